@@ -1,0 +1,1 @@
+//! The record declaration macro behind worldcodec.

@@ -1,0 +1,149 @@
+//! The one error type.
+
+use std::{fmt, io};
+
+use super::path::{Path, Step};
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong, for programs that react to the cause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The bytes are not of a format that this call reads.
+    UnknownFormat,
+    /// The input is larger than the size limit.
+    TooLarge,
+    /// The input ends early, or a count or size reaches past its end.
+    Truncated,
+    /// The input breaks its format in some other way that stops the read.
+    Malformed,
+    /// A field selects a layout that nobody has documented.
+    UnknownLayout,
+    /// The input is recognised, but this version cannot read it.
+    Unsupported,
+    /// A value has no encoding.
+    Unencodable,
+    /// Validation found an error.
+    Invalid,
+    /// A JSON document is not the JSON form.
+    Json,
+    /// An edit or conversion would do damage, so nothing was changed.
+    Refused,
+    /// A file, archive member or fragment does not exist.
+    NotFound,
+    /// An argument, such as a key or an expansion name, makes no sense.
+    InvalidArgument,
+    /// The operating system reported a failure.
+    Io,
+}
+
+/// A failure, with the offset and field where it happened when those are known.
+///
+/// It prints as one sentence: `offset 24, tiles[0].outer: needs 578 bytes, but 12 remain`.
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    offset: Option<u64>,
+    path: Vec<Step>,
+    /// Set where the kind alone does not say which rule the input broke.
+    rule: Option<&'static str>,
+}
+
+impl Error {
+    /// Makes an error, for example in your own storage source.
+    #[cold]
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self(Box::new(Details { kind, message, offset: None, path: Vec::new(), rule: None }))
+    }
+
+    /// The cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// What happened, without the offset and path.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The byte offset in the input, if the failure has one.
+    pub fn offset(&self) -> Option<u64> {
+        self.0.offset
+    }
+
+    /// The field, as a path into the JSON form. Empty if the failure has none.
+    pub fn path(&self) -> String {
+        Path(&self.0.path).to_string()
+    }
+
+    pub(crate) fn rule(&self) -> Option<&'static str> {
+        self.0.rule
+    }
+
+    pub(crate) fn at(mut self, offset: usize) -> Self {
+        self.0.offset = Some(offset as u64);
+        self
+    }
+
+    pub(crate) fn breaking(mut self, rule: &'static str) -> Self {
+        self.0.rule = Some(rule);
+        self
+    }
+
+    /// Puts a step in front of the path. Each caller adds its own as the error travels outwards.
+    #[cold]
+    pub(crate) fn within(mut self, step: impl Into<Step>) -> Self {
+        self.0.path.insert(0, step.into());
+        self
+    }
+
+    pub(crate) fn under(mut self, steps: &[Step]) -> Self {
+        self.0.path.splice(0..0, steps.iter().copied());
+        self
+    }
+
+    pub(crate) fn steps(&self) -> &[Step] {
+        &self.0.path
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { message, offset, path, .. } = &*self.0;
+        match (offset, path.is_empty()) {
+            (Some(offset), false) => write!(f, "offset {offset}, {}: {message}", Path(path)),
+            (Some(offset), true) => write!(f, "offset {offset}: {message}"),
+            (None, false) => write!(f, "{}: {message}", Path(path)),
+            (None, true) => f.write_str(message),
+        }
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {self}", self.0.kind)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        let missing = error.kind() == io::ErrorKind::NotFound;
+        Self::new(if missing { ErrorKind::NotFound } else { ErrorKind::Io }, error.to_string())
+    }
+}
+
+/// Makes an [`Error`] from a kind and a format string.
+macro_rules! error {
+    ($kind:ident, $($message:tt)+) => {
+        $crate::Error::new($crate::ErrorKind::$kind, format!($($message)+))
+    };
+}
+pub(crate) use error;

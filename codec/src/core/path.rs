@@ -1,0 +1,44 @@
+//! The address of a value inside a document, such as `tiles[3].outer[0][16]`.
+
+use std::fmt;
+
+/// One step from a value to a part of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Step {
+    Field(&'static str),
+    Index(usize),
+}
+
+impl From<&'static str> for Step {
+    fn from(name: &'static str) -> Self {
+        Self::Field(name)
+    }
+}
+
+impl From<usize> for Step {
+    fn from(index: usize) -> Self {
+        Self::Index(index)
+    }
+}
+
+/// Prints steps as a path into the JSON form.
+pub(crate) struct Path<'a>(pub(crate) &'a [Step]);
+
+impl fmt::Display for Path<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (position, step) in self.0.iter().enumerate() {
+            match step {
+                Step::Field(name) if position == 0 => f.write_str(name)?,
+                Step::Field(name) => write!(f, ".{name}")?,
+                Step::Index(index) => write!(f, "[{index}]")?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Builds an array of steps from field names and indices.
+macro_rules! path {
+    ($($step:expr),* $(,)?) => { [$($crate::core::path::Step::from($step)),*] };
+}
+pub(crate) use path;

@@ -1,0 +1,1 @@
+//! The table between paths and FileDataIDs.

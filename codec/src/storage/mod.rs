@@ -1,0 +1,1 @@
+//! Archives, the gateway and the project overlay.

@@ -1,0 +1,5 @@
+//! World of Warcraft's low-detail terrain.
+
+mod expansion;
+
+pub use expansion::Expansion;
