@@ -1,6 +1,7 @@
 //! A byte-exact codec for three game world formats.
 
 mod core;
+mod encoding;
 mod listfile;
 #[cfg(feature = "storage")]
 pub mod storage;

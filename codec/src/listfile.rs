@@ -1,1 +1,222 @@
 //! The table between paths and FileDataIDs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::OnceLock;
+
+use crate::core::error::{Result, error};
+use crate::encoding::decode_text;
+
+/// The table between paths and FileDataIDs, read from lines of `fdid;path`.
+///
+/// Each direction answers from the last line that has the id or path asked for.
+///
+/// ```
+/// use worldcodec::storage::Listfile;
+///
+/// let listfile = Listfile::parse(b"775970;world/maps/azeroth/azeroth.wdl\r\n")?;
+/// assert_eq!(listfile.path(775970), Some("world/maps/azeroth/azeroth.wdl"));
+/// assert_eq!(listfile.id(r"World\Maps\Azeroth\Azeroth.wdl"), Some(775970));
+/// # Ok::<(), worldcodec::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Listfile {
+    /// The paths of all rows, end to end: one allocation instead of two million.
+    paths: String,
+    rows: Vec<Row>,
+    row_by_id: BTreeMap<u32, usize>,
+    /// The hash of each row's folded path, with its number. Built when first needed.
+    rows_by_hash: OnceLock<BTreeSet<(u64, usize)>>,
+    hasher: RandomState,
+}
+
+#[derive(Clone, Copy)]
+struct Row {
+    id: u32,
+    path_end: usize,
+}
+
+impl Listfile {
+    /// Reads a listfile in UTF-8 or UTF-16.
+    ///
+    /// Blank lines are skipped. What a spreadsheet adds is taken off again: quotes around a field,
+    /// spaces beside it, and separators at the end of a line.
+    ///
+    /// # Errors
+    ///
+    /// The first malformed line, with its number and cause.
+    ///
+    /// ```
+    /// let error = worldcodec::storage::Listfile::parse(b"1;a.wdl\n2,b.wdl\n").unwrap_err();
+    /// assert!(error.message().starts_with("line 2: the separator is a comma"));
+    /// ```
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let text = decode_text(bytes)?;
+        let mut listfile = Self { paths: String::with_capacity(text.len()), ..Self::default() };
+        for (line, number) in text.lines().zip(1u64..) {
+            let row = trim_row(line);
+            if row.is_empty() {
+                continue;
+            }
+            let (id, path) = parse_row(row).map_err(|cause| {
+                let found = &line[..line.floor_char_boundary(80)];
+                error!(Malformed, "line {number}: {cause}; expected `fdid;path`, found {found:?}")
+            })?;
+            listfile.insert(id, path);
+        }
+        Ok(listfile)
+    }
+
+    /// The path of a FileDataID, spelt as the listfile spells it.
+    pub fn path(&self, fdid: u32) -> Option<&str> {
+        self.row_by_id.get(&fdid).map(|&row| self.path_of(row))
+    }
+
+    /// The FileDataID of a path, whatever its letter case and separators.
+    ///
+    /// The first call indexes every path.
+    pub fn id(&self, path: impl AsRef<[u8]>) -> Option<u32> {
+        let index = self
+            .rows_by_hash
+            .get_or_init(|| (0..self.rows.len()).map(|row| (self.hash_of(row), row)).collect());
+        let folded = fold_path(path.as_ref());
+        let hash = self.hasher.hash_one(&folded);
+        let &(_, row) = index
+            .range((hash, 0)..=(hash, usize::MAX))
+            .rfind(|&&(_, row)| fold_path(self.path_of(row).as_bytes()) == folded)?;
+        Some(self.rows[row].id)
+    }
+
+    /// Adds a row, as if it were the last line.
+    ///
+    /// ```
+    /// let mut listfile = worldcodec::storage::Listfile::default();
+    /// listfile.insert(1_000_000_000, "world/maps/isle/isle.wdl");
+    /// assert_eq!(listfile.id("WORLD/maps/isle/isle.wdl"), Some(1_000_000_000));
+    /// ```
+    pub fn insert(&mut self, fdid: u32, path: &str) {
+        let row = self.rows.len();
+        self.paths.push_str(path);
+        self.rows.push(Row { id: fdid, path_end: self.paths.len() });
+        self.row_by_id.insert(fdid, row);
+        if let Some(index) = self.rows_by_hash.get_mut() {
+            index.insert((self.hasher.hash_one(fold_path(path.as_bytes())), row));
+        }
+    }
+
+    /// The number of distinct FileDataIDs.
+    pub fn len(&self) -> usize {
+        self.row_by_id.len()
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    fn path_of(&self, row: usize) -> &str {
+        let start = self.rows[..row].last().map_or(0, |previous| previous.path_end);
+        &self.paths[start..self.rows[row].path_end]
+    }
+
+    fn hash_of(&self, row: usize) -> u64 {
+        self.hasher.hash_one(fold_path(self.path_of(row).as_bytes()))
+    }
+}
+
+impl fmt::Debug for Listfile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Listfile").field("len", &self.len()).finish_non_exhaustive()
+    }
+}
+
+/// Spells a path as the client compares it: ASCII in lower case, one `\` between its parts.
+pub(crate) fn fold_path(path: &[u8]) -> Vec<u8> {
+    let mut folded = Vec::with_capacity(path.len());
+    for part in path.split(|byte| matches!(byte, b'/' | b'\\')).filter(|part| !part.is_empty()) {
+        if !folded.is_empty() {
+            folded.push(b'\\');
+        }
+        folded.extend_from_slice(part);
+    }
+    folded.make_ascii_lowercase();
+    folded
+}
+
+fn parse_row(row: &str) -> Result<(u32, &str), &'static str> {
+    // Taken for comma-separated, the whole row was one cell, and may be quoted as one.
+    let row = trim_row(unquote(row));
+    let Some((id, path)) = row.split_once(';') else { return Err(why_no_separator(row)) };
+    let (id, path) = (unquote(id), unquote(path));
+    if !is_number(id) {
+        return Err(why_no_id(id, path));
+    }
+    let id = id.parse().map_err(|_| "the FileDataID does not fit in 32 bits")?;
+    if path.is_empty() {
+        return Err("the path is missing");
+    }
+    // One pass without branches clears nearly every path.
+    if path.bytes().fold(false, |odd, byte| odd | matches!(byte, ..b' ' | b'"' | b';')) {
+        check_odd_path(path)?;
+    }
+    Ok((id, path))
+}
+
+fn check_odd_path(path: &str) -> Result<(), &'static str> {
+    // A name may hold a `;`, but one that follows the file extension starts another column.
+    let before_separator = path.rsplit_once(';').map_or("", |(before, _)| before);
+    if path.contains('\t') || before_separator.contains('.') {
+        Err("there are more than two columns")
+    } else if path.contains('"') {
+        Err("the path has a stray quote")
+    } else if path.contains('\r') {
+        Err("lines end in a lone CR")
+    } else if path.contains(char::is_control) {
+        Err("the path has a control character")
+    } else {
+        Ok(())
+    }
+}
+
+fn why_no_separator(row: &str) -> &'static str {
+    match row.matches([',', '\t']).next() {
+        Some(",") => "the separator is a comma",
+        Some(_) => "the separator is a tab",
+        None if is_number(row) => "the path is missing",
+        None => "there is no `;` (a list of bare paths has no FileDataIDs)",
+    }
+}
+
+fn why_no_id(id: &str, path: &str) -> &'static str {
+    if is_number(path) {
+        "the columns are swapped"
+    } else if id.to_ascii_lowercase().ends_with("id") {
+        "this is a header row, which a listfile does not have"
+    } else {
+        "the FileDataID is not a whole number"
+    }
+}
+
+fn is_number(field: &str) -> bool {
+    !field.is_empty() && field.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Joining files leaves byte order marks at the start of lines.
+fn is_padding(character: char) -> bool {
+    character.is_whitespace() || character == '\u{FEFF}'
+}
+
+fn trim(field: &str) -> &str {
+    field.trim_matches(is_padding)
+}
+
+fn trim_row(row: &str) -> &str {
+    trim(row).trim_end_matches(|c| matches!(c, ';' | ',') || is_padding(c))
+}
+
+fn unquote(field: &str) -> &str {
+    let field = trim(field);
+    let inner = field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    inner.filter(|inner| !inner.contains('"')).map_or(field, trim)
+}
