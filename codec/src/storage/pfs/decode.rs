@@ -1,0 +1,145 @@
+//! Bytes to archive.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use winnow::Parser;
+use winnow::binary::{be_u32, le_u32};
+use winnow::combinator::{preceded, repeat, seq};
+use winnow::error::EmptyError;
+
+use super::blocks::Blocks;
+use super::directory::{self, DIRECTORY_CRCS, name_crc};
+use super::{ENTRY_LEN, FOOTER_MAGIC, HEADER_LEN, Listing, MAGIC, Member, Pfs, Placement};
+use crate::core::error::{Result, error};
+use crate::storage::context::Context;
+
+#[derive(Clone, Copy)]
+struct Entry {
+    crc: u32,
+    offset: usize,
+    size: u32,
+}
+
+fn offset(input: &mut &[u8]) -> Result<usize, EmptyError> {
+    le_u32.map(|offset| offset as usize).parse_next(input)
+}
+
+/// Parses the header into the index's offset and the version.
+pub(super) fn header(input: &mut &[u8]) -> Result<(usize, u32), EmptyError> {
+    (offset, preceded(MAGIC, le_u32)).parse_next(input)
+}
+
+fn index(input: &mut &[u8]) -> Result<Vec<Entry>, EmptyError> {
+    let room = input.len() / ENTRY_LEN;
+    let count = le_u32.map(|n| n as usize).verify(|&count| count <= room).parse_next(input)?;
+    repeat(count, seq!(Entry { crc: le_u32, offset: offset, size: le_u32 })).parse_next(input)
+}
+
+fn footer(input: &mut &[u8]) -> Result<u32, EmptyError> {
+    preceded(FOOTER_MAGIC, be_u32).parse_next(input)
+}
+
+pub(super) fn archive(bytes: &[u8]) -> Result<Pfs> {
+    let len = bytes.len();
+    let (index_offset, version) = header(&mut &*bytes)
+        .map_err(|_| error!(Truncated, "the archive ends inside its header").at(len))?;
+    let mut input = bytes.get(index_offset..).unwrap_or_default();
+    let entries = index(&mut input).map_err(|_| {
+        error!(
+            Truncated,
+            "the archive ends after {len} bytes, before its index at {index_offset} does: it was \
+             cut short, or copied as text, which turns CR LF into LF; fetch it again"
+        )
+    })?;
+    let (input, footer_time) =
+        footer.parse_peek(input).map_or((input, None), |(rest, time)| (rest, Some(time)));
+
+    let mut blocks_by_crc = find_blocks(bytes, &entries)?;
+    let mut parts = vec![0..HEADER_LEN, index_offset..len - input.len()];
+    for &Entry { crc, offset, .. } in &entries {
+        parts.push(offset..offset + blocks_by_crc[&crc].packed().len());
+    }
+    let placement = Placement {
+        offset_by_crc: entries.iter().map(|entry| (entry.crc, entry.offset)).collect(),
+        index_offset,
+        gaps: gaps(bytes, parts),
+    };
+
+    let (directory_crc, directory) = take_directory(&mut blocks_by_crc)?;
+    let mut members = Vec::new();
+    let mut stray_names = None;
+    directory::for_each_name(&directory, |name| {
+        let crc = name_crc(&name);
+        match blocks_by_crc.remove(&crc) {
+            Some(blocks) => members.push(Member { name, crc, blocks }),
+            None => stray_names.get_or_insert((name, 0)).1 += 1,
+        }
+    })
+    .about("the directory")?;
+    if let Some(crc) = blocks_by_crc.keys().next() {
+        return Err(error!(Malformed, "the entry with CRC {crc:#010X} matches no listed name"));
+    }
+    members.sort_by_key(|member| placement.offset_by_crc[&member.crc]);
+
+    let index = entries.iter().map(|entry| entry.crc).collect();
+    Ok(Pfs {
+        version,
+        position_by_crc: members.iter().map(|member| member.crc).zip(0..).collect(),
+        members,
+        directory_crc,
+        listing: Some(Listing { directory, index, stray_names }),
+        footer_time,
+        placement: Some(placement),
+    })
+}
+
+fn find_blocks(bytes: &[u8], entries: &[Entry]) -> Result<BTreeMap<u32, Blocks>> {
+    let mut entries = entries.to_vec();
+    entries.sort_by_key(|entry| entry.offset);
+    // An entry costs 12 bytes, yet can claim all the blocks of another. Such repeats, packed and
+    // unpacked, get an allowance that is ample for an archive that stores equal files once.
+    let allowance = 8 * bytes.len() as u64 + (16 << 20);
+    let mut repeated = 0;
+    let mut claimed_end = 0;
+    let mut blocks_by_crc = BTreeMap::new();
+    for Entry { crc, offset, size } in entries {
+        let blocks = Blocks::find(bytes, offset, size)?;
+        if offset < claimed_end {
+            repeated += blocks.packed().len() as u64 + u64::from(size);
+        }
+        if repeated > allowance {
+            return Err(error!(
+                TooLarge,
+                "entries that share blocks repeat over {allowance} bytes"
+            ));
+        }
+        claimed_end = claimed_end.max(offset + blocks.packed().len());
+        if blocks_by_crc.insert(crc, blocks).is_some() {
+            return Err(error!(Malformed, "two entries have the CRC {crc:#010X}"));
+        }
+    }
+    Ok(blocks_by_crc)
+}
+
+fn take_directory(blocks_by_crc: &mut BTreeMap<u32, Blocks>) -> Result<(u32, Blocks)> {
+    match DIRECTORY_CRCS.map(|crc| blocks_by_crc.remove_entry(&crc)) {
+        [Some(directory), None] | [None, Some(directory)] => Ok(directory),
+        [None, None] => Err(error!(Malformed, "the index has no entry for the directory")),
+        [Some(_), Some(_)] => Err(error!(Malformed, "the index has two directories")),
+    }
+}
+
+fn gaps(bytes: &[u8], mut parts: Vec<Range<usize>>) -> Vec<(usize, Vec<u8>)> {
+    parts.push(bytes.len()..bytes.len());
+    parts.sort_by_key(|part| part.start);
+    let mut gaps = Vec::new();
+    let mut end = 0;
+    for part in parts {
+        if let Some(gap @ [_, ..]) = bytes.get(end..part.start) {
+            gaps.push((end, gap.to_vec()));
+        }
+        end = end.max(part.end);
+    }
+    gaps
+}

@@ -1,0 +1,244 @@
+//! EverQuest's PFS archives. `docs/formats/pfs.md` has the layout.
+
+mod blocks;
+mod damage;
+mod decode;
+mod directory;
+mod encode;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use self::blocks::Blocks;
+use self::directory::{DIRECTORY_CRC, DIRECTORY_CRCS, name_crc};
+use super::context::Context;
+use crate::core::error::{Result, error};
+use crate::core::limits::check_size;
+
+const MAGIC: &[u8; 4] = b"PFS ";
+const VERSION: u32 = 0x0002_0000;
+const HEADER_LEN: usize = 12;
+const ENTRY_LEN: usize = 12;
+const FOOTER_MAGIC: &[u8; 5] = b"STEVE";
+const FOOTER_LEN: usize = 9;
+
+/// An EverQuest archive (`.s3d`, `.eqg`, `.pfs`, `.pak`), held in memory with its members packed.
+///
+/// ```
+/// use worldcodec::{DEFAULT_MAX_SIZE, storage::Pfs};
+///
+/// let mut archive = Pfs::new();
+/// archive.insert("grass.bmp", b"BM")?;
+/// let bytes = archive.encode()?;
+///
+/// let archive = Pfs::decode(&bytes)?;
+/// assert_eq!(archive.members().collect::<Vec<_>>(), [("grass.bmp", 2)]);
+/// assert_eq!(archive.read("GRASS.BMP", DEFAULT_MAX_SIZE)?, b"BM");
+/// assert_eq!(archive.encode()?, bytes);
+/// # Ok::<(), worldcodec::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Pfs {
+    version: u32,
+    /// In the order of their offsets.
+    members: Vec<Member>,
+    position_by_crc: BTreeMap<u32, usize>,
+    directory_crc: u32,
+    /// As read. Once a member has been added, it is derived on writing.
+    listing: Option<Listing>,
+    footer_time: Option<u32>,
+    /// As read. Once anything has changed, it is derived on writing.
+    placement: Option<Placement>,
+}
+
+#[derive(Clone)]
+struct Member {
+    name: String,
+    crc: u32,
+    blocks: Blocks,
+}
+
+/// How an archive listed its members.
+#[derive(Clone)]
+struct Listing {
+    directory: Blocks,
+    /// The CRCs in the order of the index, the directory's among them.
+    index: Vec<u32>,
+    /// The first name that has no entry, and how many such there are.
+    stray_names: Option<(String, usize)>,
+}
+
+/// Where each part of an archive lies. Parts may overlap.
+#[derive(Clone)]
+struct Placement {
+    offset_by_crc: BTreeMap<u32, usize>,
+    index_offset: usize,
+    /// The bytes that belong to no part, by offset.
+    gaps: Vec<(usize, Vec<u8>)>,
+}
+
+impl Pfs {
+    /// Whether `bytes` start like an archive. The first 12 suffice.
+    pub fn is_pfs(bytes: &[u8]) -> bool {
+        bytes.get(4..8) == Some(MAGIC)
+    }
+
+    /// An archive with no members. Its footer's time is zero, so that builds are reproducible.
+    pub fn new() -> Self {
+        Self {
+            version: VERSION,
+            members: Vec::new(),
+            position_by_crc: BTreeMap::new(),
+            directory_crc: DIRECTORY_CRC,
+            listing: None,
+            footer_time: Some(0),
+            placement: None,
+        }
+    }
+
+    /// Reads an archive's index and names, and finds every block. No member is inflated.
+    ///
+    /// # Errors
+    ///
+    /// If the archive is damaged, naming the cause; or if its entries share blocks to the point
+    /// that reading them all would be out of proportion to its size.
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        if !Self::is_pfs(bytes) {
+            return Err(error!(UnknownFormat, "not a PFS archive: no `PFS ` at offset 4"));
+        }
+        decode::archive(bytes).map_err(|error| damage::diagnose(bytes).unwrap_or(error))
+    }
+
+    /// Writes the archive. Until a member changes, these are exactly the bytes that were decoded.
+    ///
+    /// # Errors
+    ///
+    /// If the archive would outgrow 4 GiB, or its list of names 4 MiB.
+    pub fn encode(&self) -> Result<Vec<u8>> {
+        encode::archive(self)
+    }
+
+    /// The name and unpacked size of each member, in the order they are stored.
+    ///
+    /// A name is whatever the archive says, read as Latin-1. It may contain `/`, `\` or `..`, so
+    /// check it before using it as a path.
+    pub fn members(&self) -> impl ExactSizeIterator<Item = (&str, u64)> {
+        self.members.iter().map(|member| (member.name.as_str(), member.blocks.size().into()))
+    }
+
+    /// Inflates the member called `name`, in any letter case.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such member, if it is larger than `max_size`, or if it is damaged.
+    pub fn read(&self, name: &str, max_size: u64) -> Result<Vec<u8>> {
+        let blocks = &self.member(name)?.blocks;
+        check_size(blocks.size().into(), max_size).and_then(|()| blocks.unpack()).about(name)
+    }
+
+    /// Inflates only the first `len` bytes of a member, or all of a shorter one.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such member, or if that part of it is damaged.
+    pub fn read_prefix(&self, name: &str, len: usize) -> Result<Vec<u8>> {
+        self.member(name)?.blocks.unpack_prefix(len).about(name)
+    }
+
+    /// Replaces the member called `name`, or adds it under that name in lower case.
+    ///
+    /// Putting back what is already there changes nothing. Otherwise every other member keeps its
+    /// packed bytes and its order, and gaps between them close.
+    ///
+    /// # Errors
+    ///
+    /// If `content` has 4 GiB or more; or if a new name is not a plain ASCII file name, or has the
+    /// CRC of another member or of the directory. The archive is then unchanged.
+    pub fn insert(&mut self, name: &str, content: &[u8]) -> Result<()> {
+        if let Some(position) = self.position(name) {
+            let blocks = &mut self.members[position].blocks;
+            if blocks.holds(content) {
+                return Ok(());
+            }
+            *blocks = Blocks::pack(content).about(name)?;
+        } else {
+            let crc = self.unused_crc(name)?;
+            let blocks = Blocks::pack(content).about(name)?;
+            self.position_by_crc.insert(crc, self.members.len());
+            self.members.push(Member { name: name.to_ascii_lowercase(), crc, blocks });
+            self.listing = None;
+        }
+        self.placement = None;
+        Ok(())
+    }
+
+    /// The ways in which this archive differs from the game's usual ones, a sentence each.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if self.version != VERSION {
+            warnings.push(format!("the version is {:#010X}, not {VERSION:#010X}", self.version));
+        }
+        if let Some(listing) = &self.listing {
+            if !listing.index.is_sorted() {
+                warnings.push("the index is not sorted by CRC".into());
+            }
+            if let Some((first, count)) = &listing.stray_names {
+                warnings.push(format!("listed names without an entry: {count}, first {first:?}"));
+            }
+        }
+        if self.directory_crc != DIRECTORY_CRC {
+            let crc = self.directory_crc;
+            warnings.push(format!("the directory's CRC is {crc:#010X}, not {DIRECTORY_CRC:#010X}"));
+        }
+        // From 1998 to 2038.
+        let is_plausible = |time: u32| (883_612_800..=0x7FFF_FFFF).contains(&time);
+        match self.footer_time {
+            None => warnings.push("there is no footer".into()),
+            Some(time) if !is_plausible(time) && is_plausible(time.swap_bytes()) => {
+                warnings.push("the footer's time is little-endian".into());
+            }
+            Some(_) => {}
+        }
+        warnings
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        let &position = self.position_by_crc.get(&name_crc(name))?;
+        self.members[position].name.eq_ignore_ascii_case(name).then_some(position)
+    }
+
+    fn member(&self, name: &str) -> Result<&Member> {
+        let member = self.position(name).map(|position| &self.members[position]);
+        member.ok_or_else(|| error!(NotFound, "{name}: the archive has no such member"))
+    }
+
+    fn unused_crc(&self, name: &str) -> Result<u32> {
+        let is_plain = |byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'/' | b'\\');
+        if matches!(name, "" | "." | "..") || !name.bytes().all(is_plain) {
+            return Err(error!(
+                InvalidArgument,
+                "{name:?} cannot name a member: use an ASCII file name without folders"
+            ));
+        }
+        let crc = name_crc(name);
+        let owner = match self.position_by_crc.get(&crc) {
+            Some(&position) => &self.members[position].name,
+            None if DIRECTORY_CRCS.contains(&crc) => "the archive's directory",
+            None => return Ok(crc),
+        };
+        Err(error!(Refused, "{name} has the same CRC as {owner} ({crc:#010X}); use another name"))
+    }
+}
+
+impl Default for Pfs {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Pfs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Pfs ")?;
+        f.debug_map().entries(self.members()).finish()
+    }
+}
