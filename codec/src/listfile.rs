@@ -166,12 +166,12 @@ fn parse_row(row: &str) -> Result<(u32, &str), &'static str> {
 fn check_odd_path(path: &str) -> Result<(), &'static str> {
     // A name may hold a `;`, but one that follows the file extension starts another column.
     let before_separator = path.rsplit_once(';').map_or("", |(before, _)| before);
-    if path.contains('\t') || before_separator.contains('.') {
+    if path.contains('\r') {
+        Err("lines end in a lone CR")
+    } else if path.contains('\t') || before_separator.contains('.') {
         Err("there are more than two columns")
     } else if path.contains('"') {
         Err("the path has a stray quote")
-    } else if path.contains('\r') {
-        Err("lines end in a lone CR")
     } else if path.contains(char::is_control) {
         Err("the path has a control character")
     } else {
