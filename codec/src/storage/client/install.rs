@@ -1,0 +1,110 @@
+//! Finds what an install holds on disk: its data folder, its locale and its archives.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::load_order::{Archives, is_base_archive};
+use crate::core::error::{Result, error};
+use crate::storage::disk::{self, is_named};
+use crate::storage::folder::read_if_file;
+
+const MAX_CONFIG_SIZE: u64 = 1 << 20;
+
+pub(super) struct Install {
+    pub(super) data: PathBuf,
+    /// In lower case.
+    pub(super) locale: Option<String>,
+    pub(super) archives: Archives,
+}
+
+impl Install {
+    /// `None` if neither `folder` nor a `Data` folder in it has archives.
+    pub(super) fn find(folder: &Path) -> Result<Option<Self>> {
+        let inner = disk::locate(folder, "data")?;
+        if is_casc(folder)? || is_casc(&inner)? {
+            return Err(error!(
+                Unsupported,
+                "{}: this client keeps its files in CASC storage, which is not read; \
+                 extract them to a folder with a CASC tool, and use that folder",
+                folder.display()
+            ));
+        }
+        for data in [inner, folder.to_owned()] {
+            let mut archives = archives_in(&data)?;
+            let (locale, localised) = pick_locale(&data)?.unzip();
+            archives.extend(localised.into_iter().flatten());
+            if !archives.is_empty() {
+                return Ok(Some(Self { data, locale, archives }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Whether this is a client's `Data` folder, for a writer that was told of no client.
+pub(crate) fn is_data_folder(folder: &Path) -> bool {
+    let has_base = |archives: Archives| archives.keys().any(|name| is_base_archive(name));
+    is_named(folder, "data")
+        && (archives_in(folder).is_ok_and(has_base) || is_casc(folder).unwrap_or(false))
+}
+
+/// Recognises the install folder, a product's folder such as `_retail_`, and `Data`.
+fn is_casc(folder: &Path) -> Result<bool> {
+    let is_marker =
+        |path: &PathBuf| is_named(path, ".build.info") || is_named(path, ".flavor.info");
+    let is_index = |path: &PathBuf| has_extension(path, "idx");
+    Ok(disk::entries(folder)?.iter().any(is_marker)
+        || disk::entries(&disk::locate(folder, "data")?)?.iter().any(is_index))
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+fn lower_case_stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+fn archives_in(folder: &Path) -> Result<Archives> {
+    let mut archives = Archives::new();
+    for path in disk::entries(folder)?.into_iter().filter(|path| has_extension(path, "mpq")) {
+        if let Some(twin) = archives.insert(lower_case_stem(&path), path.clone()) {
+            return Err(disk::ambiguous(&twin, &path));
+        }
+    }
+    Ok(archives)
+}
+
+/// The locale in use, and the archives in its folder.
+fn pick_locale(data: &Path) -> Result<Option<(String, Archives)>> {
+    let mut locales = BTreeMap::new();
+    for folder in disk::entries(data)? {
+        let code = lower_case_stem(&folder);
+        if !is_locale_code(&code) {
+            continue;
+        }
+        let mut archives = archives_in(&folder)?;
+        archives.retain(|name, _| name.split('-').any(|word| word == code));
+        if !archives.is_empty() {
+            // This refuses a twin in another letter case.
+            disk::locate(data, &code)?;
+            locales.insert(code, archives);
+        }
+    }
+    let wanted = [configured_locale(data), Some("enus".into())];
+    let preferred = wanted.into_iter().flatten().find_map(|code| locales.remove_entry(&code));
+    Ok(preferred.or_else(|| locales.pop_first()))
+}
+
+fn is_locale_code(name: &str) -> bool {
+    name.len() == "enus".len() && name.bytes().all(|byte| byte.is_ascii_lowercase())
+}
+
+/// From the line `SET locale "deDE"`. The file is only a hint, so failing to read it is no error.
+fn configured_locale(data: &Path) -> Option<String> {
+    let path = disk::locate(disk::resolve(data).ok()?.parent()?, r"wtf\config.wtf").ok()?;
+    let config = read_if_file(&path, MAX_CONFIG_SIZE).ok()??;
+    let config = String::from_utf8_lossy(&config).to_ascii_lowercase();
+    let value = config.lines().rev().find_map(|line| line.strip_prefix("set locale "))?;
+    Some(value.trim().trim_matches('"').to_owned())
+}

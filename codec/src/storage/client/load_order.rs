@@ -1,0 +1,132 @@
+//! Which archives each client loads, and which of them wins.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::core::error::{Result, error};
+use crate::wdl::Expansion::{self, Cata, Mop, Tbc, Vanilla, Wotlk};
+
+/// Paths by name, in lower case and without `.mpq`.
+pub(super) type Archives = BTreeMap<String, PathBuf>;
+
+/// Each client's base archives, lowest priority first. `L` stands for the locale.
+const BASE_ARCHIVES: [(Expansion, &str); 5] = [
+    (
+        Vanilla,
+        "base dbc fonts interface misc model sound speech terrain texture wmo \
+               locale-L speech-L",
+    ),
+    (Tbc, "common expansion locale-L speech-L expansion-locale-L expansion-speech-L"),
+    (
+        Wotlk,
+        "common common-2 expansion lichking locale-L speech-L expansion-locale-L \
+             expansion-speech-L lichking-locale-L lichking-speech-L",
+    ),
+    (
+        Cata,
+        "base-win base-mac art sound world world2 expansion1 expansion2 expansion3 \
+            locale-L speech-L expansion1-locale-L expansion1-speech-L \
+            expansion2-locale-L expansion2-speech-L expansion3-locale-L expansion3-speech-L",
+    ),
+    (
+        Mop,
+        "base-win base-mac art interface itemtexture misc model sound texture world world2 \
+           expansion1 expansion2 expansion3 expansion4 locale-L speech-L \
+           expansion1-locale-L expansion1-speech-L expansion2-locale-L expansion2-speech-L \
+           expansion3-locale-L expansion3-speech-L expansion4-locale-L expansion4-speech-L",
+    ),
+];
+
+const UPDATE_PREFIX: &str = "wow-update";
+
+/// An archive's place in the load order. The greater wins.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Rank {
+    Base(usize),
+    Patch(String),
+    Update { build: u32, is_localised: bool },
+}
+
+pub(super) fn is_base_archive(name: &str) -> bool {
+    BASE_ARCHIVES.iter().any(|(_, names)| names.split(' ').any(|base| base == name))
+}
+
+/// The archives that the client loads, lowest priority first.
+pub(super) fn sort<'a>(
+    archives: &'a Archives,
+    locale: Option<&str>,
+    expansion: Option<Expansion>,
+) -> Result<Vec<(Rank, &'a Path)>> {
+    if let Some(expansion) = expansion.filter(|&expansion| expansion > Mop) {
+        return Err(error!(
+            InvalidArgument,
+            "these are MPQ archives, which {expansion} does not use; \
+             name the client's own expansion, or none"
+        ));
+    }
+    let orders = BASE_ARCHIVES
+        .iter()
+        .filter(|(candidate, _)| expansion.is_none_or(|wanted| wanted == *candidate))
+        .map(|&(candidate, base)| order_of(archives, locale, candidate, base));
+    // Reversed, so that the earliest expansion wins a tie; an order that fits beats any error.
+    let best = orders.rev().max_by_key(|order| order.as_ref().map(Vec::len).ok());
+    best.filter(|order| !order.as_ref().is_ok_and(Vec::is_empty)).unwrap_or_else(|| {
+        let client = expansion.map_or("any client", Expansion::name);
+        let names: Vec<_> = archives.keys().map(String::as_str).collect();
+        let names = names.join(", ");
+        Err(error!(InvalidArgument, "no archive here is in the load order of {client}: {names}"))
+    })
+}
+
+fn order_of<'a>(
+    archives: &'a Archives,
+    locale: Option<&str>,
+    expansion: Expansion,
+    base: &str,
+) -> Result<Vec<(Rank, &'a Path)>> {
+    let mut order = Vec::new();
+    for (name, path) in archives {
+        // Names are in lower case, so `L` can only be the locale.
+        let words = name.split('-').map(|word| if Some(word) == locale { "L" } else { word });
+        let words: Vec<_> = words.collect();
+        let pattern = words.join("-");
+        let rank = if let Some(position) = base.split(' ').position(|base| base == pattern) {
+            Rank::Base(position)
+        } else if expansion < Cata && is_patch(&words) {
+            Rank::Patch(name.clone())
+        } else if name.starts_with(UPDATE_PREFIX) && !path.is_dir() {
+            Rank::Update { build: build(name, expansion)?, is_localised: words.contains(&"L") }
+        } else {
+            continue;
+        };
+        order.push((rank, path.as_path()));
+    }
+    order.sort();
+    Ok(order)
+}
+
+fn is_patch(words: &[&str]) -> bool {
+    match words {
+        ["patch"] | ["patch", "L"] => true,
+        ["patch", suffix] | ["patch", "L", suffix] => suffix.chars().count() == 1,
+        _ => false,
+    }
+}
+
+/// Passing over an update would serve stale files, so one that has no place is an error.
+fn build(name: &str, expansion: Expansion) -> Result<u32> {
+    let build = name.rsplit('-').next().and_then(|build| build.parse().ok());
+    match build {
+        None => Err(error!(
+            InvalidArgument,
+            "{name} does not end in a build number, so it has no place in the load order; \
+             rename it or move it away"
+        )),
+        Some(_) if expansion < Cata => Err(error!(
+            InvalidArgument,
+            "{name} is an update, which {expansion} does not load; \
+             name the client's own expansion, or none"
+        )),
+        Some(build) => Ok(build),
+    }
+}

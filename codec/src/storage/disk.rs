@@ -1,0 +1,87 @@
+//! Finds game paths on a disk that may tell letter cases apart and may have links.
+
+use std::io::ErrorKind::{NotADirectory, NotFound};
+use std::path::{self, Component, Path, PathBuf};
+use std::{fs, io};
+
+use super::context::Context;
+use crate::core::error::{Result, error};
+
+/// What a folder holds, sorted. Empty if there is no such folder.
+pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let paths: io::Result<Vec<_>> = match fs::read_dir(folder) {
+        Ok(entries) => entries.map(|entry| Ok(entry?.path())).collect(),
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(Vec::new()),
+        Err(error) => Err(error),
+    };
+    let mut paths = paths.about(folder.display())?;
+    paths.sort();
+    Ok(paths)
+}
+
+pub(super) fn is_named(path: &Path, name: &str) -> bool {
+    path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+}
+
+/// Where a folded path is below `root`, in whatever case; or else where it belongs.
+pub(super) fn locate(root: &Path, folded: &str) -> Result<PathBuf> {
+    let parts: Vec<_> = folded.split('\\').collect();
+    if !parts.iter().copied().all(is_plain_name) {
+        return Err(error!(
+            InvalidArgument,
+            "\"{folded}\" is not a game path: each part must be a name, not `..` or a drive"
+        ));
+    }
+    // Extracting several archives leaves `World` beside `WORLD`, so every spelling is searched.
+    let mut spellings = vec![root.to_owned()];
+    for (depth, part) in parts.iter().enumerate() {
+        let mut deeper = Vec::new();
+        for folder in &spellings {
+            deeper.extend(entries(folder)?.into_iter().filter(|path| is_named(path, part)));
+        }
+        if deeper.is_empty() {
+            spellings[0].extend(&parts[depth..]);
+            return Ok(spellings.swap_remove(0));
+        }
+        spellings = deeper;
+    }
+    match spellings.as_slice() {
+        [first, second, ..] => Err(ambiguous(first, second)),
+        _ => Ok(spellings.swap_remove(0)),
+    }
+}
+
+pub(super) fn ambiguous(first: &Path, second: &Path) -> crate::Error {
+    let (first, second) = (first.display(), second.display());
+    error!(Refused, "{first} and {second} differ only in letter case; remove one of them")
+}
+
+/// Windows drops dots and spaces from the end of a name, and reads `:` as a drive or a stream.
+fn is_plain_name(part: &str) -> bool {
+    !part.trim_end_matches(['.', ' ']).is_empty()
+        && !part.contains(|character: char| character == ':' || character.is_control())
+}
+
+/// The absolute form of `path`, free of links and `..`. The end of it need not exist.
+pub(super) fn resolve(path: &Path) -> Result<PathBuf> {
+    let mut resolved = PathBuf::new();
+    for component in path::absolute(path).about(path.display())?.components() {
+        match component {
+            Component::ParentDir => _ = resolved.pop(),
+            Component::Normal(name) => {
+                resolved.push(name);
+                if resolved.symlink_metadata().is_ok() {
+                    resolved = resolved.canonicalize().map_err(|why| {
+                        error!(
+                            Refused,
+                            "{} is a link that leads nowhere: {why}",
+                            resolved.display()
+                        )
+                    })?;
+                }
+            }
+            root => resolved.push(root),
+        }
+    }
+    Ok(resolved)
+}

@@ -1,0 +1,127 @@
+//! One place to read and write game files by key.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use super::context::Context;
+use super::{Key, Overlay, Source};
+use crate::core::error::{Result, error};
+use crate::core::limits::{DEFAULT_MAX_SIZE, check_size};
+use crate::listfile::Listfile;
+
+/// Reads from the overlay and then from the sources; writes only to the overlay.
+///
+/// ```
+/// use worldcodec::storage::{Gateway, Listfile};
+///
+/// # let project = tempfile::tempdir()?;
+/// let listfile = Listfile::parse(b"775970;world/maps/azeroth/azeroth.wdl")?;
+/// let gateway = Gateway::new().with_overlay(&project).with_listfile(listfile);
+/// gateway.write(775970, b"REVM")?;
+/// assert_eq!(gateway.read(r"World\Maps\Azeroth\Azeroth.wdl")?, b"REVM");
+/// # Ok::<(), worldcodec::Error>(())
+/// ```
+pub struct Gateway {
+    /// Lowest priority first.
+    sources: Vec<Box<dyn Source>>,
+    overlay: Option<Overlay>,
+    listfile: Listfile,
+    max_size: u64,
+}
+
+impl Gateway {
+    /// A gateway with no source, overlay or listfile, and a limit of [`DEFAULT_MAX_SIZE`].
+    pub fn new() -> Self {
+        Self {
+            sources: Vec::new(),
+            overlay: None,
+            listfile: Listfile::default(),
+            max_size: DEFAULT_MAX_SIZE,
+        }
+    }
+
+    /// Adds a source, which wins over those added before it.
+    #[must_use]
+    pub fn with_source(mut self, source: impl Source + 'static) -> Self {
+        self.sources.push(Box::new(source));
+        self
+    }
+
+    /// Sets the folder of the [`Overlay`], which the first write creates.
+    #[must_use]
+    pub fn with_overlay(mut self, folder: impl AsRef<Path>) -> Self {
+        self.overlay = Some(Overlay::new(folder));
+        self
+    }
+
+    /// Sets the table that gives a FileDataID its path, and a path its FileDataID.
+    #[must_use]
+    pub fn with_listfile(mut self, listfile: Listfile) -> Self {
+        self.listfile = listfile;
+        self
+    }
+
+    /// Sets the size of the largest file that is read.
+    #[must_use]
+    pub fn with_max_size(mut self, max_size: u64) -> Self {
+        self.max_size = max_size;
+        self
+    }
+
+    /// Reads a file from the overlay, or else from the last source that has it.
+    ///
+    /// # Errors
+    ///
+    /// [`NotFound`](crate::ErrorKind::NotFound) if nothing has it. If the copy that wins cannot be
+    /// read, that is the error: an older copy is never taken instead. An overlay that overlaps a
+    /// source's folder is [`Refused`](crate::ErrorKind::Refused).
+    pub fn read(&self, key: impl Into<Key>) -> Result<Vec<u8>> {
+        let key = key.into().completed(&self.listfile);
+        let overlay = self.checked_overlay()?.map(|overlay| overlay as &dyn Source);
+        for source in overlay.into_iter().chain(self.sources.iter().rev().map(Box::as_ref)) {
+            if let Some(bytes) = source.read(&key, self.max_size)? {
+                check_size(bytes.len() as u64, self.max_size).about(&key)?;
+                return Ok(bytes);
+            }
+        }
+        key.required_path()?;
+        Err(error!(NotFound, "{key}: no such file in the client or the overlay"))
+    }
+
+    /// Stores a file in the overlay, and returns where.
+    ///
+    /// # Errors
+    ///
+    /// If there is no overlay, or it overlaps a source's folder; and as [`Overlay::write`].
+    pub fn write(&self, key: impl Into<Key>, bytes: &[u8]) -> Result<PathBuf> {
+        let overlay = self.checked_overlay()?.ok_or_else(|| {
+            error!(InvalidArgument, "there is no overlay to write to; the client is never written")
+        })?;
+        overlay.write(key.into().completed(&self.listfile), bytes)
+    }
+
+    fn checked_overlay(&self) -> Result<Option<&Overlay>> {
+        let Some(overlay) = &self.overlay else { return Ok(None) };
+        for folder in self.sources.iter().filter_map(|source| source.folder()) {
+            overlay.check_apart_from(folder)?;
+        }
+        Ok(Some(overlay))
+    }
+}
+
+impl Default for Gateway {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Gateway {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Gateway")
+            .field("sources", &self.sources.len())
+            .field("overlay", &self.overlay)
+            .field("listfile", &self.listfile)
+            .field("max_size", &self.max_size)
+            .finish()
+    }
+}

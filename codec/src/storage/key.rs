@@ -1,0 +1,108 @@
+//! How a game file is asked for.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::core::error::{Error, Result, error};
+use crate::listfile::{Listfile, fold_path};
+
+/// A game file's path, its FileDataID, or both.
+///
+/// A path is folded as the client folds it: ASCII in lower case, one `\` between its parts, and
+/// none at either end. `From<&str>` always makes a path; parsing takes digits for an id.
+///
+/// ```
+/// use worldcodec::storage::Key;
+///
+/// assert_eq!(Key::from("/World//Maps/Isle.WDL").path(), Some(r"world\maps\isle.wdl"));
+/// assert_eq!("775970".parse::<Key>()?, Key::from(775970));
+/// # Ok::<(), worldcodec::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Key {
+    path: Option<String>,
+    fdid: Option<u32>,
+}
+
+impl Key {
+    /// The folded path, if it is known.
+    pub fn path(&self) -> Option<&str> {
+        self.path.as_deref()
+    }
+
+    /// The FileDataID, if it is known.
+    pub fn fdid(&self) -> Option<u32> {
+        self.fdid
+    }
+
+    /// Fills in the missing half, if the listfile has it.
+    pub(super) fn completed(self, listfile: &Listfile) -> Self {
+        let fdid = self.fdid.or_else(|| listfile.id(self.path()?));
+        let path = self.path.or_else(|| listfile.path(fdid?).map(fold));
+        Self { path, fdid }
+    }
+
+    pub(super) fn required_path(&self) -> Result<&str> {
+        self.path().ok_or_else(|| {
+            error!(NotFound, "no path is known for {self}; give a listfile that has it")
+        })
+    }
+}
+
+fn fold(path: &str) -> String {
+    // Folding touches only ASCII, so nothing is lost.
+    String::from_utf8_lossy(&fold_path(path.as_bytes())).into_owned()
+}
+
+impl From<&str> for Key {
+    fn from(path: &str) -> Self {
+        Self { path: Some(fold(path)), fdid: None }
+    }
+}
+
+impl From<&String> for Key {
+    fn from(path: &String) -> Self {
+        path.as_str().into()
+    }
+}
+
+impl From<String> for Key {
+    fn from(path: String) -> Self {
+        path.as_str().into()
+    }
+}
+
+impl From<u32> for Key {
+    fn from(fdid: u32) -> Self {
+        Self { path: None, fdid: Some(fdid) }
+    }
+}
+
+impl From<&Key> for Key {
+    fn from(key: &Key) -> Self {
+        key.clone()
+    }
+}
+
+impl FromStr for Key {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if text.bytes().any(|byte| !byte.is_ascii_digit()) {
+            return Ok(text.into());
+        }
+        text.parse::<u32>().map(Self::from).map_err(|_| {
+            error!(InvalidArgument, "{text:?} is neither a path nor a 32-bit FileDataID")
+        })
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.path(), self.fdid) {
+            (Some(path), Some(fdid)) => write!(f, "{path} (FileDataID {fdid})"),
+            (None, Some(fdid)) => write!(f, "FileDataID {fdid}"),
+            (path, None) => f.write_str(path.unwrap_or_default()),
+        }
+    }
+}

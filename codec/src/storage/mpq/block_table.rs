@@ -1,0 +1,83 @@
+//! Where each member lies, and how it is stored.
+
+use std::io::{Read, Seek};
+
+use winnow::Parser;
+use winnow::binary::{le_u16, le_u32};
+use winnow::combinator::{empty, seq};
+use winnow::error::EmptyError;
+
+use super::header::{Header, position};
+use super::window::Window;
+use crate::core::error::{Result, error};
+use crate::storage::context::Context;
+
+const KEY: u32 = 0xEC83_B3A3;
+
+pub(super) mod flag {
+    pub(crate) const IMPLODED: u32 = 0x0000_0100;
+    pub(crate) const COMPRESSED: u32 = 0x0000_0200;
+    pub(crate) const ENCRYPTED: u32 = 0x0001_0000;
+    pub(crate) const ADJUSTED_KEY: u32 = 0x0002_0000;
+    pub(crate) const PATCH_DELTA: u32 = 0x0010_0000;
+    pub(crate) const SINGLE_UNIT: u32 = 0x0100_0000;
+    pub(crate) const DELETION_MARKER: u32 = 0x0200_0000;
+    pub(crate) const SECTOR_CHECKSUMS: u32 = 0x0400_0000;
+    pub(crate) const EXISTS: u32 = 0x8000_0000;
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Block {
+    pub(super) position_low: u32,
+    position_high: u16,
+    pub(super) stored_size: u32,
+    pub(super) size: u32,
+    flags: u32,
+}
+
+impl Block {
+    pub(super) fn position(self) -> u64 {
+        position(self.position_low, self.position_high)
+    }
+
+    pub(super) fn has(self, flag: u32) -> bool {
+        self.flags & flag != 0
+    }
+
+    pub(super) fn is_member(self) -> bool {
+        self.has(flag::EXISTS) && !self.has(flag::DELETION_MARKER)
+    }
+}
+
+fn block(input: &mut &[u8]) -> Result<Block, EmptyError> {
+    seq!(Block {
+        position_low: le_u32,
+        position_high: empty.value(0),
+        stored_size: le_u32,
+        size: le_u32,
+        flags: le_u32,
+    })
+    .parse_next(input)
+}
+
+pub(super) struct BlockTable(Vec<Block>);
+
+impl BlockTable {
+    pub(super) fn read(window: &mut Window<impl Read + Seek>, header: &Header) -> Result<Self> {
+        let blocks = header.block_table.read(window, Some(KEY), 16, block);
+        let mut blocks = blocks.about("the block table")?;
+        if let Some(table) = header.high_block_table {
+            let highs = table.read(window, None, 2, |input| le_u16(input));
+            for (block, high) in blocks.iter_mut().zip(highs.about("the high-block table")?) {
+                block.position_high = high;
+            }
+        }
+        Ok(Self(blocks))
+    }
+
+    pub(super) fn get(&self, index: u32) -> Result<Block> {
+        self.0.get(index as usize).copied().ok_or_else(|| {
+            error!(Malformed, "its entry points to block {index}, but there are {}", self.0.len())
+        })
+    }
+}

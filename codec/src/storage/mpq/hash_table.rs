@@ -1,0 +1,92 @@
+//! From a name to the index of its block.
+//!
+//! The format probes linearly, which a table with no free slot turns into a scan for every name.
+//! Sorting the entries gives the probe's answer without its cost.
+
+use std::io::{Read, Seek};
+
+use winnow::Parser;
+use winnow::binary::{le_u16, le_u32};
+use winnow::combinator::seq;
+use winnow::error::EmptyError;
+
+use super::cipher::{Purpose, hash};
+use super::header::Header;
+use super::window::Window;
+use crate::core::error::Result;
+use crate::storage::context::Context;
+
+const KEY: u32 = 0xC3AF_3770;
+/// The block index of a slot that ends a probe.
+const FREE: u32 = 0xFFFF_FFFF;
+/// The block index of a slot that a probe passes over.
+const VACATED: u32 = 0xFFFF_FFFE;
+const NEUTRAL_LOCALE: u16 = 0;
+
+/// The two hashes that stand for a name.
+type NameId = (u32, u32);
+
+struct Slot {
+    name: NameId,
+    locale: u16,
+    block_index: u32,
+}
+
+fn slot(input: &mut &[u8]) -> Result<Slot, EmptyError> {
+    seq!(Slot {
+        name: (le_u32, le_u32),
+        locale: le_u16,
+        _: le_u16, // platform
+        block_index: le_u32,
+    })
+    .parse_next(input)
+}
+
+pub(super) struct HashTable {
+    /// Never empty.
+    slots: Vec<Slot>,
+    /// The numbers of the slots in use, sorted by name.
+    used: Vec<u32>,
+    /// The numbers of the free slots, ascending.
+    free: Vec<u32>,
+}
+
+impl HashTable {
+    pub(super) fn read(window: &mut Window<impl Read + Seek>, header: &Header) -> Result<Self> {
+        let slots = header.hash_table.read(window, Some(KEY), 16, slot).about("the hash table")?;
+        let (mut used, mut free) = (Vec::new(), Vec::new());
+        for (slot, number) in slots.iter().zip(0..) {
+            match slot.block_index {
+                FREE => free.push(number),
+                VACATED => {}
+                _ => used.push(number),
+            }
+        }
+        used.sort_unstable_by_key(|&number| slots[number as usize].name);
+        Ok(Self { slots, used, free })
+    }
+
+    /// The hashes of `name`, if any slot has them.
+    pub(super) fn known_id(&self, name: &[u8]) -> Option<NameId> {
+        self.slots_of(name).next().map(|(_, slot)| slot.name)
+    }
+
+    pub(super) fn block_index(&self, name: &[u8]) -> Option<u32> {
+        let count = self.slots.len() as u32;
+        let home = hash(name, Purpose::Slot) % count;
+        let steps_to = |number: u32| (number + count - home) % count;
+        let next_free = self.free.get(self.free.partition_point(|&number| number < home));
+        let probe_len = next_free.or(self.free.first()).map_or(count, |&number| steps_to(number));
+        self.slots_of(name)
+            .filter(|&(number, _)| (0..probe_len).contains(&steps_to(number)))
+            .min_by_key(|&(number, slot)| (slot.locale != NEUTRAL_LOCALE, steps_to(number)))
+            .map(|(_, slot)| slot.block_index)
+    }
+
+    fn slots_of(&self, name: &[u8]) -> impl Iterator<Item = (u32, &Slot)> {
+        let name = (hash(name, Purpose::NameA), hash(name, Purpose::NameB));
+        let first = self.used.partition_point(|&number| self.slots[number as usize].name < name);
+        let slots = self.used[first..].iter().map(|&number| (number, &self.slots[number as usize]));
+        slots.take_while(move |(_, slot)| slot.name == name)
+    }
+}

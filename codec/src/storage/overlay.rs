@@ -1,0 +1,107 @@
+//! The project's own files, which take every write.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::client::is_data_folder;
+use super::context::Context;
+use super::folder::read_if_file;
+use super::{Key, Source, disk, write_atomically};
+use crate::core::error::{Result, error};
+
+/// A project's folder of changed files. No key reads or writes outside it, even through a link.
+///
+/// ```
+/// use worldcodec::storage::Overlay;
+///
+/// # let project = tempfile::tempdir()?;
+/// let overlay = Overlay::new(project.path());
+/// assert_eq!(overlay.write(r"World\Isle.wdl", b"REVM")?, project.path().join("world/isle.wdl"));
+/// assert!(overlay.write("../isle.wdl", b"REVM").is_err());
+/// # Ok::<(), worldcodec::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Overlay {
+    root: PathBuf,
+}
+
+impl Overlay {
+    /// An overlay in the folder at `path`, which the first write creates.
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        Self { root: path.as_ref().to_owned() }
+    }
+
+    /// Stores a file atomically, and returns where.
+    ///
+    /// A file or folder that exists keeps its letter case. New ones are made in lower case.
+    ///
+    /// # Errors
+    ///
+    /// If the key has no path, or its path would leave the overlay or enter a client's `Data`
+    /// folder, or the disk refuses.
+    pub fn write(&self, key: impl Into<Key>, bytes: &[u8]) -> Result<PathBuf> {
+        let key = key.into();
+        let path = key.required_path()?;
+        if let Some(device) = path.split('\\').find(|part| is_windows_device(part)) {
+            return Err(error!(InvalidArgument, "{key}: Windows takes `{device}` for a device"));
+        }
+        let (root, inside) = self.locate(path)?;
+        let target = root.join(&inside);
+        if let Some(data) = target.ancestors().find(|folder| is_data_folder(folder)) {
+            return Err(overlap(&self.root, data));
+        }
+        if let Some(folder) = target.parent() {
+            fs::create_dir_all(folder).about(folder.display())?;
+        }
+        write_atomically(&target, bytes)?;
+        Ok(self.root.join(inside))
+    }
+
+    /// Refuses an overlay that is, holds or lies in a source's folder.
+    pub(super) fn check_apart_from(&self, data: &Path) -> Result<()> {
+        let (ours, theirs) = (disk::resolve(&self.root)?, disk::resolve(data)?);
+        if ours.starts_with(&theirs) || theirs.starts_with(&ours) {
+            return Err(overlap(&self.root, data));
+        }
+        Ok(())
+    }
+
+    /// The root and the file's place below it, both with their links followed.
+    fn locate(&self, path: &str) -> Result<(PathBuf, PathBuf)> {
+        let root = disk::resolve(&self.root)?;
+        let target = disk::resolve(&disk::locate(&root, path)?)?;
+        let inside = target.strip_prefix(&root).map_err(|_| {
+            error!(Refused, "{path}: a link leads out of the overlay, to {}", target.display())
+        })?;
+        Ok((root, inside.to_owned()))
+    }
+}
+
+impl Source for Overlay {
+    fn read(&self, key: &Key, max_size: u64) -> Result<Option<Vec<u8>>> {
+        let Some(path) = key.path() else { return Ok(None) };
+        let (root, inside) = self.locate(path)?;
+        read_if_file(&root.join(inside), max_size)
+    }
+
+    fn folder(&self) -> Option<&Path> {
+        Some(&self.root)
+    }
+}
+
+/// Refused on every system, so that a project can move between them.
+fn is_windows_device(part: &str) -> bool {
+    let stem = part.split_once('.').map_or(part, |(stem, _)| stem).trim_end();
+    let port = stem.strip_suffix(|digit| matches!(digit, '1'..='9'));
+    matches!(stem, "con" | "prn" | "aux" | "nul") || matches!(port, Some("com" | "lpt"))
+}
+
+fn overlap(overlay: &Path, data: &Path) -> crate::Error {
+    error!(
+        Refused,
+        "the overlay {} overlaps the client's data in {}, which is never written; \
+         choose a folder apart from it",
+        overlay.display(),
+        data.display()
+    )
+}
