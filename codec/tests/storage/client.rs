@@ -1,0 +1,213 @@
+use std::fs;
+use std::path::Path;
+
+use tempfile::{TempDir, tempdir};
+use worldcodec::ErrorKind::*;
+use worldcodec::Result;
+use worldcodec::storage::{Client, Gateway, Key, Source};
+use worldcodec::wdl::Expansion::{self, *};
+
+use crate::mpq_builder::*;
+use crate::support::*;
+
+fn archive(name: &str, content: &str, flags: u32) -> Vec<u8> {
+    Builder::new([Member::new(name, content, flags)]).bytes()
+}
+
+/// An install in whose every archive `who` holds that archive's path below `Data`.
+fn install(paths: &[&str]) -> TempDir {
+    let folder = tempdir().unwrap();
+    for path in paths {
+        put(&folder, &format!("Data/{path}.MPQ"), archive("who", path, 0));
+    }
+    folder
+}
+
+fn who(folder: impl AsRef<Path>, expansion: Option<Expansion>) -> Result<String> {
+    let bytes = Gateway::new().with_source(Client::open(folder, expansion)?).read("WHO")?;
+    Ok(String::from_utf8(bytes).unwrap())
+}
+
+/// Takes the winning archive away until none is left. `L/` marks one in the locale folder.
+#[track_caller]
+fn assert_order(expansion: Expansion, order: &str) {
+    let order = order.replace("L/", "deDE/").replace("-L", "-deDE");
+    let paths: Vec<_> = order.split_whitespace().collect();
+    let folder = install(&paths);
+    for &path in paths.iter().rev() {
+        assert_eq!(who(&folder, Some(expansion)).unwrap(), path);
+        assert_eq!(who(&folder, None).unwrap(), path);
+        fs::remove_file(folder.path().join(format!("Data/{path}.MPQ"))).unwrap();
+    }
+}
+
+fn speech_pairs(last: u32) -> String {
+    (1..=last).map(|n| format!(" L/expansion{n}-locale-L L/expansion{n}-speech-L")).collect()
+}
+
+#[test]
+fn vanilla_order() {
+    let base = "base dbc fonts interface misc model sound speech terrain texture wmo";
+    assert_order(Vanilla, &format!("{base} L/locale-L L/speech-L patch patch-2"));
+}
+
+#[test]
+fn tbc_order() {
+    let locale = "L/locale-L L/speech-L L/expansion-locale-L L/expansion-speech-L";
+    assert_order(Tbc, &format!("common expansion {locale} patch L/patch-L"));
+}
+
+#[test]
+fn wotlk_order() {
+    assert_order(
+        Wotlk,
+        "common common-2 expansion lichking L/locale-L L/speech-L L/expansion-locale-L
+         L/expansion-speech-L L/lichking-locale-L L/lichking-speech-L
+         patch patch-2 patch-a patch-B L/patch-L L/patch-L-2 L/patch-L-z patch-F patch-Z",
+    );
+}
+
+#[test]
+fn cata_order() {
+    let base = "base-Win base-Mac art sound world world2 expansion1 expansion2 expansion3";
+    let updates = "wow-update-9999 L/wow-update-L-13000 wow-update-base-15211 L/wow-update-L-15211";
+    assert_order(Cata, &format!("{base} L/locale-L L/speech-L {} {updates}", speech_pairs(3)));
+}
+
+#[test]
+fn mop_order() {
+    let base = "base-Win base-Mac art interface itemtexture misc model sound texture world world2
+                expansion1 expansion2 expansion3 expansion4 L/locale-L L/speech-L";
+    assert_order(Mop, &format!("{base} {} wow-update-base-16016", speech_pairs(4)));
+}
+
+#[test]
+fn passes_over_what_the_client_does_not_load() {
+    let strays = ["backup", "patch-10", "patch-", "enUS/patch-enUS-10", "Cache/patch-cache"];
+    let folder = install(&[&["common"], &strays[..]].concat());
+    assert_eq!(who(&folder, None).unwrap(), "common");
+    assert_eq!(who(install(&["common", "lichking"]), Some(Tbc)).unwrap(), "common");
+    assert_eq!(who(install(&["world", "patch"]), Some(Cata)).unwrap(), "world");
+    assert_eq!(who(install(&["world", "patch"]), None).unwrap(), "patch");
+}
+
+#[test]
+fn takes_the_install_or_its_data_folder_in_any_case() {
+    let folder = tempdir().unwrap();
+    put(&folder, "DATA/COMMON.mpq", archive("who", "base", 0));
+    put(&folder, "DATA/ENus/Patch-enUS.Mpq", archive("who", "patch", 0));
+    put(&folder, "patch-Z.MPQ", archive("who", "stray", 0));
+    assert_eq!(who(&folder, None).unwrap(), "patch");
+    assert_eq!(who(folder.path().join("DATA"), None).unwrap(), "patch");
+    let client = Client::open(&folder, None).unwrap();
+    assert_eq!(client.folder(), Some(&*folder.path().join("DATA")));
+    assert_eq!(client.read(&Key::from(1), NO_LIMIT).unwrap(), None);
+}
+
+#[test]
+fn picks_one_locale() {
+    let folder = install(&["deDE/locale-deDE", "frFR/locale-frFR", "cache/cache", "a.bc/a"]);
+    put(&folder, "Data/1234/patch-1234.MPQ", "not a locale");
+    assert_eq!(who(&folder, None).unwrap(), "deDE/locale-deDE");
+    put(&folder, "Data/enUS/locale-enUS.MPQ", archive("who", "English", 0));
+    assert_eq!(who(&folder, None).unwrap(), "English");
+    put(&folder, "WTF/Config.wtf", "SET locale \"ruRU\"\r\n");
+    assert_eq!(who(&folder, None).unwrap(), "English");
+    put(
+        &folder,
+        "WTF/Config.wtf",
+        "SET locale \"deDE\"\r\nSET locale \"frFR\" \r\nSET x \"1\"\r\n",
+    );
+    assert_eq!(who(folder.path().join("Data"), None).unwrap(), "frFR/locale-frFR");
+}
+
+#[test]
+fn a_folder_with_an_archives_name_is_loose_files_unless_it_is_an_update() {
+    let folder = install(&["common"]);
+    put(&folder, "Data/patch-Z.MPQ/other", "");
+    put(&folder, "Data/wow-update-1.MPQ/who", "update");
+    assert_eq!(who(&folder, None).unwrap(), "common");
+    put(&folder, "Data/patch-A.MPQ/Who", "loose");
+    assert_eq!(who(&folder, None).unwrap(), "loose");
+}
+
+#[test]
+fn a_folder_with_no_archives_is_extracted_files() {
+    let folder = tempdir().unwrap();
+    put(&folder, "Who", "extracted");
+    put(&folder, "data/other", "");
+    assert_eq!(who(&folder, Some(Legion)).unwrap(), "extracted");
+    assert_fails(who(folder.path().join("absent"), None), NotFound, "absent: ");
+    assert_fails(who(folder.path().join("Who"), None), InvalidArgument, "not a folder");
+}
+
+#[test]
+fn a_deletion_marker_hides_only_older_copies() {
+    let folder = install(&["common"]);
+    put(&folder, "Data/patch.MPQ", archive("who", "", DELETION_MARKER));
+    put(&folder, "Data/patch-3.MPQ", archive("other", "", 0));
+    assert_fails(who(&folder, None), NotFound, "who");
+    put(&folder, "Data/patch-2.MPQ", archive("who", "again", 0));
+    assert_eq!(who(&folder, None).unwrap(), "again");
+}
+
+#[test]
+fn updates_never_yield_stale_bytes() {
+    let folder = install(&["world", "enUS/locale-enUS"]);
+    let update =
+        |name, flags| put(&folder, "Data/wow-update-13164.MPQ", archive(name, "new", flags));
+    for name in ["who", r"base\who", r"enUS\who"] {
+        update(name, 0);
+        assert_eq!(who(&folder, None).unwrap(), "new");
+        update(name, DELETION_MARKER);
+        assert_fails(who(&folder, None), NotFound, "who");
+        update(name, PATCH_DELTA);
+        let error = assert_fails(who(&folder, None), Unsupported, "patch delta");
+        assert!(error.message().contains("wow-update-13164.MPQ: "));
+    }
+    update(r"deDE\who", 0);
+    put(&folder, "Data/enUS/speech-enUS.MPQ", archive(r"base\who", "not an update", 0));
+    assert_eq!(who(&folder, None).unwrap(), "enUS/locale-enUS");
+}
+
+#[test]
+fn refuses_archives_that_do_not_fit_the_order() {
+    let refuses = |paths, expansion, words| {
+        assert_fails(who(install(paths), expansion), InvalidArgument, words);
+    };
+    refuses(&["world"], Some(Wod), "which wod does not use");
+    refuses(&["common", "mod"], Some(Mop), "load order of mop: common, mod");
+    refuses(&["mod"], None, "load order of any client");
+    refuses(&["common", "wow-update-1"], Some(Wotlk), "which wotlk does not load");
+    refuses(&["world", "wow-update-final"], None, "does not end in a build number");
+}
+
+#[test]
+fn a_damaged_archive_is_named() {
+    let folder = install(&["common"]);
+    put(&folder, "Data/patch.MPQ", "");
+    assert_fails(who(&folder, None), UnknownFormat, "patch.MPQ: ");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn refuses_twins_by_case() {
+    assert_fails(who(install(&["patch-a", "patch-A"]), None), Refused, "only in letter case");
+    let folder = install(&["enUS/locale-enUS", "enus/patch-enus"]);
+    assert_fails(who(&folder, None), Refused, "only in letter case");
+}
+
+#[test]
+fn refuses_casc_from_any_of_its_folders() {
+    for (marker, opened) in [
+        (".build.info", ""),
+        ("_retail_/.flavor.info", "_retail_"),
+        ("Data/data/0000000001.idx", ""),
+        ("Data/data/0000000001.idx", "Data"),
+    ] {
+        // An upgraded install can still hold its old archives.
+        let folder = install(&["world"]);
+        put(&folder, marker, "");
+        assert_fails(who(folder.path().join(opened), None), Unsupported, "with a CASC tool");
+    }
+}

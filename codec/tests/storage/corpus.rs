@@ -1,0 +1,77 @@
+//! Real archives. These run only when `WORLDCODEC_CORPUS` names a folder of them.
+
+use std::io::{Cursor, Write};
+use std::path::PathBuf;
+
+use worldcodec::storage::{Mpq, Pfs};
+
+use crate::support::{NO_LIMIT, files};
+
+fn corpus(test: &str) -> Option<PathBuf> {
+    let folder = std::env::var_os("WORLDCODEC_CORPUS").filter(|folder| !folder.is_empty());
+    if folder.is_none() {
+        // The test harness would swallow `eprintln!`.
+        let notice = format!("not run: {test} (WORLDCODEC_CORPUS is not set)\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
+    }
+    folder.map(PathBuf::from)
+}
+
+#[test]
+fn pfs_members_go_back_unchanged_and_changed() {
+    let Some(corpus) = corpus("real PFS archives") else { return };
+    let archives = files(corpus.join("pfs"));
+    assert!(!archives.is_empty());
+    for (file, bytes) in archives {
+        let original = Pfs::decode(&bytes).unwrap();
+        let read = |(name, size)| (name, original.read(name, size).unwrap());
+        let mut members: Vec<_> = original.members().map(read).collect();
+        let mut archive = original.clone();
+        for (name, content) in &members {
+            archive.insert(name, content).unwrap();
+        }
+        assert!(archive.encode().unwrap() == bytes, "{file}");
+
+        members.push(("added.txt", Vec::new()));
+        for changed in [0, members.len() - 1] {
+            let (name, content) = &mut members[changed];
+            content.extend(b"changed");
+            archive.insert(name, content).unwrap();
+            let edited = Pfs::decode(&archive.encode().unwrap()).unwrap();
+            for (name, content) in &members[..archive.members().len()] {
+                assert!(edited.read(name, NO_LIMIT).unwrap() == *content, "{file}/{name}");
+            }
+        }
+    }
+}
+
+#[test]
+fn both_maps_come_out_of_every_stormlib_archive() {
+    let Some(corpus) = corpus("StormLib's MPQ archives") else { return };
+    let mut archives = files(corpus.join("mpq"));
+    archives.retain(|file, _| file.starts_with("storm_"));
+    assert_eq!(archives.len(), 12);
+    for (file, bytes) in archives {
+        let mut archive = Mpq::new(Cursor::new(bytes)).unwrap();
+        let names = archive.names().unwrap().unwrap();
+        for (name, map) in [
+            (r"World\Maps\TolVirArena\TolVirArena.wdl", "wdl/helias_tolvirarena.wdl"),
+            (r"World\Maps\expisland\expisland.wdl", "wdl/hawjiki_expisland.wdl"),
+        ] {
+            let expected = std::fs::read(corpus.join(map)).unwrap();
+            assert!(archive.read(name, NO_LIMIT).unwrap() == expected, "{file}/{name}");
+            assert!(names.iter().any(|listed| listed == name), "{file}: {names:?}");
+        }
+    }
+}
+
+#[test]
+fn a_real_encrypted_patch_gives_a_whole_table() {
+    let Some(corpus) = corpus("a real MPQ patch") else { return };
+    let mut archive = Mpq::open(corpus.join("mpq/patch-N.mpq")).unwrap();
+    let table = archive.read(r"DBFilesClient\MapDifficulty.dbc", NO_LIMIT).unwrap();
+    assert_eq!((&table[..4], table.len()), (&b"WDBC"[..], 19_439));
+    let word = |at: usize| u32::from_le_bytes(table[at..at + 4].try_into().unwrap());
+    let [records, record_size, strings] = [4, 12, 16].map(word);
+    assert_eq!(20 + records * record_size + strings, 19_439);
+}

@@ -1,0 +1,101 @@
+use std::fs::{self, File};
+
+use tempfile::tempdir;
+use worldcodec::ErrorKind::*;
+use worldcodec::storage::{read_file, write_atomically};
+
+use crate::support::*;
+
+#[test]
+fn reads_within_the_limit() {
+    let root = tempdir().unwrap();
+    let path = put(&root, "a", "four");
+    assert_eq!(read_file(&path, 4).unwrap(), b"four");
+    assert_eq!(read_file(&path, NO_LIMIT).unwrap(), b"four");
+    assert_fails(read_file(&path, 3), TooLarge, "a: 4 bytes is over the size limit of 3");
+    assert_fails(read_file(root.path().join("b"), 4), NotFound, "b: ");
+    assert_fails(read_file(&root, NO_LIMIT), InvalidArgument, "a folder");
+}
+
+#[test]
+fn replaces_a_file_whole_and_leaves_nothing_behind() {
+    let root = tempdir().unwrap();
+    let path = put(&root, "a", "a longer old text");
+    let old = File::open(&path).unwrap();
+    write_atomically(&path, b"new").unwrap();
+    assert_eq!(std::io::read_to_string(old).unwrap(), "a longer old text");
+    assert_fails(write_atomically(root.path().join("absent/b"), b""), NotFound, "b: ");
+    assert_eq!(files(&root), [("a".into(), b"new".into())].into());
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::io::{Read, Write};
+    use std::os::fd::AsRawFd;
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::path::Path;
+
+    use super::*;
+
+    fn mode(path: &Path) -> u32 {
+        path.metadata().unwrap().permissions().mode() & 0o777
+    }
+
+    fn descriptor(file: &impl AsRawFd) -> String {
+        format!("/dev/fd/{}", file.as_raw_fd())
+    }
+
+    #[test]
+    fn permissions_are_kept_or_ordinary() {
+        let root = tempdir().unwrap();
+        let (old, new) = (put(&root, "old", ""), root.path().join("new"));
+        write_atomically(&new, b"").unwrap();
+        assert_eq!(mode(&new), mode(&old));
+
+        fs::set_permissions(&old, PermissionsExt::from_mode(0o751)).unwrap();
+        write_atomically(&old, b"kept").unwrap();
+        assert_eq!(mode(&old), 0o751);
+
+        fs::set_permissions(&old, PermissionsExt::from_mode(0o444)).unwrap();
+        assert_fails(write_atomically(&old, b""), Io, "read-only");
+        assert_eq!(fs::read(old).unwrap(), b"kept");
+    }
+
+    #[test]
+    fn writes_through_links_even_to_a_new_file() {
+        let root = tempdir().unwrap();
+        let path = |name| root.path().join(name);
+        fs::create_dir(path("folder")).unwrap();
+        symlink("folder/second", path("first")).unwrap();
+        symlink("target", path("folder/second")).unwrap();
+        for content in [b"new", b"two"] {
+            write_atomically(path("first"), content).unwrap();
+            assert_eq!(fs::read(path("folder/target")).unwrap(), content);
+            assert!(path("first").is_symlink() && path("folder/second").is_symlink());
+        }
+        symlink("loop", path("loop")).unwrap();
+        assert_fails(write_atomically(path("loop"), b""), Io, "loop: ");
+    }
+
+    #[test]
+    fn writes_directly_to_a_pipe_and_to_an_open_descriptor() {
+        let (reader, writer) = std::io::pipe().unwrap();
+        write_atomically(descriptor(&writer), b"piped").unwrap();
+        drop(writer);
+        assert_eq!(std::io::read_to_string(reader).unwrap(), "piped");
+
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        write_atomically(descriptor(&file), b"seen").unwrap();
+        let mut seen = String::new();
+        std::io::Seek::rewind(&mut file).unwrap();
+        file.read_to_string(&mut seen).unwrap();
+        assert_eq!(seen, "seen");
+    }
+
+    #[test]
+    fn a_pipe_is_read_only_up_to_the_limit() {
+        let (reader, mut writer) = std::io::pipe().unwrap();
+        writer.write_all(b"the writer stays open").unwrap();
+        assert_fails(read_file(descriptor(&reader), 4), TooLarge, "size limit of 4 bytes");
+    }
+}

@@ -1,0 +1,85 @@
+//! What several test modules need.
+
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use flate2::{Compression, write::ZlibEncoder};
+use worldcodec::{Error, ErrorKind, Result};
+
+pub const NO_LIMIT: u64 = u64::MAX;
+
+#[track_caller]
+pub fn assert_fails<T: Debug>(result: Result<T>, kind: ErrorKind, words: &str) -> Error {
+    let error = result.expect_err(words);
+    assert!(error.to_string().contains(words), "{error:?} lacks {words:?}");
+    assert_eq!(error.kind(), kind, "{error}");
+    error
+}
+
+/// Bytes that do not compress.
+pub fn noise(len: usize) -> Vec<u8> {
+    let mut state = len as u64;
+    let next = || {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (state >> 56) as u8
+    };
+    std::iter::repeat_with(next).take(len).collect()
+}
+
+/// Bytes that compress, and differ from one sector to the next.
+pub fn prose(len: usize) -> Vec<u8> {
+    (0..).flat_map(|line| format!("this is line {line}\n").into_bytes()).take(len).collect()
+}
+
+pub fn zlib(plain: &[u8], level: u32) -> Vec<u8> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(level));
+    encoder.write_all(plain).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn words(words: impl IntoIterator<Item = u32>) -> Vec<u8> {
+    words.into_iter().flat_map(u32::to_le_bytes).collect()
+}
+
+pub fn with_word(bytes: &[u8], offset: usize, word: u32) -> Vec<u8> {
+    [&bytes[..offset], &word.to_le_bytes(), &bytes[offset + 4..]].concat()
+}
+
+/// Every truncation of `bytes`, and three changes to each byte.
+pub fn damaged_copies(bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    (0..bytes.len()).flat_map(|at| {
+        let flip = |mask: u8| [&bytes[..at], &[bytes[at] ^ mask], &bytes[at + 1..]].concat();
+        [bytes[..at].to_vec(), flip(0x01), flip(0x80), flip(0xFF)]
+    })
+}
+
+pub fn put(root: impl AsRef<Path>, path: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+    let path = root.as_ref().join(path);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(&path, bytes).unwrap();
+    path
+}
+
+/// The files below `root`, by relative path with `/`.
+pub fn files(root: impl AsRef<Path>) -> BTreeMap<String, Vec<u8>> {
+    let mut found = BTreeMap::new();
+    for entry in fs::read_dir(root).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_str().unwrap();
+        if path.is_dir() {
+            found.extend(files(&path).into_iter().map(|(p, bytes)| (format!("{name}/{p}"), bytes)));
+        } else {
+            found.insert(name.to_owned(), fs::read(&path).unwrap());
+        }
+    }
+    found
+}
+
+pub fn seeds(target: &str) -> BTreeMap<String, Vec<u8>> {
+    let seeds = files(Path::new(env!("CARGO_MANIFEST_DIR")).join("../fuzz/seeds").join(target));
+    assert!(!seeds.is_empty());
+    seeds
+}
