@@ -1,11 +1,64 @@
-//! A byte-exact codec for three game world formats.
+//! A byte-exact codec for three game world formats: World of Warcraft's [`wdl`], EverQuest's
+//! [`wld`] and ZanZarah's scenes, [`scn`].
+//!
+//! - **Every byte comes back.** Whatever decodes encodes to the same bytes, however odd it is.
+//! - **Edits cannot leave anything stale.** Counts, sizes, offsets and presence flags are derived
+//!   on writing.
+//! - **Decoding is lenient and validation is strict.** A file that is readable but wrong decodes,
+//!   and `validate` reports it, each finding with a stable rule id, a path and an offset.
+//!
+//! ```
+//! use worldcodec::wdl::{Expansion, Tile, Wdl};
+//!
+//! let mut map = Wdl::new(Expansion::Wotlk);
+//! let mut tile = Tile::new(Expansion::Wotlk);
+//! tile.inner[8][8] = 120;
+//! map.insert_tile(32, 48, tile)?;
+//! map.ensure_valid()?;
+//!
+//! let bytes = map.encode()?;
+//! assert_eq!(Wdl::decode(&bytes)?.tile(32, 48).unwrap().inner[8][8], 120);
+//! # Ok::<(), worldcodec::Error>(())
+//! ```
+//!
+//! For a file of any format, start at [`Document`], [`check`] and [`explain`].
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `json` (default) | `to_json` and `from_json` |
+//! | `storage` (default) | PFS and MPQ archives, the gateway and the project overlay |
+//!
+//! With both off, the only run-time dependency is winnow.
 
+mod check;
 mod core;
+mod document;
 mod encoding;
 mod listfile;
+mod options;
+pub mod scn;
 #[cfg(feature = "storage")]
 pub mod storage;
 pub mod wdl;
+pub mod wld;
 
+pub use crate::check::{Report, Status, check, rules};
+pub use crate::core::byte_map::{Detail, Role, Span};
 pub use crate::core::error::{Error, ErrorKind, Result};
+pub use crate::core::finding::{Evidence, Finding, Rule, Severity};
+pub use crate::core::geometry::{Bounds, Vec3};
 pub use crate::core::limits::DEFAULT_MAX_SIZE;
+pub use crate::core::name::Name;
+pub use crate::core::text::Text;
+pub use crate::document::{Document, Format, explain};
+pub use crate::listfile::Listfile;
+pub use crate::options::ReadOptions;
+
+/// For `worldcodec-conformance` alone, which pins this exact version. Anything here may change.
+#[cfg(feature = "unstable-internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::core::generate::{Dice, Generate, Row, Shape};
+}

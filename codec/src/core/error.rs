@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use super::path::{Path, Step};
+use super::path::{Path, Step, join};
 
 /// A result whose error is this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -49,7 +49,7 @@ struct Details {
     kind: ErrorKind,
     message: String,
     offset: Option<u64>,
-    path: Vec<Step>,
+    path: String,
     /// Set where the kind alone does not say which rule the input broke.
     rule: Option<&'static str>,
 }
@@ -59,7 +59,7 @@ impl Error {
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Details { kind, message, offset: None, path: Vec::new(), rule: None }))
+        Self(Box::new(Details { kind, message, offset: None, path: String::new(), rule: None }))
     }
 
     /// The cause.
@@ -78,8 +78,8 @@ impl Error {
     }
 
     /// The field, as a path into the JSON form. Empty if the failure has none.
-    pub fn path(&self) -> String {
-        Path(&self.0.path).to_string()
+    pub fn path(&self) -> &str {
+        &self.0.path
     }
 
     pub(crate) fn rule(&self) -> Option<&'static str> {
@@ -98,18 +98,23 @@ impl Error {
 
     /// Puts a step in front of the path. Each caller adds its own as the error travels outwards.
     #[cold]
-    pub(crate) fn within(mut self, step: impl Into<Step>) -> Self {
-        self.0.path.insert(0, step.into());
+    pub(crate) fn within(self, step: impl Into<Step>) -> Self {
+        self.under(&[step.into()])
+    }
+
+    #[cold]
+    pub(crate) fn under(self, steps: &[Step]) -> Self {
+        self.within_text(&Path(steps).to_string())
+    }
+
+    pub(crate) fn within_text(mut self, outer: &str) -> Self {
+        self.0.path = join(outer, &self.0.path);
         self
     }
 
-    pub(crate) fn under(mut self, steps: &[Step]) -> Self {
-        self.0.path.splice(0..0, steps.iter().copied());
+    pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
         self
-    }
-
-    pub(crate) fn steps(&self) -> &[Step] {
-        &self.0.path
     }
 }
 
@@ -117,9 +122,9 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Details { message, offset, path, .. } = &*self.0;
         match (offset, path.is_empty()) {
-            (Some(offset), false) => write!(f, "offset {offset}, {}: {message}", Path(path)),
+            (Some(offset), false) => write!(f, "offset {offset}, {path}: {message}"),
             (Some(offset), true) => write!(f, "offset {offset}: {message}"),
-            (None, false) => write!(f, "{}: {message}", Path(path)),
+            (None, false) => write!(f, "{path}: {message}"),
             (None, true) => f.write_str(message),
         }
     }

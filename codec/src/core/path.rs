@@ -37,8 +37,14 @@ impl fmt::Display for Path<'_> {
     }
 }
 
+/// Joins two printed paths, either of which may be empty.
+pub(crate) fn join(outer: &str, inner: &str) -> String {
+    let needs_no_dot = outer.is_empty() || inner.is_empty() || inner.starts_with('[');
+    format!("{outer}{}{inner}", if needs_no_dot { "" } else { "." })
+}
+
 /// Builds an array of steps from field names and indices.
-macro_rules! path {
+macro_rules! steps {
     ($($step:expr),* $(,)?) => { [$($crate::core::path::Step::from($step)),*] };
 }
-pub(crate) use path;
+pub(crate) use steps as path;

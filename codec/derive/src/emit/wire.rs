@@ -1,0 +1,132 @@
+//! The parser and the writer.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use super::{child_arg, when_present};
+use crate::declaration::{Field, Record};
+
+pub fn emit(record: &Record) -> TokenStream {
+    let Record { name, arg, .. } = record;
+    let always = record.fields.iter().filter(|f| f.condition().is_none() && f.len.is_none());
+    let always = always.map(|field| &field.ty);
+    let parse = record.fields.iter().map(|field| parse(record, field));
+    let write = record.fields.iter().map(|field| write(record, field));
+    let stored = record.stored().map(|field| &field.name);
+    quote! {
+        impl Wire for #name {
+            const MIN_SIZE: usize = 0 #(+ <#always as Wire>::MIN_SIZE)*;
+
+            #[inline]
+            fn parse<O: Observer>(input: &mut Input<'_, O>, #arg: u32) -> Result<Self> {
+                #(#parse)*
+                Ok(Self { #(#stored),* })
+            }
+
+            fn write(&self, output: &mut Output<'_>, #arg: u32) -> Result<()> {
+                #(#write)*
+                Ok(())
+            }
+        }
+    }
+}
+
+fn parse(record: &Record, field: &Field) -> TokenStream {
+    let (name, label) = (&field.name, field.name.to_string());
+    let (ty, arg) = (field.present_type(), child_arg(record, field));
+    let parser = match &field.len {
+        Some(len) => quote!(|input| parse_list(input, u64::from(#len), #arg)),
+        None => quote!(|input| <#ty as Wire>::parse(input, #arg)),
+    };
+    let role = match (field.is_count, record.depends_on(field)) {
+        (true, _) => quote!(Role::Count),
+        (false, true) => quote!(Role::Selector),
+        (false, false) => quote!(Role::Data),
+    };
+    let value = when_present(field, quote!(field(input, #label, #role, #parser)?));
+    let place = quote!(.within(#label).at(offset(input) - <#ty as Wire>::MIN_SIZE));
+    let guards = guards(field, &place);
+    let ty = &field.ty;
+    quote!(let #name: #ty = #value; #guards)
+}
+
+fn write(record: &Record, field: &Field) -> TokenStream {
+    let (name, label, ty) = (&field.name, field.name.to_string(), &field.ty);
+    let place = quote!(.within(#label));
+    let binding = match written_value(record, field) {
+        Some(len) if field.is_count => {
+            quote!(let #name: #ty = narrow_count(#len).map_err(|error| error #place)?;)
+        }
+        Some(value) => quote!(let #name: #ty = #value;),
+        None if record.depends_on(field) => quote!(let #name = self.#name;),
+        None => quote!(let #name = &self.#name;),
+    };
+    let arg = child_arg(record, field);
+    let emit = match &field.len {
+        Some(len) => quote!(write_list(output, #name, u64::from(#len), #arg)),
+        None => quote!(#name.write(output, #arg)),
+    };
+    let emit = quote!(#emit.map_err(|error| error #place)?;);
+    let emit = match field.condition() {
+        None => emit,
+        Some(present) => {
+            let rule = field.when.as_ref().map_or(present.to_string(), source_text);
+            let mismatch = quote!(return Err(presence_mismatch(#present, #rule) #place););
+            if field.is_option() {
+                quote! {
+                    if #name.is_some() != (#present) { #mismatch }
+                    if let Some(#name) = #name { #emit }
+                }
+            } else {
+                quote!(if #present { #emit } else if !#name.is_empty() { #mismatch })
+            }
+        }
+    };
+    let guards = guards(field, &place);
+    quote!(#binding #guards #emit)
+}
+
+/// The conditions that hold in both directions, so that nothing is written that cannot be read.
+fn guards(field: &Field, place: &TokenStream) -> TokenStream {
+    let Field { name, variants, .. } = field;
+    let one_of = field.closed.then(|| {
+        quote!(if ![#(#variants),*].contains(&#name) {
+            return Err(not_one_of(&#name, &[#(#variants),*]) #place);
+        })
+    });
+    let check = field.check.as_ref().map(|(holds, why)| {
+        quote!(if !(#holds) { return Err(Error::new(ErrorKind::Malformed, #why) #place); })
+    });
+    quote!(#one_of #check)
+}
+
+/// What is written for a field, if not its stored value. A count comes as a `usize`.
+pub fn written_value(record: &Record, field: &Field) -> Option<TokenStream> {
+    let name = &field.name;
+    let mut value = field.written_as.as_ref().map(ToTokens::to_token_stream);
+    if field.is_count && value.is_none() {
+        let lengths = record.counted_by(field).map(|list| {
+            let name = &list.name;
+            if list.is_option() {
+                quote!(self.#name.as_ref().map(Vec::len))
+            } else {
+                quote!(Some(self.#name.len()))
+            }
+        });
+        let idle = if field.stored { quote!(self.#name as usize) } else { quote!(0) };
+        return Some(quote!(None #(.max(#lengths))* .unwrap_or(#idle)));
+    }
+    for Field { name: gated, flag, .. } in record.gated_by(field) {
+        let bits = value.unwrap_or_else(|| quote!(self.#name));
+        value = Some(quote!(with_flag(#bits, #flag, self.#gated.is_some())));
+    }
+    value
+}
+
+/// Tokens as a person would type them.
+pub fn source_text(tokens: &impl ToTokens) -> String {
+    let spaced = tokens.to_token_stream().to_string().replace('\n', " ");
+    [(" :: ", "::"), (" ::", "::"), (" ;", ";"), (" !(", "!("), ("! (", "!(")]
+        .iter()
+        .fold(spaced, |text, (from, to)| text.replace(from, to))
+}

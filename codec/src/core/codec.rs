@@ -1,0 +1,190 @@
+//! What a format supplies, and the operations that it gets in return.
+
+use super::byte_map::{Detail, Goal, Observer, Places, Silent, Span, Tracer};
+use super::error::{Error, ErrorKind, Result};
+use super::finding::{Finding, Findings, Rule};
+use super::limits::check_size;
+use super::mix_up::not_a;
+use crate::ReadOptions;
+
+pub(crate) trait Codec: Sized {
+    /// The name in JSON, in rule ids and in the adapter protocol; also the file extension.
+    const NAME: &'static str;
+    const RULES: &'static [&'static Rule];
+    const FAILURES: Failures;
+
+    /// Whether `bytes` start as this format does.
+    fn recognizes(bytes: &[u8]) -> bool;
+
+    fn parse<O: Observer>(bytes: &[u8], options: &ReadOptions, observer: O) -> Result<Self>;
+
+    fn emit(&self) -> Result<Vec<u8>>;
+
+    /// Finds the broken contracts. `encoded` is what `emit` gives, unless it fails.
+    fn inspect(&self, encoded: Option<&[u8]>, findings: &mut Findings);
+
+    /// The options with which this value's bytes read back as this value.
+    fn read_options(&self) -> ReadOptions {
+        ReadOptions::new()
+    }
+
+    fn count_opaque_bytes(&self) -> u64;
+
+    fn forget_layout(&mut self);
+}
+
+/// The rules under which a format reports a failure to read or write.
+pub(crate) struct Failures {
+    pub(crate) truncated: &'static Rule,
+    pub(crate) malformed: &'static Rule,
+    pub(crate) unencodable: &'static Rule,
+}
+
+pub(crate) fn decode<C: Codec>(bytes: &[u8], options: &ReadOptions) -> Result<C> {
+    parse(bytes, options, Silent)
+}
+
+fn parse<C: Codec>(bytes: &[u8], options: &ReadOptions, observer: impl Observer) -> Result<C> {
+    // Every format's offsets and sizes are 32 bits wide.
+    check_size(bytes.len() as u64, options.max_size.min(u32::MAX.into()))?;
+    if !C::recognizes(bytes) {
+        return Err(not_a(&format!("a {} file", C::NAME.to_uppercase()), bytes));
+    }
+    C::parse(bytes, options, observer)
+}
+
+pub(crate) fn encode<C: Codec>(value: &C) -> Result<Vec<u8>> {
+    // A guard that stops both reading and writing reports itself as the reader would.
+    value.emit().map_err(|error| match error.kind() {
+        ErrorKind::Malformed | ErrorKind::UnknownLayout => error.with_kind(ErrorKind::Unencodable),
+        _ => error,
+    })
+}
+
+pub(crate) fn explain<C: Codec>(
+    bytes: &[u8],
+    options: &ReadOptions,
+    detail: Detail,
+    sink: &mut dyn FnMut(Span),
+) -> Result<()> {
+    parse::<C>(bytes, options, Tracer::new(Goal::Map(detail, sink))).map(drop)
+}
+
+/// Validates `value`, whose encoding the caller has at hand.
+pub(crate) fn validate<C: Codec>(value: &C, encoded: Result<&[u8], &Error>) -> Vec<Finding> {
+    let mut gathered = Findings::default();
+    value.inspect(encoded.ok(), &mut gathered);
+    let mut findings = gathered.finish(|places| locate(value, encoded.ok(), places));
+    if let Err(error) = encoded {
+        findings.insert(0, Finding::from_error(C::FAILURES.unencodable.id, error));
+    }
+    findings
+}
+
+/// Lists what `inspect` finds: the contracts between `value` and other files.
+pub(crate) fn validate_with<C: Codec>(
+    value: &C,
+    inspect: impl FnOnce(&mut Findings),
+) -> Vec<Finding> {
+    let mut gathered = Findings::default();
+    inspect(&mut gathered);
+    gathered.finish(|places| locate(value, value.emit().ok().as_deref(), places))
+}
+
+fn locate<C: Codec>(value: &C, encoded: Option<&[u8]>, places: &mut Places) {
+    if let Some(bytes) = encoded {
+        // Should the writer's own bytes not parse, the findings merely lack offsets.
+        let _ = C::parse(bytes, &value.read_options(), Tracer::new(Goal::Locate(places)));
+    }
+}
+
+/// The rule under which a failure to decode is reported.
+pub(crate) fn broken_rule<C: Codec>(error: &Error) -> &'static str {
+    let by_kind = match error.kind() {
+        ErrorKind::Truncated => C::FAILURES.truncated,
+        _ => C::FAILURES.malformed,
+    };
+    error.rule().unwrap_or(by_kind.id)
+}
+
+/// Gives a format's root type the methods that all of them have.
+macro_rules! common_methods {
+    ($root:ident) => {
+        impl $root {
+            /// Reads a file. It fails only where the bytes cannot be read: a file that is
+            /// readable but wrong decodes, and [`validate`](Self::validate) reports it.
+            pub fn decode(bytes: &[u8]) -> $crate::Result<Self> {
+                Self::decode_with(bytes, &$crate::ReadOptions::new())
+            }
+
+            /// Reads a file as [`decode`](Self::decode) does, with options.
+            pub fn decode_with(
+                bytes: &[u8],
+                options: &$crate::ReadOptions,
+            ) -> $crate::Result<Self> {
+                $crate::core::codec::decode(bytes, options)
+            }
+
+            /// Writes the file. One that was read and not changed comes back byte for byte.
+            ///
+            /// It never validates. It fails only on a value that has no encoding, and names the field.
+            pub fn encode(&self) -> $crate::Result<Vec<u8>> {
+                $crate::core::codec::encode(self)
+            }
+
+            /// Lists every broken contract, errors first.
+            pub fn validate(&self) -> Vec<$crate::Finding> {
+                $crate::core::codec::validate(self, self.encode().as_deref())
+            }
+
+            /// Fails with the first error that [`validate`](Self::validate) finds. Warnings pass.
+            pub fn ensure_valid(&self) -> $crate::Result<()> {
+                $crate::core::finding::first_error(&self.validate())
+            }
+
+            /// How many bytes are kept without a known layout. Padding does not count.
+            pub fn opaque_bytes(&self) -> u64 {
+                $crate::core::codec::Codec::count_opaque_bytes(self)
+            }
+
+            /// Forgets how the file was spelt, so that it encodes to the canonical file of the
+            /// same meaning. This is what deleting every `layout` key from the JSON form does.
+            pub fn reset_layout(&mut self) {
+                $crate::core::codec::Codec::forget_layout(self);
+            }
+
+            /// Reads the file that `key` names: from the overlay if it is there, else from the client.
+            #[cfg(feature = "storage")]
+            pub fn read(
+                gateway: &$crate::storage::Gateway,
+                key: impl Into<$crate::storage::Key>,
+                options: &$crate::ReadOptions,
+            ) -> $crate::Result<Self> {
+                Self::decode_with(&gateway.read(key)?, options)
+            }
+
+            /// Stores the file in the gateway's overlay, atomically, and says where.
+            #[cfg(feature = "storage")]
+            pub fn write(
+                &self,
+                gateway: &$crate::storage::Gateway,
+                key: impl Into<$crate::storage::Key>,
+            ) -> $crate::Result<std::path::PathBuf> {
+                gateway.write(key, &self.encode()?)
+            }
+
+            /// The JSON form.
+            #[cfg(feature = "json")]
+            pub fn to_json(&self) -> String {
+                $crate::core::json::to_string(self)
+            }
+
+            /// Reads the JSON form, in UTF-8 or UTF-16. An unknown key is an error with its path.
+            #[cfg(feature = "json")]
+            pub fn from_json(json: impl AsRef<[u8]>) -> $crate::Result<Self> {
+                $crate::core::json::read_document(json.as_ref(), $crate::core::json::read_root)
+            }
+        }
+    };
+}
+pub(crate) use common_methods;

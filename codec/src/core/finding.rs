@@ -1,0 +1,239 @@
+//! Rules, and the findings that say where a file breaks them.
+
+use std::fmt;
+
+use super::byte_map::Places;
+use super::error::{Error, ErrorKind};
+use super::path::{Path, Step, join};
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// A state that working files have.
+    Warning,
+    /// By all that is known of it, the game will not load the file right.
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+/// What a claim about a format rests on, strongest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Evidence {
+    /// Real files show it.
+    RealFiles,
+    /// Another implementation, or a reconstruction of the game's loader, says so.
+    Implementation,
+    /// It follows from the layout, and nothing else confirms it.
+    Inference,
+}
+
+impl fmt::Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::RealFiles => "real-files",
+            Self::Implementation => "implementation",
+            Self::Inference => "inference",
+        })
+    }
+}
+
+/// A contract that a file can break.
+#[derive(Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rule {
+    /// The id, such as `wdl.zero-tail`. It never changes.
+    pub id: &'static str,
+    /// The severity of its findings.
+    pub severity: Severity,
+    /// What the rule rests on.
+    pub evidence: Evidence,
+    /// The state that it reports.
+    pub summary: &'static str,
+}
+
+/// Declares a format's rules, and `ALL`, the list of them.
+macro_rules! rules {
+    ($($name:ident: $id:literal, $severity:ident, $evidence:ident, $summary:literal;)*) => {
+        $(pub(super) const $name: &$crate::Rule = &$crate::Rule {
+            id: $id,
+            severity: $crate::Severity::$severity,
+            evidence: $crate::Evidence::$evidence,
+            summary: $summary,
+        };)*
+        pub(super) const ALL: &[&$crate::Rule] = &[$($name),*];
+    };
+}
+pub(crate) use rules;
+
+/// One place where a file breaks a rule.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// How much it matters.
+    pub severity: Severity,
+    /// The id of the [`Rule`].
+    pub rule: &'static str,
+    /// The member, as a path into the JSON form.
+    pub path: String,
+    /// Where the member starts in the encoded file, which is the file that was read unless the
+    /// value has changed since. `None` if it has no bytes there, or the value has no encoding.
+    pub offset: Option<u64>,
+    /// What is wrong, for people to read. Its wording may change.
+    pub message: String,
+    /// How many places this stands for. A warning that fires more than 20 times is given once,
+    /// at its first place. The 1,000th error of a rule stands for all later ones too.
+    pub count: usize,
+}
+
+impl Finding {
+    pub(crate) fn from_error(rule: &'static str, error: &Error) -> Self {
+        let (path, offset, message) = (error.path().into(), error.offset(), error.message().into());
+        Self { severity: Severity::Error, rule, path, offset, message, count: 1 }
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}[{}]", self.severity, self.rule)?;
+        if let Some(offset) = self.offset {
+            write!(f, " offset {offset}{}", if self.path.is_empty() { "" } else { "," })?;
+        }
+        if !self.path.is_empty() {
+            write!(f, " {}", self.path)?;
+        }
+        write!(f, ": {}", self.message)?;
+        if self.count > 1 {
+            write!(f, " ({} times)", self.count)?;
+        }
+        Ok(())
+    }
+}
+
+const MAX_LISTED_WARNINGS: usize = 20;
+const MAX_LISTED_ERRORS: usize = 1000;
+
+struct Entry {
+    rule: &'static Rule,
+    path: Vec<Step>,
+    /// The message, and for a failure to parse, its path and offset from `path` on.
+    cause: Error,
+    /// Which of its rule's findings this is, from 1.
+    ordinal: usize,
+}
+
+/// Gathers findings in bounded memory, however many there are.
+#[derive(Default)]
+pub(crate) struct Findings {
+    entries: Vec<Entry>,
+    totals: Vec<(&'static Rule, usize)>,
+}
+
+/// Adds a finding. The message is formatted only if the finding will be listed.
+macro_rules! report {
+    ($findings:expr, $rule:expr, $path:expr, $($message:tt)+) => {
+        $findings.add($rule, &$path, || format!($($message)+))
+    };
+}
+pub(crate) use report;
+
+fn most_listed(rule: &Rule) -> usize {
+    match rule.severity {
+        Severity::Warning => MAX_LISTED_WARNINGS,
+        Severity::Error => MAX_LISTED_ERRORS,
+    }
+}
+
+impl Findings {
+    pub(crate) fn add(
+        &mut self,
+        rule: &'static Rule,
+        path: &[Step],
+        message: impl FnOnce() -> String,
+    ) {
+        self.add_cause(rule, path, || Error::new(ErrorKind::Invalid, message()));
+    }
+
+    pub(crate) fn add_cause(
+        &mut self,
+        rule: &'static Rule,
+        path: &[Step],
+        cause: impl FnOnce() -> Error,
+    ) {
+        let known = self.totals.iter().position(|(other, _)| other.id == rule.id);
+        let index = known.unwrap_or_else(|| {
+            self.totals.push((rule, 0));
+            self.totals.len() - 1
+        });
+        self.totals[index].1 += 1;
+        let ordinal = self.totals[index].1;
+        if ordinal <= most_listed(rule) {
+            self.entries.push(Entry { rule, path: path.to_vec(), cause: cause(), ordinal });
+        }
+    }
+
+    /// How many places `entry` stands for: 0 if another stands for it.
+    fn count(&self, entry: &Entry) -> usize {
+        let total = self.totals.iter().find(|(rule, _)| rule.id == entry.rule.id);
+        let (total, most) = (total.map_or(1, |(_, total)| *total), most_listed(entry.rule));
+        match entry.rule.severity {
+            Severity::Warning if total > most => total * usize::from(entry.ordinal == 1),
+            Severity::Error if entry.ordinal == most => total - most + 1,
+            _ => 1,
+        }
+    }
+
+    /// Makes the list, errors first. `locate` fills in the offsets of the paths that it is given.
+    pub(crate) fn finish(self, locate: impl FnOnce(&mut Places)) -> Vec<Finding> {
+        let listed = || self.entries.iter().filter(|entry| self.count(entry) > 0);
+        let mut places: Places =
+            listed().flat_map(Entry::prefixes).map(|prefix| (prefix.to_vec(), None)).collect();
+        if !places.is_empty() {
+            locate(&mut places);
+        }
+        let mut findings: Vec<_> = listed()
+            .map(|entry| Finding {
+                severity: entry.rule.severity,
+                rule: entry.rule.id,
+                path: join(&Path(&entry.path).to_string(), entry.cause.path()),
+                // A member with no bytes of its own is placed at whatever holds it.
+                offset: entry
+                    .prefixes()
+                    .find_map(|prefix| places[prefix])
+                    .map(|at| at as u64 + entry.cause.offset().unwrap_or(0)),
+                message: entry.cause.message().into(),
+                count: self.count(entry),
+            })
+            .collect();
+        findings.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.offset));
+        findings
+    }
+}
+
+impl Entry {
+    /// The path and all that leads to it, longest first.
+    fn prefixes(&self) -> impl Iterator<Item = &[Step]> {
+        (1..=self.path.len()).rev().map(|len| &self.path[..len])
+    }
+}
+
+/// Fails with the first error among `findings`.
+pub(crate) fn first_error(findings: &[Finding]) -> Result<(), Error> {
+    match findings.iter().find(|finding| finding.severity == Severity::Error) {
+        Some(finding) => {
+            let message = format!("{} ({})", finding.message, finding.rule);
+            let error = Error::new(ErrorKind::Invalid, message).within_text(&finding.path);
+            Err(finding.offset.into_iter().fold(error, |error, offset| error.at(offset as usize)))
+        }
+        None => Ok(()),
+    }
+}

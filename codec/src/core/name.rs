@@ -1,0 +1,132 @@
+//! Strings that a file keeps in a shared block and refers to by offset.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::pool::Pool;
+use super::text::{Text, quoted};
+use super::value::{Leaf, Walk, Walker};
+
+/// A name from a file's block of strings: a WLD name, or a building's path in a WDL.
+///
+/// A name carries its text, so it can move between files, and cloning it copies no bytes.
+/// Writing finds it a place in the block.
+///
+/// ```
+/// use worldcodec::Name;
+///
+/// assert_eq!(Name::from("TREE_ACTORDEF").as_bytes(), Some(&b"TREE_ACTORDEF"[..]));
+/// assert_eq!(Name::NONE.as_bytes(), None);
+/// ```
+#[derive(Clone, Default)]
+pub struct Name(pub(crate) Repr);
+
+#[derive(Clone, Default)]
+pub(crate) enum Repr {
+    #[default]
+    None,
+    Pooled(Arc<Pool>, u32),
+    Unresolved(i64),
+}
+
+impl Name {
+    /// No name.
+    pub const NONE: Self = Self(Repr::None);
+
+    /// A number that names no string: it points outside the block, or at more than 1 KiB of text.
+    pub fn unresolved(stored: i64) -> Self {
+        Self(Repr::Unresolved(stored))
+    }
+
+    /// The text, unless the name is [`NONE`](Self::NONE) or unresolved.
+    pub fn as_bytes(&self) -> Option<&[u8]> {
+        match &self.0 {
+            Repr::Pooled(pool, offset) => Some(pool.string_at(*offset)),
+            _ => None,
+        }
+    }
+
+    /// The number in the file, if it names no string.
+    pub fn as_unresolved(&self) -> Option<i64> {
+        match self.0 {
+            Repr::Unresolved(stored) => Some(stored),
+            _ => None,
+        }
+    }
+
+    /// Whether this is [`NONE`](Self::NONE).
+    pub fn is_none(&self) -> bool {
+        matches!(self.0, Repr::None)
+    }
+
+    /// The name at `offset` of `pool`, or else the bare number that the file `stored`.
+    #[inline]
+    pub(crate) fn resolve(pool: Option<&Arc<Pool>>, offset: u32, stored: i64) -> Self {
+        match pool {
+            Some(pool) if pool.resolves(offset) => Self(Repr::Pooled(Arc::clone(pool), offset)),
+            _ => Self::unresolved(stored),
+        }
+    }
+
+    /// Whether the name points into the middle of one of `recorded`'s strings.
+    pub(crate) fn starts_inside_a_string_of(&self, recorded: &Arc<Pool>) -> bool {
+        matches!(&self.0, Repr::Pooled(pool, offset)
+            if Arc::ptr_eq(pool, recorded) && !pool.starts_string(*offset))
+    }
+}
+
+impl From<&[u8]> for Name {
+    fn from(text: &[u8]) -> Self {
+        Self(Repr::Pooled(Pool::single(text), 0))
+    }
+}
+
+/// Takes the string's UTF-8 bytes.
+impl From<&str> for Name {
+    fn from(text: &str) -> Self {
+        text.as_bytes().into()
+    }
+}
+
+impl PartialEq for Name {
+    fn eq(&self, other: &Self) -> bool {
+        (self.as_bytes(), self.as_unresolved()) == (other.as_bytes(), other.as_unresolved())
+    }
+}
+
+impl Eq for Name {}
+
+impl PartialEq<&str> for Name {
+    fn eq(&self, other: &&str) -> bool {
+        self.as_bytes() == Some(other.as_bytes())
+    }
+}
+
+/// Prints the text as Latin-1, and nothing if there is none.
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Text::from(self.as_bytes().unwrap_or_default()).fmt(f)
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Repr::None => f.write_str("none"),
+            Repr::Pooled(pool, offset) => f.write_str(&quoted(pool.string_at(*offset))),
+            Repr::Unresolved(stored) => write!(f, "unresolved {stored}"),
+        }
+    }
+}
+
+impl Walk for Name {
+    fn walk(&self, walker: &mut Walker<'_>) {
+        walker.leaf(Leaf::Other(self));
+    }
+
+    fn forget_spelling(&mut self) {
+        if matches!(&self.0, Repr::Pooled(pool, offset) if !pool.starts_string(*offset)) {
+            *self = self.as_bytes().unwrap_or_default().into();
+        }
+    }
+}

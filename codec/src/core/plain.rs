@@ -1,0 +1,101 @@
+//! Values of a fixed size in which every bit pattern is allowed. They convert in bulk.
+
+use std::fmt::Debug;
+
+use super::byte_map::{Observer, Role};
+use super::path::Step;
+
+pub(crate) trait Plain: Copy + Debug {
+    const SIZE: usize;
+    const IS_NUMBER: bool = false;
+
+    /// Reads from exactly `SIZE` bytes.
+    fn get(bytes: &[u8]) -> Self;
+
+    /// Writes to exactly `SIZE` bytes.
+    fn put(&self, bytes: &mut [u8]);
+
+    /// Names the bytes that this value was read from.
+    fn trace(&self, offset: usize, observer: &mut impl Observer) {
+        observer.leaf(offset, Self::SIZE, || format!("{self:?}"));
+    }
+}
+
+macro_rules! plain_numbers {
+    ($($number:ty),*) => {$(
+        impl Plain for $number {
+            const SIZE: usize = size_of::<Self>();
+            const IS_NUMBER: bool = true;
+
+            #[inline(always)]
+            fn get(bytes: &[u8]) -> Self {
+                let mut raw = [0; Self::SIZE];
+                raw.copy_from_slice(bytes);
+                Self::from_le_bytes(raw)
+            }
+
+            #[inline(always)]
+            fn put(&self, bytes: &mut [u8]) {
+                bytes.copy_from_slice(&self.to_le_bytes());
+            }
+        }
+    )*};
+}
+plain_numbers!(u8, i8, u16, i16, u32, i32, f32);
+
+impl<T: Plain, const N: usize> Plain for [T; N] {
+    const SIZE: usize = N * T::SIZE;
+
+    #[inline(always)]
+    fn get(bytes: &[u8]) -> Self {
+        let bytes = &bytes[..Self::SIZE];
+        std::array::from_fn(|index| T::get(&bytes[index * T::SIZE..][..T::SIZE]))
+    }
+
+    #[inline(always)]
+    fn put(&self, bytes: &mut [u8]) {
+        put_all(self, &mut bytes[..Self::SIZE]);
+    }
+
+    fn trace(&self, offset: usize, observer: &mut impl Observer) {
+        trace_all(self, offset, observer);
+    }
+}
+
+#[inline(always)]
+pub(crate) fn put_all<T: Plain>(items: &[T], bytes: &mut [u8]) {
+    for (item, place) in items.iter().zip(bytes.chunks_exact_mut(T::SIZE)) {
+        item.put(place);
+    }
+}
+
+pub(crate) fn trace_part(
+    step: Step,
+    part: &impl Plain,
+    offset: usize,
+    observer: &mut impl Observer,
+) {
+    observer.enter(step, Role::Data, offset);
+    part.trace(offset, observer);
+    observer.leave();
+}
+
+/// How many items a folded byte map still shows one by one.
+const SHORT_LIST: usize = 4;
+
+#[inline]
+pub(crate) fn trace_all<T: Plain>(items: &[T], offset: usize, observer: &mut impl Observer) {
+    let len = items.len() * T::SIZE;
+    if !observer.wants(offset, len) {
+        return;
+    }
+    if observer.folds() && (T::IS_NUMBER || items.len() > SHORT_LIST) {
+        return observer.leaf(offset, len, || match items.len() {
+            ..=SHORT_LIST => format!("{items:?}"),
+            count => format!("{count} items, the first {:?}", items[0]),
+        });
+    }
+    for (index, item) in items.iter().enumerate() {
+        trace_part(index.into(), item, offset + index * T::SIZE, observer);
+    }
+}

@@ -1,0 +1,160 @@
+//! Blocks of NUL-terminated strings that records point into: WLD's string pool and WDL's MWMO.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use super::error::{Result, error};
+use super::limits::MAX_NAME_LEN;
+use super::text::quoted;
+
+/// Strings end to end, each with its NUL.
+#[derive(Debug, Default)]
+pub(crate) struct Pool {
+    bytes: Vec<u8>,
+    /// Whether this holds one name that a user made, which may contain a NUL or be too long.
+    is_single: bool,
+    /// Whether some string may be too long to resolve. If not, resolving needs no search.
+    may_have_long_strings: bool,
+    /// The offsets of the strings, sorted by text and then by offset. Only edits and JSON need it.
+    index: OnceLock<Vec<u32>>,
+}
+
+impl Pool {
+    /// Splits a block into its whole strings and whatever follows the last NUL.
+    pub(crate) fn split(mut block: Vec<u8>) -> (Arc<Self>, Vec<u8>) {
+        let end = block.iter().rposition(|&byte| byte == 0).map_or(0, |last| last + 1);
+        let rest = block.split_off(end);
+        // A string of more than the limit covers one of these windows entirely.
+        let long = block.chunks(MAX_NAME_LEN / 2).any(|window| !window.contains(&0));
+        (Arc::new(Self { bytes: block, may_have_long_strings: long, ..Self::default() }), rest)
+    }
+
+    pub(crate) fn single(text: &[u8]) -> Arc<Self> {
+        Arc::new(Self { bytes: [text, &[0]].concat(), is_single: true, ..Self::default() })
+    }
+
+    /// The text of a name that is known to resolve here.
+    pub(crate) fn string_at(&self, offset: u32) -> &[u8] {
+        if self.is_single {
+            return &self.bytes[..self.bytes.len() - 1];
+        }
+        self.get(offset).unwrap_or_default()
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub(crate) fn strings(&self) -> impl Iterator<Item = &[u8]> {
+        self.bytes.split_inclusive(|&byte| byte == 0).map(|string| &string[..string.len() - 1])
+    }
+
+    #[inline]
+    pub(crate) fn resolves(&self, offset: u32) -> bool {
+        (offset as usize) < self.bytes.len()
+            && (!self.may_have_long_strings || self.get(offset).is_some())
+    }
+
+    /// The text from `offset` up to the next NUL.
+    pub(crate) fn get(&self, offset: u32) -> Option<&[u8]> {
+        text_at(&self.bytes, offset)
+    }
+
+    pub(crate) fn starts_string(&self, offset: u32) -> bool {
+        offset == 0 || self.bytes.get(offset as usize - 1) == Some(&0)
+    }
+
+    /// The first whole string that equals `text`.
+    pub(crate) fn find(&self, text: &[u8]) -> Option<u32> {
+        let index = self.index.get_or_init(|| {
+            let mut next = 0;
+            let starts = self.strings().map(|string| {
+                let start = next;
+                next += string.len() as u32 + 1;
+                start
+            });
+            let mut starts: Vec<u32> = starts.filter(|&start| self.resolves(start)).collect();
+            starts.sort_by_key(|&start| self.get(start));
+            starts
+        });
+        let first = index.partition_point(|&start| self.get(start) < Some(text));
+        index.get(first).copied().filter(|&start| self.get(start) == Some(text))
+    }
+}
+
+fn text_at(bytes: &[u8], offset: u32) -> Option<&[u8]> {
+    let from = bytes.get(offset as usize..)?;
+    let window = &from[..from.len().min(MAX_NAME_LEN + 1)];
+    std::ffi::CStr::from_bytes_until_nul(window).ok().map(std::ffi::CStr::to_bytes)
+}
+
+/// Finds each name a place: in the pool that was read if it has the text, or else after it.
+#[derive(Default)]
+pub(crate) struct PoolWriter<'a> {
+    recorded: Option<&'a Arc<Pool>>,
+    added: Vec<u8>,
+    added_at: HashMap<Vec<u8>, u32>,
+    /// Offsets that were written as bare numbers, which must go on naming nothing.
+    unresolved: Vec<u32>,
+}
+
+impl<'a> PoolWriter<'a> {
+    pub(crate) fn extending(recorded: &'a Arc<Pool>) -> Self {
+        Self { recorded: Some(recorded), ..Self::default() }
+    }
+
+    fn recorded_len(&self) -> usize {
+        self.recorded.map_or(0, |pool| pool.bytes.len())
+    }
+
+    /// The strings that follow the recorded ones.
+    pub(crate) fn added(&self) -> &[u8] {
+        &self.added
+    }
+
+    /// The offset to write for the text at `offset` of `pool`. It is never one of `reserved`.
+    #[inline]
+    pub(crate) fn place(&mut self, pool: &Arc<Pool>, offset: u32, reserved: &[u32]) -> Result<u32> {
+        let is_recorded = self.recorded.is_some_and(|recorded| Arc::ptr_eq(recorded, pool));
+        if is_recorded && !reserved.contains(&offset) {
+            return Ok(offset);
+        }
+        self.place_text(pool.string_at(offset), reserved)
+    }
+
+    fn place_text(&mut self, text: &[u8], reserved: &[u32]) -> Result<u32> {
+        if text.contains(&0) || text.len() > MAX_NAME_LEN {
+            let name = quoted(text);
+            return Err(error!(Unencodable, "{name} has a NUL or more than {MAX_NAME_LEN} bytes"));
+        }
+        let known =
+            [self.recorded.and_then(|pool| pool.find(text)), self.added_at.get(text).copied()];
+        if let Some(offset) = known.into_iter().flatten().find(|at| !reserved.contains(at)) {
+            return Ok(offset);
+        }
+        loop {
+            let offset = i32::try_from(self.recorded_len() + self.added.len())
+                .map_err(|_| error!(Unencodable, "the names take more than 2 GiB"))?
+                .unsigned_abs();
+            self.added.extend_from_slice(text);
+            self.added.push(0);
+            if !reserved.contains(&offset) {
+                self.added_at.insert(text.to_vec(), offset);
+                return Ok(offset);
+            }
+        }
+    }
+
+    pub(crate) fn note_unresolved(&mut self, offset: u32) {
+        self.unresolved.push(offset);
+    }
+
+    /// An offset that was written as a bare number, and that the finished pool would resolve.
+    pub(crate) fn captured(&self) -> Option<u32> {
+        let recorded_len = self.recorded_len() as u32;
+        self.unresolved.iter().copied().find(|&offset| match offset.checked_sub(recorded_len) {
+            Some(inside_added) => text_at(&self.added, inside_added).is_some(),
+            None => self.recorded.is_some_and(|pool| pool.resolves(offset)),
+        })
+    }
+}

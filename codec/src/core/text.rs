@@ -1,0 +1,125 @@
+//! Strings of bytes.
+
+use std::fmt::{self, Write};
+use std::ops::Deref;
+
+use super::byte_map::{Observer, Role};
+use super::error::Result;
+use super::input::{Input, number, span};
+use super::output::Output;
+use super::value::{Leaf, Walk, Walker};
+use super::wire::{Wire, narrow_count};
+
+/// A string from a file. No format says what code page it uses, so it is kept as bytes.
+///
+/// It prints, and stands in JSON, as Latin-1: each byte is the character of the same number.
+///
+/// ```
+/// use worldcodec::Text;
+///
+/// assert_eq!(Text::from("tree").as_bytes(), b"tree");
+/// assert_eq!(Text::from(&b"T\xFCr"[..]).to_string(), "Tür");
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Text(Repr);
+
+/// Nearly every real string is short, and an allocation would cost more than the rest of its record.
+const INLINE_LEN: usize = 22;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Repr {
+    Inline(u8, [u8; INLINE_LEN]),
+    Boxed(Box<[u8]>),
+}
+
+impl Text {
+    /// The bytes as they stand in the file, without length or terminator.
+    #[inline]
+    pub fn as_bytes(&self) -> &[u8] {
+        match &self.0 {
+            Repr::Inline(len, bytes) => &bytes[..usize::from(*len)],
+            Repr::Boxed(bytes) => bytes,
+        }
+    }
+}
+
+impl Default for Text {
+    fn default() -> Self {
+        Self(Repr::Inline(0, [0; INLINE_LEN]))
+    }
+}
+
+impl From<&[u8]> for Text {
+    #[inline]
+    fn from(bytes: &[u8]) -> Self {
+        if bytes.len() > INLINE_LEN {
+            return Self(Repr::Boxed(bytes.into()));
+        }
+        let mut inline = [0; INLINE_LEN];
+        inline[..bytes.len()].copy_from_slice(bytes);
+        Self(Repr::Inline(bytes.len() as u8, inline))
+    }
+}
+
+/// Takes the string's UTF-8 bytes. For any other code page, convert from `&[u8]`.
+impl From<&str> for Text {
+    fn from(text: &str) -> Self {
+        text.as_bytes().into()
+    }
+}
+
+impl Deref for Text {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        self.as_bytes()
+    }
+}
+
+impl PartialEq<&str> for Text {
+    fn eq(&self, other: &&str) -> bool {
+        self.as_bytes() == other.as_bytes()
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.iter().try_for_each(|&byte| f.write_char(byte.into()))
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\"{}\"", self.escape_ascii())
+    }
+}
+
+/// Quotes bytes for a message: escaped, so that they cannot steer a terminal, and cut short.
+pub(crate) fn quoted(bytes: &[u8]) -> String {
+    const SHOWN: usize = 80;
+    let ellipsis = if bytes.len() > SHOWN { "..." } else { "" };
+    format!("\"{}\"{ellipsis}", bytes[..bytes.len().min(SHOWN)].escape_ascii())
+}
+
+/// A `u32` length, and then the bytes.
+impl Wire for Text {
+    const MIN_SIZE: usize = 4;
+
+    #[inline]
+    fn parse<O: Observer>(input: &mut Input<'_, O>, _: u32) -> Result<Self> {
+        let len: u32 = number(input, "length", Role::Count)?;
+        Ok(span(input, len.into(), quoted)?.into())
+    }
+
+    fn write(&self, output: &mut Output<'_>, _: u32) -> Result<()> {
+        output.put(&narrow_count::<u32>(self.len())?);
+        output.bytes.extend_from_slice(self);
+        Ok(())
+    }
+}
+
+impl Walk for Text {
+    fn walk(&self, walker: &mut Walker<'_>) {
+        walker.leaf(Leaf::Text(self));
+    }
+}

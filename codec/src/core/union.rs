@@ -1,0 +1,133 @@
+//! A choice among records, told apart by a tag in the file: a WLD fragment or an SCN section.
+
+/// Declares the enum. Each row gives the record, how it is held, its tag and its name in JSON.
+/// A large record is boxed, so that it does not set the size of all the small ones.
+macro_rules! union {
+    (
+        $(#[doc = $doc:literal])*
+        $name:ident tagged by $tag_type:ty {
+            $($record:ident($held:ty) = $tag:literal, $json:literal;)*
+        }
+        $(else { $(#[doc = $other_doc:literal])* $other:ident = $other_json:literal })?
+    ) => {
+        $(#[doc = $doc])*
+        #[derive(Clone, Debug, PartialEq)]
+        #[non_exhaustive]
+        pub enum $name {
+            $(#[doc = concat!("`", stringify!($tag), "`")] $record($held),)*
+            $($(#[doc = $other_doc])* $other($other),)?
+        }
+
+        $(impl From<$record> for $name {
+            #[inline]
+            fn from(record: $record) -> Self {
+                Self::$record(record.into())
+            }
+        })*
+
+        $(impl From<$other> for $name {
+            fn from(record: $other) -> Self {
+                Self::$other(record)
+            }
+        })?
+
+        const _: () = {
+            use std::any::Any;
+
+            use $crate::core::declared::*;
+
+            impl $name {
+                /// Each tag that has a layout, with its `type` in the JSON form.
+                pub const TYPES: &'static [($tag_type, &'static str)] = &[$(($tag, $json)),*];
+
+                /// The `type` in the JSON form.
+                pub fn type_name(&self) -> &'static str {
+                    match self {
+                        $(Self::$record(_) => $json,)*
+                        $(Self::$other(_) => $other_json,)?
+                    }
+                }
+
+                /// The record, if it is a `T`.
+                pub fn get<T: Into<Self> + 'static>(&self) -> Option<&T> {
+                    match self {
+                        $(Self::$record(held) => { let record: &$record = held; record as &dyn Any })*
+                        $(Self::$other(record) => record as &dyn Any,)?
+                    }
+                    .downcast_ref()
+                }
+
+                /// The record, to change, if it is a `T`.
+                pub fn get_mut<T: Into<Self> + 'static>(&mut self) -> Option<&mut T> {
+                    match self {
+                        $(Self::$record(held) => { let record: &mut $record = held; record as &mut dyn Any })*
+                        $(Self::$other(record) => record as &mut dyn Any,)?
+                    }
+                    .downcast_mut()
+                }
+
+                /// The tag that is written.
+                pub fn tag(&self) -> $tag_type {
+                    match self {
+                        $(Self::$record(_) => $tag,)*
+                        $(Self::$other(record) => record.tag(),)?
+                    }
+                }
+
+                pub(crate) fn record(&self) -> &dyn Record {
+                    match self {
+                        $(Self::$record(held) => { let record: &$record = held; record })*
+                        $(Self::$other(record) => record,)?
+                    }
+                }
+
+                pub(crate) fn record_mut(&mut self) -> &mut dyn Record {
+                    match self {
+                        $(Self::$record(held) => { let record: &mut $record = held; record })*
+                        $(Self::$other(record) => record,)?
+                    }
+                }
+
+                /// `None` if `tag` has no layout.
+                #[inline]
+                pub(crate) fn parse<O: Observer>(tag: $tag_type, input: &mut Input<'_, O>, arg: u32) -> Option<Result<Self>> {
+                    match tag {
+                        $($tag => Some($record::parse(input, arg).map(Self::from)),)*
+                        _ => None,
+                    }
+                }
+
+                pub(crate) fn write(&self, output: &mut Output<'_>, arg: u32) -> Result<()> {
+                    match self {
+                        $(Self::$record(record) => record.write(output, arg),)*
+                        $(Self::$other(record) => record.write(output),)?
+                    }
+                }
+
+                /// An empty record of the `type` that `json` names.
+                #[cfg(feature = "json")]
+                pub(crate) fn blank(json: $crate::core::json::Json<'_>) -> Result<Self> {
+                    match json.string()?.as_str() {
+                        $($json => Ok($record::default().into()),)*
+                        $($other_json => Ok($other::default().into()),)?
+                        _ => Err(json.expected(format_args!("one of {}", [$($json,)* $($other_json)?].join(", ")))),
+                    }
+                }
+            }
+
+            #[cfg(feature = "unstable-internals")]
+            impl Generate for $name {
+                fn generate(dice: &mut dyn Dice, arg: u32) -> Self {
+                    const MAKERS: &[fn(&mut dyn Dice, u32) -> $name] =
+                        &[$(|dice, arg| $record::generate(dice, arg).into()),*];
+                    MAKERS[dice.variant("type", &[$($json),*])](dice, arg)
+                }
+
+                fn describe(shapes: &mut Vec<Shape>) {
+                    $($record::describe(shapes);)*
+                }
+            }
+        };
+    };
+}
+pub(crate) use union;

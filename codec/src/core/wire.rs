@@ -1,0 +1,155 @@
+//! How a value is parsed and written. `#[record]` implements this for declared records.
+
+use std::fmt::Debug;
+
+use super::byte_map::{Observer, Role};
+use super::error::{Error, Result, error};
+use super::input::{Input, bytes, field, number, offset};
+use super::output::Output;
+use super::plain::{Plain, put_all, trace_all};
+
+/// `arg` is what the enclosing record hands down: a version, flags or a count.
+pub(crate) trait Wire: Sized {
+    /// The fewest bytes that a value takes. It bounds a count before anything is allocated.
+    const MIN_SIZE: usize;
+
+    fn parse<O: Observer>(input: &mut Input<'_, O>, arg: u32) -> Result<Self>;
+
+    fn write(&self, output: &mut Output<'_>, arg: u32) -> Result<()>;
+
+    /// Parses `count` values. [`parse_list`] has held the count against the input.
+    #[inline]
+    fn parse_all<O: Observer>(
+        input: &mut Input<'_, O>,
+        count: usize,
+        arg: u32,
+    ) -> Result<Vec<Self>> {
+        let mut items = Vec::with_capacity(count);
+        for index in 0..count {
+            items.push(field(input, index, Role::Data, |input| Self::parse(input, arg))?);
+        }
+        Ok(items)
+    }
+
+    fn write_all(items: &[Self], output: &mut Output<'_>, arg: u32) -> Result<()> {
+        for (index, item) in items.iter().enumerate() {
+            item.write(output, arg).map_err(|error| error.within(index))?;
+        }
+        Ok(())
+    }
+}
+
+impl<T: Plain> Wire for T {
+    const MIN_SIZE: usize = T::SIZE;
+
+    #[inline(always)]
+    fn parse<O: Observer>(input: &mut Input<'_, O>, _: u32) -> Result<Self> {
+        let start = offset(input);
+        let value = T::get(bytes(input, T::SIZE as u64)?);
+        if input.state.observer.wants(start, T::SIZE) {
+            value.trace(start, &mut input.state.observer);
+        }
+        Ok(value)
+    }
+
+    #[inline(always)]
+    fn write(&self, output: &mut Output<'_>, _: u32) -> Result<()> {
+        output.put(self);
+        Ok(())
+    }
+
+    #[inline]
+    fn parse_all<O: Observer>(input: &mut Input<'_, O>, count: usize, _: u32) -> Result<Vec<Self>> {
+        let start = offset(input);
+        let raw = bytes(input, (count * T::SIZE) as u64)?;
+        let items: Vec<T> = raw.chunks_exact(T::SIZE).map(T::get).collect();
+        trace_all(&items, start, &mut input.state.observer);
+        Ok(items)
+    }
+
+    #[inline]
+    fn write_all(items: &[Self], output: &mut Output<'_>, _: u32) -> Result<()> {
+        put_all(items, output.grow(items.len() * T::SIZE));
+        Ok(())
+    }
+}
+
+/// A `u32` count, and then the items.
+impl<T: Wire> Wire for Vec<T> {
+    const MIN_SIZE: usize = 4;
+
+    #[inline]
+    fn parse<O: Observer>(input: &mut Input<'_, O>, arg: u32) -> Result<Self> {
+        let count: u32 = number(input, "count", Role::Count)?;
+        parse_list(input, count.into(), arg)
+    }
+
+    fn write(&self, output: &mut Output<'_>, arg: u32) -> Result<()> {
+        output.put(&narrow_count::<u32>(self.len())?);
+        T::write_all(self, output, arg)
+    }
+}
+
+/// How long a list may be whose items take no bytes. A declaration that allows such items must
+/// hold its count to this, so that a few bytes cannot ask for billions of them.
+pub(crate) const MAX_EMPTY_ITEMS: u32 = 16;
+
+/// Parses a list whose count came from the file.
+#[inline]
+pub(crate) fn parse_list<T: Wire, O: Observer>(
+    input: &mut Input<'_, O>,
+    count: u64,
+    arg: u32,
+) -> Result<Vec<T>> {
+    let left = input.input.len();
+    let most = left.checked_div(T::MIN_SIZE).unwrap_or(left + MAX_EMPTY_ITEMS as usize);
+    if count > most as u64 {
+        return Err(count_too_large(count, left).at(offset(input)));
+    }
+    T::parse_all(input, count as usize, arg)
+}
+
+#[cold]
+pub(crate) fn count_too_large(count: u64, left: usize) -> Error {
+    error!(Truncated, "a count of {count} does not fit the {left} bytes that remain")
+}
+
+/// Writes a list whose count has been written elsewhere.
+#[inline]
+pub(crate) fn write_list<T: Wire>(
+    output: &mut Output<'_>,
+    items: &[T],
+    count: u64,
+    arg: u32,
+) -> Result<()> {
+    if items.len() as u64 != count {
+        let len = items.len();
+        return Err(error!(Unencodable, "has {len} items, but the count it goes by is {count}"));
+    }
+    T::write_all(items, output, arg)
+}
+
+#[inline]
+pub(crate) fn narrow_count<T: TryFrom<usize>>(count: usize) -> Result<T> {
+    let bits = size_of::<T>() * 8;
+    T::try_from(count).map_err(|_| error!(Unencodable, "{count} does not fit in {bits} bits"))
+}
+
+#[inline]
+pub(crate) fn with_flag(flags: u32, mask: u32, set: bool) -> u32 {
+    if set { flags | mask } else { flags & !mask }
+}
+
+#[cold]
+pub(crate) fn presence_mismatch(needed: bool, condition: &str) -> Error {
+    let demand = if needed { "is missing, but needed when" } else { "has no place unless" };
+    error!(Unencodable, "{demand} {condition}")
+}
+
+#[cold]
+pub(crate) fn not_one_of<T: Debug>(found: &T, allowed: &[T]) -> Error {
+    match allowed {
+        [only] => error!(Malformed, "is {found:?}, but must be {only:?}"),
+        _ => error!(UnknownLayout, "{found:?} has no known layout; only {allowed:?} do"),
+    }
+}

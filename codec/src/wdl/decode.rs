@@ -1,0 +1,346 @@
+//! Bytes to a map. A first pass finds the chunks and follows MAOF; a second reads them in order.
+
+use winnow::Parser;
+use winnow::binary::{le_u32, length_take};
+use winnow::error::EmptyError;
+
+use super::chunk::{Chunk, ChunkSet, records};
+use super::layout::{HEADER_LEN, Piece};
+use super::records::wmo_flags;
+use super::tile::Slot;
+use super::{Expansion, Tile, UnknownChunk, Wdl, rules};
+use crate::Name;
+use crate::core::byte_map::{Observer, Role};
+use crate::core::error::{Result, error};
+use crate::core::input::{self, Input, confined, field, nested, number, offset, rest, span};
+use crate::core::path::{Step, path};
+use crate::core::plain::Plain;
+use crate::core::pool::Pool;
+use crate::core::text::quoted;
+use crate::core::wire::Wire;
+
+/// A chunk as the first pass sees it.
+struct Frame<'a> {
+    offset: usize,
+    id: [u8; 4],
+    payload: &'a [u8],
+}
+
+/// The whole chunks at the start of `bytes`.
+fn frames(bytes: &[u8]) -> impl Iterator<Item = Frame<'_>> {
+    let mut remaining = bytes;
+    std::iter::from_fn(move || {
+        let offset = bytes.len() - remaining.len();
+        let mut frame = (le_u32::<_, EmptyError>.map(u32::to_be_bytes), length_take(le_u32));
+        let (id, payload) = frame.parse_next(&mut remaining).ok()?;
+        Some(Frame { offset, id, payload })
+    })
+}
+
+fn id_at(bytes: &[u8], offset: usize) -> Option<[u8; 4]> {
+    Some(u32::get(bytes.get(offset..)?.get(..4)?).to_be_bytes())
+}
+
+/// There is no magic number, and the game's other files start with MVER too.
+pub(super) fn recognizes(bytes: &[u8]) -> bool {
+    let is_ours = |id| Chunk::from_id(id).is_some();
+    let second =
+        frames(bytes).next().and_then(|first| id_at(bytes, HEADER_LEN + first.payload.len()));
+    let has_table = frames(bytes).any(|frame| frame.id == Chunk::Maof.id_bytes());
+    has_table || (id_at(bytes, 0).is_some_and(is_ours) && second.is_none_or(is_ours))
+}
+
+/// What the first pass learns.
+#[derive(Default)]
+struct Survey<'a> {
+    present: ChunkSet,
+    /// The offset of each MARE header, ascending.
+    heights: Vec<u32>,
+    /// The first MAOF and the first MWMO.
+    table: &'a [u8],
+    paths: &'a [u8],
+    /// Where the last chunk that is not all zeros ends.
+    content_end: usize,
+    /// Where the last whole chunk ends.
+    end: usize,
+}
+
+impl<'a> Survey<'a> {
+    fn of(bytes: &'a [u8]) -> Self {
+        let mut survey = Self::default();
+        for Frame { offset, id, payload } in frames(bytes) {
+            survey.end = offset + HEADER_LEN + payload.len();
+            if id == [0; 4] && payload.is_empty() {
+                continue;
+            }
+            survey.content_end = survey.end;
+            let Some(chunk) = Chunk::from_id(id) else { continue };
+            match (chunk, survey.present.insert(chunk)) {
+                (Chunk::Mare, _) => survey.heights.push(offset as u32),
+                (Chunk::Maof, true) => survey.table = payload,
+                (Chunk::Mwmo, true) => survey.paths = payload,
+                _ => {}
+            }
+        }
+        survey
+    }
+
+    /// The first expansion that has every chunk, leaving aside any that later ones dropped.
+    fn earliest_expansion(&self) -> Expansion {
+        let first_with =
+            |chunk: Chunk| Expansion::ALL.iter().copied().find(|&e| chunk.exists_in(e));
+        self.present.iter().filter_map(first_with).max().unwrap_or(Expansion::Vanilla)
+    }
+}
+
+/// The slot that a MARE belongs to, and that tile's index in slot order.
+type Owner = Option<(Slot, usize)>;
+
+/// Follows each offset as the game does. Gives the owner of each MARE.
+fn pair(survey: &Survey<'_>, map: &mut Wdl) -> Vec<Owner> {
+    let mut owners = vec![None; survey.heights.len()];
+    let (mut position, mut expected) = (0, 0);
+    let offsets = Slot::all().zip(survey.table.chunks_exact(4).map(u32::get));
+    for (slot, offset) in offsets.filter(|&(_, offset)| offset != 0) {
+        let is_next = survey.heights.get(expected) == Some(&offset);
+        let Ok(index) =
+            (if is_next { Ok(expected) } else { survey.heights.binary_search(&offset) })
+        else {
+            map.layout.dangling.push((slot, offset));
+            continue;
+        };
+        match owners[index] {
+            Some((owner, _)) => map.layout.shared.push((slot, owner)),
+            None => owners[index] = Some((slot, position)),
+        }
+        (position, expected) = (position + 1, index + 1);
+    }
+    owners
+}
+
+pub(super) fn file<O: Observer>(
+    bytes: &[u8],
+    expansion: Option<Expansion>,
+    observer: O,
+) -> Result<Wdl> {
+    let survey = Survey::of(bytes);
+    let mut map = Wdl::new(expansion.unwrap_or_else(|| survey.earliest_expansion()));
+    (map.layout.paths, map.layout.unterminated_path) = Pool::split(survey.paths.to_vec());
+    let owners = pair(&survey, &mut map);
+    map.tiles.values.reserve_exact(owners.iter().flatten().count() + map.layout.shared.len());
+    map.layout.order.reserve(2 * owners.len() + Chunk::ALL.len());
+
+    let mut reader =
+        Reader { map, owners: owners.into_iter(), open: None, singles: ChunkSet::default() };
+    let input = &mut input::open(bytes, 0, observer);
+    let is_cut_short = bytes.len() - survey.end >= HEADER_LEN;
+    // A chunk that runs past the end is read like any other, to fail with its own name.
+    while offset(input) < survey.content_end || is_cut_short {
+        reader.chunk(input)?;
+    }
+    let Reader { mut map, singles, .. } = reader;
+    if !singles.contains(Chunk::Maof) {
+        let error = error!(
+            Malformed,
+            "the file ends without a MAOF chunk, so it is cut short or not a WDL"
+        );
+        return Err(error
+            .at(offset(input))
+            .within("tile_offsets")
+            .breaking(rules::MISSING_TABLE.id));
+    }
+    tail(input, survey.end, &mut map)?;
+
+    map.layout.chunks = Some(singles);
+    map.tiles.sort();
+    let copies: Vec<_> = map
+        .layout
+        .shared
+        .iter()
+        .filter_map(|&(slot, owner)| Some((slot, map.tiles.get(owner)?.clone())))
+        .collect();
+    for (slot, tile) in copies {
+        map.tiles.slots.push(slot);
+        map.tiles.values.push(tile);
+    }
+    map.tiles.sort();
+    if expansion.is_none() && places_by_file_id(&map) && !survey.present.contains(Chunk::Maoc) {
+        map.expansion = map.expansion.max(Expansion::Legion);
+    }
+    Ok(map)
+}
+
+/// A map of one building keeps the old chunks from Legion on, and only this flag tells.
+fn places_by_file_id(map: &Wdl) -> bool {
+    map.wmo_placements.iter().any(|placement| placement.flags & wmo_flags::FILE_ID != 0)
+}
+
+fn tail<O: Observer>(input: &mut Input<'_, O>, chunks_end: usize, map: &mut Wdl) -> Result<()> {
+    let zero_headers = chunks_end - offset(input);
+    let ends_in_zeros = input.input[zero_headers..].iter().all(|&byte| byte == 0);
+    let zeros = if ends_in_zeros { input.input.len() } else { zero_headers };
+    map.layout.zero_tail = zeros as u32;
+    nested(input, &path!["layout", "tail"], Role::Layout, |input| zero_span(input, zeros))?;
+    map.layout.trailing = nested(input, &path!["layout", "trailing"], Role::Layout, rest)?.to_vec();
+    Ok(())
+}
+
+fn zero_span<O: Observer>(input: &mut Input<'_, O>, len: usize) -> Result<()> {
+    span(input, len as u64, |zeros| format!("{} zeros", zeros.len())).map(drop)
+}
+
+struct Reader {
+    map: Wdl,
+    owners: std::vec::IntoIter<Owner>,
+    /// The tile that a mask belongs to here: that of the last MARE.
+    open: Owner,
+    singles: ChunkSet,
+}
+
+impl Reader {
+    fn chunk<O: Observer>(&mut self, input: &mut Input<'_, O>) -> Result<()> {
+        let zero_headers = input
+            .input
+            .chunks_exact(HEADER_LEN)
+            .take_while(|header| *header == [0; HEADER_LEN])
+            .count();
+        let live = id_at(input.input, 0).and_then(|id| Chunk::live(id, self.map.expansion));
+        if live == Some(Chunk::Mare) {
+            self.open = self.owners.next().flatten();
+        }
+        let has = |mask| {
+            self.map.tiles.values.last().is_some_and(|tile| tile.payload_len(mask).is_some())
+        };
+        let index = self.map.layout.order.len();
+        let piece = match (live, self.open) {
+            _ if zero_headers > 0 => {
+                let zeros = |input: &mut Input<'_, O>| zero_span(input, zero_headers * HEADER_LEN);
+                nested(input, &path!["layout", "order", index], Role::Layout, zeros)?;
+                Piece::Zeros(zero_headers as u32)
+            }
+            (Some(Chunk::Mare), Some((slot, position))) => {
+                framed(input, &path!["tiles", position], |input| self.heights(input, slot))?;
+                Piece::Tile(Chunk::Mare, slot)
+            }
+            (Some(mask), Some((slot, position))) if mask.is_per_tile() && !has(mask) => {
+                framed(input, &path!["tiles", position, mask.field()], |input| {
+                    self.mask(input, mask)
+                })?;
+                Piece::Tile(mask, slot)
+            }
+            (Some(single), _) if !single.is_per_tile() && self.singles.insert(single) => {
+                let place = [Step::from("layout"), single.field().into()];
+                let place = &place[usize::from(single != Chunk::Mwmo)..];
+                framed(input, place, |input| self.single(input, single))?;
+                Piece::Single(single)
+            }
+            _ => {
+                self.unknown(input)?;
+                Piece::Unknown
+            }
+        };
+        self.map.layout.order.push(piece);
+        Ok(())
+    }
+
+    fn heights<O: Observer>(&mut self, input: &mut Input<'_, O>, slot: Slot) -> Result<()> {
+        expect_size(input, Tile::HEIGHTS_LEN)?;
+        let (outer, inner) =
+            (number(input, "outer", Role::Data)?, number(input, "inner", Role::Data)?);
+        self.map.tiles.slots.push(slot);
+        self.map.tiles.values.push(Tile {
+            outer,
+            inner,
+            holes: None,
+            ocean: None,
+            occlusion: None,
+        });
+        Ok(())
+    }
+
+    fn mask<O: Observer>(&mut self, input: &mut Input<'_, O>, mask: Chunk) -> Result<()> {
+        let Some(tile) = self.map.tiles.values.last_mut() else { return Ok(()) };
+        match mask {
+            Chunk::Maho => tile.holes = Some(whole(input)?),
+            Chunk::Maoe => tile.ocean = Some(whole(input)?),
+            _ => {
+                expect_size(input, input.input.len().next_multiple_of(2))?;
+                input.state.observer.recast(Role::Opaque);
+                tile.occlusion = Some(rest(input)?.into());
+            }
+        }
+        Ok(())
+    }
+
+    fn single<O: Observer>(&mut self, input: &mut Input<'_, O>, chunk: Chunk) -> Result<()> {
+        match chunk {
+            Chunk::Mver => self.map.version = whole(input)?,
+            Chunk::Mwmo => {
+                input.state.observer.recast(Role::Layout);
+                span(input, input.input.len() as u64, quoted)?;
+            }
+            Chunk::Mwid => {
+                input.state.observer.recast(Role::Reference);
+                let resolve = |at: u32| Name::resolve(Some(&self.map.layout.paths), at, at.into());
+                self.map.wmo_paths = records(input)?.into_iter().map(resolve).collect();
+            }
+            Chunk::Maof => {
+                // The first pass has read the offsets; this checks the size and names the bytes.
+                input.state.observer.recast(Role::Count);
+                expect_size(input, Slot::COUNT * 4)?;
+                if input.state.observer.wants(offset(input), input.input.len()) {
+                    records::<u32, O>(input)?;
+                }
+            }
+            list => self.map.parse_list(list, input)?,
+        }
+        Ok(())
+    }
+
+    fn unknown<O: Observer>(&mut self, input: &mut Input<'_, O>) -> Result<()> {
+        let id = id_at(input.input, 0).unwrap_or_default();
+        let place = path!["unknown_chunks", self.map.unknown_chunks.len()];
+        let data = framed(input, &place, |input| field(input, "data", Role::Opaque, rest))?;
+        self.map.unknown_chunks.push(UnknownChunk { id, data: data.to_vec() });
+        Ok(())
+    }
+}
+
+/// Reads a chunk's header, and runs `payload` on what it frames.
+#[inline]
+fn framed<'a, O: Observer, T>(
+    input: &mut Input<'a, O>,
+    place: &[Step],
+    payload: impl FnOnce(&mut Input<'a, O>) -> Result<T>,
+) -> Result<T> {
+    let show = |reversed: &[u8]| quoted(&u32::get(reversed).to_be_bytes());
+    nested(input, place, Role::Data, |input| {
+        let id = field(input, "chunk_id", Role::Selector, |input| span(input, 4, show))?;
+        let size: u32 = number(input, "chunk_size", Role::Count)?;
+        let left = input.input.len();
+        if size as usize > left {
+            let error = error!(
+                Truncated,
+                "chunk {} has a size of {size}, but only {left} bytes remain",
+                show(id)
+            );
+            return Err(error.at(offset(input)));
+        }
+        confined(input, size.into(), payload)
+    })
+}
+
+/// Parses a whole payload as one value.
+fn whole<T: Plain, O: Observer>(input: &mut Input<'_, O>) -> Result<T> {
+    expect_size(input, T::SIZE)?;
+    T::parse(input, 0)
+}
+
+fn expect_size<O>(input: &Input<'_, O>, expected: usize) -> Result<()> {
+    match input.input.len() {
+        size if size == expected => Ok(()),
+        size => {
+            Err(error!(Malformed, "the chunk's size is {size}, not {expected}").at(offset(input)))
+        }
+    }
+}

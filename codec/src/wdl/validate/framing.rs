@@ -1,0 +1,170 @@
+//! The contracts on which chunks a file has, and in what order.
+
+use crate::core::finding::{Findings, report};
+use crate::core::path::path;
+use crate::core::text::quoted;
+use crate::wdl::layout::{HEADER_LEN, Piece, Plan};
+use crate::wdl::{Chunk, Expansion, VERSION, Wdl, rules};
+
+pub(super) fn check(map: &Wdl, findings: &mut Findings) {
+    let plan = map.plan();
+    header(map, &plan.pieces, findings);
+    offsets(&plan, findings);
+    mask_order(map, &plan.pieces, findings);
+    unknown_chunks(map, findings);
+    padding(map, &plan, findings);
+}
+
+fn header(map: &Wdl, pieces: &[Piece], findings: &mut Findings) {
+    match pieces.iter().position(|&piece| piece == Piece::Single(Chunk::Mver)) {
+        Some(0) => {}
+        Some(_) => report!(
+            findings,
+            rules::VERSION_POSITION,
+            path!["version"],
+            "MVER is not the first chunk"
+        ),
+        None => {
+            report!(findings, rules::VERSION_POSITION, path!["version"], "there is no MVER chunk")
+        }
+    }
+    if map.version != VERSION {
+        report!(findings, rules::VERSION, path!["version"], "is {}, not {VERSION}", map.version);
+    }
+    if map.expansion <= Expansion::Wotlk && !has_plain_header(pieces) {
+        report!(
+            findings,
+            rules::HEADER_ORDER,
+            path!["tile_offsets"],
+            "a {} client finds MAOF only straight after MVER, or after MWMO MWID MODF",
+            map.expansion
+        );
+    }
+}
+
+/// Whether the chunks ahead of MAOF are what old clients assume without looking.
+pub(in crate::wdl) fn has_plain_header(pieces: &[Piece]) -> bool {
+    let ahead = pieces.iter().map(Piece::single).take_while(|&chunk| chunk != Some(Chunk::Maof));
+    let mut ahead = ahead.filter(|&chunk| chunk != Some(Chunk::Mver)).peekable();
+    ahead.peek().is_none() || ahead.eq(Chunk::WMO_GROUP.map(Some))
+}
+
+fn offsets(plan: &Plan<'_>, findings: &mut Findings) {
+    for &(slot, offset) in plan.dangling {
+        report!(
+            findings,
+            rules::DANGLING_OFFSET,
+            path!["tile_offsets", slot.index()],
+            "tile {slot} points at offset {offset}, where no MARE chunk starts"
+        );
+    }
+    for &(slot, owner) in plan.shared {
+        report!(
+            findings,
+            rules::SHARED_OFFSET,
+            path!["tile_offsets", slot.index()],
+            "tile {slot} shares its bytes with {owner}"
+        );
+    }
+    let mut previous = None;
+    for piece in &plan.pieces {
+        if let Piece::Tile(Chunk::Mare, slot) = *piece
+            && let Some(earlier) = previous.replace(slot).filter(|&earlier| earlier > slot)
+        {
+            report!(
+                findings,
+                rules::OFFSET_ORDER,
+                path!["tile_offsets", slot.index()],
+                "tile {slot} is stored after {earlier}; readers that pair by position swap them"
+            );
+        }
+    }
+}
+
+fn mask_order(map: &Wdl, pieces: &[Piece], findings: &mut Findings) {
+    let mut last_holes = None;
+    for (before, &piece) in pieces.iter().zip(pieces.iter().skip(1)) {
+        let Piece::Tile(mask, slot) = piece else { continue };
+        let place = || path!["tiles", map.tiles.position(slot).unwrap_or(0), mask.field()];
+        if mask == Chunk::Maoe && last_holes == Some(slot) {
+            report!(
+                findings,
+                rules::MASK_ORDER,
+                place(),
+                "the client ignores a MAOE that follows MAHO"
+            );
+        }
+        if mask == Chunk::Maho {
+            last_holes = Some(slot);
+            if map.expansion < Expansion::Legion && *before != Piece::Tile(Chunk::Mare, slot) {
+                report!(
+                    findings,
+                    rules::MASK_ORDER,
+                    place(),
+                    "the client ignores a MAHO that does not directly follow MARE"
+                );
+            }
+        }
+    }
+}
+
+fn unknown_chunks(map: &Wdl, findings: &mut Findings) {
+    for (index, chunk) in map.unknown_chunks.iter().enumerate() {
+        let (place, expansion) = (path!["unknown_chunks", index], map.expansion);
+        match Chunk::from_id(chunk.id) {
+            None => report!(
+                findings,
+                rules::UNKNOWN_CHUNK,
+                place,
+                "chunk {} is unknown",
+                quoted(&chunk.id)
+            ),
+            Some(known) if !known.exists_in(expansion) => report!(
+                findings,
+                rules::FOREIGN_CHUNK,
+                place,
+                "{expansion} has no {known}; it is kept as bytes, and a rebuild moves it to the end"
+            ),
+            Some(Chunk::Mare) => {
+                report!(findings, rules::UNREFERENCED_TILE, place, "no slot points at this MARE")
+            }
+            Some(mask) if mask.is_per_tile() => {
+                report!(findings, rules::DUPLICATE_CHUNK, place, "this {mask} belongs to no tile")
+            }
+            Some(single) => {
+                report!(findings, rules::DUPLICATE_CHUNK, place, "only the first {single} is read")
+            }
+        }
+    }
+}
+
+fn padding(map: &Wdl, plan: &Plan<'_>, findings: &mut Findings) {
+    for (index, piece) in plan.pieces.iter().enumerate() {
+        if let Piece::Zeros(headers) = *piece {
+            let len = u64::from(headers) * HEADER_LEN as u64;
+            report!(
+                findings,
+                rules::ZERO_PADDING,
+                path!["layout", "order", index],
+                "{len} zero bytes stand between two chunks"
+            );
+        }
+    }
+    if plan.zero_tail > 0 {
+        report!(
+            findings,
+            rules::ZERO_TAIL,
+            path!["layout", "tail"],
+            "the file ends in {} zero bytes",
+            plan.zero_tail
+        );
+    }
+    if let len @ 1.. = map.layout.trailing.len() {
+        report!(
+            findings,
+            rules::TRAILING_BYTES,
+            path!["layout", "trailing"],
+            "{len} bytes follow the last chunk"
+        );
+    }
+}

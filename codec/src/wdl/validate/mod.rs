@@ -1,0 +1,16 @@
+//! Checks a map against its contracts.
+
+mod framing;
+mod objects;
+mod terrain;
+
+use super::Wdl;
+use crate::core::finding::Findings;
+
+pub(super) use framing::has_plain_header;
+
+pub(super) fn file(map: &Wdl, findings: &mut Findings) {
+    framing::check(map, findings);
+    terrain::check(map, findings);
+    objects::check(map, findings);
+}

@@ -1,0 +1,231 @@
+//! The contracts on buildings, doodads and sky scenes.
+
+use crate::Bounds;
+use crate::core::finding::{Findings, report};
+use crate::core::path::{Step, path};
+use crate::core::repeats::{Repeat, repeats};
+use crate::core::value::{Leaf, Walker};
+use crate::wdl::records::wmo_flags;
+use crate::wdl::{Chunk, Expansion, Wdl, rules};
+
+const DOODAD_HAS_FILE_ID: u16 = 0x40;
+const SKY_OBJECT_HAS_PARAMETERS: u32 = 0x1;
+
+pub(super) fn check(map: &Wdl, findings: &mut Findings) {
+    paths(map, findings);
+    wmo_placements(map, findings);
+    lod_placements(map, findings);
+    parallel_lists(map, findings);
+    sky(map, findings);
+    leaves(map, findings);
+}
+
+fn paths(map: &Wdl, findings: &mut Findings) {
+    for (index, name) in map.wmo_paths.iter().enumerate() {
+        let place = path!["wmo_paths", index];
+        if let Some(offset) = name.as_unresolved() {
+            report!(
+                findings,
+                rules::PATH_OFFSET,
+                place,
+                "no path that ends in NUL starts at offset {offset} of MWMO"
+            );
+        } else if name.starts_inside_a_string_of(&map.layout.paths) {
+            report!(
+                findings,
+                rules::PATH_INSIDE_STRING,
+                place,
+                "{name:?} is the end of a longer string"
+            );
+        }
+    }
+}
+
+fn wmo_placements(map: &Wdl, findings: &mut Findings) {
+    for (index, placement) in map.wmo_placements.iter().enumerate() {
+        let place = |field: &'static str| path!["wmo_placements", index, field];
+        let (name_id, paths) = (placement.name_id, map.wmo_paths.len());
+        if placement.flags & wmo_flags::FILE_ID == 0 {
+            if name_id as usize >= paths {
+                report!(
+                    findings,
+                    rules::NAME_INDEX,
+                    place("name_id"),
+                    "is {name_id}, but there are {paths} paths"
+                );
+            }
+        } else if map.expansion < Expansion::Legion {
+            report!(
+                findings,
+                rules::EARLY_FILE_ID,
+                place("flags"),
+                "flag 0x8 names a FileDataID, which {} lacks",
+                map.expansion
+            );
+        } else {
+            file_id(name_id, &place("name_id"), findings);
+        }
+        bounds(&placement.extents, &place("extents"), findings);
+    }
+    unique_ids("wmo_placements", map.wmo_placements.iter().map(|wmo| wmo.unique_id), findings);
+}
+
+fn lod_placements(map: &Wdl, findings: &mut Findings) {
+    for (index, doodad) in map.doodads.iter().enumerate() {
+        file_id(doodad.name_id, &path!["doodads", index, "name_id"], findings);
+        if doodad.flags & DOODAD_HAS_FILE_ID == 0 {
+            report!(
+                findings,
+                rules::DOODAD_FLAG,
+                path!["doodads", index, "flags"],
+                "flag 0x40 is not set"
+            );
+        }
+    }
+    for (index, wmo) in map.lod_wmos.iter().enumerate() {
+        file_id(wmo.name_id, &path!["lod_wmos", index, "name_id"], findings);
+    }
+    unique_ids("doodads", map.doodads.iter().map(|doodad| doodad.unique_id), findings);
+    unique_ids("lod_wmos", map.lod_wmos.iter().map(|wmo| wmo.unique_id), findings);
+    for (list, extents) in
+        [("doodad_extents", &map.doodad_extents), ("lod_wmo_extents", &map.lod_wmo_extents)]
+    {
+        for (index, extent) in extents.iter().enumerate() {
+            bounds(&extent.bounds, &path![list, index, "bounds"], findings);
+        }
+    }
+    for (index, pair) in map.lod_wmo_extents.windows(2).enumerate() {
+        if pair[1].radius > pair[0].radius {
+            report!(
+                findings,
+                rules::RADIUS_ORDER,
+                path!["lod_wmo_extents", index + 1, "radius"],
+                "{} follows the smaller {}",
+                pair[1].radius,
+                pair[0].radius
+            );
+        }
+    }
+    for (index, fade) in map.doodad_fades.iter().enumerate() {
+        if fade.fade_start > fade.fade_end {
+            report!(
+                findings,
+                rules::FADE_RANGE,
+                path!["doodad_fades", index],
+                "starts at {}, beyond its end at {}",
+                fade.fade_start,
+                fade.fade_end
+            );
+        }
+    }
+}
+
+fn parallel_lists(map: &Wdl, findings: &mut Findings) {
+    use Chunk::*;
+    let count = |chunk| map.list(chunk).map_or(0, |list| list.count());
+    for (list, leader) in
+        [(Mldx, Mldd), (Mlmx, Mlmd), (Mldf, Mldd), (Mldl, Mldd), (Mlmb, Mlmd), (Msli, Msso)]
+    {
+        let (ours, theirs, is_required) = (count(list), count(leader), matches!(list, Mldx | Mlmx));
+        if ours != theirs && (is_required || ours > 0) {
+            let rule = if is_required { rules::EXTENT_COUNT } else { rules::PARALLEL_COUNT };
+            report!(
+                findings,
+                rule,
+                path![list.field()],
+                "{list} has {ours} records, but {leader} has {theirs}"
+            );
+        }
+    }
+}
+
+fn sky(map: &Wdl, findings: &mut Findings) {
+    for (index, scene) in map.sky_scenes.iter().enumerate() {
+        let conditions =
+            (i64::from(scene.condition_index), scene.condition_count, map.sky_conditions.len());
+        let objects = (i64::from(scene.object_index), scene.object_count, map.sky_objects.len());
+        for (field, (first, count, len)) in
+            [("condition_index", conditions), ("object_index", objects)]
+        {
+            if first < 0 || count < 0 || first + i64::from(count) > len as i64 {
+                report!(
+                    findings,
+                    rules::SCENE_RANGE,
+                    path!["sky_scenes", index, field],
+                    "{count} records from {first} on do not lie within the {len} there are"
+                );
+            }
+        }
+    }
+    for (index, object) in map.sky_objects.iter().enumerate() {
+        file_id(object.file_id, &path!["sky_objects", index, "file_id"], findings);
+        let (wanted, len) = (object.params_index as u16, map.sky_parameters.len());
+        if object.flags & SKY_OBJECT_HAS_PARAMETERS != 0 && usize::from(wanted) >= len {
+            report!(
+                findings,
+                rules::PARAMETER_INDEX,
+                path!["sky_objects", index, "params_index"],
+                "is {wanted}, but MSSF has {len} records"
+            );
+        }
+    }
+    for (index, &schedule) in map.sky_schedule_indices.iter().enumerate() {
+        let len = map.sky_schedules.len();
+        if !(-1..len as i64).contains(&schedule.into()) {
+            report!(
+                findings,
+                rules::SCHEDULE_INDEX,
+                path!["sky_schedule_indices", index],
+                "is {schedule}, but MSLD has {len} records"
+            );
+        }
+    }
+}
+
+fn leaves(map: &Wdl, findings: &mut Findings) {
+    let mut visit = |place: &[Step], leaf: Leaf<'_>| match leaf {
+        Leaf::Float(value) if !value.is_finite() => {
+            report!(findings, rules::NON_FINITE, place, "is {value}")
+        }
+        Leaf::Unlisted { value, .. } => {
+            report!(findings, rules::CONDITION_TYPE, place, "{value} is not a known type")
+        }
+        _ => {}
+    };
+    let mut walker = Walker::everything(&mut visit);
+    for chunk in Chunk::singles() {
+        if let Some(list) = map.list(chunk) {
+            walker.descend(&path![chunk.field()], list);
+        }
+    }
+}
+
+fn file_id(id: u32, place: &[Step], findings: &mut Findings) {
+    if id == 0 {
+        report!(findings, rules::ZERO_FILE_ID, place, "FileDataID 0 names no file");
+    }
+}
+
+fn bounds(bounds: &Bounds, place: &[Step], findings: &mut Findings) {
+    if bounds.min.iter().zip(&bounds.max).any(|(min, max)| min > max) {
+        report!(
+            findings,
+            rules::INVERTED_BOX,
+            place,
+            "min {:?} is above max {:?}",
+            bounds.min,
+            bounds.max
+        );
+    }
+}
+
+fn unique_ids(list: &'static str, ids: impl Iterator<Item = u32>, findings: &mut Findings) {
+    for Repeat { index, first, key } in repeats(ids) {
+        report!(
+            findings,
+            rules::REPEATED_UNIQUE_ID,
+            path![list, index, "unique_id"],
+            "{key} is also the id of {list}[{first}]"
+        );
+    }
+}

@@ -1,0 +1,245 @@
+//! Finding, inserting, removing and renaming fragments.
+
+use super::layout::Padding;
+use super::reference::Reference;
+use super::{Body, Fragment, FragmentId, Link, Opaque, Ref, Target, Wld};
+use crate::Name;
+use crate::core::error::{Result, error};
+use crate::core::value::{Leaf, Walk, Walker};
+
+impl Wld {
+    /// The fragments, in file order.
+    pub fn fragments(&self) -> &[Fragment] {
+        &self.fragments
+    }
+
+    /// The fragments, to change or reorder. References follow them, because they hold ids.
+    pub fn fragments_mut(&mut self) -> &mut [Fragment] {
+        &mut self.fragments
+    }
+
+    /// Every record of one type, in file order.
+    pub fn all<T: Into<Body> + 'static>(&self) -> impl Iterator<Item = &T> {
+        self.fragments.iter().filter_map(|fragment| fragment.body.get())
+    }
+
+    /// A fragment's index in [`fragments`](Self::fragments).
+    pub fn position(&self, id: FragmentId) -> Option<usize> {
+        let as_read = (id.0 as usize).wrapping_sub(1);
+        match self.fragments.get(as_read) {
+            Some(fragment) if fragment.id == id => Some(as_read),
+            _ => self.fragments.iter().position(|fragment| fragment.id == id),
+        }
+    }
+
+    /// The fragment with this id.
+    pub fn get(&self, id: FragmentId) -> Option<&Fragment> {
+        self.position(id).map(|index| &self.fragments[index])
+    }
+
+    /// The fragment with this id, to change.
+    pub fn get_mut(&mut self, id: FragmentId) -> Option<&mut Fragment> {
+        self.position(id).map(|index| &mut self.fragments[index])
+    }
+
+    /// The first fragment with this name. Names need not be unique.
+    pub fn find(&self, name: impl AsRef<[u8]>) -> Option<&Fragment> {
+        self.named(name.as_ref()).next()
+    }
+
+    fn named<'a>(&'a self, text: &[u8]) -> impl Iterator<Item = &'a Fragment> {
+        self.fragments
+            .iter()
+            .filter(move |fragment| fragment.name().and_then(Name::as_bytes) == Some(text))
+    }
+
+    /// The fragment of this file that a reference leads to. By name, that is the first one of a
+    /// type that the reference allows.
+    pub fn follow<T: Target>(&self, reference: &Ref<T>) -> Option<&Fragment> {
+        match &reference.link {
+            Link::Id(id) => self.get(*id),
+            Link::Name(name) => {
+                self.named(name.as_bytes()?).find(|found| allows(T::TYPE_IDS, found))
+            }
+            _ => None,
+        }
+    }
+
+    /// The record that a reference leads to, if it is in this file and of the right type.
+    pub fn resolve<T: Target + Into<Body> + 'static>(&self, reference: &Ref<T>) -> Option<&T> {
+        self.follow(reference)?.body.get()
+    }
+
+    /// Adds a fragment at the end. No other fragment's number changes.
+    pub fn push(&mut self, body: impl Into<Body>) -> FragmentId {
+        self.put(self.fragments.len(), body.into())
+    }
+
+    /// Adds a fragment ahead of the one at `index`. Writing renumbers every reference.
+    ///
+    /// # Errors
+    ///
+    /// If `index` is past the end. Unless [`allow_renumbering`](Self::allow_renumbering) is set,
+    /// also if the file has an [`Opaque`] fragment, or a region would go ahead of another.
+    pub fn insert(&mut self, index: usize, body: impl Into<Body>) -> Result<FragmentId> {
+        let body = body.into();
+        let Some(later) = self.fragments.get(index..) else {
+            return Err(error!(
+                InvalidArgument,
+                "index {index} is past the {} fragments",
+                self.fragments.len()
+            ));
+        };
+        if let Some(moved) = later.first() {
+            self.check_may_renumber(moved)?;
+        }
+        if is_region(&body) && later.iter().any(|fragment| is_region(&fragment.body)) {
+            self.check_may_shift_regions()?;
+        }
+        Ok(self.put(index, body))
+    }
+
+    fn put(&mut self, index: usize, body: Body) -> FragmentId {
+        self.last_id += 1;
+        let id = FragmentId(self.last_id);
+        self.fragments.insert(index, Fragment { id, body, padding: Padding::default() });
+        id
+    }
+
+    /// Takes a fragment out. Writing renumbers every reference.
+    ///
+    /// # Errors
+    ///
+    /// If another fragment refers to it; the error names who. Unless
+    /// [`allow_renumbering`](Self::allow_renumbering) is set, also if the file has an [`Opaque`]
+    /// fragment whose references might move, or the fragment is a region.
+    ///
+    /// ```
+    /// use worldcodec::wld::{Light, LightDef, Wld};
+    ///
+    /// let mut wld = Wld::new();
+    /// let mut light = Light::default();
+    /// let definition = wld.push(LightDef::default());
+    /// light.definition = definition.into();
+    /// wld.push(light);
+    ///
+    /// let error = wld.remove(definition).unwrap_err();
+    /// assert_eq!(error.to_string(), "fragment 1 (light_def) is still used by fragment 2 (light)");
+    /// ```
+    pub fn remove(&mut self, id: FragmentId) -> Result<Fragment> {
+        let index = self.existing(id)?;
+        let fragment = &self.fragments[index];
+        let referrers: Vec<_> = self.referrers(id).collect();
+        if !referrers.is_empty() {
+            const NAMED: usize = 5;
+            let mut names: Vec<_> = referrers.iter().take(NAMED).map(ToString::to_string).collect();
+            names.extend(
+                (referrers.len() > NAMED).then(|| format!("and {} more", referrers.len() - NAMED)),
+            );
+            return Err(error!(Refused, "{fragment} is still used by {}", names.join(", ")));
+        }
+        let has_other_opaque = self.opaque_fragments().any(|(other, _)| other.id != id);
+        if let Some(moved) = self.fragments.get(index + 1).filter(|_| has_other_opaque) {
+            self.check_may_renumber(moved)?;
+        }
+        if is_region(&fragment.body) {
+            self.check_may_shift_regions()?;
+        }
+        Ok(self.fragments.remove(index))
+    }
+
+    /// The other fragments that refer to this one: by id, or by a name that only it has.
+    pub fn referrers(&self, id: FragmentId) -> impl Iterator<Item = &Fragment> {
+        let name = self.unique_name(id).map(Link::Name);
+        self.fragments.iter().filter(move |fragment| {
+            let mut refers = false;
+            fragment.walk(&mut Walker::references(&mut |_, leaf| {
+                if let Leaf::Other(other) = leaf
+                    && let Some(Reference { link, .. }) = other.downcast_ref()
+                {
+                    refers |= *link == Link::Id(id) || Some(link) == name.as_ref();
+                }
+            }));
+            refers && fragment.id != id
+        })
+    }
+
+    /// Gives a fragment a new name. References in this file that find it by name follow, unless
+    /// another fragment has that name too. The pool grows; [`reset_layout`](Self::reset_layout)
+    /// rebuilds it without the old name.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such fragment, or its type has no name.
+    pub fn rename(&mut self, id: FragmentId, name: impl Into<Name>) -> Result<()> {
+        let (index, name) = (self.existing(id)?, name.into());
+        let old_link = self.unique_name(id).map(Link::Name);
+        let new_link =
+            if name.as_bytes().is_some() { Link::Name(name.clone()) } else { Link::Id(id) };
+        match self.fragments[index].body.name_mut() {
+            Some(current) => *current = name,
+            None => {
+                return Err(error!(InvalidArgument, "{} has no name field", self.fragments[index]));
+            }
+        }
+        self.fragments.walk_mut(&mut |leaf| {
+            if let Some(link) =
+                leaf.downcast_mut::<Link>().filter(|link| Some(&**link) == old_link.as_ref())
+            {
+                link.clone_from(&new_link);
+            }
+        });
+        Ok(())
+    }
+
+    fn existing(&self, id: FragmentId) -> Result<usize> {
+        self.position(id).ok_or_else(|| error!(NotFound, "there is no fragment {id}"))
+    }
+
+    fn unique_name(&self, id: FragmentId) -> Option<Name> {
+        let name = self.get(id)?.name()?;
+        (self.named(name.as_bytes()?).count() == 1).then(|| name.clone())
+    }
+
+    pub(super) fn opaque_fragments(&self) -> impl Iterator<Item = (&Fragment, &Opaque)> {
+        self.fragments.iter().filter_map(|fragment| match &fragment.body {
+            Body::Opaque(opaque) => Some((fragment, opaque)),
+            _ => None,
+        })
+    }
+
+    pub(super) fn region_count(&self) -> u32 {
+        self.fragments.iter().filter(|fragment| is_region(&fragment.body)).count() as u32
+    }
+
+    pub(super) fn check_may_renumber(&self, moved: &Fragment) -> Result<()> {
+        match self.opaque_fragments().next().filter(|_| !self.allow_renumbering) {
+            Some((opaque, _)) => Err(error!(
+                Refused,
+                "this would renumber {moved}, and {opaque} may hide references that cannot follow; \
+                 set allow_renumbering to force it"
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn check_may_shift_regions(&self) -> Result<()> {
+        if self.allow_renumbering {
+            return Ok(());
+        }
+        Err(error!(
+            Refused,
+            "trees, zones, lights and visibility lists count regions by position, and would not \
+             follow; set allow_renumbering to force it"
+        ))
+    }
+}
+
+pub(super) fn allows(type_ids: &[u32], fragment: &Fragment) -> bool {
+    type_ids.is_empty() || type_ids.contains(&fragment.body.tag())
+}
+
+/// By type id, so that a region which is kept as bytes counts too.
+fn is_region(body: &Body) -> bool {
+    super::Region::TYPE_IDS.contains(&body.tag())
+}

@@ -1,0 +1,104 @@
+//! Fragments that are kept as bytes, and why.
+
+use super::layout::FRAME_LEN;
+use super::{BitmapInfo, Body};
+use crate::Name;
+use crate::core::byte_map::Silent;
+use crate::core::declared::*;
+use crate::core::input::{open, rest};
+
+/// A fragment that is kept as bytes: its type has no known layout, it is another game's use of
+/// the id, or it does not fit its layout. Any references in it cannot be seen or renumbered.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Opaque {
+    /// The fragment's type.
+    pub type_id: u32,
+    /// The leading name, where the type has one.
+    pub name: Option<Name>,
+    /// The rest of the body, padding included.
+    pub data: Vec<u8>,
+}
+
+pub(super) enum Reason {
+    NoKnownLayout,
+    OtherGame(&'static str),
+    /// The path and offset count from the start of the fragment.
+    Misfit(Error),
+}
+
+/// Other games put their own records under the id of the float mesh.
+const FLOAT_MESH: u32 = 0x2C;
+const NAMELESS_TYPES: [u32; 3] = [0x01, 0x02, 0x35];
+
+/// Tanarus: a count and that many points. A name in its place would never be positive.
+#[inline]
+pub(super) fn is_tanarus_vertices(type_id: u32, body: &[u8]) -> bool {
+    let count = || body.get(..4).map_or(0, i32::get);
+    type_id == FLOAT_MESH && count() > 0 && body.len() as u64 == 4 + 12 * count() as u64
+}
+
+/// Return to Krondor: a bitmap's record, with one more word after the name.
+fn is_krondor_bitmap(type_id: u32, body: &[u8]) -> bool {
+    let input = &mut open(body.get(4..).unwrap_or_default(), 0, Silent);
+    let has_names = |bitmap: BitmapInfo| bitmap.files.iter().all(|file| !file.text.is_empty());
+    type_id == FLOAT_MESH && BitmapInfo::parse(input, 0).is_ok_and(has_names) && input.len() < 4
+}
+
+impl Opaque {
+    pub(super) fn parse<O: Observer>(type_id: u32, input: &mut Input<'_, O>) -> Result<Self> {
+        let is_nameless =
+            NAMELESS_TYPES.contains(&type_id) || is_tanarus_vertices(type_id, input.input);
+        let name = (!is_nameless && input.len() >= 4)
+            .then(|| field(input, "name", Role::Data, |input| Name::parse(input, 0)))
+            .transpose()?;
+        Ok(Self { type_id, name, data: field(input, "data", Role::Opaque, rest)?.to_vec() })
+    }
+
+    pub(super) fn write(&self, output: &mut Output<'_>) -> Result<()> {
+        if let Some(name) = &self.name {
+            name.write(output, 0).map_err(|error| error.within("name"))?;
+        }
+        output.bytes.extend_from_slice(&self.data);
+        Ok(())
+    }
+
+    pub(super) fn tag(&self) -> u32 {
+        self.type_id
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.data.len() + if self.name.is_some() { 4 } else { 0 }
+    }
+
+    pub(super) fn reason(&self, version: u32) -> Reason {
+        // No layout depends on the name, so zeros stand in for it.
+        let body = [&[0; 4][..self.size() - self.data.len()], &self.data].concat();
+        if is_tanarus_vertices(self.type_id, &body) {
+            return Reason::OtherGame("Tanarus's list of world vertices");
+        }
+        match Body::parse(self.type_id, &mut open(&body, FRAME_LEN, Silent), version) {
+            Some(Err(_)) if is_krondor_bitmap(self.type_id, &body) => {
+                Reason::OtherGame("Return to Krondor's bitmap record")
+            }
+            Some(Err(error)) if error.kind() != ErrorKind::UnknownLayout => Reason::Misfit(error),
+            _ => Reason::NoKnownLayout,
+        }
+    }
+}
+
+const NAME: Key = Key { name: "name", optional: true };
+
+impl Record for Opaque {
+    fn fields(&self, visit: &mut dyn FnMut(Key, &dyn Value)) {
+        visit(Key::required("type_id"), &self.type_id);
+        visit(NAME, &self.name);
+        visit(Key::required("data"), &self.data);
+    }
+
+    fn fields_mut(&mut self, visit: &mut dyn FnMut(Key, &mut dyn Value)) {
+        visit(Key::required("type_id"), &mut self.type_id);
+        visit(NAME, &mut self.name);
+        visit(Key::required("data"), &mut self.data);
+    }
+}

@@ -1,0 +1,340 @@
+//! Names and references as they stand in fragments.
+
+use std::any::Any;
+use std::fmt;
+use std::marker::PhantomData;
+
+use super::FragmentId;
+use crate::Name;
+use crate::core::declared::*;
+use crate::core::error::error;
+use crate::core::input::bytes;
+use crate::core::name::Repr;
+
+/// Where a reference leads.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Link {
+    /// Nowhere.
+    #[default]
+    None,
+    /// To a fragment of this file. Writing turns the id into the fragment's current number.
+    Id(FragmentId),
+    /// To a fragment by name, usually one in another file.
+    Name(Name),
+    /// The file had this number, which is past its last fragment.
+    Dangling(u32),
+}
+
+/// A reference to a `T`. The type guides [`Wld::resolve`](super::Wld::resolve) and validation;
+/// a file in which it leads to something else still reads and writes.
+pub struct Ref<T> {
+    /// Where it leads.
+    pub link: Link,
+    target: PhantomData<fn() -> T>,
+}
+
+/// What a [`Ref`] can lead to: a fragment's record, or one of the groups in [`target`].
+pub trait Target: sealed::Sealed {
+    /// The type ids that are allowed. Empty allows any.
+    const TYPE_IDS: &'static [u32];
+}
+
+pub(super) mod sealed {
+    pub trait Sealed {}
+}
+
+/// Implements [`Target`].
+macro_rules! targets {
+    ($($target:ty = $ids:expr;)*) => {$(
+        impl $crate::wld::reference::sealed::Sealed for $target {}
+        impl $crate::wld::Target for $target {
+            const TYPE_IDS: &'static [u32] = &$ids;
+        }
+    )*};
+}
+pub(super) use targets;
+
+/// Groups of fragment types, for the references that allow more than one.
+pub mod target {
+    macro_rules! groups {
+        ($($(#[$doc:meta])* $group:ident = $ids:expr;)*) => {
+            $($(#[$doc])* #[derive(Debug)] pub enum $group {})*
+            targets! { $($group = $ids;)* }
+        };
+    }
+
+    groups! {
+        /// Any fragment: no source says which types are allowed.
+        AnyFragment = [];
+        /// A `Mesh` or a `FloatMesh`.
+        AnyMesh = [0x36, 0x2C];
+        /// A `VertexAnimation` or a `FloatVertexAnimation`.
+        AnyVertexAnimation = [0x37, 0x2E];
+        /// A `MeshInstance`, `SkeletonInstance`, `BlitSprite`, `Sprite3d` or `Sprite2d`.
+        ActorSprite = [0x2D, 0x11, 0x27, 0x09, 0x07];
+        /// A `MeshInstance`, `ParticleCloud` or `SkeletonInstance`.
+        BoneSprite = [0x2D, 0x34, 0x11];
+        /// A `Polyhedron`, `Sphere` or `SphereList`.
+        CollisionVolume = [0x18, 0x16, 0x1A];
+        /// Type 0x0E, which has no known layout.
+        CompositeSpriteDef = [0x0E];
+    }
+}
+
+impl<T> From<Link> for Ref<T> {
+    fn from(link: Link) -> Self {
+        Self { link, target: PhantomData }
+    }
+}
+
+impl<T> From<FragmentId> for Ref<T> {
+    fn from(id: FragmentId) -> Self {
+        Link::Id(id).into()
+    }
+}
+
+impl<T> From<Name> for Ref<T> {
+    fn from(name: Name) -> Self {
+        Link::Name(name).into()
+    }
+}
+
+impl<T> Clone for Ref<T> {
+    fn clone(&self) -> Self {
+        self.link.clone().into()
+    }
+}
+
+impl<T> Default for Ref<T> {
+    fn default() -> Self {
+        Link::None.into()
+    }
+}
+
+impl<T> PartialEq for Ref<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.link == other.link
+    }
+}
+
+impl<T> fmt::Debug for Ref<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.link.fmt(f)
+    }
+}
+
+/// What a model collides as.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Volume {
+    /// A collision volume, or nothing.
+    Ref(Ref<target::CollisionVolume>),
+    /// The mesh itself: -2.
+    OwnMesh,
+    /// The bones' meshes: -3.
+    BoneMeshes,
+}
+
+impl Default for Volume {
+    fn default() -> Self {
+        Self::Ref(Ref::default())
+    }
+}
+
+const OWN_MESH: i32 = -2;
+const BONE_MESHES: i32 = -3;
+/// Offset 0 means no name, and in a volume two more offsets are markers.
+const NO_NAME: &[u32] = &[0];
+const NO_NAME_OR_MARKER: &[u32] = &[0, OWN_MESH.unsigned_abs(), BONE_MESHES.unsigned_abs()];
+
+/// Reads the `i32` that every kind of reference is.
+#[inline(always)]
+fn reference<O: Observer, T: fmt::Debug>(
+    input: &mut Input<'_, O>,
+    meaning: impl FnOnce(i32, &Input<'_, O>) -> T,
+) -> Result<T> {
+    let start = offset(input);
+    let value = meaning(i32::get(bytes(input, 4)?), input);
+    input.state.observer.recast(Role::Reference);
+    input.state.observer.leaf(start, 4, || format!("{value:?}"));
+    Ok(value)
+}
+
+#[inline]
+fn name<O>(stored: i32, input: &Input<'_, O>) -> Name {
+    match stored {
+        0 => Name::NONE,
+        ..0 => Name::resolve(input.state.pool.as_ref(), stored.unsigned_abs(), stored.into()),
+        _ => Name::unresolved(stored.into()),
+    }
+}
+
+#[inline]
+fn link<O>(stored: i32, input: &Input<'_, O>) -> Link {
+    match stored.unsigned_abs() {
+        0 => Link::None,
+        _ if stored < 0 => Link::Name(name(stored, input)),
+        number if number <= input.state.numbered_records => Link::Id(FragmentId(number)),
+        number => Link::Dangling(number),
+    }
+}
+
+#[inline]
+fn name_number(name: &Name, output: &mut Output<'_>, reserved: &[u32]) -> Result<i32> {
+    match name.0 {
+        Repr::None => Ok(0),
+        Repr::Pooled(ref pool, offset) => {
+            output.pool.place(pool, offset, reserved).map(|offset| (offset as i32).wrapping_neg())
+        }
+        Repr::Unresolved(stored) => match i32::try_from(stored) {
+            Ok(positive @ 1..) => Ok(positive),
+            Ok(negative) if !reserved.contains(&negative.unsigned_abs()) => {
+                output.pool.note_unresolved(negative.unsigned_abs());
+                Ok(negative)
+            }
+            _ => Err(error!(Unencodable, "{stored} cannot stand for an unresolved name here")),
+        },
+    }
+}
+
+#[inline]
+fn link_number(link: &Link, output: &mut Output<'_>, reserved: &[u32]) -> Result<i32> {
+    match link {
+        Link::None => Ok(0),
+        Link::Id(id) => output
+            .numbering
+            .number(id.0)
+            .map(|number| number as i32)
+            .ok_or_else(|| error!(Refused, "refers to fragment {id}, which is not in the file")),
+        Link::Name(name) if name.as_unresolved() > Some(0) => {
+            Err(error!(Unencodable, "a positive number is not a name"))
+        }
+        Link::Name(name) => name_number(name, output, reserved),
+        Link::Dangling(number) => {
+            let dangles = i32::try_from(*number).ok().filter(|_| *number > output.numbering.len());
+            dangles.ok_or_else(|| error!(Unencodable, "{number} is no longer a dangling reference"))
+        }
+    }
+}
+
+impl Wire for Name {
+    const MIN_SIZE: usize = 4;
+
+    #[inline]
+    fn parse<O: Observer>(input: &mut Input<'_, O>, _: u32) -> Result<Self> {
+        reference(input, name)
+    }
+
+    #[inline]
+    fn write(&self, output: &mut Output<'_>, _: u32) -> Result<()> {
+        name_number(self, output, NO_NAME).map(|number| output.put(&number))
+    }
+}
+
+impl<T> Wire for Ref<T> {
+    const MIN_SIZE: usize = 4;
+
+    #[inline]
+    fn parse<O: Observer>(input: &mut Input<'_, O>, _: u32) -> Result<Self> {
+        reference(input, link).map(Self::from)
+    }
+
+    #[inline]
+    fn write(&self, output: &mut Output<'_>, _: u32) -> Result<()> {
+        link_number(&self.link, output, NO_NAME).map(|number| output.put(&number))
+    }
+}
+
+impl Wire for Volume {
+    const MIN_SIZE: usize = 4;
+
+    fn parse<O: Observer>(input: &mut Input<'_, O>, _: u32) -> Result<Self> {
+        reference(input, |stored, input| match stored {
+            OWN_MESH => Self::OwnMesh,
+            BONE_MESHES => Self::BoneMeshes,
+            _ => Self::Ref(link(stored, input).into()),
+        })
+    }
+
+    fn write(&self, output: &mut Output<'_>, _: u32) -> Result<()> {
+        let number = match self {
+            Self::Ref(volume) => link_number(&volume.link, output, NO_NAME_OR_MARKER)?,
+            Self::OwnMesh => OWN_MESH,
+            Self::BoneMeshes => BONE_MESHES,
+        };
+        output.put(&number);
+        Ok(())
+    }
+}
+
+/// A reference that leads somewhere, as a walk over a fragment meets it.
+pub(super) struct Reference {
+    pub(super) link: Link,
+    pub(super) type_ids: &'static [u32],
+}
+
+impl<T: Target> Walk for Ref<T> {
+    fn walk(&self, walker: &mut Walker<'_>) {
+        if self.link != Link::None {
+            walker.leaf(Leaf::Other(&Reference { link: self.link.clone(), type_ids: T::TYPE_IDS }));
+        }
+    }
+
+    fn walk_mut(&mut self, visit: &mut dyn FnMut(&mut dyn Any)) {
+        visit(&mut self.link);
+    }
+
+    fn forget_spelling(&mut self) {
+        if let Link::Name(name) = &mut self.link {
+            name.forget_spelling();
+        }
+    }
+}
+
+impl Walk for Volume {
+    fn walk(&self, walker: &mut Walker<'_>) {
+        if let Self::Ref(volume) = self {
+            volume.walk(walker);
+        }
+    }
+
+    fn walk_mut(&mut self, visit: &mut dyn FnMut(&mut dyn Any)) {
+        if let Self::Ref(volume) = self {
+            volume.walk_mut(visit);
+        }
+    }
+
+    fn forget_spelling(&mut self) {
+        if let Self::Ref(volume) = self {
+            volume.forget_spelling();
+        }
+    }
+}
+
+#[cfg(feature = "unstable-internals")]
+mod generate {
+    use super::*;
+
+    impl Generate for Name {
+        fn generate(dice: &mut dyn Dice, _: u32) -> Self {
+            dice.name().map_or(Self::NONE, |text| text.as_slice().into())
+        }
+    }
+
+    impl<T: Target> Generate for Ref<T> {
+        fn generate(dice: &mut dyn Dice, _: u32) -> Self {
+            dice.target(T::TYPE_IDS).map_or_else(Self::default, |id| FragmentId(id).into())
+        }
+    }
+
+    impl Generate for Volume {
+        fn generate(dice: &mut dyn Dice, arg: u32) -> Self {
+            match dice.variant("Volume", &["reference", "own_mesh", "bone_meshes"]) {
+                0 => Self::Ref(Ref::generate(dice, arg)),
+                1 => Self::OwnMesh,
+                _ => Self::BoneMeshes,
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The contracts on the header, the pool, padding and fragments that are kept as bytes.
+
+use crate::Error;
+use crate::core::error::error;
+use crate::core::finding::{Findings, report};
+use crate::core::path::path;
+use crate::core::plain::Plain;
+use crate::wld::layout::{FRAME_LEN, HEADER_LEN, count_strings, is_clean};
+use crate::wld::opaque::Reason;
+use crate::wld::{Body, Wld, coded, rules};
+
+pub(super) fn check(wld: &Wld, encoded: Option<&[u8]>, findings: &mut Findings) {
+    let layout = &wld.layout;
+    if ![Wld::OLD_VERSION, Wld::NEW_VERSION].contains(&wld.version) {
+        report!(
+            findings,
+            rules::VERSION,
+            path!["version"],
+            "{:#010x} is not a known version",
+            wld.version
+        );
+    }
+    if wld.fragments.is_empty() {
+        report!(findings, rules::EMPTY_FILE, path!["fragments"], "the file has no fragments");
+    }
+    if layout.strings.bytes().first() != Some(&0) {
+        report!(
+            findings,
+            rules::POOL_START,
+            path!["layout", "strings"],
+            "the pool does not begin with NUL"
+        );
+    }
+    if !layout.has_trailer {
+        report!(
+            findings,
+            rules::MISSING_TRAILER,
+            path!["layout", "trailing"],
+            "the trailer, FF FF FF FF, is missing"
+        );
+    }
+    if let len @ 1.. = layout.trailing.len() {
+        report!(
+            findings,
+            rules::TRAILING_BYTES,
+            path!["layout", "trailing"],
+            "{len} bytes follow the last fragment"
+        );
+    }
+    opaque_fragments(wld, findings);
+    if let Some(encoded) = encoded {
+        sizes(wld, encoded, findings);
+    }
+}
+
+fn opaque_fragments(wld: &Wld, findings: &mut Findings) {
+    for (index, fragment) in wld.fragments.iter().enumerate() {
+        let Body::Opaque(opaque) = &fragment.body else { continue };
+        let (place, type_id) = (path!["fragments", index], opaque.type_id);
+        match opaque.reason(wld.version) {
+            Reason::NoKnownLayout => report!(
+                findings,
+                rules::UNKNOWN_FRAGMENT,
+                place,
+                "{fragment}, of type {type_id:#04x}, has no known layout"
+            ),
+            Reason::OtherGame(what) => report!(
+                findings,
+                rules::FOREIGN_FRAGMENT,
+                place,
+                "{fragment}, of type {type_id:#04x}, is {what}"
+            ),
+            Reason::Misfit(cause) => {
+                findings.add_cause(rules::FRAGMENT_LAYOUT, &place, || -> Error {
+                    error!(
+                        Invalid,
+                        "{fragment} does not fit the layout of type {type_id:#04x}: {}",
+                        cause.message()
+                    )
+                    .within_text(cause.path())
+                    .at(cause.offset().unwrap_or(0) as usize)
+                })
+            }
+        }
+    }
+}
+
+/// Whether recorded spelling still applies is settled in writing, so this looks at the result.
+fn sizes(wld: &Wld, encoded: &[u8], findings: &mut Findings) {
+    let [.., region_count, max_size, pool_size, string_count] = <[u32; 7]>::get(encoded);
+    let (pool, mut rest) = encoded[HEADER_LEN..].split_at(pool_size as usize);
+
+    let mut largest = 0;
+    for (index, fragment) in wld.fragments.iter().enumerate() {
+        let size = u32::get(&rest[..4]);
+        let body;
+        (body, rest) = rest[FRAME_LEN..].split_at(size as usize);
+        largest = largest.max(size);
+        if size % 4 != 0 {
+            report!(
+                findings,
+                rules::ALIGNMENT,
+                path!["fragments", index, "size"],
+                "{fragment} has a size of {size}"
+            );
+        }
+        if let Some(odd) = fragment.padding.0.as_ref().filter(|odd| odd.size_mod_4 == size % 4)
+            && !is_clean(&odd.bytes)
+            && body.ends_with(&odd.bytes)
+        {
+            report!(
+                findings,
+                rules::PADDING,
+                path!["fragments", index, "layout", "padding"],
+                "{fragment} ends in {}",
+                describe(&odd.bytes)
+            );
+        }
+    }
+
+    let decoded = coded::toggled(pool);
+    let padding = &pool[decoded.iter().rposition(|&byte| byte == 0).map_or(0, |last| last + 1)..];
+    if pool_size % 4 != 0 {
+        report!(
+            findings,
+            rules::ALIGNMENT,
+            path!["string_pool_size"],
+            "the pool has a size of {pool_size}"
+        );
+    }
+    if !is_clean(padding) {
+        report!(
+            findings,
+            rules::PADDING,
+            path!["layout", "string_padding"],
+            "the pool ends in {}",
+            describe(padding)
+        );
+    }
+
+    let max_size_rule =
+        if max_size < largest { rules::MAX_SIZE_TOO_SMALL } else { rules::MAX_SIZE };
+    for (rule, field, stored, actual) in [
+        (rules::REGION_COUNT, "region_count", region_count, wld.region_count()),
+        (max_size_rule, "max_fragment_size", max_size, largest),
+        (rules::STRING_COUNT, "string_count", string_count, count_strings([&decoded, &[]])),
+    ] {
+        if stored != actual {
+            report!(findings, rule, path!["layout", field], "is {stored}, but should be {actual}");
+        }
+    }
+}
+
+fn describe(padding: &[u8]) -> String {
+    let is_zero = padding.iter().all(|&byte| byte == 0);
+    format!("{} bytes of {}", padding.len(), if is_zero { "zeros" } else { "garbage" })
+}

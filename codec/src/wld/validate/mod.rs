@@ -1,0 +1,61 @@
+//! Checks a WLD against its contracts.
+
+mod framing;
+mod meshes;
+mod models;
+mod references;
+mod zones;
+
+use super::{Body, Fragment, Link, Ref, Wld};
+use crate::Finding;
+use crate::core::codec::validate_with;
+use crate::core::finding::Findings;
+use crate::core::output::Numbering;
+
+/// A file whose references can be followed in constant time, however it was edited.
+struct Graph<'a> {
+    wld: &'a Wld,
+    numbering: Numbering,
+}
+
+impl<'a> Graph<'a> {
+    fn of(wld: &'a Wld) -> Self {
+        // With a repeated id the file has no encoding, which is reported; nothing then resolves.
+        Self { wld, numbering: wld.numbering().unwrap_or_default() }
+    }
+
+    fn position(&self, link: &Link) -> Option<usize> {
+        let Link::Id(id) = link else { return None };
+        self.numbering.number(id.0).map(|number| number as usize - 1)
+    }
+
+    fn follow<T>(&self, reference: &Ref<T>) -> Option<&'a Fragment> {
+        self.position(&reference.link).map(|index| &self.wld.fragments[index])
+    }
+
+    fn resolve<T: Into<Body> + 'static>(&self, reference: &Ref<T>) -> Option<&'a T> {
+        self.follow(reference)?.body.get()
+    }
+
+    fn fragments(&self) -> impl Iterator<Item = (usize, &'a Fragment)> + use<'a> {
+        self.wld.fragments.iter().enumerate()
+    }
+}
+
+pub(super) fn file(wld: &Wld, encoded: Option<&[u8]>, findings: &mut Findings) {
+    let graph = Graph::of(wld);
+    framing::check(wld, encoded, findings);
+    references::check(&graph, findings);
+    meshes::check(&graph, findings);
+    models::check(&graph, findings);
+    zones::check(wld, findings);
+}
+
+impl Wld {
+    /// Checks this file's placements against the models in another, as a zone's `objects.wld`
+    /// goes with its `<zone>_obj.wld`. [`validate`](Self::validate) sees only this file's own.
+    pub fn validate_placements(&self, models: &Self) -> Vec<Finding> {
+        let (placements, models) = (Graph::of(self), Graph::of(models));
+        validate_with(self, |findings| models::placements(&placements, &models, findings))
+    }
+}

@@ -1,0 +1,121 @@
+//! The contracts on names and references, wherever they stand.
+
+use super::Graph;
+use crate::Name;
+use crate::core::finding::{Findings, report};
+use crate::core::path::{Step, path};
+use crate::core::repeats::{Repeat, repeats};
+use crate::core::value::{Leaf, Walker};
+use crate::wld::edit::allows;
+use crate::wld::reference::Reference;
+use crate::wld::{Body, Link, rules};
+
+pub(super) fn check(graph: &Graph<'_>, findings: &mut Findings) {
+    let mut visit = |place: &[Step], leaf: Leaf<'_>| {
+        let (Leaf::Other(leaf), &[_, Step::Index(index), ..]) = (leaf, place) else { return };
+        match (leaf.downcast_ref(), leaf.downcast_ref::<Reference>()) {
+            (Some(name), _) | (_, Some(Reference { link: Link::Name(name), .. })) => {
+                check_name(graph, name, place, findings)
+            }
+            (_, Some(reference)) => check_reference(graph, index, reference, place, findings),
+            _ => {}
+        }
+    };
+    Walker::references(&mut visit).descend(&path!["fragments"], &graph.wld.fragments);
+    duplicate_names(graph, findings);
+}
+
+fn check_name(graph: &Graph<'_>, name: &Name, place: &[Step], findings: &mut Findings) {
+    let is_own = matches!(place, [_, _, Step::Field("name")]);
+    // In a fragment that is kept as bytes, the first word is only presumed to be a name.
+    let is_presumed = matches!(place, &[_, Step::Index(index), _] if matches!(graph.wld.fragments[index].body, Body::Opaque(_)));
+    match name.as_unresolved() {
+        Some(stored @ 1..) if !is_presumed => report!(
+            findings,
+            rules::POSITIVE_NAME,
+            place,
+            "is {stored}, but a name is 0 or negative"
+        ),
+        Some(stored) => {
+            let rule =
+                if is_own && !is_presumed { rules::OWN_NAME } else { rules::UNRESOLVED_NAME };
+            report!(
+                findings,
+                rule,
+                place,
+                "{stored} is outside the pool, or names more than 1 KiB of text"
+            );
+        }
+        None if name.starts_inside_a_string_of(&graph.wld.layout.strings) => {
+            report!(
+                findings,
+                rules::NAME_INSIDE_STRING,
+                place,
+                "{name:?} is the end of a longer string"
+            );
+        }
+        None => {}
+    }
+}
+
+fn check_reference(
+    graph: &Graph<'_>,
+    index: usize,
+    reference: &Reference,
+    place: &[Step],
+    findings: &mut Findings,
+) {
+    let (fragments, Reference { link, type_ids }) = (&graph.wld.fragments, reference);
+    // OpenZone writes numbers here that lead anywhere, and its zones work.
+    let or_lenient = |rule| match (&fragments[index].body, place) {
+        (Body::Mesh(_), [.., Step::Field("volume")]) => rules::MESH_VOLUME,
+        _ => rule,
+    };
+    if let Link::Dangling(number) = link {
+        let len = fragments.len();
+        report!(
+            findings,
+            or_lenient(rules::DANGLING_REFERENCE),
+            place,
+            "refers to fragment {number}, but there are only {len}"
+        );
+    }
+    let Some(position) = graph.position(link) else { return };
+    let target = &fragments[position];
+    if position >= index {
+        report!(
+            findings,
+            or_lenient(rules::FORWARD_REFERENCE),
+            place,
+            "refers to {target}, which does not come earlier"
+        );
+    } else if !allows(type_ids, target) {
+        report!(
+            findings,
+            or_lenient(rules::REFERENCE_TYPE),
+            place,
+            "refers to {target}, but needs type {}",
+            list_types(type_ids)
+        );
+    }
+}
+
+fn duplicate_names(graph: &Graph<'_>, findings: &mut Findings) {
+    let named = graph
+        .fragments()
+        .filter_map(|(index, fragment)| Some((index, fragment.name()?.as_bytes()?)));
+    let named: Vec<_> = named.collect();
+    for Repeat { index, first, .. } in repeats(named.iter().map(|&(_, text)| text)) {
+        let first = &graph.wld.fragments[named[first].0];
+        report!(
+            findings,
+            rules::DUPLICATE_NAME,
+            path!["fragments", named[index].0, "name"],
+            "is also the name of {first}"
+        );
+    }
+}
+
+fn list_types(type_ids: &[u32]) -> String {
+    type_ids.iter().map(|id| format!("{id:#04x}")).collect::<Vec<_>>().join(" or ")
+}

@@ -1,0 +1,91 @@
+//! The contracts on the world tree and on lists of regions.
+
+use std::collections::HashSet;
+
+use crate::core::finding::{Findings, report};
+use crate::core::path::path;
+use crate::wld::{Body, TreeNode, Wld, rules};
+
+pub(super) fn check(wld: &Wld, findings: &mut Findings) {
+    let region_count = wld.region_count();
+    for (index, fragment) in wld.fragments.iter().enumerate() {
+        let regions = match &fragment.body {
+            Body::Zone(zone) => &zone.regions,
+            Body::AmbientLight(light) => &light.regions,
+            Body::WorldTree(tree) => {
+                parents(index, &tree.nodes, findings);
+                leaves(index, &tree.nodes, region_count, findings);
+                continue;
+            }
+            _ => continue,
+        };
+        for (position, &region) in
+            regions.iter().enumerate().filter(|&(_, &region)| region >= region_count)
+        {
+            report!(
+                findings,
+                rules::REGION_INDEX,
+                path!["fragments", index, "regions", position],
+                "is {region}, but there are {region_count} regions"
+            );
+        }
+    }
+}
+
+fn parents(index: usize, nodes: &[TreeNode], findings: &mut Findings) {
+    let mut has_parent = vec![false; nodes.len()];
+    for (position, node) in nodes.iter().enumerate() {
+        for (side, number) in [("front", node.front), ("back", node.back)] {
+            let Some(child) = (number as usize).checked_sub(1) else { continue };
+            let problem = match has_parent.get_mut(child).map(|has| std::mem::replace(has, true)) {
+                None => "does not exist",
+                Some(_) if child <= position => "does not come after its parent",
+                Some(true) => "already has a parent",
+                Some(false) => continue,
+            };
+            report!(
+                findings,
+                rules::TREE_PARENT,
+                path!["fragments", index, "nodes", position, side],
+                "node {number} {problem}"
+            );
+        }
+    }
+    for position in (1..nodes.len()).filter(|&position| !has_parent[position]) {
+        report!(
+            findings,
+            rules::TREE_PARENT,
+            path!["fragments", index, "nodes", position],
+            "node {} has no parent",
+            position + 1
+        );
+    }
+}
+
+fn leaves(index: usize, nodes: &[TreeNode], region_count: u32, findings: &mut Findings) {
+    let mut seen = HashSet::with_capacity(nodes.len());
+    for (position, &TreeNode { region, .. }) in
+        nodes.iter().enumerate().filter(|(_, node)| node.region != 0)
+    {
+        let place = path!["fragments", index, "nodes", position, "region"];
+        if region > region_count {
+            report!(
+                findings,
+                rules::TREE_REGION,
+                place,
+                "is {region}, but there are {region_count} regions"
+            );
+        } else if !seen.insert(region) {
+            report!(findings, rules::TREE_REGION, place, "region {region} already has a leaf");
+        }
+    }
+    if let Some(first) = (1..=region_count).find(|region| !seen.contains(region)) {
+        let missing = region_count as usize - seen.len();
+        report!(
+            findings,
+            rules::TREE_REGION,
+            path!["fragments", index, "nodes"],
+            "{missing} regions have no leaf, the first being region {first}"
+        );
+    }
+}
