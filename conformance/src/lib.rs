@@ -1,1 +1,14 @@
-//! The conformance suite.
+//! The laws, generators and conformance suite of [`worldcodec`], and the oracle that judges other
+//! implementations by them.
+
+mod case;
+mod edit;
+pub mod generate;
+#[doc(hidden)]
+pub mod inspect;
+pub mod oracle;
+pub mod suite;
+mod tree;
+
+pub use case::{Acceptance, Case, Task};
+pub use edit::Edit;

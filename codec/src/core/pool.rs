@@ -21,7 +21,7 @@ pub(crate) struct Pool {
 
 impl Pool {
     /// Splits a block into its whole strings and whatever follows the last NUL.
-    pub(crate) fn split(mut block: Vec<u8>) -> (Arc<Self>, Vec<u8>) {
+    pub(crate) fn from_block(mut block: Vec<u8>) -> (Arc<Self>, Vec<u8>) {
         let end = block.iter().rposition(|&byte| byte == 0).map_or(0, |last| last + 1);
         let rest = block.split_off(end);
         // A string of more than the limit covers one of these windows entirely.

@@ -125,7 +125,7 @@ pub(super) fn file<O: Observer>(
 ) -> Result<Wdl> {
     let survey = Survey::of(bytes);
     let mut map = Wdl::new(expansion.unwrap_or_else(|| survey.earliest_expansion()));
-    (map.layout.paths, map.layout.unterminated_path) = Pool::split(survey.paths.to_vec());
+    (map.layout.paths, map.layout.unterminated_path) = Pool::from_block(survey.paths.to_vec());
     let owners = pair(&survey, &mut map);
     map.tiles.values.reserve_exact(owners.iter().flatten().count() + map.layout.shared.len());
     map.layout.order.reserve(2 * owners.len() + Chunk::ALL.len());

@@ -77,7 +77,7 @@ fn string_pool<O: Observer>(
     let start = offset(input);
     let padding = nested(input, &path!["layout", "strings"], Role::Layout, |input| {
         let coded = bytes(input, size.into())?;
-        layout.strings = Pool::split(toggled(coded)).0;
+        layout.strings = Pool::from_block(toggled(coded)).0;
         trace_strings(&layout.strings, start, &mut input.state.observer);
         Ok(&coded[layout.strings.bytes().len()..])
     })?;

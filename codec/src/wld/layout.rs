@@ -27,7 +27,7 @@ pub(super) struct Layout {
 impl Default for Layout {
     fn default() -> Self {
         Self {
-            strings: Pool::split(vec![0]).0,
+            strings: Pool::from_block(vec![0]).0,
             string_padding: None,
             region_count: None,
             max_fragment_size: None,

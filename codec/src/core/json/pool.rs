@@ -17,7 +17,7 @@ pub(crate) fn read_pool(json: Json<'_>) -> Result<Arc<Pool>> {
         block.push(0);
         Ok(())
     })?;
-    Ok(Pool::split(block).0)
+    Ok(Pool::from_block(block).0)
 }
 
 /// Reads the bytes after a pool's last string. A NUL among them would end another string.

@@ -1,0 +1,72 @@
+//! One question for an implementation.
+
+use worldcodec::wdl::Expansion;
+use worldcodec::{Evidence, Format, ReadOptions};
+
+use crate::Edit;
+
+/// An input, why it is in the suite, and what to do with it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Case {
+    /// Unique and stable, such as `wdl/wotlk/odd/zero-tail`. It is also a safe relative path.
+    pub name: String,
+    /// Why the case exists, in one sentence.
+    pub purpose: String,
+    /// The input's format.
+    pub format: Format,
+    /// For a WDL, the expansion to read it as.
+    pub expansion: Option<Expansion>,
+    /// What the expected answer rests on. [`Evidence::Inference`] gives only advice by default.
+    pub evidence: Evidence,
+    /// The file.
+    pub input: Vec<u8>,
+    /// What is asked.
+    pub task: Task,
+}
+
+/// What a [`Case`] asks.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Task {
+    /// Read the file: the ops `roundtrip`, `decode`, `encode` and `validate`.
+    Read(Acceptance),
+    /// Apply edits: the op `edit`.
+    #[non_exhaustive]
+    Edit {
+        /// In order.
+        edits: Vec<Edit>,
+        /// The exact bytes afterwards, or `None` if the edit has to be refused.
+        expected: Option<Vec<u8>>,
+    },
+    /// Convert a WDL: the op `convert`.
+    #[non_exhaustive]
+    Convert {
+        /// The target.
+        to: Expansion,
+        /// Lines of `fdid;path`.
+        listfile: String,
+        /// The converted file, or `None` if the conversion has to be refused.
+        expected: Option<Vec<u8>>,
+    },
+}
+
+/// Whether an implementation has to read a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Acceptance {
+    /// It has to.
+    Accept,
+    /// It may refuse: the file is readable but invalid, or sources disagree on its layout. Its
+    /// reading of the values is then not judged either, but if it accepts, it must give the bytes back.
+    Either,
+    /// It has to refuse: the file cannot be read.
+    Reject,
+}
+
+impl Case {
+    /// The options with which our codec reads the input.
+    pub fn read_options(&self) -> ReadOptions {
+        ReadOptions::new().format(self.format).expansion(self.expansion)
+    }
+}

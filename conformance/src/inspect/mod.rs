@@ -1,0 +1,1 @@
+//! What the command line shows of files. Not covered by the compatibility promise.
