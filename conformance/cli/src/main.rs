@@ -1,3 +1,66 @@
-//! The command line.
+//! The command line: arguments and printing. The work is done in `worldcodec-conformance`.
 
-fn main() {}
+mod check;
+mod convert;
+mod failure;
+mod gateway;
+mod input;
+mod json;
+mod output;
+mod rules;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::Outcome;
+
+/// Is this file, or this implementation, right?
+///
+/// Reads, writes and checks World of Warcraft's WDL, EverQuest's WLD and ZanZarah's scenes, byte
+/// for byte. The format is told from the content. Wherever a file is read, `-` is standard input,
+/// and archive.s3d/member.wld or archive.mpq/dir/member.wdl is a member of an archive.
+#[derive(Parser)]
+#[command(name = "worldcodec", version, after_help = AFTER_HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  worldcodec check maps/ gfaydark.s3d
+  worldcodec decode Azeroth.wdl > azeroth.json
+  worldcodec encode azeroth.json -o Azeroth.wdl
+
+Exit status:
+  0  all is well (there may be warnings)
+  1  a file or an implementation is at fault
+  2  the call or the environment is";
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Check),
+    Decode(json::Decode),
+    Encode(json::Encode),
+    Convert(convert::Convert),
+    Cat(gateway::Cat),
+    Put(gateway::Put),
+    Rules(rules::Rules),
+}
+
+fn run(command: Command) -> Outcome {
+    match command {
+        Command::Check(command) => command.run(),
+        Command::Decode(command) => command.run(),
+        Command::Encode(command) => command.run(),
+        Command::Convert(command) => command.run(),
+        Command::Cat(command) => command.run(),
+        Command::Put(command) => command.run(),
+        Command::Rules(command) => command.run(),
+    }
+}
+
+fn main() -> ExitCode {
+    run(Arguments::parse().command).unwrap_or_else(failure::Failure::report)
+}

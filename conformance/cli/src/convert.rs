@@ -1,0 +1,85 @@
+//! `convert`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+use worldcodec::wdl::{ConvertOptions, Expansion, Wdl};
+use worldcodec::{ErrorKind, Format};
+
+use crate::failure::{About, Failure, Outcome};
+use crate::input::{Limit, check_one_standard_input, note_inferred};
+use crate::output::{self, say};
+
+/// Convert a WDL from one expansion to another
+///
+/// Whatever the target cannot hold is dropped, and listed on standard error. An expansion is one of
+/// vanilla, tbc, wotlk, cata, mop, wod, legion, bfa, shadowlands, dragonflight and tww, or a client
+/// version such as 3.3.5a.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  worldcodec convert Azeroth.wdl --from wotlk --to cata -o out.wdl --strict
+  worldcodec convert Azeroth.wdl --from 3.3.5a --to legion -o out.wdl --listfile listfile.csv")]
+pub struct Convert {
+    /// A file, a member of an archive, or - for standard input
+    file: PathBuf,
+    /// The expansion that it is for [default: the earliest that fits]
+    #[arg(long, value_name = "E", visible_alias = "expansion")]
+    from: Option<Expansion>,
+    /// The expansion to convert it to
+    #[arg(long, value_name = "E")]
+    to: Expansion,
+    /// Where to write it, or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Lines of `fdid;path`, which buildings need to cross between wod and legion
+    #[arg(long, value_name = "CSV")]
+    listfile: Option<PathBuf>,
+    /// Write nothing if anything would be lost
+    #[arg(long)]
+    strict: bool,
+    /// Drop the buildings that the listfile does not know, instead of failing
+    #[arg(long)]
+    drop_unresolved: bool,
+    #[command(flatten)]
+    limit: Limit,
+}
+
+impl Convert {
+    pub fn run(self) -> Outcome {
+        let (file, listfile) = (self.file.as_path(), self.listfile.as_deref());
+        check_one_standard_input(listfile.into_iter().chain([file]))?;
+        let map = self.read_map()?;
+        let listfile = self.limit.read_listfile(listfile)?;
+        let options =
+            ConvertOptions::new().listfile(listfile.as_ref()).drop_unresolved(self.drop_unresolved);
+        let conversion = match map.convert(self.to, &options) {
+            Err(error) if error.kind() == ErrorKind::Refused => {
+                let advice = "pass a --listfile that has it, or --drop-unresolved";
+                return Err(Failure::bad_file(format!("{}: {error}; {advice}", file.display())));
+            }
+            converted => converted.about(file)?,
+        };
+        conversion.losses.iter().for_each(|loss| say(format_args!("loss: {loss}")));
+        if self.strict && !conversion.losses.is_empty() {
+            let why = "nothing was written, because --strict refuses any loss";
+            return Err(Failure::bad_file(format!("{}: {why}", file.display())));
+        }
+        output::write(&self.output, &conversion.map.encode().about(file)?, self.limit.max_size)?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn read_map(&self) -> Outcome<Wdl> {
+        let bytes = self.limit.read(&self.file)?;
+        if let Some(format) = Format::detect(&bytes).filter(|&format| format != Format::Wdl) {
+            let (file, format) = (self.file.display(), format.name().to_ascii_uppercase());
+            return Err(Failure::bad_file(format!("{file}: only WDL converts; this is {format}")));
+        }
+        let map = Wdl::decode_with(&bytes, &self.limit.options(self.from)).about(&self.file)?;
+        if self.from.is_none() {
+            note_inferred(&self.file, map.expansion(), "--from");
+        }
+        Ok(map)
+    }
+}

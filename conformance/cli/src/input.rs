@@ -1,0 +1,98 @@
+//! The flags that say how to read a file, and reading by them.
+
+use std::path::Path;
+
+use clap::Args;
+use worldcodec::wdl::Expansion;
+use worldcodec::{DEFAULT_MAX_SIZE, Document, Listfile, ReadOptions};
+use worldcodec_conformance::inspect::Location;
+
+use crate::failure::{About, Failure, Outcome};
+use crate::output::say;
+
+/// How many times the size limit a JSON document or a listfile may have. Text is wordy.
+const TEXT_ALLOWANCE: u64 = 32;
+
+#[derive(Args)]
+pub struct Limit {
+    /// Refuse a file or archive member over this size, in bytes or with K, M or G
+    #[arg(long, value_name = "SIZE", default_value = "128M", value_parser = parse_size)]
+    pub max_size: u64,
+}
+
+const _: () = assert!(DEFAULT_MAX_SIZE == 128 << 20, "the flag's default must be the library's");
+
+impl Limit {
+    pub fn read(&self, path: &Path) -> Outcome<Vec<u8>> {
+        Location::of(path).read(self.max_size).about(path)
+    }
+
+    pub fn read_text(&self, path: &Path) -> Outcome<Vec<u8>> {
+        Location::of(path).read(self.max_size.saturating_mul(TEXT_ALLOWANCE)).about(path)
+    }
+
+    pub fn read_listfile(&self, path: Option<&Path>) -> Outcome<Option<Listfile>> {
+        path.map(|path| Listfile::parse(&self.read_text(path)?).about(path)).transpose()
+    }
+
+    pub fn options(&self, expansion: Option<Expansion>) -> ReadOptions {
+        ReadOptions::new().max_size(self.max_size).expansion(expansion)
+    }
+}
+
+fn parse_size(text: &str) -> Result<u64, String> {
+    let (digits, unit) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    let unit = match unit.trim().to_ascii_lowercase().as_str() {
+        "" | "b" => Some(1),
+        "k" | "kib" => Some(1 << 10),
+        "m" | "mib" => Some(1 << 20),
+        "g" | "gib" => Some(1 << 30),
+        _ => None,
+    };
+    let size = digits.parse::<u64>().ok().zip(unit).and_then(|(size, unit)| size.checked_mul(unit));
+    size.ok_or_else(|| "use a whole number of bytes, or one with K, M or G, such as 512M".into())
+}
+
+#[derive(Args)]
+pub struct Reading {
+    /// The expansion that a WDL is for: vanilla, tbc, wotlk, cata, mop, wod, legion, bfa,
+    /// shadowlands, dragonflight, tww, or a version such as 3.3.5a [default: the earliest that fits]
+    #[arg(long, value_name = "E")]
+    pub expansion: Option<Expansion>,
+    #[command(flatten)]
+    pub limit: Limit,
+}
+
+impl Reading {
+    pub fn options(&self) -> ReadOptions {
+        self.limit.options(self.expansion)
+    }
+
+    pub fn document(&self, path: &Path) -> Outcome<Document> {
+        self.decode(path, &self.limit.read(path)?)
+    }
+
+    /// Decodes, and says so if the expansion had to be inferred.
+    pub fn decode(&self, path: &Path, bytes: &[u8]) -> Outcome<Document> {
+        let document = Document::decode_with(bytes, &self.options()).about(path)?;
+        if let (Document::Wdl(map), None) = (&document, self.expansion) {
+            note_inferred(path, map.expansion(), "--expansion");
+        }
+        Ok(document)
+    }
+}
+
+pub fn note_inferred(path: &Path, expansion: Expansion, flag: &str) {
+    let path = path.display();
+    say(format_args!(
+        "note: {path}: read as {expansion}, the earliest that fits; {flag} overrides"
+    ));
+}
+
+/// Refuses a call that would read standard input twice.
+pub fn check_one_standard_input<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Outcome<()> {
+    match paths.into_iter().filter(|path| path.as_os_str() == "-").count() {
+        0 | 1 => Ok(()),
+        _ => Err(Failure::bad_call("only one file can be `-`, standard input")),
+    }
+}

@@ -1,0 +1,88 @@
+//! `decode` and `encode`.
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+use worldcodec::{Document, ErrorKind};
+
+use crate::failure::{About, Failure, Outcome};
+use crate::input::{Limit, Reading};
+use crate::output::{self, say};
+
+/// Print a file's JSON form
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  worldcodec decode Azeroth.wdl --expansion wotlk > azeroth.json
+  worldcodec decode gfaydark.s3d/lights.wld | jq '.fragments | length'")]
+pub struct Decode {
+    /// A file, a member of an archive, or - for standard input
+    file: PathBuf,
+    /// Write here, atomically
+    #[arg(short, long, value_name = "JSON", default_value = "-")]
+    output: PathBuf,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Decode {
+    pub fn run(self) -> Outcome {
+        let document = self.reading.document(&self.file)?;
+        if self.output.as_os_str() == "-" {
+            let mut sink = BufWriter::with_capacity(64 << 10, io::stdout().lock());
+            document.write_json(&mut sink)?;
+            sink.flush()?;
+        } else {
+            let json = document.to_json();
+            output::write(&self.output, json.as_bytes(), self.reading.limit.max_size)?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Turn the JSON form back into a file
+///
+/// Counts, sizes and offsets are derived. A document that breaks a rule is still written, with a
+/// warning. On failure an existing output stays as it was.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  worldcodec encode azeroth.json -o Azeroth.wdl
+  worldcodec encode lights.json -o gfaydark.s3d/lights.wld
+  worldcodec decode a.wdl | jq 'del(.tiles[0])' | worldcodec encode - -o b.wdl")]
+pub struct Encode {
+    /// The JSON form, in UTF-8 or UTF-16, or - for standard input
+    json: PathBuf,
+    /// A file, a member of an .s3d to replace or add, or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Renumber a WLD's fragments even if an opaque one may hide references to them
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    limit: Limit,
+}
+
+impl Encode {
+    pub fn run(self) -> Outcome {
+        let mut document =
+            Document::from_json(self.limit.read_text(&self.json)?).about(&self.json)?;
+        if let Document::Wld(wld) = &mut document {
+            wld.allow_renumbering |= self.force;
+        }
+        let bytes = match document.encode() {
+            Err(error) if error.kind() == ErrorKind::Refused => {
+                let why = error.to_string().replace("set allow_renumbering", "pass --force");
+                return Err(Failure::bad_file(format!("{}: {why}", self.json.display())));
+            }
+            encoded => encoded.about(&self.json)?,
+        };
+        output::write(&self.output, &bytes, self.limit.max_size)?;
+        if let Err(error) = document.ensure_valid() {
+            say(format_args!("warning: {}: written, but invalid: {error}", self.output.display()));
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
