@@ -1,9 +1,11 @@
 //! One question for an implementation.
 
 use worldcodec::wdl::Expansion;
-use worldcodec::{Evidence, Format, ReadOptions};
+use worldcodec::{Document, Evidence, Format, ReadOptions};
 
 use crate::Edit;
+use crate::grade::grade;
+use crate::mutation::File;
 
 /// An input, why it is in the suite, and what to do with it.
 #[derive(Clone, Debug)]
@@ -68,5 +70,44 @@ impl Case {
     /// The options with which our codec reads the input.
     pub fn read_options(&self) -> ReadOptions {
         ReadOptions::new().format(self.format).expansion(self.expansion)
+    }
+
+    /// A case that reads `file`, graded by what is in it.
+    pub(crate) fn reading(
+        name: String,
+        purpose: impl Into<String>,
+        format: Format,
+        file: File,
+    ) -> Self {
+        let (evidence, acceptance) = grade(&file.bytes, &file.options().format(format));
+        let (File { bytes: input, expansion }, purpose) = (file, purpose.into());
+        Self { name, purpose, format, expansion, evidence, input, task: Task::Read(acceptance) }
+    }
+
+    /// A case that edits `file`, and expects what our codec makes of that.
+    pub(crate) fn editing(
+        name: String,
+        purpose: impl Into<String>,
+        format: Format,
+        file: File,
+        edits: Vec<Edit>,
+    ) -> Self {
+        let case = Self::reading(name, purpose, format, file);
+        let edited =
+            Document::decode_with(&case.input, &case.read_options()).and_then(|mut document| {
+                edits.iter().try_for_each(|edit| edit.apply(&mut document))?;
+                document.encode()
+            });
+        case.asking(Task::Edit { edits, expected: edited.ok() })
+    }
+
+    /// Asks more of the input than reading it. If that is optional, so is the rest.
+    pub(crate) fn asking(self, task: Task) -> Self {
+        let must_be_read = matches!(self.task, Task::Read(Acceptance::Accept));
+        Self {
+            evidence: if must_be_read { self.evidence } else { Evidence::Inference },
+            task,
+            ..self
+        }
     }
 }

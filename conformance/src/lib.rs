@@ -3,9 +3,15 @@
 
 mod case;
 mod edit;
+#[doc(hidden)]
+pub mod fuzz;
 pub mod generate;
+mod grade;
 #[doc(hidden)]
 pub mod inspect;
+pub mod laws;
+mod model;
+mod mutation;
 pub mod oracle;
 pub mod suite;
 mod tree;

@@ -145,6 +145,8 @@ impl Wld {
         if is_region(&fragment.body) {
             self.check_may_shift_regions()?;
         }
+        // Fragments that are added from here on will not have their number for an id.
+        self.read_count.get_or_insert(self.last_id);
         Ok(self.fragments.remove(index))
     }
 

@@ -13,8 +13,8 @@ open_enum! {
 pub struct Light {
     /// A key, not a position.
     id: u32,
-    /// Selects the tail. Any other than these three has none, which is unverified.
-    #[variants(LightKind::DIRECTIONAL, LightKind::POINT, LightKind::SPOT)]
+    /// Selects the tail. Any but directional, point and spot has none, which is unverified.
+    #[variants(LightKind::AMBIENT, LightKind::DIRECTIONAL, LightKind::POINT, LightKind::SPOT)]
     kind: LightKind,
     /// Red, green, blue, alpha.
     color: [f32; 4],

@@ -1,0 +1,208 @@
+//! Makes the choices that the record declarations ask for, at random or to a script.
+
+use worldcodec::internals::{Dice, Generate};
+use worldcodec::wld::{Body, Opaque, Wld};
+
+use super::entropy::Entropy;
+
+/// How a value is to turn out. The default leaves everything to chance.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Script {
+    /// Small, exact numbers and plain strings, with no unknown flag bits or unlisted values.
+    pub(crate) tame: bool,
+    /// The length of every list.
+    pub(crate) count: Option<u32>,
+    /// Which gates are open, unless `gates_of` names the record.
+    pub(crate) gates: Option<u32>,
+    pub(crate) gates_of: Option<(&'static str, u32)>,
+    /// The variant of one field.
+    pub(crate) variant: Option<(&'static str, usize)>,
+}
+
+impl Script {
+    /// Every optional part present, and two of everything.
+    pub(crate) fn full() -> Self {
+        Self { tame: true, count: Some(2), gates: Some(u32::MAX), ..Self::default() }
+    }
+}
+
+/// A choice that selects a layout.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Fork {
+    Gates(&'static str, u32),
+    Variants(&'static str, Vec<&'static str>),
+}
+
+pub(crate) struct Roller<'r, 'a, 'b> {
+    pub(crate) entropy: &'r mut Entropy<'a, 'b>,
+    pub(crate) script: Script,
+    /// Where fragments go, with whatever they refer to ahead of them.
+    pub(crate) wld: Wld,
+    /// The choices that were met in the outermost record.
+    pub(crate) forks: Vec<Fork>,
+    next_type: Option<usize>,
+    depth: usize,
+    names: usize,
+}
+
+/// Skeletons can hold skeletons, so the chain of references has to be cut somewhere.
+const MAX_DEPTH: usize = 5;
+const SIMPLE_SPRITE: u32 = 0x05;
+
+/// Bits that every real record has, and that other readers need in order to agree with us.
+fn usual_flags(record: &str) -> u32 {
+    if matches!(record, "SimpleSpriteDef" | "Sprite2dDef") { 0x10 } else { 0 }
+}
+
+/// The gates that real files have open, where closing them is disputed or opening them unseen.
+fn usual_gates(record: &str) -> u32 {
+    match record {
+        "PolyhedronDef" => 0x1,
+        "LightDef" => 0x4,
+        "TrackDef" => 0x8,
+        "Region" => 0x81,
+        _ => 0,
+    }
+}
+
+impl<'r, 'a, 'b> Roller<'r, 'a, 'b> {
+    pub(crate) fn new(entropy: &'r mut Entropy<'a, 'b>, script: Script) -> Self {
+        Self {
+            entropy,
+            script,
+            wld: Wld::new(),
+            forks: Vec::new(),
+            next_type: None,
+            depth: 0,
+            names: 0,
+        }
+    }
+
+    pub(crate) fn make<T: Generate>(&mut self) -> T {
+        T::generate(self, 0)
+    }
+
+    /// A fragment's or section's body, by its index in the `TYPES` of `T`.
+    pub(crate) fn make_type<T: Generate>(&mut self, index: usize) -> T {
+        self.next_type = Some(index);
+        let version = self.wld.version;
+        T::generate(self, version)
+    }
+
+    /// Adds a fragment of a type, and gives its id.
+    pub(crate) fn add_fragment(&mut self, type_id: u32) -> u32 {
+        let body = match Body::TYPES.iter().position(|&(tag, _)| tag == type_id) {
+            Some(index) => self.make_type(index),
+            None => {
+                let mut opaque = Opaque::default();
+                opaque.type_id = type_id;
+                opaque.name = (type_id != 0x02).then(|| self.make());
+                opaque.data = self.make::<Vec<[u8; 4]>>().concat();
+                Body::from(opaque)
+            }
+        };
+        self.wld.push(body).0
+    }
+
+    /// Runs `make` for something that is only there to be referred to.
+    pub(crate) fn supporting<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
+        self.depth += 1;
+        let made = make(self);
+        self.depth -= 1;
+        made
+    }
+
+    fn is_supporting(&self) -> bool {
+        self.script.tame && self.depth > 0
+    }
+
+    fn note(&mut self, fork: Fork) {
+        if self.depth == 0 && !self.forks.contains(&fork) {
+            self.forks.push(fork);
+        }
+    }
+}
+
+impl Dice for Roller<'_, '_, '_> {
+    fn count(&mut self) -> u32 {
+        match self.script.count {
+            _ if self.is_supporting() => 1,
+            Some(count) => count,
+            None => self.entropy.below(4) as u32,
+        }
+    }
+
+    fn flags(&mut self, record: &'static str, gates: u32) -> u32 {
+        self.note(Fork::Gates(record, gates));
+        let open = match self.script.gates_of {
+            _ if self.is_supporting() => usual_gates(record),
+            Some((named, open)) if named == record => open,
+            _ => self.script.gates.unwrap_or_else(|| self.entropy.bits()),
+        };
+        let has_unknown_bits = !self.script.tame && self.entropy.one_in(3);
+        let others = if has_unknown_bits { self.entropy.bits() } else { usual_flags(record) };
+        open & gates | others & !gates
+    }
+
+    fn variant(&mut self, field: &'static str, variants: &[&'static str]) -> usize {
+        if let Some(index) = self.next_type.take() {
+            return index;
+        }
+        self.note(Fork::Variants(field, variants.to_vec()));
+        match self.script.variant {
+            Some((named, index)) if named == field && self.depth == 0 => index,
+            // The last is the richest, except in a volume, where the first is the reference.
+            _ if self.script.gates.is_some() && field == "Volume" => 0,
+            _ if self.script.gates.is_some() => variants.len() - 1,
+            _ => self.entropy.below(variants.len()),
+        }
+    }
+
+    fn listed(&mut self, len: usize) -> Option<usize> {
+        (self.script.tame || !self.entropy.one_in(5)).then(|| self.entropy.below(len))
+    }
+
+    fn bits(&mut self) -> u32 {
+        match self.script.tame || !self.entropy.one_in(2) {
+            true => 1 + self.entropy.below(100) as u32,
+            false => self.entropy.bits(),
+        }
+    }
+
+    fn float(&mut self) -> f32 {
+        if self.script.tame || !self.entropy.one_in(4) {
+            self.entropy.tame_float()
+        } else {
+            self.entropy.wild_float()
+        }
+    }
+
+    fn text(&mut self) -> Vec<u8> {
+        if self.script.tame || !self.entropy.one_in(3) {
+            return format!("text{}", self.entropy.below(1000)).into_bytes();
+        }
+        (0..self.entropy.below(30)).map(|_| 1 + self.entropy.below(255) as u8).collect()
+    }
+
+    fn name(&mut self) -> Option<Vec<u8>> {
+        self.names += 1;
+        match if self.script.tame { 0 } else { self.entropy.below(6) } {
+            4 => None,
+            5 => Some(self.text()),
+            _ => Some(format!("NAME{}", self.names).into_bytes()),
+        }
+    }
+
+    fn target(&mut self, types: &'static [u32]) -> Option<u32> {
+        let choice = if self.script.tame { 0 } else { self.entropy.below(types.len()) };
+        let type_id = types.get(choice).copied().unwrap_or(SIMPLE_SPRITE);
+        let existing =
+            self.wld.fragments().iter().rfind(|it| it.body.tag() == type_id).map(|it| it.id().0);
+        let is_deep = self.depth >= MAX_DEPTH || self.wld.fragments().len() > 60;
+        match (existing, self.script.tame) {
+            (Some(id), true) => Some(id),
+            (_, false) if is_deep || !self.entropy.one_in(3) => existing,
+            _ => Some(self.supporting(|roller| roller.add_fragment(type_id))),
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Valid scenes.
+
+use worldcodec::scn::{
+    Behaviours, Body, Dataset, Label, LabelKind, Labels, Lights, Models, Samples3d, SceneType, Scn,
+    Section, WaypointSystem,
+};
+
+use super::roller::Roller;
+
+/// A scene with the sections that `wanted` picks by their index, in the editor's order.
+pub(crate) fn scene(
+    roller: &mut Roller<'_, '_, '_>,
+    mut wanted: impl FnMut(&mut Roller<'_, '_, '_>, usize) -> bool,
+) -> Scn {
+    let mut scene = Scn::new();
+    scene.sections.clear();
+    for index in 0..Body::TYPES.len() {
+        if wanted(roller, index) {
+            let mut body = roller.make_type(index);
+            settle(&mut body);
+            scene.sections.push(Section::new(body));
+        }
+    }
+    link(&mut scene);
+    scene
+}
+
+/// Ids have gaps and do not start at 0, as in the real scene.
+fn id_of(index: usize) -> u32 {
+    3 + 4 * index as u32
+}
+
+fn settle(body: &mut Body) {
+    macro_rules! number {
+        ($list:expr) => {
+            $list.records.iter_mut().enumerate().for_each(|(index, it)| it.id = id_of(index))
+        };
+    }
+    match body {
+        Body::Lights(list) => number!(list),
+        Body::FoModels(list) => number!(list),
+        Body::Models(list) => number!(list),
+        Body::DynamicModels(list) => number!(list),
+        Body::Triggers(list) => {
+            number!(list);
+            // No doorway leads back into this scene.
+            list.records.iter_mut().for_each(|trigger| trigger.params[2] |= 0x1000);
+        }
+        Body::Samples3d(list) => number!(list),
+        Body::Samples2d(list) => number!(list),
+        Body::Effects(list) => number!(list),
+        Body::EffectsV2(list) => number!(list),
+        Body::VertexModifiers(list) => number!(list),
+        Body::Behaviours(list) => {
+            list.records.iter_mut().enumerate().for_each(|(index, it)| it.model_id = id_of(index))
+        }
+        Body::WaypointSystem(system) => settle_waypoints(system),
+        _ => {}
+    }
+}
+
+fn settle_waypoints(system: &mut WaypointSystem) {
+    let within = |ids: &mut Vec<u32>, count: usize| {
+        ids.iter_mut().for_each(|id| *id = id_of(*id as usize % count))
+    };
+    let (waypoints, groups) = (system.waypoints.len(), system.groups.len());
+    for (index, waypoint) in system.waypoints.iter_mut().enumerate() {
+        waypoint.id = id_of(index);
+        waypoint.group = waypoint.group.map(|group| id_of(group as usize % groups.max(1)));
+        within(&mut waypoint.walkable, waypoints);
+        within(&mut waypoint.jumpable, waypoints);
+    }
+    system.visible.iter_mut().for_each(|ids| within(ids, waypoints));
+    for (index, group) in system.groups.iter_mut().enumerate() {
+        group.id = id_of(index);
+        within(&mut group.compatible, groups);
+    }
+}
+
+/// Makes the sections agree with each other, where the scene has them.
+fn link(scene: &mut Scn) {
+    let behaviours = scene.get::<Behaviours>().map_or(0, |list| list.records.len());
+    if let Some(models) = scene.get_mut::<Models>() {
+        let count = models.records.len();
+        models.records.iter_mut().take(behaviours).for_each(|model| model.wiggle = -1);
+        scene.get_mut::<Behaviours>().into_iter().for_each(|list| list.records.truncate(count));
+    }
+    let objects = scene.sections.iter().flat_map(|section| {
+        let (kind, count) = match &section.body {
+            Body::FoModels(list) => (LabelKind::FO_MODEL, list.records.len()),
+            Body::Models(list) => (LabelKind::MODEL, list.records.len()),
+            Body::Triggers(list) => (LabelKind::TRIGGER, list.records.len()),
+            _ => (LabelKind::MODEL, 0),
+        };
+        (0..count).map(move |index| {
+            let mut label = Label::default();
+            (label.label, label.id, label.kind) =
+                (format!("object{index}").as_str().into(), id_of(index), kind);
+            label
+        })
+    });
+    let objects: Vec<_> = objects.collect();
+    if let Some(labels) = scene.get_mut::<Labels>().filter(|_| !objects.is_empty()) {
+        labels.records = objects;
+    }
+    if let Some(dataset) =
+        scene.get_mut::<Dataset>().filter(|it| it.scene_type == SceneType::OVERWORLD)
+    {
+        dataset.scene_type = SceneType::ARENA;
+    }
+}
+
+/// Zeroes the floats that some sources read as integers, so that both readings agree, and drops
+/// the section that only the documentation knows.
+pub(crate) fn settle_disputes(scene: &mut Scn) {
+    let is_alone = scene.sections.len() == 1;
+    scene.sections.retain(|section| is_alone || !matches!(section.body, Body::SoundProvider(_)));
+    for sample in scene.get_mut::<Samples3d>().into_iter().flat_map(|list| &mut list.records) {
+        (sample.min_distance, sample.max_distance) = (0.0, 0.0);
+    }
+    for light in scene.get_mut::<Lights>().into_iter().flat_map(|list| &mut list.records) {
+        light.radius =
+            light.radius.map(|radius| if light.look_at.is_some() { 0.0 } else { radius });
+    }
+}

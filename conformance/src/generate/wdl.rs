@@ -1,0 +1,164 @@
+//! Valid maps.
+
+use worldcodec::internals::{Dice, Generate};
+use worldcodec::wdl::{Chunk, Expansion, Tile, Wdl};
+use worldcodec::{Bounds, Listfile};
+
+use super::entropy::Entropy;
+use super::roller::Roller;
+
+/// The buildings that generated maps place, so that any of them can be converted.
+pub(crate) const LISTFILE: &str =
+    "101;world/wmo/keep.wmo\n102;world/wmo/tower.wmo\n103;world/wmo/mill.wmo\n";
+const PATHS: [&str; 3] = [r"World\wmo\Keep.wmo", r"World\wmo\Tower.wmo", r"World\wmo\Mill.wmo"];
+
+pub(crate) fn listfile() -> Listfile {
+    Listfile::parse(LISTFILE.as_bytes()).expect("the listfile above is well formed")
+}
+
+/// A tile whose edges agree with any neighbour made from the same `relief`.
+pub(crate) fn tile(expansion: Expansion, (x, y): (u8, u8), relief: u32) -> Tile {
+    let height = |row: usize, column: usize, salt: u64| {
+        let (north, west) = (usize::from(y) * 16 + row, usize::from(x) * 16 + column);
+        let seed = u64::from(relief) << 32 | salt << 24 | (north * 1025 + west) as u64;
+        Entropy::Seeded(seed).below(900) as i16 - 200
+    };
+    let mut tile = Tile::new(expansion);
+    tile.outer = std::array::from_fn(|row| std::array::from_fn(|column| height(row, column, 0)));
+    tile.inner = std::array::from_fn(|row| std::array::from_fn(|column| height(row, column, 1)));
+    if let Some(holes) = &mut tile.holes {
+        holes[usize::from(x) % 16] = 0x0103 << (y % 7);
+    }
+    tile
+}
+
+pub(crate) fn map(roller: &mut Roller<'_, '_, '_>, expansion: Expansion) -> Wdl {
+    let mut map = Wdl::new(expansion);
+    terrain(roller, &mut map);
+    if roller.script.tame || roller.entropy.one_in(2) {
+        buildings(roller, &mut map);
+        doodads(roller, &mut map);
+        sky(roller, &mut map);
+    }
+    map
+}
+
+fn terrain(roller: &mut Roller<'_, '_, '_>, map: &mut Wdl) {
+    let (expansion, tame, relief) = (map.expansion(), roller.script.tame, roller.entropy.bits());
+    let has_holes = tame || !roller.entropy.one_in(5);
+    for index in 0..roller.count() as u8 {
+        let mut coordinate = || [31, 32, 0, 63, 1, 62][roller.entropy.below(6)];
+        let place = if tame { (31 + index, 40) } else { (coordinate(), coordinate()) };
+        let mut tile = tile(expansion, place, relief);
+        tile.holes = tile.holes.filter(|_| has_holes);
+        if !tame && roller.entropy.one_in(3) {
+            let mut noise = roller.entropy.fork();
+            tile.outer.as_flattened_mut().fill_with(|| noise.bits() as i16);
+            tile.holes.iter_mut().for_each(|holes| holes.fill_with(|| noise.bits() as u16));
+        }
+        if Chunk::Maoe.exists_in(expansion)
+            && if tame { index == 0 } else { roller.entropy.one_in(2) }
+        {
+            tile.ocean = Some(std::array::from_fn(|byte| (relief >> (byte % 24)) as u8 | 1));
+        }
+        if Chunk::Maoc.exists_in(expansion) && !tame && roller.entropy.one_in(4) {
+            tile.occlusion = Some(roller.make::<Vec<[u8; 2]>>().concat().into());
+        }
+        map.insert_tile(place.0, place.1, tile).expect("the tile was made for this expansion");
+    }
+}
+
+/// A list of `count` records, or none if the expansion lacks the chunk.
+fn list<T: Generate>(
+    roller: &mut Roller<'_, '_, '_>,
+    map: &Wdl,
+    chunk: Chunk,
+    count: usize,
+) -> Vec<T> {
+    let count = if chunk.exists_in(map.expansion()) { count } else { 0 };
+    (0..count).map(|_| roller.make()).collect()
+}
+
+/// The length of a list that is either empty or as long as its leader.
+fn all_or_none(roller: &mut Roller<'_, '_, '_>, count: usize) -> usize {
+    if roller.script.tame || roller.entropy.one_in(2) { count } else { 0 }
+}
+
+fn upright(bounds: &mut Bounds) {
+    for (min, max) in bounds.min.iter_mut().zip(&mut bounds.max).filter(|(min, max)| min > max) {
+        std::mem::swap(min, max);
+    }
+}
+
+fn buildings(roller: &mut Roller<'_, '_, '_>, map: &mut Wdl) {
+    let (count, tame) = (roller.count() as usize, roller.script.tame);
+    let is_old = map.expansion() < Expansion::Legion;
+    if is_old || (!tame && roller.entropy.one_in(3)) {
+        map.wmo_paths = PATHS[..count.min(PATHS.len())].iter().map(|&path| path.into()).collect();
+        map.wmo_placements = list(roller, map, Chunk::Modf, count);
+        for (index, wmo) in (0..).zip(&mut map.wmo_placements) {
+            let by_id = !is_old && wmo.flags & 0x8 != 0;
+            wmo.name_id = index % 3 + if by_id { 101 } else { 0 };
+            wmo.unique_id = 1000 + index;
+            (wmo.flags, wmo.scale) = match (tame, by_id) {
+                (true, _) => (index as u16 % 2, 0),
+                (false, true) => (wmo.flags, wmo.scale),
+                (false, false) => (wmo.flags & !0x8, wmo.scale),
+            };
+            upright(&mut wmo.extents);
+        }
+    }
+    map.lod_wmos = list(roller, map, Chunk::Mlmd, count);
+    for (index, wmo) in (0..).zip(&mut map.lod_wmos) {
+        (wmo.name_id, wmo.unique_id) = (101 + index % 3, 2000 + index);
+        if tame {
+            (wmo.flags, wmo.scale) = (0x8 | index as u16 % 2, 1024);
+        }
+    }
+    map.lod_wmo_extents = list(roller, map, Chunk::Mlmx, count);
+    map.lod_wmo_extents.iter_mut().for_each(|extent| upright(&mut extent.bounds));
+    map.lod_wmo_extents.sort_by(|a, b| b.radius.total_cmp(&a.radius));
+    let count = all_or_none(roller, count);
+    map.mlmb = list(roller, map, Chunk::Mlmb, count);
+}
+
+fn doodads(roller: &mut Roller<'_, '_, '_>, map: &mut Wdl) {
+    let count = roller.count() as usize;
+    map.doodads = list(roller, map, Chunk::Mldd, count);
+    for (index, doodad) in (0..).zip(&mut map.doodads) {
+        (doodad.unique_id, doodad.flags) = (3000 + index, doodad.flags | 0x40);
+    }
+    map.doodad_extents = list(roller, map, Chunk::Mldx, count);
+    map.doodad_extents.iter_mut().for_each(|extent| upright(&mut extent.bounds));
+    let counts = [(); 3].map(|()| all_or_none(roller, count));
+    map.doodad_fades = list(roller, map, Chunk::Mldf, counts[0]);
+    map.doodad_fades.iter_mut().for_each(|fade| fade.fade_end += fade.fade_start);
+    map.mldl = list(roller, map, Chunk::Mldl, counts[1]);
+    map.mldb = list(roller, map, Chunk::Mldb, counts[2]);
+}
+
+fn sky(roller: &mut Roller<'_, '_, '_>, map: &mut Wdl) {
+    let [scenes, conditions, objects, parameters, schedules] =
+        [(); 5].map(|()| roller.count() as usize);
+    map.sky_scenes = list(roller, map, Chunk::Mssn, scenes);
+    map.sky_conditions = list(roller, map, Chunk::Mssc, conditions);
+    map.sky_objects = list(roller, map, Chunk::Msso, objects);
+    map.sky_parameters = list(roller, map, Chunk::Mssf, parameters);
+    map.sky_schedules = list(roller, map, Chunk::Msld, schedules);
+    let indices = all_or_none(roller, objects);
+    map.sky_schedule_indices = list(roller, map, Chunk::Msli, indices);
+    for (index, scene) in map.sky_scenes.iter_mut().enumerate() {
+        let (first_condition, first_object) = (index.min(conditions), index.min(objects));
+        (scene.condition_index, scene.condition_count) =
+            (first_condition as i16, (conditions - first_condition) as i16);
+        (scene.object_index, scene.object_count) =
+            (first_object as u16, (objects - first_object) as i16);
+    }
+    for (index, object) in map.sky_objects.iter_mut().enumerate() {
+        object.flags = object.flags & !1 | u32::from(index < parameters);
+        object.params_index = index as u32;
+    }
+    for (index, schedule) in map.sky_schedule_indices.iter_mut().enumerate() {
+        *schedule = index.min(schedules) as i32 - 1;
+    }
+}

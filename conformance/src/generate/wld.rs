@@ -1,0 +1,174 @@
+//! Valid WLDs. The declarations give each fragment its shape and references; this file makes the
+//! numbers in it agree.
+
+use worldcodec::wld::{Body, FloatMesh, Mesh, Run, Skeleton, TreeNode, Wld};
+
+use super::roller::Roller;
+
+const REGION: u32 = 0x22;
+const UNKNOWN_TYPES: [u32; 4] = [0x02, 0x0E, 0x1F, 0x99];
+
+/// A file of a few random fragments and whatever they refer to.
+pub(crate) fn file(mut roller: Roller<'_, '_, '_>) -> Wld {
+    if roller.entropy.one_in(4) {
+        roller.wld.version = Wld::NEW_VERSION;
+    }
+    for _ in 0..=roller.entropy.below(4) {
+        let type_id = match roller.entropy.one_in(12) {
+            true => UNKNOWN_TYPES[roller.entropy.below(UNKNOWN_TYPES.len())],
+            false => Body::TYPES[roller.entropy.below(Body::TYPES.len())].0,
+        };
+        roller.add_fragment(type_id);
+    }
+    settled(roller.wld)
+}
+
+/// A file that ends in fragments of the given types.
+pub(crate) fn with_types(roller: &mut Roller<'_, '_, '_>, type_ids: &[u32]) -> Wld {
+    // A tree, a zone and an ambient light need regions to speak of.
+    if type_ids.iter().any(|id| [0x21, 0x29, 0x2A].contains(id)) {
+        (0..2).for_each(|_| _ = roller.supporting(|roller| roller.add_fragment(REGION)));
+    }
+    type_ids.iter().for_each(|&type_id| _ = roller.add_fragment(type_id));
+    settled(std::mem::take(&mut roller.wld))
+}
+
+fn settled(mut wld: Wld) -> Wld {
+    let regions = wld.fragments().iter().filter(|it| it.body.tag() == REGION).count() as u32;
+    wld.fragments_mut().iter_mut().for_each(|fragment| settle(&mut fragment.body, regions));
+    wld
+}
+
+pub(crate) fn settle(body: &mut Body, regions: u32) {
+    let within = |list: &mut Vec<u32>| *list = (0..regions).take(list.len()).collect();
+    match body {
+        Body::Mesh(mesh) => settle_mesh(mesh),
+        Body::FloatMesh(mesh) => settle_float_mesh(mesh),
+        Body::Skeleton(skeleton) => settle_skeleton(skeleton),
+        Body::WorldTree(tree) => {
+            tree.nodes =
+                tree_over(regions, tree.nodes.first().map_or([1.0, 0.0, 0.0, 0.0], |it| it.plane))
+        }
+        Body::Zone(zone) => within(&mut zone.regions),
+        Body::AmbientLight(light) => within(&mut light.regions),
+        Body::VertexAnimation(animation) => animation.scale %= 15,
+        // Sources disagree on the first one's type, and agree that 0 is 0.
+        Body::Material(material) => material.uv_shift.iter_mut().for_each(|shift| shift[0] = 0.0),
+        Body::TrackDef(track) => {
+            // Four different parts whose squares add up to 1.
+            let unit = [0.1, 0.3, -0.5, 0.806_225_8];
+            track
+                .frames
+                .iter_mut()
+                .flatten()
+                .for_each(|it| it.rotation = unit.map(|part| (part * 16384.0) as i16));
+            track.float_frames.iter_mut().for_each(|frame| frame.rotation = unit);
+        }
+        _ => {}
+    }
+}
+
+/// Makes a list as long as the vertices, or leaves it empty if it may be.
+fn per_vertex<T: Clone + Default>(list: &mut Vec<T>, vertices: usize, may_be_empty: bool) {
+    if !(may_be_empty && list.is_empty()) {
+        list.resize(vertices, list.first().cloned().unwrap_or_default());
+    }
+}
+
+/// Makes runs add up to `total`. Every skeleton with skins has a bone 0.
+fn settle_runs(runs: &mut Vec<Run>, total: usize, may_be_empty: bool) {
+    if runs.is_empty() && !may_be_empty && total > 0 {
+        runs.push(Run::default());
+    }
+    let mut left = total as u16;
+    let len = runs.len();
+    for (position, run) in runs.iter_mut().enumerate() {
+        *run = Run { count: if position + 1 == len { left } else { left.min(1) }, index: 0 };
+        left -= run.count;
+    }
+}
+
+fn settle_corners<'a>(triangles: impl Iterator<Item = &'a mut [u16; 3]>, vertices: usize) {
+    triangles.flatten().for_each(|corner| *corner %= vertices as u16);
+}
+
+fn settle_mesh(mesh: &mut Mesh) {
+    if !mesh.triangles.is_empty() {
+        mesh.positions.extend(
+            [[64, 0, -32], [0, 96, 16]].iter().take(3_usize.saturating_sub(mesh.positions.len())),
+        );
+    }
+    let vertices = mesh.positions.len();
+    mesh.scale %= 15;
+    per_vertex(&mut mesh.normals, vertices, false);
+    per_vertex(&mut mesh.uvs, vertices, true);
+    per_vertex(&mut mesh.float_uvs, vertices, true);
+    per_vertex(&mut mesh.colors, vertices, true);
+    settle_corners(mesh.triangles.iter_mut().map(|it| &mut it.vertices), vertices);
+    settle_runs(&mut mesh.triangle_runs, mesh.triangles.len(), false);
+    settle_runs(&mut mesh.bone_runs, vertices, true);
+    settle_runs(&mut mesh.vertex_runs, vertices, true);
+    mesh.ops.iter_mut().for_each(|op| op.kind = op.kind % 4 + 1);
+}
+
+fn settle_float_mesh(mesh: &mut FloatMesh) {
+    let vertices = mesh.positions.len();
+    if vertices == 0 {
+        mesh.triangles.clear();
+    }
+    per_vertex(&mut mesh.normals, vertices, false);
+    per_vertex(&mut mesh.uvs, vertices, true);
+    per_vertex(&mut mesh.colors, vertices, true);
+    settle_corners(mesh.triangles.iter_mut().map(|it| &mut it.vertices), vertices);
+    mesh.triangle_runs.iter_mut().for_each(|runs| settle_runs(runs, mesh.triangles.len(), false));
+    mesh.vertex_runs.iter_mut().for_each(|runs| settle_runs(runs, vertices, true));
+    settle_runs(&mut mesh.bone_runs, vertices, true);
+    mesh.ops.iter_mut().for_each(|op| op.kind = op.kind % 4 + 1);
+}
+
+fn settle_skeleton(skeleton: &mut Skeleton) {
+    let count = skeleton.bones.len() as u32;
+    for (next, bone) in (1..).zip(&mut skeleton.bones) {
+        bone.children = (next..count).take(1).collect();
+    }
+    if let Some(skins) = &mut skeleton.skins {
+        if count == 0 {
+            skins.meshes.clear();
+            skins.links.clear();
+        }
+        skins.links.iter_mut().for_each(|link| *link %= count);
+    }
+}
+
+/// A tree that leans to the back: each inner node has a leaf in front.
+fn tree_over(regions: u32, plane: [f32; 4]) -> Vec<TreeNode> {
+    let mut nodes = Vec::new();
+    for region in 1..=regions {
+        if region < regions {
+            let number = nodes.len() as u32 + 1;
+            nodes.push(TreeNode { plane, region: 0, front: number + 1, back: number + 2 });
+        }
+        nodes.push(TreeNode { region, ..TreeNode::default() });
+    }
+    nodes
+}
+
+/// Places the file's first model, with a colour for each vertex of its first mesh.
+pub(crate) fn add_placement(wld: &mut Wld) {
+    let first = |wld: &Wld, type_id| {
+        wld.fragments().iter().find(|it| it.body.tag() == type_id).map(|it| it.id())
+    };
+    let vertices = wld.all::<Mesh>().next().map_or(0, |mesh| mesh.positions.len());
+    for fragment in wld.fragments_mut() {
+        if let Body::ColorTrackDef(colors) = &mut fragment.body {
+            colors
+                .frames
+                .iter_mut()
+                .for_each(|frame| per_vertex(&mut frame.colors, vertices, false));
+        }
+    }
+    let mut actor = worldcodec::wld::Actor::default();
+    actor.definition = first(wld, 0x14).map(Into::into).unwrap_or_default();
+    actor.colors = first(wld, 0x33).map(Into::into);
+    wld.push(actor);
+}

@@ -1,0 +1,204 @@
+//! The laws that the codec keeps, each an ordinary function that panics if it is broken.
+//!
+//! The property tests, the fuzz targets and the replay of regressions all call these.
+
+mod ladder;
+mod restamp;
+
+use serde_json::Value;
+use worldcodec::wdl::Expansion;
+use worldcodec::{Detail, Document, Format, ReadOptions, Role, Status, check, explain};
+
+use crate::mutation::{self, File};
+use crate::{generate, tree};
+pub use ladder::ladder;
+pub use restamp::restamp;
+
+/// **bytes**: if `input` decodes, encoding gives it back.
+pub fn bytes(input: &[u8], options: &ReadOptions) {
+    if let Ok(document) = Document::decode_with(input, options) {
+        assert_same_bytes(
+            &document.encode().expect("what was read has an encoding"),
+            input,
+            "decode and encode",
+        );
+    }
+}
+
+/// **values**: if `document` encodes, decoding gives the same meaning back.
+pub fn values(document: &Document) {
+    let Ok(encoded) = document.encode() else { return };
+    let reread = Document::decode_with(&encoded, &document.read_options())
+        .expect("what was written can be read");
+    let mut expected = tree::meaning(document);
+    restamp::renumber(&mut expected, &encoded);
+    // As text, so that -0 and 0 differ.
+    assert!(
+        tree::meaning(&reread).to_string() == expected.to_string(),
+        "the meaning changed; it was {expected}"
+    );
+}
+
+/// **json**: the JSON form encodes to the same bytes as `document`, and without its `layout` keys
+/// to the canonical file of the same meaning.
+pub fn json(document: &Document) {
+    let through =
+        |json: String| Document::from_json(json).expect("the JSON form can be read").encode().ok();
+    let Ok(encoded) = document.encode() else { return };
+    assert_same_bytes(
+        &through(document.to_json()).expect("the JSON form has an encoding"),
+        &encoded,
+        "JSON",
+    );
+
+    let mut canonical = document.clone();
+    canonical.reset_layout();
+    let meaning = tree::meaning(document);
+    assert!(tree::meaning(&canonical) == meaning, "forgetting the layout changed the meaning");
+    values(&canonical);
+    if let Some(stripped) = through(meaning.to_string()) {
+        assert_same_bytes(
+            &stripped,
+            &canonical.encode().expect("the canonical form has an encoding"),
+            "JSON without layout",
+        );
+    }
+}
+
+/// **locality**: changing a number that selects no layout changes its bytes and no others.
+/// `choice` picks the number.
+pub fn locality(input: &[u8], options: &ReadOptions, choice: usize) {
+    let Ok(document) = Document::decode_with(input, options) else { return };
+    // Tiles that share bytes have to be parted first, which rebuilds.
+    if document.validate().iter().any(|finding| finding.rule == "wdl.shared-offset") {
+        return;
+    }
+    let mut spans = Vec::new();
+    explain(input, options, Detail::Folded, |span| {
+        spans.extend((span.role == Role::Data).then_some(span))
+    })
+    .expect("it decodes");
+    let Some(array) = spans.get(choice % spans.len().max(1)) else { return };
+    let mut tree = tree::of(&document);
+    explain(input, options, Detail::At(array.offset + choice % array.length), |span| {
+        let value = tree::get_mut(&mut tree, &span.path)
+            .unwrap_or_else(|| panic!("the JSON form lacks {}", span.path));
+        *value = match &*value {
+            Value::Bool(was) => (!was).into(),
+            Value::Number(was) => if was.as_f64() == Some(1.0) { 2 } else { 1 }.into(),
+            _ => return,
+        };
+        let changed = Document::from_json(tree.to_string())
+            .and_then(|it| it.encode())
+            .expect("the change has an encoding");
+        let mut expected = input.to_vec();
+        let field = span.offset..span.offset + span.length;
+        assert!(
+            changed.get(field.clone()) != input.get(field.clone()),
+            "{} did not change",
+            span.path
+        );
+        expected[field.clone()].copy_from_slice(&changed[field]);
+        assert_same_bytes(&changed, &expected, &span.path);
+    })
+    .expect("it decodes");
+}
+
+/// **map**: the byte map names every byte of `input` exactly once, or if it cannot be decoded,
+/// every byte up to some point.
+pub fn map(input: &[u8], options: &ReadOptions, detail: Detail) {
+    let mut next = 0;
+    let outcome = explain(input, options, detail, |span| {
+        assert!(
+            span.offset == next && span.length > 0 && !span.path.is_empty(),
+            "{span:?} does not follow offset {next}"
+        );
+        next += span.length;
+    });
+    assert_eq!(
+        outcome.is_ok(),
+        Document::decode_with(input, options).is_ok(),
+        "the map and the decoder disagree"
+    );
+    assert!(
+        next == input.len() || (outcome.is_err() && next < input.len()),
+        "the map ends at {next} of {}",
+        input.len()
+    );
+}
+
+/// **total**: `input` gets a verdict, in which every offset lies within it. The callers' caps on
+/// time and memory supply the rest of this law.
+pub fn total(input: &[u8], options: &ReadOptions) {
+    let report = check(input, options);
+    assert_eq!(report.round_trip, report.status != Status::Undecodable);
+    assert!(report.status != Status::Undecodable || report.findings.len() == 1);
+    for finding in &report.findings {
+        assert!(finding.offset <= Some(input.len() as u64), "{finding} is past the end");
+        assert!(
+            worldcodec::rules()
+                .any(|rule| (rule.id, rule.severity) == (finding.rule, finding.severity)),
+            "{finding}"
+        );
+    }
+}
+
+/// **contracts**: a specimen has no finding, and each mutation makes its rule fire at its path.
+/// Gives the rules that fired. `seed` varies the specimen's values.
+pub fn contracts(format: Format, expansion: Expansion, seed: u64) -> Vec<&'static str> {
+    let specimen = generate::specimen(format, expansion, seed);
+    assert_eq!(specimen.validate(), [], "the specimen is not clean");
+    let specimen = File::of(&specimen);
+    let mut fired = Vec::new();
+    for mutation in mutation::all(format) {
+        let Some((file, path)) = mutation.apply(&specimen) else {
+            assert!(format == Format::Wdl, "{} has no place in the specimen", mutation.name);
+            continue;
+        };
+        let findings = check(&file.bytes, &file.options()).findings;
+        let Some((rule, _)) = mutation.fires else {
+            assert_eq!(findings, [], "{} is only a matter of spelling", mutation.name);
+            continue;
+        };
+        let is_there = |found: &str| {
+            path.strip_suffix('*').map_or(found == path, |start| found.starts_with(start))
+        };
+        assert!(
+            findings.iter().any(|it| it.rule == rule && is_there(&it.path)),
+            "{}: no {rule} at {path} in {findings:#?}",
+            mutation.name
+        );
+        fired.push(rule);
+    }
+    fired
+}
+
+/// Every law that holds for any bytes at all.
+pub fn on_bytes(input: &[u8], options: &ReadOptions) {
+    total(input, options);
+    bytes(input, options);
+    map(input, options, Detail::Folded);
+    let Ok(document) = Document::decode_with(input, options) else { return };
+    // Slots that share one tile stand for megabytes of JSON, which would stall a fuzzer.
+    if matches!(&document, Document::Wdl(map) if map.tiles().len() > 16 + input.len() / 1000) {
+        return;
+    }
+    json(&document);
+    locality(input, options, input.iter().map(|&byte| usize::from(byte)).sum());
+}
+
+/// Every law that holds for a valid document.
+pub fn on_valid(document: &Document) {
+    document.ensure_valid().expect("a generated document has no error finding");
+    values(document);
+    on_bytes(&document.encode().expect("it is valid"), &document.read_options());
+}
+
+fn assert_same_bytes(got: &[u8], expected: &[u8], what: &str) {
+    let first = got.iter().zip(expected).position(|(a, b)| a != b);
+    let (got_len, expected_len) = (got.len(), expected.len());
+    assert!(
+        got == expected,
+        "{what}: {got_len} bytes for {expected_len}, first differing at {first:?}"
+    );
+}

@@ -1,0 +1,96 @@
+//! A WDL as a list of chunks, each knowing which slots point at it.
+
+use std::collections::BTreeMap;
+
+use super::word;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct RawChunk {
+    pub(crate) id: [u8; 4],
+    pub(crate) data: Vec<u8>,
+    pub(crate) slots: Vec<usize>,
+}
+
+impl RawChunk {
+    pub(crate) fn new(id: &[u8; 4], data: &[u8]) -> Self {
+        Self { id: *id, data: data.to_vec(), slots: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct RawMap {
+    pub(crate) chunks: Vec<RawChunk>,
+    pub(crate) trailing: Vec<u8>,
+}
+
+/// The payloads of a tile's chunks, by id.
+pub(crate) type RawTile = BTreeMap<[u8; 4], Vec<u8>>;
+
+impl RawMap {
+    pub(crate) fn parse(bytes: &[u8]) -> Option<Self> {
+        let (mut chunks, mut starts, mut at) = (Vec::new(), Vec::new(), 0);
+        while let (Some(id), Some(size)) = (word(bytes, at), word(bytes, at + 4)) {
+            chunks.push(RawChunk::new(&id.to_be_bytes(), bytes[at + 8..].get(..size as usize)?));
+            starts.push(at);
+            at += 8 + size as usize;
+        }
+        let mut map = Self { chunks, trailing: bytes[at..].to_vec() };
+        let table = map.chunks[map.find(b"MAOF")?].data.clone();
+        for slot in 0..4096 {
+            let offset = word(&table, slot * 4)? as usize;
+            if let Ok(index) = starts.binary_search(&offset)
+                && offset != 0
+                && map.chunks[index].id == *b"MARE"
+            {
+                map.chunks[index].slots.push(slot);
+            }
+        }
+        Some(map)
+    }
+
+    pub(crate) fn find(&self, id: &[u8; 4]) -> Option<usize> {
+        self.chunks.iter().position(|chunk| chunk.id == *id)
+    }
+
+    pub(crate) fn find_last(&self, id: &[u8; 4]) -> Option<usize> {
+        self.chunks.iter().rposition(|chunk| chunk.id == *id)
+    }
+
+    /// Writes the chunks as they stand, with the first MAOF made from their slots.
+    pub(crate) fn bytes(&self) -> Vec<u8> {
+        let (mut bytes, mut table, mut table_at) = (Vec::new(), vec![0; 4096 * 4], None);
+        for chunk in &self.chunks {
+            for slot in &chunk.slots {
+                table[slot * 4..][..4].copy_from_slice(&(bytes.len() as u32).to_le_bytes());
+            }
+            bytes.extend(chunk.id.iter().rev());
+            bytes.extend((chunk.data.len() as u32).to_le_bytes());
+            if chunk.id == *b"MAOF" && chunk.data.len() == table.len() {
+                table_at.get_or_insert(bytes.len());
+            }
+            bytes.extend(&chunk.data);
+        }
+        if let Some(at) = table_at {
+            bytes[at..][..table.len()].copy_from_slice(&table);
+        }
+        bytes.extend(&self.trailing);
+        bytes
+    }
+
+    /// What a client finds at each slot: the MARE, and the first of each of `masks` before the next.
+    pub(crate) fn tiles(&self, masks: &[[u8; 4]]) -> BTreeMap<usize, RawTile> {
+        let mut tiles = BTreeMap::new();
+        for (index, heights) in
+            self.chunks.iter().enumerate().filter(|(_, chunk)| !chunk.slots.is_empty())
+        {
+            let mut tile = RawTile::from([(heights.id, heights.data.clone())]);
+            let following =
+                self.chunks[index + 1..].iter().take_while(|chunk| chunk.id != *b"MARE");
+            for mask in following.filter(|chunk| masks.contains(&chunk.id)) {
+                tile.entry(mask.id).or_insert_with(|| mask.data.clone());
+            }
+            tiles.extend(heights.slots.iter().map(|&slot| (slot, tile.clone())));
+        }
+        tiles
+    }
+}

@@ -1,0 +1,37 @@
+//! The laws on real files, if `WORLDCODEC_CORPUS` names a folder of them.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use worldcodec::{Detail, ReadOptions};
+use worldcodec_conformance::laws;
+
+#[test]
+fn real_files_keep_the_laws() {
+    let Some(corpus) = std::env::var_os("WORLDCODEC_CORPUS").map(PathBuf::from) else {
+        // Written directly, because the test runner hides what a passing test prints.
+        return writeln!(
+            std::io::stderr(),
+            "not run: the laws on real files; set WORLDCODEC_CORPUS"
+        )
+        .unwrap();
+    };
+    for format in ["wdl", "wld", "scn"] {
+        let files: Vec<_> = std::fs::read_dir(corpus.join(format))
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+            .collect();
+        assert!(!files.is_empty());
+        for path in files {
+            println!("{}", path.display());
+            let (bytes, options) = (std::fs::read(path).unwrap(), ReadOptions::new());
+            laws::total(&bytes, &options);
+            laws::map(&bytes, &options, Detail::Folded);
+            laws::map(&bytes, &options, Detail::Full);
+            // The laws that go through a tree of JSON are slow on large files without optimisation.
+            if bytes.len() < 120_000 {
+                laws::on_bytes(&bytes, &options);
+            }
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The laws, driven by proptest, by the suite's cases, by real files and by past findings.
+
+mod corpus;
+mod properties;
+mod reach;
+mod regressions;
+mod suite;

@@ -1,0 +1,84 @@
+//! The suite is well formed, keeps the laws, and changes only with its version.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+use std::sync::LazyLock;
+
+use worldcodec::Document;
+use worldcodec_conformance::{Case, Task, laws, suite};
+
+static CASES: LazyLock<Vec<Case>> = LazyLock::new(suite::cases);
+
+#[test]
+fn cases_have_unique_safe_names_and_a_purpose() {
+    assert!(CASES.len() >= 1000);
+    let mut names = BTreeSet::new();
+    for case in CASES.iter() {
+        assert!(names.insert(&case.name), "{} occurs twice", case.name);
+        assert!(
+            case.name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'/')),
+            "{}",
+            case.name
+        );
+        assert!(case.purpose.ends_with('.'), "{}", case.name);
+    }
+}
+
+#[test]
+fn every_case_keeps_the_laws_of_bytes() {
+    for case in CASES.iter().filter(|case| matches!(case.task, Task::Read(_))) {
+        laws::total(&case.input, &case.read_options());
+        laws::map(&case.input, &case.read_options(), worldcodec::Detail::Folded);
+    }
+}
+
+#[test]
+fn the_expected_bytes_of_edits_agree_with_the_models() {
+    let mut refused = Vec::new();
+    for case in CASES.iter() {
+        let Task::Edit { edits, expected, .. } = &case.task else { continue };
+        laws::restamp(&Document::decode_with(&case.input, &case.read_options()).unwrap(), edits);
+        assert_ne!(expected.as_ref(), Some(&case.input), "{} changes nothing", case.name);
+        refused.extend(expected.is_none().then_some(case.name.as_str()));
+    }
+    assert_eq!(refused, ["wld/old/edit/remove-in-use", "scn/edit/add-model-id-taken"]);
+}
+
+/// If this changes, so must `suite::VERSION`.
+#[test]
+fn contents_are_pinned() {
+    let fnv = |hash: u64, bytes: &[u8]| {
+        bytes
+            .iter()
+            .fold(hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3))
+    };
+    let mut groups: BTreeMap<String, (usize, u64)> = BTreeMap::new();
+    for case in CASES.iter() {
+        let (task, expected) = match &case.task {
+            Task::Edit { edits, expected, .. } => {
+                (serde_json::to_string(edits).unwrap(), expected.clone())
+            }
+            Task::Convert { to, listfile, expected, .. } => {
+                (format!("{to}{listfile}"), expected.clone())
+            }
+            other => (format!("{other:?}"), None),
+        };
+        let group = case
+            .name
+            .split('/')
+            .take(if case.name.starts_with("scn") { 1 } else { 2 })
+            .collect::<Vec<_>>()
+            .join("/");
+        let (count, hash) = groups.entry(format!("{group:17} {}", case.evidence)).or_default();
+        let parts =
+            [case.name.as_bytes(), &case.input, task.as_bytes(), &expected.unwrap_or_default()];
+        (*count, *hash) = (*count + 1, parts.into_iter().fold(*hash, fnv));
+    }
+    let mut text = format!("version {}, {} cases\n", suite::VERSION, CASES.len());
+    groups.iter().for_each(|(group, (count, hash))| {
+        writeln!(text, "{group:33} {count:4} {hash:016x}").unwrap()
+    });
+    insta::with_settings!({snapshot_path => "../../../snapshots/suite", prepend_module_to_snapshot => false}, {
+        insta::assert_snapshot!("contents", text);
+    });
+}
