@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Runs each target in turn and prints one line for it. Exits 1 if any has a finding.
+#
+#   run.sh [SECONDS [TARGET...]]
+#
+# SANITIZER=address needs a nightly toolchain (RUSTUP_TOOLCHAIN=nightly).
+set -euo pipefail
+cd "$(dirname "$0")"
+seconds=${1:-60}
+shift || true
+if [ $# -gt 0 ]; then targets=("$@"); else mapfile -t targets < <(cargo fuzz list); fi
+sanitizer=${SANITIZER:-none}
+build=target/$sanitizer
+binaries=$build/$(rustc -vV | sed -n 's/^host: //p')/release
+
+cargo fuzz build --sanitizer "$sanitizer" --codegen-units 16 --target-dir "$build"
+seeds=$(mktemp -d)
+trap 'rm -rf "$seeds"' EXIT
+./seed.sh "$seeds"
+
+failed=0
+printf '%-14s %8s %11s %6s %7s %9s\n' target seconds executions edges corpus findings
+for target in "${targets[@]}"; do
+  corpus=corpus/$target artifacts=artifacts/$target log=artifacts/$target.log
+  mkdir -p "$corpus" "$artifacts" "$seeds/$target"
+  # A map has 16 KiB before its first tile.
+  case $target in wdl_bytes) max_len=24000 ;; *) max_len=8000 ;; esac
+  options=(-max_len="$max_len" -timeout=20 -rss_limit_mb=2048 -malloc_limit_mb=256 -artifact_prefix="$artifacts/")
+  if [ -f "dictionaries/$target.dict" ]; then options+=(-dict="dictionaries/$target.dict"); fi
+
+  findings=0
+  if "$binaries/$target" "${options[@]}" -max_total_time="$seconds" -print_final_stats=1 \
+    "$corpus" "$seeds/$target" >"$log" 2>&1; then
+    # Keep only the inputs that add coverage.
+    mkdir "$seeds/$target.kept"
+    "$binaries/$target" "${options[@]}" -merge=1 "$seeds/$target.kept" "$corpus" >/dev/null 2>&1
+    rm -r "$corpus" && mv "$seeds/$target.kept" "$corpus"
+  else
+    findings=1 failed=1
+  fi
+  printf '%-14s %8s %11s %6s %7s %9s\n' "$target" "$seconds" \
+    "$(sed -n 's/^stat::number_of_executed_units: *//p' "$log")" \
+    "$(sed -n 's/.* cov: \([0-9]*\) .*/\1/p' "$log" | tail -n 1)" \
+    "$(find "$corpus" -type f | wc -l)" "$findings"
+  if [ "$findings" = 1 ]; then
+    grep -A 1 -E 'panicked at|ERROR: ' "$log" | cut -c 1-300 | head -n 4 >&2 || true
+    sed -n "s|.*Test unit written to |  keep it with: just regress $target fuzz/|p" "$log" >&2
+  fi
+done
+exit "$failed"
