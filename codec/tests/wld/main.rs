@@ -1,0 +1,17 @@
+//! EverQuest's WLD, through the public API. Input and expected bytes are spelt out from the
+//! format's description by a builder that shares no code with the codec.
+#![cfg(all(feature = "json", feature = "storage"))]
+
+mod builder;
+mod byte_map;
+mod corpus;
+mod derived;
+mod editing;
+mod json;
+mod opaque;
+mod records;
+mod rules;
+mod spelling;
+mod support;
+mod unencodable;
+mod unpacking;
