@@ -105,7 +105,10 @@ fn read_layout(wld: &mut Wld, object: &mut Object<'_>) -> Result<()> {
             })
         })
     };
-    wld.read_count = object.optional("fragments_read", read_id)?;
+    wld.read_count = object.optional("fragments_read", |json| match json.integer() {
+        Some(0) => Ok(0),
+        _ => read_id(json),
+    })?;
     let strings =
         object.optional("strings", read_pool)?.unwrap_or_else(|| Layout::default().strings);
     let coded_nul = |index: usize| KEY[(strings.bytes().len() + index) % KEY.len()];

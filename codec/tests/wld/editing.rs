@@ -231,6 +231,13 @@ fn the_only_opaque_fragment_can_itself_be_removed() {
 }
 
 #[test]
+fn an_opaque_fragment_can_be_added_to_a_file_that_was_read_empty() {
+    let mut wld = read(&File::new());
+    wld.push(made(|it: &mut Opaque| (it.type_id, it.data) = (0x02, vec![1, 2, 3])));
+    assert_encodes(&wld, &File::new().unpadded(0x02, vec![1, 2, 3]).bytes());
+}
+
+#[test]
 fn regions_are_counted_by_position_so_they_shift_only_by_force() {
     let mut wld = read(&File::new().with(0x22, region()).with(0x16, sphere(0)));
     let why = "count regions by position";
