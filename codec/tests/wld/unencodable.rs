@@ -138,6 +138,14 @@ fn lists_that_share_a_count_and_disagree() {
 }
 
 #[test]
+fn texture_coordinates_of_the_other_version() {
+    assert_unencodable("float_uvs", "has no place", |it: &mut Mesh| it.float_uvs = vec![[0.0; 2]]);
+    let mut wld = holding(made(|it: &mut Mesh| it.uvs = vec![[0; 2]]));
+    wld.version = Wld::NEW_VERSION;
+    assert_fails(wld.encode(), ErrorKind::Unencodable, "fragments[0].uvs", "has no place");
+}
+
+#[test]
 fn parts_that_their_selector_contradicts() {
     assert_unencodable("float_frames", "has no place", |it: &mut TrackDef| {
         it.frames = Some(vec![PackedFrame::default()]);

@@ -33,7 +33,7 @@ pub struct Mesh {
     bounding_box: Bounds,
     #[count]
     position_count: u16,
-    #[count]
+    #[count(if has_float_uvs(version) { self.float_uvs.len() } else { self.uvs.len() })]
     uv_count: u16,
     #[count]
     normal_count: u16,
