@@ -10,7 +10,7 @@ rules! {
     MAX_SIZE_TOO_SMALL: "wld.max-size-too-small", Error, RealFiles, "A fragment is larger than the header says that any is";
     POOL_START: "wld.pool-start", Error, RealFiles, "The string pool does not begin with an empty string";
     POSITIVE_NAME: "wld.positive-name", Error, RealFiles, "A name is a positive number";
-    OWN_NAME: "wld.own-name", Error, RealFiles, "A fragment's own name is outside the pool, or longer than 1 KiB";
+    OWN_NAME: "wld.own-name", Error, RealFiles, "A fragment's own name is outside the pool";
     DANGLING_REFERENCE: "wld.dangling-reference", Error, RealFiles, "A reference is past the last fragment";
     FORWARD_REFERENCE: "wld.forward-reference", Error, RealFiles, "A reference does not lead to an earlier fragment";
     REFERENCE_TYPE: "wld.reference-type", Error, RealFiles, "A reference leads to a fragment of the wrong type";
@@ -32,7 +32,7 @@ rules! {
     ALIGNMENT: "wld.alignment", Warning, RealFiles, "The pool's or a fragment's size is not a multiple of 4";
     PADDING: "wld.padding", Warning, RealFiles, "Padding is not zero, or is longer than 3 bytes";
     NAME_INSIDE_STRING: "wld.name-inside-string", Warning, RealFiles, "A name points into the middle of a string";
-    UNRESOLVED_NAME: "wld.unresolved-name", Warning, RealFiles, "Another name, such as a bone's, is outside the pool or longer than 1 KiB";
+    UNRESOLVED_NAME: "wld.unresolved-name", Warning, RealFiles, "Another name, such as a bone's, is outside the pool, or any name is longer than 1 KiB";
     DUPLICATE_NAME: "wld.duplicate-name", Warning, RealFiles, "Two fragments have the same name";
     BONE_INDEX: "wld.bone-index", Warning, RealFiles, "A child bone is past the last bone";
     SKIN_LINK: "wld.skin-link", Warning, RealFiles, "A skin's link is not below the bone count";

@@ -37,8 +37,10 @@ fn check_name(graph: &Graph<'_>, name: &Name, place: &[Step], findings: &mut Fin
             "is {stored}, but a name is 0 or negative"
         ),
         Some(stored) => {
-            let rule =
-                if is_own && !is_presumed { rules::OWN_NAME } else { rules::UNRESOLVED_NAME };
+            // The length limit is ours, so a name that only breaks that is no error.
+            let is_outside = stored.unsigned_abs() >= graph.wld.layout.strings.bytes().len() as u64;
+            let is_error = is_own && is_outside && !is_presumed;
+            let rule = if is_error { rules::OWN_NAME } else { rules::UNRESOLVED_NAME };
             report!(
                 findings,
                 rule,

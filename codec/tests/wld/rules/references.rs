@@ -38,6 +38,13 @@ fn other_names() {
 }
 
 #[test]
+fn an_own_name_that_is_inside_the_pool_but_too_long_is_only_a_warning() {
+    let file = |len| File::with_pool(&le![0_u8, vec![b'x'; len], 0_u8]).with(0x16, sphere(-1));
+    assert_clean(&file(1024));
+    assert_finds_in(&file(1025), "wld.unresolved-name", 0, "name", 0);
+}
+
+#[test]
 fn duplicate_names() {
     let file =
         |name| named(0).with(0x16, sphere(-1)).with(0x16, sphere(0)).with(0x1B, light_def(name));
