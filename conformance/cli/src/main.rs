@@ -6,6 +6,7 @@ mod failure;
 mod gateway;
 mod input;
 mod json;
+mod oracle;
 mod output;
 mod rules;
 
@@ -47,6 +48,8 @@ enum Command {
     Cat(gateway::Cat),
     Put(gateway::Put),
     Rules(rules::Rules),
+    #[command(flatten)]
+    Oracle(oracle::Command),
 }
 
 fn run(command: Command) -> Outcome {
@@ -58,6 +61,7 @@ fn run(command: Command) -> Outcome {
         Command::Cat(command) => command.run(),
         Command::Put(command) => command.run(),
         Command::Rules(command) => command.run(),
+        Command::Oracle(command) => oracle::run(command),
     }
 }
 

@@ -1,1 +1,53 @@
-//! Judges an implementation.
+//! Judges any implementation of the formats by the [suite](crate::suite) or by fuzzing.
+//!
+//! A Rust library implements [`Implementation`] and runs the suite in its own `cargo test`:
+//!
+//! ```
+//! use worldcodec_conformance::oracle::{Answer, Implementation, Input, Runner};
+//! # use worldcodec::scn::Scn as MyScene;
+//!
+//! struct MyLibrary;
+//!
+//! impl Implementation for MyLibrary {
+//!     fn name(&self) -> String {
+//!         "mylib".into()
+//!     }
+//!
+//!     fn roundtrip(&mut self, input: Input<'_>) -> Answer<Vec<u8>> {
+//!         Ok(MyScene::decode(input.data)?.encode()?)
+//!     }
+//! }
+//!
+//! let report = Runner::new().named("scn/*").run(&mut MyLibrary);
+//! assert!(report.passed(), "{report}");
+//! ```
+//!
+//! A program in any other language is reached through an [`Adapter`] or a [`Template`].
+
+mod grade;
+mod hunt;
+mod implementation;
+mod judge;
+mod known;
+mod manifest;
+mod process;
+mod protocol;
+mod reference;
+mod report;
+mod runner;
+mod serve;
+mod text;
+
+pub use grade::case_from_file;
+pub use hunt::{Find, Hunt};
+pub use implementation::{Answer, Breakdown, Implementation, Input, Op, Problem, Refusal};
+pub use judge::{Fault, FaultKind};
+pub use known::KnownFailures;
+pub use manifest::{export, import};
+pub use process::{Adapter, Limits, Template};
+#[doc(hidden)]
+pub use protocol::fuzz_reply;
+pub use reference::Reference;
+pub use report::{Check, Report, Verdict, html};
+pub use runner::Runner;
+pub use serve::serve;

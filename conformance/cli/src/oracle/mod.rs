@@ -1,1 +1,88 @@
-//! The commands that judge other implementations.
+//! The commands that concern other implementations.
+
+mod cases;
+mod conform;
+mod corpus;
+mod hunt;
+mod subject;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Subcommand};
+use worldcodec::{DEFAULT_MAX_SIZE, storage};
+use worldcodec_conformance::oracle::{self, Reference, Report};
+
+use crate::failure::{BAD_FILE, Failure, Outcome};
+
+#[derive(Subcommand)]
+pub enum Command {
+    Conform(conform::Conform),
+    Hunt(hunt::Hunt),
+    Compare(Compare),
+    Export(cases::Export),
+    Generate(cases::Generate),
+    /// Be an adapter for our own codec: answer the protocol on standard input and output
+    #[command(after_help = "\
+Examples:
+  worldcodec conform -- worldcodec adapter
+  echo '{\"op\":\"hello\",\"protocol\":1}' | worldcodec adapter")]
+    Adapter,
+}
+
+pub fn run(command: Command) -> Outcome {
+    match command {
+        Command::Conform(command) => command.run(),
+        Command::Hunt(command) => command.run(),
+        Command::Compare(command) => command.run(),
+        Command::Export(command) => command.run(),
+        Command::Generate(command) => command.run(),
+        Command::Adapter => {
+            oracle::serve(&mut Reference, io::stdin().lock(), io::stdout().lock())?;
+            Ok(ExitCode::SUCCESS)
+        }
+    }
+}
+
+/// Put the JSON reports of several implementations side by side on one HTML page
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  worldcodec conform --json -- python3 adapter.py > mine.json
+  worldcodec conform --json -- worldcodec adapter > reference.json
+  worldcodec compare mine.json reference.json -o report.html")]
+pub struct Compare {
+    /// Reports from `conform --json`
+    #[arg(required = true, value_name = "REPORT")]
+    reports: Vec<PathBuf>,
+    /// The page to write; `-` is standard output
+    #[arg(short, long, value_name = "HTML")]
+    output: PathBuf,
+}
+
+impl Compare {
+    fn run(self) -> Outcome {
+        let read = |path: &PathBuf| {
+            let json = storage::read_file(path, DEFAULT_MAX_SIZE).map_err(Failure::bad_call)?;
+            Report::from_json(&json)
+                .map_err(|error| Failure::bad_call(format!("{}: {error}", path.display())))
+        };
+        let reports = self.reports.iter().map(read).collect::<Outcome<Vec<_>>>()?;
+        crate::output::write(&self.output, oracle::html(&reports).as_bytes(), DEFAULT_MAX_SIZE)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Prints part of a verdict. If the reader has gone, the exit status still has to give the rest.
+fn print(text: &str) -> Outcome<()> {
+    let mut output = io::stdout().lock();
+    match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+fn verdict(has_passed: bool) -> ExitCode {
+    if has_passed { ExitCode::SUCCESS } else { BAD_FILE.into() }
+}

@@ -1,0 +1,114 @@
+//! `conform`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use worldcodec::{DEFAULT_MAX_SIZE, storage};
+use worldcodec_conformance::oracle::{self, KnownFailures, Report};
+use worldcodec_conformance::suite;
+
+use super::corpus;
+use super::subject::{Subject, path_argument};
+use crate::failure::{Failure, Outcome};
+
+/// Run the conformance suite against an implementation
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  worldcodec conform -- python3 adapter.py
+  worldcodec conform --format scn -- mytool resave {input} {output}
+  worldcodec conform --case 'wdl/wotlk/*' --op decode --html report.html -- ./adapter
+  worldcodec conform --known-failures known.txt --junit junit.xml -- ./adapter
+  worldcodec conform --corpus maps/ --case 'corpus/*' -- ./adapter")]
+pub struct Conform {
+    /// Only the cases with such a name, in which * stands for anything
+    #[arg(long = "case", value_name = "PATTERN")]
+    patterns: Vec<String>,
+    /// Also read your own files below this folder, as cases named corpus/...
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+    /// In place of the suite, run the cases that `hunt` or `export` saved
+    #[arg(long, value_name = "DIR")]
+    replay: Option<PathBuf>,
+    /// Excuse the failures in this file; an entry that no longer fails is an error
+    #[arg(long, value_name = "FILE")]
+    known_failures: Option<PathBuf>,
+    /// Write every failure of this run to a file for --known-failures
+    #[arg(long, value_name = "FILE", conflicts_with = "fail_fast")]
+    write_known_failures: Option<PathBuf>,
+    /// Stop at the first failure
+    #[arg(long)]
+    fail_fast: bool,
+    /// Show every cause of failure and of advice in full
+    #[arg(short, long, conflicts_with = "json")]
+    verbose: bool,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    /// Also write the report as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Also write the report as one HTML page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    subject: Subject,
+}
+
+impl Conform {
+    pub fn run(self) -> Outcome {
+        let report = self.report()?;
+        if report.checks.is_empty() {
+            return Err(Failure::bad_call(format!(
+                "no case fits both the filters and the formats and ops of {}",
+                report.implementation
+            )));
+        }
+        super::print(&match (self.json, self.verbose) {
+            (true, _) => report.to_json(),
+            (_, true) => format!("{report:#}"),
+            _ => report.to_string(),
+        })?;
+        save(&self.junit, || report.to_junit())?;
+        save(&self.html, || oracle::html(std::slice::from_ref(&report)))?;
+        save(&self.write_known_failures, || KnownFailures::of(&report).to_string())?;
+        Ok(super::verdict(report.passed()))
+    }
+
+    fn report(&self) -> Outcome<Report> {
+        let expansion = match self.subject.expansions[..] {
+            [only] => Some(only),
+            _ => None,
+        };
+        let mut source: Vec<_> =
+            self.replay.iter().flat_map(|dir| path_argument("--replay", dir)).collect();
+        let mut own_files = None;
+        if let Some(folder) = &self.corpus {
+            source.extend(path_argument("--corpus", folder));
+            source
+                .extend(expansion.iter().flat_map(|only| ["--expansion".into(), only.to_string()]));
+            own_files = Some(corpus::cases(folder, expansion)?);
+        }
+        let known = self.known_failures.as_deref().map(read_known).transpose()?;
+        let runner = self.subject.runner(source).fail_fast(self.fail_fast);
+        let runner = runner.known_failures(known.unwrap_or_default());
+        let runner = self.patterns.iter().fold(runner, |runner, pattern| runner.named(pattern));
+        let saved =
+            self.replay.as_deref().map(oracle::import).transpose().map_err(Failure::bad_call)?;
+        let mut implementation = self.subject.start()?;
+        let cases =
+            saved.unwrap_or_else(suite::cases).into_iter().chain(own_files.into_iter().flatten());
+        Ok(runner.run_cases(implementation.as_mut(), cases))
+    }
+}
+
+fn read_known(path: &Path) -> Outcome<KnownFailures> {
+    let bytes = storage::read_file(path, DEFAULT_MAX_SIZE).map_err(Failure::bad_call)?;
+    let known = String::from_utf8_lossy(&bytes).parse();
+    known.map_err(|error| Failure::bad_call(format!("{}: {error}", path.display())))
+}
+
+fn save(path: &Option<PathBuf>, text: impl FnOnce() -> String) -> Outcome<()> {
+    let Some(path) = path else { return Ok(()) };
+    storage::write_atomically(path, text().as_bytes()).map_err(Failure::bad_call)
+}

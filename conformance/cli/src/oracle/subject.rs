@@ -1,0 +1,96 @@
+//! The arguments that `conform` and `hunt` share: what to run, and how to judge it.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::time::Duration;
+
+use clap::Args;
+use worldcodec::Format;
+use worldcodec::wdl::Expansion;
+use worldcodec_conformance::oracle::{Adapter, Implementation, Limits, Op, Runner, Template};
+
+use crate::failure::{Failure, Outcome};
+
+#[derive(Args)]
+pub struct Subject {
+    /// Only these formats: wdl, wld, scn
+    #[arg(long = "format", value_name = "FORMAT", value_delimiter = ',')]
+    formats: Vec<Format>,
+    /// Only WDL cases, of these expansions
+    #[arg(long = "expansion", value_name = "EXPANSION", value_delimiter = ',')]
+    pub expansions: Vec<Expansion>,
+    /// Only these ops: roundtrip, decode, encode, validate, edit, convert
+    #[arg(long = "op", value_name = "OP", value_delimiter = ',')]
+    ops: Vec<Op>,
+    /// Pass output that means the same in other bytes
+    #[arg(long)]
+    allow_respelling: bool,
+    /// Count advice, which rests on our inference alone, as failure
+    #[arg(long)]
+    strict: bool,
+    /// The time allowed for one answer [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// The memory allowed to the program on Linux, or 0 for any amount [default: 2048]
+    #[arg(long, value_name = "MIB")]
+    max_memory: Option<u64>,
+    /// An adapter; or a tool to run once for each file, with {input} and perhaps {output},
+    /// {format} and {expansion} among its arguments
+    #[arg(last = true, required = true, value_name = "COMMAND")]
+    command: Vec<OsString>,
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("expected a number of seconds above 0")
+}
+
+impl Subject {
+    pub fn start(&self) -> Outcome<Box<dyn Implementation>> {
+        let mut limits = Limits::default();
+        limits.timeout = self.timeout.unwrap_or(limits.timeout);
+        limits.memory_mib = self.max_memory.or(limits.memory_mib).filter(|&mib| mib > 0);
+        if Template::recognizes(&self.command) {
+            return Ok(Box::new(Template::new(&self.command, limits).map_err(Failure::bad_call)?));
+        }
+        match Adapter::start(&self.command, limits) {
+            Ok(adapter) => Ok(Box::new(adapter)),
+            Err(error) => {
+                // A failure is one line, so what the program said goes ahead of it.
+                let mut lines = error.message().lines();
+                let summary = lines.next().unwrap_or_default();
+                lines.for_each(crate::output::say);
+                Err(Failure::bad_call(summary))
+            }
+        }
+    }
+
+    /// `source` is the arguments that make `conform` find the same cases again.
+    pub fn runner(&self, source: Vec<String>) -> Runner {
+        let program = std::env::args_os().next().unwrap_or_else(|| "worldcodec".into());
+        let mut before = vec![program.to_string_lossy().into(), "conform".into()];
+        before.extend(source);
+        before.extend(self.allow_respelling.then(|| "--allow-respelling".into()));
+        before.extend(self.strict.then(|| "--strict".into()));
+        for (flag, value) in [
+            ("--timeout", self.timeout.map(|time| time.as_secs_f64().to_string())),
+            ("--max-memory", self.max_memory.map(|mib| mib.to_string())),
+        ] {
+            before.extend(value.into_iter().flat_map(|value| [flag.into(), value]));
+        }
+        let command = self.command.iter().map(|word| word.to_string_lossy().into());
+        Runner::new()
+            .formats(self.formats.iter().copied())
+            .expansions(self.expansions.iter().copied())
+            .ops(self.ops.iter().copied())
+            .allow_respelling(self.allow_respelling)
+            .strict(self.strict)
+            .rerun_with(before, ["--".into()].into_iter().chain(command).collect())
+    }
+}
+
+/// A flag and its path, as words that parse back even if the path starts with a dash.
+pub fn path_argument(flag: &str, path: &Path) -> [String; 2] {
+    let path = path.to_string_lossy();
+    [flag.into(), if path.starts_with('-') { format!("./{path}") } else { path.into() }]
+}

@@ -1,0 +1,81 @@
+//! Shrinks a file that does not decode, by the byte map of the part before the failure.
+
+use std::ops::Range;
+
+use worldcodec::{Detail, Role, Span, explain};
+
+use super::shrink::Shrinker;
+
+/// How many of the counts ahead of a record are tried as the one that counts it.
+const MOST_COUNTS: usize = 6;
+/// Blind cuts stop at runs of this fraction of the file.
+const FINEST_CUT: usize = 64;
+
+pub(super) fn shrink(shrinker: &mut Shrinker<'_>) {
+    cut_runs(shrinker, 2);
+    for depth in 1..=2 {
+        cut_records(shrinker, depth);
+    }
+    cut_runs(shrinker, FINEST_CUT);
+    for span in map(shrinker).iter().filter(|span| span.role != Role::Selector) {
+        let mut bytes = shrinker.best().input.clone();
+        bytes[span.offset..][..span.length].fill(0);
+        if !shrinker.offer(bytes) && shrinker.is_spent() {
+            return;
+        }
+    }
+}
+
+fn map(shrinker: &Shrinker<'_>) -> Vec<Span> {
+    let (case, mut spans) = (shrinker.best(), Vec::new());
+    let _ = explain(&case.input, &case.read_options(), Detail::Folded, |span| spans.push(span));
+    spans
+}
+
+/// The first `depth` dotted parts of a path, such as `sections[2]`.
+fn owner(path: &str, depth: usize) -> &str {
+    path.match_indices('.').nth(depth - 1).map_or(path, |(end, _)| &path[..end])
+}
+
+/// Cuts out whole chunks, fragments, sections or records, last first so that the map stays true.
+fn cut_records(shrinker: &mut Shrinker<'_>, depth: usize) {
+    let spans = map(shrinker);
+    for record in spans.chunk_by(|a, b| owner(&a.path, depth) == owner(&b.path, depth)).rev() {
+        if shrinker.is_spent() {
+            return;
+        }
+        let (first, last) = (&record[0], &record[record.len() - 1]);
+        let cut = without(shrinker, first.offset..last.offset + last.length);
+        let list = owner(&first.path, depth).rsplit_once('[').map(|(list, _)| format!("{list}["));
+        let counts = spans.iter().rev().filter(|span| {
+            (span.role, span.length) == (Role::Count, 4)
+                && span.offset < first.offset
+                && list.as_ref().is_some_and(|list| !span.path.starts_with(list))
+        });
+        let recounted = counts.take(MOST_COUNTS).filter_map(|count| {
+            let mut bytes = cut.clone();
+            let field = bytes.get_mut(count.offset..)?.first_chunk_mut()?;
+            *field = u32::from_le_bytes(*field).checked_sub(1)?.to_le_bytes();
+            Some(bytes)
+        });
+        recounted.chain([cut.clone()]).any(|bytes| shrinker.offer(bytes));
+    }
+}
+
+/// Cuts blindly, which also reaches what follows the failure.
+fn cut_runs(shrinker: &mut Shrinker<'_>, finest: usize) {
+    let mut run = shrinker.best().input.len() / 2;
+    while run > 0 && run >= shrinker.best().input.len() / finest && !shrinker.is_spent() {
+        let mut end = shrinker.best().input.len();
+        while end >= run {
+            shrinker.offer(without(shrinker, end - run..end));
+            end -= run;
+        }
+        run /= 2;
+    }
+}
+
+fn without(shrinker: &Shrinker<'_>, range: Range<usize>) -> Vec<u8> {
+    let bytes = &shrinker.best().input;
+    [&bytes[..range.start], &bytes[range.end..]].concat()
+}

@@ -1,0 +1,132 @@
+//! Differential fuzzing: random cases, judged as the suite's are, then shrunk and saved.
+
+mod by_bytes;
+mod by_json;
+mod shrink;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use worldcodec::{Error, ErrorKind, Format, Result};
+
+use super::judge::{self, Judge, Outcome};
+use super::{Check, Fault, Implementation, Op, Runner, Verdict, manifest};
+use crate::{Case, generate};
+use shrink::Shrinker;
+
+/// A search for disagreements. The same seed gives the same cases in the same order.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Hunt {
+    runner: Runner,
+    seed: u64,
+    time: Option<Duration>,
+    cases: u64,
+}
+
+/// A disagreement, shrunk and saved.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Find {
+    /// The file that shows it.
+    pub path: PathBuf,
+    /// What differs.
+    pub check: Check,
+    /// Whether this hunt saved it. If not, the folder had a case with the same cause already.
+    pub is_new: bool,
+}
+
+impl Hunt {
+    /// Tries 10,000 cases from seed 0, with the verdicts of `runner` and its filters by format,
+    /// expansion and op.
+    pub fn new(runner: Runner) -> Self {
+        Self { runner, seed: 0, time: None, cases: 10_000 }
+    }
+
+    /// Picks another series of cases.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Stops after this many cases.
+    pub fn cases(self, cases: u64) -> Self {
+        Self { cases, ..self }
+    }
+
+    /// Stops after this time too.
+    pub fn time(self, time: impl Into<Option<Duration>>) -> Self {
+        Self { time: time.into(), ..self }
+    }
+
+    /// Saves one case in `folder` for each cause of failure, and tells `found`. Gives the number of
+    /// cases that the implementation answered.
+    pub fn run(
+        &self,
+        subject: &mut dyn Implementation,
+        folder: &Path,
+        mut found: impl FnMut(Find),
+    ) -> Result<u64> {
+        let (formats, ops) = self.runner.scope(subject);
+        if formats.is_empty() || ops.is_empty() {
+            let message = "the implementation has none of the chosen formats or ops";
+            return Err(Error::new(ErrorKind::InvalidArgument, message));
+        }
+        // Writing the manifest now finds a bad folder before any time is spent.
+        manifest::append(folder, &[])?;
+        let saved: HashSet<_> =
+            manifest::import(folder)?.into_iter().map(|case| case.name).collect();
+        let (start, mut seen, mut answered) = (Instant::now(), HashSet::new(), 0);
+        let time_left = || self.time.map(|time| time.saturating_sub(start.elapsed()));
+        for index in (0..self.cases).take_while(|_| time_left() != Some(Duration::ZERO)) {
+            let case = self.case(&formats, index);
+            let (mut judge, mut is_answered) = (Judge::new(&case), false);
+            for &op in judge::ops(&case).iter().filter(|op| ops.contains(op)) {
+                let (verdict, fault) = self.runner.verdict(judge.ask(subject, op));
+                is_answered |= verdict != Verdict::Unsupported;
+                let (Verdict::Failed, Some(fault)) = (verdict, fault) else { continue };
+                let name = name_of(case.format, &fault);
+                if !seen.insert(name.clone()) {
+                    continue;
+                }
+                // One slow fault must leave time for the others.
+                let time = self.time.map(|time| time / 8).min(time_left());
+                let named = Case { name, ..case.clone() };
+                let (small, fault) =
+                    Shrinker::new(&self.runner, subject, op, named, fault, time).run();
+                found(self.save(folder, &small, op, fault, !saved.contains(&small.name))?);
+            }
+            answered += u64::from(is_answered);
+        }
+        Ok(answered)
+    }
+
+    fn case(&self, formats: &[Format], index: u64) -> Case {
+        let (round, turn) = (index / formats.len() as u64, index % formats.len() as u64);
+        let (format, expansions) = (formats[turn as usize], self.runner.chosen_expansions());
+        let expansion = expansions[(round % expansions.len() as u64) as usize];
+        // Spreads the seeds, so that hunts 1 and 2 do not share all but one of their cases.
+        let seed = self.seed.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(index);
+        let mut case = generate::case(format, (format == Format::Wdl).then_some(expansion), seed);
+        case.purpose = format!("Shrunk from case {index} of seed {}. {}", self.seed, case.purpose);
+        case
+    }
+
+    fn save(&self, folder: &Path, case: &Case, op: Op, fault: Fault, is_new: bool) -> Result<Find> {
+        let check = self.runner.check(case, op, Outcome::Wrong(fault));
+        if is_new {
+            manifest::write(folder, &format!("{}.txt", case.name), check.to_string().as_bytes())?;
+            manifest::append(folder, std::slice::from_ref(case))?;
+        }
+        Ok(Find { path: folder.join(format!("{}.{}", case.name, case.format)), check, is_new })
+    }
+}
+
+/// A file name that is the same for all faults with one cause, such as `scn-respelt-layout-trailing`.
+fn name_of(format: Format, fault: &Fault) -> String {
+    let words =
+        fault.cause.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let mut cause = words.collect::<Vec<_>>().join("-").to_lowercase();
+    cause.truncate(100);
+    format!("{format}-{}-{cause}", fault.kind)
+}

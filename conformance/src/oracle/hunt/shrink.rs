@@ -1,0 +1,132 @@
+//! Keeps the smallest case that still shows a fault.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use worldcodec::{Document, Severity, Status};
+
+use super::{by_bytes, by_json};
+use crate::oracle::judge::Judge;
+use crate::oracle::{Fault, Implementation, Input, Op, Reference, Runner, Verdict};
+use crate::{Acceptance, Case, Task, tree};
+
+const MOST_QUESTIONS: usize = 3000;
+
+pub(super) struct Shrinker<'a> {
+    runner: &'a Runner,
+    subject: &'a mut dyn Implementation,
+    op: Op,
+    best: Case,
+    fault: Fault,
+    /// The rules that the first input broke. Its grade covers these and no others.
+    rules: HashSet<&'static str>,
+    questions: usize,
+    deadline: Option<Instant>,
+}
+
+/// Smaller is better: fewer bytes, then more zeros.
+fn weight(bytes: &[u8]) -> (usize, usize) {
+    (bytes.len(), bytes.iter().filter(|&&byte| byte != 0).count())
+}
+
+impl<'a> Shrinker<'a> {
+    pub fn new(
+        runner: &'a Runner,
+        subject: &'a mut dyn Implementation,
+        op: Op,
+        case: Case,
+        fault: Fault,
+        time: Option<Duration>,
+    ) -> Self {
+        let findings = worldcodec::check(&case.input, &case.read_options()).findings;
+        let rules = findings.iter().map(|finding| finding.rule).collect();
+        let deadline = time.and_then(|time| Instant::now().checked_add(time));
+        Self { runner, subject, op, best: case, fault, rules, questions: 0, deadline }
+    }
+
+    pub fn run(mut self) -> (Case, Fault) {
+        self.drop_edits();
+        loop {
+            let before = self.best.input.len();
+            match Document::decode_with(&self.best.input, &self.best.read_options()) {
+                Ok(document) => by_json::shrink(&mut self, tree::of(&document)),
+                Err(_) => by_bytes::shrink(&mut self),
+            }
+            if self.best.input.len() == before || self.is_spent() {
+                return (self.best, self.fault);
+            }
+        }
+    }
+
+    pub fn best(&self) -> &Case {
+        &self.best
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.questions >= MOST_QUESTIONS || self.deadline.is_some_and(|end| Instant::now() >= end)
+    }
+
+    /// Takes `input` as the best so far if it is smaller and shows the same fault.
+    pub fn offer(&mut self, input: Vec<u8>) -> bool {
+        !self.is_spent()
+            && weight(&input) < weight(&self.best.input)
+            && self.try_case(input, self.best.task.clone())
+    }
+
+    fn drop_edits(&mut self) {
+        let Task::Edit { edits, .. } = &self.best.task else { return };
+        let mut edits = edits.clone();
+        for index in (0..edits.len()).rev() {
+            let edit = edits.remove(index);
+            let task = Task::Edit { edits: edits.clone(), expected: None };
+            if self.is_spent() || !self.try_case(self.best.input.clone(), task) {
+                edits.insert(index, edit);
+            }
+        }
+    }
+
+    fn try_case(&mut self, input: Vec<u8>, task: Task) -> bool {
+        let Some(task) = self.regrade(&input, task) else { return false };
+        let case = Case { input, task, ..self.best.clone() };
+        self.questions += 1;
+        let outcome = Judge::new(&case).ask(self.subject, self.op);
+        match self.runner.verdict(outcome) {
+            (Verdict::Failed, Some(fault))
+                if (fault.kind, &fault.cause) == (self.fault.kind, &self.fault.cause) =>
+            {
+                (self.best, self.fault) = (case, fault);
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// What is fair to ask about a changed input, if anything is.
+    fn regrade(&self, data: &[u8], task: Task) -> Option<Task> {
+        let input = Input::new(self.best.format, self.best.expansion, data);
+        let report = worldcodec::check(data, &input.read_options());
+        let new = || report.findings.iter().filter(|finding| !self.rules.contains(finding.rule));
+        // A new error would give the implementation a second reason to go wrong.
+        if new().any(|finding| finding.severity == Severity::Error) {
+            return None;
+        }
+        let is_alike = new().next().is_none();
+        match task {
+            Task::Read(Acceptance::Reject) => {
+                (report.status == Status::Undecodable).then_some(task)
+            }
+            _ if report.status == Status::Undecodable => None,
+            Task::Read(_) if is_alike => Some(task),
+            Task::Read(_) => (self.op != Op::Encode).then_some(Task::Read(Acceptance::Either)),
+            _ if !is_alike => None,
+            Task::Edit { edits, .. } => {
+                Some(Task::Edit { expected: Reference.edit(input, &edits).ok(), edits })
+            }
+            Task::Convert { to, listfile, .. } => Some(Task::Convert {
+                expected: Reference.convert(input, to, &listfile).ok(),
+                to,
+                listfile,
+            }),
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! The lines of the adapter protocol, which `docs/protocol.md` describes.
+
+use std::borrow::Cow;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use worldcodec::Format;
+use worldcodec::wdl::Expansion;
+
+use super::text::excerpt;
+use super::{Answer, FaultKind, Input, Op, Problem, Refusal};
+use crate::Edit;
+
+pub(super) const VERSION: u32 = 1;
+
+/// Every request. Which keys it has depends on `op`.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Request<'a> {
+    pub op: Cow<'a, str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub protocol: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub format: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expansion: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub listfile: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edits: Option<Cow<'a, [Edit]>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub json: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub data: Option<String>,
+}
+
+impl Request<'_> {
+    pub fn hello() -> Self {
+        Self { op: "hello".into(), protocol: Some(VERSION), ..Self::default() }
+    }
+
+    pub fn about(op: Op, format: Format, expansion: Option<Expansion>) -> Self {
+        let expansion = expansion.map(|expansion| expansion.name().into());
+        Self {
+            op: op.name().into(),
+            format: Some(format.name().into()),
+            expansion,
+            ..Self::default()
+        }
+    }
+
+    pub fn on(op: Op, input: Input<'_>) -> Self {
+        Self {
+            data: Some(BASE64.encode(input.data)),
+            ..Self::about(op, input.format, input.expansion)
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Hello {
+    pub name: String,
+    pub formats: Vec<String>,
+    pub ops: Vec<String>,
+}
+
+/// Every reply but that to `hello`. It has exactly one of these keys.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Reply {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    data: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    json: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    findings: Option<Vec<Finding>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rejected: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unsupported: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Finding {
+    severity: Severity,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    offset: Option<u64>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Severity {
+    Warning,
+    Error,
+}
+
+pub(super) fn junk(message: impl Into<String>) -> Refusal {
+    Refusal::broke(FaultKind::Junk, message)
+}
+
+pub(super) fn from_base64(text: &str) -> Answer<Vec<u8>> {
+    BASE64.decode(text).map_err(|error| junk(format!("\"data\" is not base64: {error}")))
+}
+
+/// Puts JSON on one line. A string cannot hold a raw line break, so none is changed.
+pub(super) fn one_line(json: &str) -> String {
+    json.split(['\n', '\r']).map(str::trim_ascii_start).collect()
+}
+
+pub(super) fn raw_json(json: &str) -> Answer<Box<RawValue>> {
+    RawValue::from_string(one_line(json)).map_err(|error| junk(format!("not JSON: {error}")))
+}
+
+pub(super) fn to_line(message: &impl Serialize) -> Vec<u8> {
+    let mut line = serde_json::to_vec(message).expect("a message has only string keys");
+    line.push(b'\n');
+    line
+}
+
+pub(super) fn from_line<'a, T: Deserialize<'a>>(line: &'a [u8]) -> Answer<T> {
+    let complain = |why: &dyn std::fmt::Display| {
+        let start = String::from_utf8_lossy(&line[..line.len().min(400)]);
+        junk(format!("a line is not of the protocol ({why}): {}", excerpt(start.trim_end(), 80)))
+    };
+    // Serde would also read a list as a struct.
+    if !line.trim_ascii_start().starts_with(b"{") {
+        return Err(complain(&"not a JSON object"));
+    }
+    serde_json::from_slice(line).map_err(|error| complain(&error))
+}
+
+impl Reply {
+    pub fn of_data(data: Vec<u8>) -> Self {
+        Self { data: Some(BASE64.encode(data)), ..Self::default() }
+    }
+
+    pub fn of_json(json: &str) -> Answer<Self> {
+        Ok(Self { json: Some(raw_json(json)?), ..Self::default() })
+    }
+
+    pub fn of_problems(problems: Vec<Problem>) -> Self {
+        let findings = problems.into_iter().map(|Problem { is_error, rule, offset }| {
+            let severity = if is_error { Severity::Error } else { Severity::Warning };
+            Finding { severity, rule, offset }
+        });
+        Self { findings: Some(findings.collect()), ..Self::default() }
+    }
+
+    pub fn of_refusal(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Rejected(why) => Self { rejected: Some(why), ..Self::default() },
+            Refusal::Unsupported(why) => Self { unsupported: Some(why), ..Self::default() },
+            Refusal::Broke(how) => Self { error: Some(how.message), ..Self::default() },
+        }
+    }
+
+    /// Reads a line. A refusal becomes the error.
+    pub fn parse(line: &[u8]) -> Answer<Self> {
+        let reply: Self = from_line(line)?;
+        let refusals = [&reply.rejected, &reply.unsupported, &reply.error].map(Option::is_some);
+        let results = [reply.data.is_some(), reply.json.is_some(), reply.findings.is_some()];
+        if refusals.iter().chain(&results).filter(|&&is_there| is_there).count() > 1 {
+            return Err(junk("the reply holds more than one answer"));
+        }
+        match reply {
+            Self { rejected: Some(why), .. } => Err(Refusal::Rejected(why)),
+            Self { unsupported: Some(why), .. } => Err(Refusal::Unsupported(why)),
+            Self { error: Some(why), .. } => Err(Refusal::broke(FaultKind::Crashed, why)),
+            reply => Ok(reply),
+        }
+    }
+
+    pub fn into_data(self) -> Answer<Vec<u8>> {
+        from_base64(&self.data.ok_or_else(|| lacks("data"))?)
+    }
+
+    pub fn into_json(self) -> Answer<String> {
+        Ok(Box::<str>::from(self.json.ok_or_else(|| lacks("json"))?).into())
+    }
+
+    pub fn into_problems(self) -> Answer<Vec<Problem>> {
+        let findings = self.findings.ok_or_else(|| lacks("findings"))?.into_iter();
+        let problems = findings.map(|Finding { severity, rule, offset }| Problem {
+            is_error: severity == Severity::Error,
+            rule,
+            offset,
+        });
+        Ok(problems.collect())
+    }
+}
+
+fn lacks(key: &str) -> Refusal {
+    junk(format!("the reply has none of \"{key}\", \"rejected\" and \"unsupported\""))
+}
+
+/// Takes `bytes` as an adapter's reply to every op on a small file of each format, then judges and
+/// reports it. No input may make this panic.
+pub fn fuzz_reply(bytes: &[u8]) {
+    use super::{Implementation, Runner};
+    use crate::{Case, Task};
+
+    struct Parrot<'a>(&'a [u8]);
+
+    impl Implementation for Parrot<'_> {
+        fn name(&self) -> String {
+            from_line::<Hello>(self.0).map(|hello| hello.name).unwrap_or_default()
+        }
+
+        fn roundtrip(&mut self, _: Input<'_>) -> Answer<Vec<u8>> {
+            Reply::parse(self.0)?.into_data()
+        }
+
+        fn decode(&mut self, _: Input<'_>) -> Answer<String> {
+            Reply::parse(self.0)?.into_json()
+        }
+
+        fn encode(&mut self, _: Format, _: Option<Expansion>, _: &str) -> Answer<Vec<u8>> {
+            Reply::parse(self.0)?.into_data()
+        }
+
+        fn validate(&mut self, _: Input<'_>) -> Answer<Vec<Problem>> {
+            Reply::parse(self.0)?.into_problems()
+        }
+
+        fn edit(&mut self, _: Input<'_>, _: &[Edit]) -> Answer<Vec<u8>> {
+            Reply::parse(self.0)?.into_data()
+        }
+    }
+
+    static CASES: std::sync::LazyLock<Vec<Case>> = std::sync::LazyLock::new(|| {
+        let files = [
+            worldcodec::wdl::Wdl::new(Expansion::Vanilla).encode(),
+            worldcodec::wld::Wld::new().encode(),
+            worldcodec::scn::Scn::new().encode(),
+        ];
+        let variants = |file: Vec<u8>| {
+            let cut = super::case_from_file("cut", file[..file.len() - 5].to_vec(), None);
+            let whole = super::case_from_file("whole", file.clone(), None);
+            let task = Task::Edit { edits: Vec::new(), expected: Some(file) };
+            [cut, whole.clone().map(|case| Case { task, ..case }), whole]
+        };
+        files.into_iter().flatten().flat_map(variants).flatten().collect()
+    });
+
+    // The runner catches an implementation's panics, which would hide the parser's.
+    let _ = Reply::parse(bytes).and_then(Reply::into_data);
+    let report = Runner::new().run_cases(&mut Parrot(bytes), CASES.iter());
+    let text =
+        format!("{report:#}{}{}", report.to_junit(), super::html(std::slice::from_ref(&report)));
+    assert!(!text.contains(|c: char| c.is_control() && c != '\n'), "a control character got out");
+}

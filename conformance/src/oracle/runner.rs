@@ -1,0 +1,205 @@
+//! Runs cases against an implementation.
+
+use std::borrow::Borrow;
+use std::collections::HashSet;
+
+use worldcodec::Format;
+use worldcodec::wdl::Expansion;
+
+use super::judge::{self, Judge, Outcome};
+use super::text::{matches, shell_line};
+use super::{Check, Fault, FaultKind, Implementation, KnownFailures, Op, Report, Verdict};
+use crate::{Case, suite};
+
+/// At ten seconds each, an implementation that never answers would otherwise take a day.
+const MOST_HANGS_IN_A_ROW: usize = 10;
+
+/// Which checks to run, and how to count them. A filter that is given several values keeps what
+/// fits any of them.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Runner {
+    formats: Vec<Format>,
+    expansions: Vec<Expansion>,
+    ops: Vec<Op>,
+    patterns: Vec<String>,
+    allow_respelling: bool,
+    strict: bool,
+    fail_fast: bool,
+    known: KnownFailures,
+    rerun: Option<(Vec<String>, Vec<String>)>,
+}
+
+impl Runner {
+    /// Every check, with the default verdict.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Keeps the cases of these formats.
+    pub fn formats(mut self, formats: impl IntoIterator<Item = Format>) -> Self {
+        self.formats.extend(formats);
+        self
+    }
+
+    /// Keeps the WDL cases of these expansions, and no other cases.
+    pub fn expansions(mut self, expansions: impl IntoIterator<Item = Expansion>) -> Self {
+        self.expansions.extend(expansions);
+        self
+    }
+
+    /// Keeps these ops.
+    pub fn ops(mut self, ops: impl IntoIterator<Item = Op>) -> Self {
+        self.ops.extend(ops);
+        self
+    }
+
+    /// Keeps the cases whose whole name fits `pattern`, in which `*` stands for anything.
+    pub fn named(mut self, pattern: impl Into<String>) -> Self {
+        self.patterns.push(pattern.into());
+        self
+    }
+
+    /// Passes output that means the same in other bytes.
+    pub fn allow_respelling(self, allow_respelling: bool) -> Self {
+        Self { allow_respelling, ..self }
+    }
+
+    /// Makes advice count as failure.
+    pub fn strict(self, strict: bool) -> Self {
+        Self { strict, ..self }
+    }
+
+    /// Stops at the first failure.
+    pub fn fail_fast(self, fail_fast: bool) -> Self {
+        Self { fail_fast, ..self }
+    }
+
+    /// Excuses these failures. An entry that no longer fails does fail the run.
+    pub fn known_failures(self, known: KnownFailures) -> Self {
+        Self { known, ..self }
+    }
+
+    /// Gives each fault a command that reruns it: `before`, then `--case NAME --op OP`, then `after`.
+    pub fn rerun_with(self, before: Vec<String>, after: Vec<String>) -> Self {
+        Self { rerun: Some((before, after)), ..self }
+    }
+
+    /// Runs the built-in suite.
+    pub fn run(&self, implementation: &mut dyn Implementation) -> Report {
+        self.run_cases(implementation, suite::cases())
+    }
+
+    /// Runs any cases.
+    pub fn run_cases(
+        &self,
+        implementation: &mut dyn Implementation,
+        cases: impl IntoIterator<Item = impl Borrow<Case>>,
+    ) -> Report {
+        let (formats, ops) = self.scope(implementation);
+        let mut report = Report::new(implementation.name());
+        let (mut names, mut hangs) = (HashSet::new(), 0);
+        'run: for case in cases {
+            let case = case.borrow();
+            names.insert(case.name.clone());
+            if !formats.contains(&case.format) || !self.selects(case) {
+                continue;
+            }
+            let mut judge = Judge::new(case);
+            for &op in judge::ops(case).iter().filter(|op| ops.contains(op)) {
+                let check = self.check(case, op, judge.ask(implementation, op));
+                let has_hung =
+                    check.fault.as_ref().is_some_and(|fault| fault.kind == FaultKind::Hung);
+                hangs = if has_hung { hangs + 1 } else { 0 };
+                if self.fail_fast && check.verdict == Verdict::Failed {
+                    report.stopped = Some("at the first failure".into());
+                } else if hangs == MOST_HANGS_IN_A_ROW {
+                    report.stopped = Some(format!("after {hangs} timeouts in a row"));
+                }
+                report.checks.push(check);
+                if report.stopped.is_some() {
+                    break 'run;
+                }
+            }
+            report.fields_compared += judge.fields.0;
+            report.fields_total += judge.fields.1;
+        }
+        report.stale = self.stale(&report, &names);
+        report
+    }
+
+    /// The formats and ops that both the filters and the implementation have.
+    pub(super) fn scope(&self, implementation: &dyn Implementation) -> (Vec<Format>, Vec<Op>) {
+        let (mut formats, mut ops) = (implementation.formats(), implementation.ops());
+        formats.retain(|format| self.formats.is_empty() || self.formats.contains(format));
+        formats.retain(|&format| self.expansions.is_empty() || format == Format::Wdl);
+        ops.retain(|op| self.ops.is_empty() || self.ops.contains(op));
+        (formats, ops)
+    }
+
+    pub(super) fn chosen_expansions(&self) -> &[Expansion] {
+        if self.expansions.is_empty() { Expansion::ALL } else { &self.expansions }
+    }
+
+    fn selects(&self, case: &Case) -> bool {
+        let is_named = self.patterns.iter().any(|pattern| matches(pattern, &case.name));
+        let is_of_expansion = case.expansion.is_some_and(|own| self.expansions.contains(&own));
+        (self.patterns.is_empty() || is_named) && (self.expansions.is_empty() || is_of_expansion)
+    }
+
+    pub(super) fn verdict(&self, outcome: Outcome) -> (Verdict, Option<Fault>) {
+        match outcome {
+            Outcome::Right => (Verdict::Passed, None),
+            Outcome::Unsupported => (Verdict::Unsupported, None),
+            Outcome::Wrong(fault) | Outcome::Doubtful(fault)
+                if self.allow_respelling && fault.kind == FaultKind::Respelt =>
+            {
+                (Verdict::Passed, None)
+            }
+            Outcome::Doubtful(fault) if !self.strict => (Verdict::Advice, Some(fault)),
+            Outcome::Wrong(fault) | Outcome::Doubtful(fault) => (Verdict::Failed, Some(fault)),
+        }
+    }
+
+    pub(super) fn check(&self, case: &Case, op: Op, outcome: Outcome) -> Check {
+        let (mut verdict, fault) = self.verdict(outcome);
+        if verdict == Verdict::Failed && self.known.0.contains(&(case.name.clone(), op)) {
+            verdict = Verdict::Known;
+        }
+        let rerun = self.rerun.as_ref().filter(|_| fault.is_some()).map(|(before, after)| {
+            let filter = ["--case", &case.name, "--op", op.name()];
+            shell_line(
+                before
+                    .iter()
+                    .map(String::as_str)
+                    .chain(filter)
+                    .chain(after.iter().map(String::as_str)),
+            )
+        });
+        Check {
+            case: case.name.clone(),
+            format: case.format.to_string(),
+            op,
+            verdict,
+            evidence: case.evidence.to_string(),
+            input_size: case.input.len(),
+            purpose: fault.as_ref().map(|_| case.purpose.clone()),
+            fault,
+            rerun,
+        }
+    }
+
+    fn stale(&self, report: &Report, names: &HashSet<String>) -> Vec<String> {
+        let is_known = |check: &&Check| self.known.0.contains(&(check.case.clone(), check.op));
+        let mended =
+            report.checks.iter().filter(is_known).filter(|check| check.verdict != Verdict::Known);
+        let mended = mended.map(|check| format!("{} {} no longer fails", check.op, check.case));
+        // A name from a source that this run did not have, such as `corpus/`, may still be good.
+        let source = |name: &str| name.split('/').next().unwrap_or_default().to_owned();
+        let sources: HashSet<_> = names.iter().map(|name| source(name)).collect();
+        let gone = self.known.0.iter().filter(|(case, _)| {
+            report.stopped.is_none() && sources.contains(&source(case)) && !names.contains(case)
+        });
+        mended.chain(gone.map(|(case, op)| format!("{op} {case} names no case"))).collect()
+    }
+}

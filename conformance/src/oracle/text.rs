@@ -1,0 +1,92 @@
+//! Keeps other people's text harmless in a terminal, a shell and markup.
+
+use std::fmt::Write;
+
+pub(super) use crate::inspect::{counted, printable};
+
+/// One printable line of at most `most` characters and an ellipsis.
+pub(super) fn excerpt(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}...", printable(&text[..end])),
+        None => printable(text).into(),
+    }
+}
+
+/// Text for HTML or XML, in an element or an attribute. Line breaks stay.
+pub(super) fn markup(text: &str) -> String {
+    let lines: Vec<_> = text.split('\n').map(printable).collect();
+    let mut safe = String::with_capacity(text.len());
+    for c in lines.join("\n").chars() {
+        match c {
+            '&' | '<' | '>' | '"' | '\'' => _ = write!(safe, "&#{};", u32::from(c)),
+            // XML has no way to say these.
+            '\u{FFFE}' | '\u{FFFF}' => safe.push(char::REPLACEMENT_CHARACTER),
+            _ => safe.push(c),
+        }
+    }
+    safe
+}
+
+/// A command line that a POSIX shell splits into exactly these words.
+pub(super) fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let quote = |word: &str| {
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-./:,+@".contains(c);
+        if !word.is_empty() && word.chars().all(is_plain) {
+            word.to_owned()
+        } else {
+            format!("'{}'", word.replace('\'', r"'\''"))
+        }
+    };
+    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
+}
+
+/// Whether `text` fits `pattern`, in which `*` stands for any run of characters.
+pub(super) fn matches(pattern: &str, text: &str) -> bool {
+    let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = text.strip_prefix(head).and_then(|text| text.strip_suffix(tail));
+    middle.split('*').fold(inner, |text, part| Some(text?.split_once(part)?.1)).is_some()
+}
+
+/// A message with `N` for each number, so that it is the same for each case with the same cause.
+pub(super) fn without_numbers(message: &str) -> String {
+    let mut general = String::new();
+    for piece in message.split_inclusive(|c: char| !c.is_ascii_alphanumeric()) {
+        let word = piece.trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
+        general += if word.starts_with(|c: char| c.is_ascii_digit()) { "N" } else { word };
+        general += &piece[word.len()..];
+    }
+    excerpt(&general, 100)
+}
+
+/// `tiles[3].outer[0][1]` as `tiles[].outer`.
+pub(super) fn without_indices(path: &str) -> String {
+    let parts = path.split('[').map(|part| part.split_once(']').map_or(part, |(_, rest)| rest));
+    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("[]")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn patterns_match_whole_names() {
+        assert!(matches("wdl/*/zero-*", "wdl/wotlk/odd/zero-tail"));
+        assert!(matches("*", ""));
+        assert!(!matches("wdl", "wdl/a"));
+        assert!(!matches("ab*ba", "aba"));
+        assert!(!matches("*b*a*", "ab"));
+    }
+
+    #[test]
+    fn causes_lose_what_varies() {
+        assert_eq!(without_indices("tiles[3].outer[0][16]"), "tiles[].outer");
+        assert_eq!(without_numbers("bad u32 0x1F at 20."), "bad u32 N at N.");
+    }
+
+    #[test]
+    fn foreign_text_stays_text() {
+        assert_eq!(markup("<a b='\x1b'>\n&"), "&#60;a b=&#39;\\u001b&#39;&#62;\n&#38;");
+        assert_eq!(shell_line(["a", "", "it's $HOME"]), r"a '' 'it'\''s $HOME'");
+    }
+}
