@@ -2,12 +2,15 @@
 
 mod check;
 mod convert;
+mod diff;
+mod explain;
 mod failure;
 mod gateway;
 mod input;
 mod json;
 mod oracle;
 mod output;
+mod render;
 mod rules;
 
 use std::process::ExitCode;
@@ -45,6 +48,9 @@ enum Command {
     Decode(json::Decode),
     Encode(json::Encode),
     Convert(convert::Convert),
+    Explain(explain::Explain),
+    Diff(diff::Diff),
+    Render(render::Render),
     Cat(gateway::Cat),
     Put(gateway::Put),
     Rules(rules::Rules),
@@ -58,6 +64,9 @@ fn run(command: Command) -> Outcome {
         Command::Decode(command) => command.run(),
         Command::Encode(command) => command.run(),
         Command::Convert(command) => command.run(),
+        Command::Explain(command) => command.run(),
+        Command::Diff(command) => command.run(),
+        Command::Render(command) => command.run(),
         Command::Cat(command) => command.run(),
         Command::Put(command) => command.run(),
         Command::Rules(command) => command.run(),

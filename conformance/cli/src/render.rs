@@ -1,0 +1,44 @@
+//! `render`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+use worldcodec_conformance::inspect::render;
+
+use crate::failure::Outcome;
+use crate::input::Reading;
+use crate::output::{self, say};
+
+/// Draw a file, to see at a glance that it was read right
+///
+/// A WDL is shaded relief, north up. A WLD shows its meshes, or else its placements and lights. A
+/// scene is a plan of its models, triggers, lights and waypoints. The legend goes to standard error.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  worldcodec render Kalimdor.wdl -o kalimdor.png
+  worldcodec render gfaydark.s3d/gfaydark.wld -o gfaydark.png")]
+pub struct Render {
+    /// A file, a member of an archive, or - for standard input
+    file: PathBuf,
+    /// Where to write the picture, or - for standard output
+    #[arg(short, long, value_name = "PNG")]
+    output: PathBuf,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Render {
+    pub fn run(self) -> Outcome {
+        let picture = render(&self.reading.document(&self.file)?);
+        output::write(&self.output, &picture.to_png(), self.reading.limit.max_size)?;
+        let (width, height) = picture.size();
+        let legend = match picture.legend.as_slice() {
+            [] => "blank: the file has nothing to draw".into(),
+            phrases => phrases.join("; "),
+        };
+        say(format_args!("{}: {width} by {height} pixels; {legend}", self.output.display()));
+        Ok(ExitCode::SUCCESS)
+    }
+}

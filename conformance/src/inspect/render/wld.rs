@@ -1,0 +1,71 @@
+//! A WLD: its meshes, or failing those its placements and lights.
+
+use worldcodec::wld::{Actor, Body, Light, LightDef, Link, PointLight, Ref, Region, Wld};
+
+use super::canvas::Color;
+use super::meshes::{self, Shape};
+use super::plan::{Plan, Reach};
+use super::{Picture, pose};
+
+const PLACEMENT: Color = [110, 200, 110];
+
+pub(super) fn draw(wld: &Wld) -> Picture {
+    let shapes = shapes(wld);
+    match (shapes.is_empty(), wld.all::<Region>().next()) {
+        (true, _) => plan(wld).draw(),
+        (false, Some(_)) => meshes::zone(&shapes),
+        (false, None) => meshes::sheet(&shapes),
+    }
+}
+
+/// Follows a reference by id only. One by name would cost a search of the whole file.
+pub(super) fn follow<'a, T>(wld: &'a Wld, reference: &Ref<T>) -> Option<&'a Body> {
+    let Link::Id(id) = reference.link else { return None };
+    Some(&wld.get(id)?.body)
+}
+
+fn shapes(wld: &Wld) -> Vec<Shape> {
+    let poses = pose::of_skins(wld);
+    let shapes = wld.fragments().iter().filter_map(|fragment| {
+        let (mut vertices, triangles, bone_runs): (Vec<_>, Vec<_>, _) = match &fragment.body {
+            Body::Mesh(mesh) => (
+                mesh.decoded_positions().collect(),
+                mesh.triangles.iter().map(|it| it.vertices).collect(),
+                &mesh.bone_runs,
+            ),
+            Body::FloatMesh(mesh) => (
+                mesh.positions.clone(),
+                mesh.triangles.iter().map(|it| it.vertices).collect(),
+                &mesh.bone_runs,
+            ),
+            _ => return None,
+        };
+        if let Some(bones) = poses.get(&fragment.id()) {
+            pose::apply(bones, bone_runs, &mut vertices);
+        }
+        (!triangles.is_empty()).then_some(Shape { vertices, triangles })
+    });
+    shapes.collect()
+}
+
+fn plan(wld: &Wld) -> Plan {
+    let mut plan = Plan::default();
+    let positions = wld.all::<Actor>().filter_map(|actor| Some(actor.location.as_ref()?.position));
+    let placements = positions.map(|[x, y, _]| ([x, y], Reach::Nowhere, PLACEMENT));
+    plan.mark_all(("placement", "(green)"), placements);
+    let lights = wld.all::<PointLight>().map(|light| {
+        let [x, y, _] = light.position;
+        ([x, y], Reach::Radius(light.radius), color(wld, light).unwrap_or([255; 3]))
+    });
+    plan.mark_all(("light", "(by hue, with a ring for the reach)"), lights);
+    plan
+}
+
+/// A light's hue at full brightness, so that a dim one shows too.
+fn color(wld: &Wld, light: &PointLight) -> Option<Color> {
+    let instance: &Light = follow(wld, &light.light)?.get()?;
+    let definition: &LightDef = follow(wld, &instance.definition)?.get()?;
+    let color = definition.colors.as_ref()?.first()?;
+    let peak = color.iter().copied().fold(0.0, f32::max);
+    peak.is_normal().then(|| color.map(|channel| (60.0 + channel / peak * 195.0) as u8))
+}
