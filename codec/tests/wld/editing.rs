@@ -256,3 +256,15 @@ fn regions_are_counted_by_position_so_they_shift_only_by_force() {
     wld.remove(FragmentId(1)).unwrap();
     assert_encodes(&wld, &file(2).bytes());
 }
+
+#[test]
+fn every_type_with_a_name_can_be_renamed() {
+    let named = Body::TYPES.iter().map(|&(id, _)| id).filter(|id| ![0x01, 0x35].contains(id));
+    for type_id in named {
+        let file = |pool: &[u8], name| File::with_pool(pool).with(type_id, le![name, [0; 24]]);
+        let mut wld = read(&file(b"\0", 0));
+        wld.rename(FragmentId(1), "A").unwrap();
+        assert_eq!(wld.opaque_bytes(), 0);
+        assert_encodes(&wld, &file(b"\0A\0", -1).bytes());
+    }
+}

@@ -209,3 +209,36 @@ fn the_envelope_is_checked() {
         assert_fails(Wld::from_json(json.to_string()), ErrorKind::Json, key, words);
     }
 }
+
+#[test]
+fn a_key_one_slip_away_is_suggested() {
+    let error = |key: &str| {
+        let json = edited(&lit(), |list| list[0][key] = json!(1));
+        from_value(&json).unwrap_err().to_string()
+    };
+    for key in ["RADIUS", "radiuss", "radus", "radias", "ardius"] {
+        let expected = format!("fragments[0].{key}: unknown key; did you mean \"radius\"?");
+        assert_eq!(error(key), expected);
+    }
+    for key in ["radiusss", "radi", "radees", "ix"] {
+        let keys = "the keys here are id, type, name, radius, layout";
+        assert_eq!(error(key), format!("fragments[0].{key}: unknown key; {keys}"));
+    }
+}
+
+#[test]
+fn mistakes_in_the_text() {
+    let text = read(&lit().with(0x34, vec![0; 84])).to_json();
+    for (from, to, path, words) in [
+        ("\"radius\"", "\"raduis\"", "fragments[0].raduis", "did you mean \"radius\""),
+        ("0.5", "0.5, \"radius\": 1", "fragments[0].radius", "occurs twice"),
+        ("0.5", "{}", "fragments[0].radius", "found an object"),
+        ("0.5", "[]", "fragments[0].radius", "found a list"),
+        ("0.5", "\"NaN:0x00000001\"", "fragments[0].radius", "a 32-bit float"),
+        ("\"box\"", "\"cube\"", "fragments[3].spawn_shape", "a number or one of box, sphere"),
+        ("0.5", "0.5,", "", "not valid JSON"),
+        (&text, " ", "", "empty"),
+    ] {
+        assert_fails(Wld::from_json(text.replace(from, to)), ErrorKind::Json, path, words);
+    }
+}

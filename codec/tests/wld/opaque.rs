@@ -219,3 +219,10 @@ fn header_counts_and_sizes_past_the_end() {
         assert_places(&report.findings, &[place]);
     }
 }
+
+#[test]
+fn a_file_may_be_as_large_as_the_size_limit() {
+    let bytes = File::new().with(0x16, sphere(0)).bytes();
+    let status = |max_size| check(&bytes, &ReadOptions::new().max_size(max_size)).status;
+    assert_eq!([52, 51].map(status), [Status::Valid, Status::Undecodable]);
+}
