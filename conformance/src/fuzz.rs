@@ -24,6 +24,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("pfs", pfs),
     ("mpq", mpq),
     ("listfile", listfile),
+    ("adapter_reply", adapter_reply),
 ];
 
 /// How much an archive member may inflate to.
@@ -147,4 +148,9 @@ pub fn listfile(data: &[u8]) {
             assert_eq!(listfile.path(found).and_then(|path| listfile.id(path)), Some(found));
         }
     }
+}
+
+/// Any bytes as an adapter's reply: judging it gives a verdict.
+pub fn adapter_reply(data: &[u8]) {
+    crate::oracle::fuzz_reply(data);
 }
