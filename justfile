@@ -1,0 +1,55 @@
+# Crates outside the workspace, each with a lock file of its own.
+outside := "fuzz conformance/adapters/wow-wdl conformance/measure"
+
+# List the recipes.
+default:
+    @just --list
+
+# Run the tests. Set WORLDCODEC_CORPUS to add real files.
+test:
+    cargo test --workspace
+
+# Run the property tests for longer.
+test-long cases="2000":
+    WORLDCODEC_CASES={{cases}} cargo test --release --package worldcodec-conformance --test laws properties
+
+# Check formatting, lints and documentation, with warnings denied.
+lint:
+    .ci/lint
+
+# Format all Rust code.
+format:
+    for crate in . {{outside}}; do (cd "$crate" && cargo fmt --all); done
+
+# Run each fuzz target, or the named ones, for some seconds. Needs cargo-fuzz.
+fuzz seconds="60" *targets:
+    fuzz/run.sh {{seconds}} {{targets}}
+
+# Minimise a finding into a regression file that `cargo test` replays.
+regress target file:
+    fuzz/regress.sh {{quote(target)}} {{quote(file)}}
+
+# Time each format beside a plain copy, and WDL beside wow-wdl.
+bench *filter:
+    cargo bench --manifest-path conformance/measure/Cargo.toml --bench speed -- {{filter}}
+
+# Show time and memory on ordinary and worst-case files, under a cap of 4 GiB.
+limits:
+    cargo build --release --manifest-path conformance/measure/Cargo.toml --bin limits
+    ulimit -v 4194304 && conformance/measure/target/release/limits
+
+# Review changed snapshots. Needs cargo-insta.
+review:
+    cargo insta test --workspace --review
+
+# Rewrite the generated tables in docs/.
+docs:
+    UPDATE_DOCS=1 cargo test --package worldcodec-conformance --test docs
+
+# Line coverage of the codec. Needs cargo-llvm-cov, and llvm-tools or LLVM_COV and LLVM_PROFDATA.
+coverage:
+    cargo llvm-cov --workspace --ignore-filename-regex '(^|/)(conformance|derive)/'
+
+# Mutation testing of the codec on a fixed sample: one mutant in every `step`. Needs cargo-mutants.
+mutants step="6":
+    cargo mutants --package worldcodec --shard 0/{{step}} --sharding round-robin --no-shuffle -- --tests
