@@ -72,9 +72,6 @@ impl Diff {
             }
             lines.print(change)?;
         }
-        if changes.is_empty() && !self.json {
-            lines.print("The same meaning. References lead to other copies of equal fragments.")?;
-        }
         lines.flush()
     }
 }

@@ -20,6 +20,7 @@ Examples:
   worldcodec cat 775970 --client extracted --listfile listfile.csv --overlay my-mod > azeroth.wdl")]
 pub struct Cat {
     /// A path in the client, in any case and with either slash, or a FileDataID
+    #[arg(value_parser = str::parse::<Key>)]
     key: Key,
     /// An install, its Data folder, or a folder of extracted files
     #[arg(long, value_name = "DIR", required_unless_present = "overlay")]
@@ -62,6 +63,7 @@ Examples:
   worldcodec encode azeroth.json -o - | worldcodec put 775970 - --overlay my-mod --listfile listfile.csv")]
 pub struct Put {
     /// A path in the client, in any case and with either slash, or a FileDataID
+    #[arg(value_parser = str::parse::<Key>)]
     key: Key,
     /// A file, a member of an archive, or - for standard input
     file: PathBuf,

@@ -1,6 +1,6 @@
 //! `decode` and `encode`.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -9,7 +9,7 @@ use worldcodec::{Document, ErrorKind};
 
 use crate::failure::{About, Failure, Outcome};
 use crate::input::{Limit, Reading};
-use crate::output::{self, say};
+use crate::output::{self, PrintableJson, say};
 
 /// Print a file's JSON form
 #[derive(Args)]
@@ -31,15 +31,20 @@ impl Decode {
     pub fn run(self) -> Outcome {
         let document = self.reading.document(&self.file)?;
         if self.output.as_os_str() == "-" {
-            let mut sink = BufWriter::with_capacity(64 << 10, io::stdout().lock());
-            document.write_json(&mut sink)?;
-            sink.flush()?;
+            write_json(&document, io::stdout().lock())?;
         } else {
-            let json = document.to_json();
-            output::write(&self.output, json.as_bytes(), self.reading.limit.max_size)?;
+            let mut json = Vec::new();
+            write_json(&document, &mut json)?;
+            output::write(&self.output, &json, self.reading.limit.max_size)?;
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn write_json(document: &Document, sink: impl Write) -> io::Result<()> {
+    let mut sink = PrintableJson::new(sink);
+    document.write_json(&mut sink)?;
+    sink.flush()
 }
 
 /// Turn the JSON form back into a file

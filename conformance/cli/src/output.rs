@@ -25,6 +25,47 @@ impl Lines {
     }
 }
 
+/// Passes a stream of JSON on, with the controls that JSON lets through (DEL and C1) escaped.
+pub struct PrintableJson<W> {
+    sink: W,
+    /// The start of a line whose end has not come yet.
+    pending: Vec<u8>,
+}
+
+impl<W: Write> PrintableJson<W> {
+    pub fn new(sink: W) -> Self {
+        Self { sink, pending: Vec::new() }
+    }
+
+    fn pass_on(&mut self, len: usize) -> io::Result<()> {
+        let text = String::from_utf8_lossy(&self.pending[..len]);
+        if text.is_ascii() && !text.contains('\x7F') {
+            self.sink.write_all(text.as_bytes())?;
+        } else {
+            let lines: Vec<_> = text.split('\n').map(printable).collect();
+            self.sink.write_all(lines.join("\n").as_bytes())?;
+        }
+        self.pending.drain(..len);
+        Ok(())
+    }
+}
+
+impl<W: Write> Write for PrintableJson<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let start = self.pending.len();
+        self.pending.extend_from_slice(bytes);
+        if let Some(last) = bytes.iter().rposition(|&byte| byte == b'\n') {
+            self.pass_on(start + last + 1)?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.pass_on(self.pending.len())?;
+        self.sink.flush()
+    }
+}
+
 /// Prints a line on standard error. If that fails, there is nowhere left to say so.
 pub fn say(line: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));

@@ -11,8 +11,8 @@ pub(super) const BACKGROUND: Color = [22, 25, 32];
 /// The longer side of a plan, in pixels.
 pub(super) const SIDE: usize = 1024;
 
-/// How many pixels the shapes may visit: some hundred times the canvas.
-const WORK: usize = 100 * SIDE * SIDE;
+/// How many pixels the shapes may visit: enough to cover the canvas 40 times.
+const WORK: usize = 40 * SIDE * SIDE;
 const MARGIN: f32 = 24.0;
 
 pub(super) struct Canvas {

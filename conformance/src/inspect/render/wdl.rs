@@ -27,6 +27,11 @@ const HOLE: Color = [226, 46, 190];
 const BUILDING: Color = [240, 64, 52];
 const DOODAD: Color = [252, 222, 80];
 
+struct Neighbours<'a> {
+    north_south: [Option<&'a Tile>; 2],
+    west_east: [Option<&'a Tile>; 2],
+}
+
 pub(super) fn draw(map: &Wdl) -> Picture {
     let span = |axis: fn((u8, u8)) -> u8| {
         let values = || map.tiles().map(|(xy, _)| usize::from(axis(xy)));
@@ -38,12 +43,16 @@ pub(super) fn draw(map: &Wdl) -> Picture {
     let tile_pixels = CELLS * cell_pixels;
     let mut canvas = Canvas::new(columns * tile_pixels, rows * tile_pixels);
     for ((x, y), tile) in map.tiles() {
+        let around = Neighbours {
+            north_south: [y.wrapping_sub(1), y + 1].map(|y| map.tile(x, y)),
+            west_east: [x.wrapping_sub(1), x + 1].map(|x| map.tile(x, y)),
+        };
         let left = (usize::from(x) - west) * tile_pixels;
         let top = (usize::from(y) - north) * tile_pixels;
         for row in 0..tile_pixels {
             for column in 0..tile_pixels {
                 canvas.pixels[(top + row) * canvas.width + left + column] =
-                    ground(tile, row, column, cell_pixels);
+                    ground(tile, &around, row, column, cell_pixels);
             }
         }
     }
@@ -81,18 +90,31 @@ pub(super) fn draw(map: &Wdl) -> Picture {
 }
 
 /// The colour of one of a tile's pixels, lit from the north-west.
-fn ground(tile: &Tile, row: usize, column: usize, cell_pixels: usize) -> Color {
+fn ground(
+    tile: &Tile,
+    around: &Neighbours<'_>,
+    row: usize,
+    column: usize,
+    cell_pixels: usize,
+) -> Color {
     let (cell_row, cell_column) = (row / cell_pixels, column / cell_pixels);
     if tile.is_hole(cell_row, cell_column) {
         return HOLE;
     }
     let [south, east] = [row, column].map(|pixel| (pixel as f32 + 0.5) / cell_pixels as f32);
-    let slope = |at: f32, height_at: &dyn Fn(f32) -> f32| {
-        let (before, after) = ((at - 0.5).max(0.0), (at + 0.5).min(CELLS as f32));
-        (height_at(after) - height_at(before)) / ((after - before) * CELL_YARDS)
+    let slope = |at: f32, sides: [Option<&Tile>; 2], height_at: &dyn Fn(&Tile, f32) -> f32| {
+        // Half a cell each way, which at an edge is on the next tile, if there is one.
+        let [before, after] = [at - 0.5, at + 0.5].map(|at| {
+            let edge = at.clamp(0.0, CELLS as f32);
+            match sides[usize::from(at > 0.0)].filter(|_| at != edge) {
+                Some(next) => (at, height_at(next, at.rem_euclid(CELLS as f32))),
+                None => (edge, height_at(tile, edge)),
+            }
+        });
+        (after.1 - before.1) / ((after.0 - before.0) * CELL_YARDS)
     };
-    let rise_south = slope(south, &|south| height(tile, south, east));
-    let rise_east = slope(east, &|east| height(tile, south, east));
+    let rise_south = slope(south, around.north_south, &|tile, south| height(tile, south, east));
+    let rise_east = slope(east, around.west_east, &|tile, east| height(tile, south, east));
     let facing = (1.0 + 0.9 * (rise_south + rise_east)) / rise_south.hypot(rise_east).hypot(1.0);
 
     let height = height(tile, south, east);

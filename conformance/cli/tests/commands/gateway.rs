@@ -1,0 +1,36 @@
+use crate::support::{Sandbox, assert_has, sample};
+
+#[test]
+fn put_wins_over_the_client_and_leaves_it_alone() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.write("client/World/Maps/Island/Island.wdl", "old");
+    let cat = "cat 9000001 --client client --overlay mod --listfile listfile.csv";
+    assert_eq!(sandbox.run(cat).expect(0).out(), "old");
+
+    let run = sandbox.run(r"put WORLD\Maps\Island\Island.wdl island.wdl --overlay mod").expect(0);
+    assert_has(&run.out().replace('\\', "/"), "mod/world/maps/island/island.wdl\n");
+    assert!(sandbox.run(cat).expect(0).0.stdout == sample("island.wdl"));
+    assert_eq!(sandbox.read("client/World/Maps/Island/Island.wdl"), b"old");
+}
+
+#[test]
+fn bad_keys_are_the_callers_fault() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.write("client/a.txt", "a");
+    sandbox.run("cat b.txt --client client").fails(2, "b.txt");
+    sandbox.run("cat 9000001 --client client").fails(2, "listfile");
+    sandbox.run("cat a.txt --client gone").fails(2, "gone");
+    sandbox.run("put ../out.wdl island.wdl --overlay mod").expect(2);
+    assert!(!sandbox.path("out.wdl").exists());
+}
+
+#[test]
+fn an_mpq_member_is_read_by_its_path_and_never_written() {
+    let sandbox = Sandbox::with_samples();
+    let archive = include_bytes!("../../../../fuzz/seeds/mpq/v1-zlib.mpq");
+    sandbox.write("a.mpq", archive);
+    sandbox.run("put isle.txt a.mpq/World/Isle.txt --overlay mod").expect(0);
+    assert!(sandbox.read("mod/isle.txt").starts_with(b"sand"));
+    sandbox.run("convert island.wdl --to bfa -o a.mpq/a.wdl").fails(2, "worldcodec put");
+    assert_eq!(sandbox.read("a.mpq"), archive);
+}

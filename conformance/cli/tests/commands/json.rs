@@ -1,0 +1,120 @@
+use serde_json::json;
+
+use crate::support::{Sandbox, assert_has, list, sample};
+
+#[test]
+fn every_sample_survives_decode_and_encode() {
+    let sandbox = Sandbox::new();
+    for name in ["island.wdl", "valley.wld", "sc_0001.scn"] {
+        let json = sandbox.pipe(&sample(name), "decode -").expect(0).0.stdout;
+        assert!(sandbox.pipe(&json, "encode - -o -").expect(0).0.stdout == sample(name), "{name}");
+    }
+}
+
+#[test]
+fn decode_notes_an_inferred_expansion_only() {
+    let sandbox = Sandbox::with_samples();
+    assert_has(&sandbox.run("decode island.wdl").err(), "read as legion");
+    assert_eq!(sandbox.run("decode island.wdl --expansion legion").err(), "");
+}
+
+#[test]
+fn encode_reads_what_powershell_saves() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.run("decode sc_0001.scn -o a.json").expect(0);
+    let text = String::from_utf8(sandbox.read("a.json")).unwrap().replace('\n', "\r\n");
+    let units =
+        format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    sandbox.write("a.json", units);
+    sandbox.run("encode a.json -o out.scn").expect(0);
+    assert_eq!(sandbox.read("out.scn"), sample("sc_0001.scn"));
+}
+
+#[test]
+fn a_failure_names_the_field_and_leaves_the_output_alone() {
+    let sandbox = Sandbox::with_samples();
+    let mut json = sandbox.decode("island.wdl");
+    json["tiles"][1]["hoels"] = json!([]);
+    sandbox.write("a.json", json.to_string());
+    sandbox.run("encode a.json -o island.wdl").fails(1, "a.json: tiles[1]");
+    sandbox.run("encode a.json -o valley.s3d/valley.wld").expect(1);
+    sandbox.run("encode gone.json -o island.wdl").fails(2, "gone.json: ");
+    assert!(sandbox.read("island.wdl") == sample("island.wdl"));
+    assert!(sandbox.read("valley.s3d") == sample("valley.s3d"));
+}
+
+#[test]
+fn json_input_is_bounded() {
+    let run = Sandbox::new().pipe(&[b' '; 4000], "encode - -o a.wdl --max-size 100");
+    run.fails(1, "over the size limit of 3200 bytes");
+}
+
+#[test]
+fn an_invalid_document_is_written_with_a_warning() {
+    let sandbox = Sandbox::with_samples();
+    let mut json = sandbox.decode("island.wdl");
+    json["version"] = 17.into();
+    let run = sandbox.pipe(json.to_string().as_bytes(), "encode - -o a.wdl").expect(0);
+    assert_has(&run.err(), "a.wdl: written, but invalid");
+    assert_eq!(sandbox.read("a.wdl")[8], 17);
+}
+
+#[test]
+fn encode_replaces_and_adds_members() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.edit("valley.s3d/lights.wld", "valley.s3d/LIGHTS.WLD", |_| {});
+    assert!(sandbox.read("valley.s3d") == sample("valley.s3d"));
+
+    sandbox.edit("valley.s3d/lights.wld", "valley.s3d/lights.wld", |wld| {
+        wld["fragments"][2]["radius"] = 99.5.into();
+    });
+    sandbox.edit("valley.wld", "valley.s3d/copy.wld", |_| {});
+    assert_eq!(sandbox.decode("valley.s3d/lights.wld")["fragments"][2]["radius"], 99.5);
+    sandbox.run("diff valley.s3d/copy.wld valley.s3d/valley.wld").expect(0);
+}
+
+#[cfg(unix)]
+#[test]
+fn runs_that_write_into_one_archive_at_once_lose_no_member() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.run("decode valley.wld -o a.json").expect(0);
+    let start =
+        |number| sandbox.command(&format!("encode a.json -o valley.s3d/{number}.wld")).spawn();
+    for child in (0..8).map(start).collect::<Vec<_>>() {
+        assert!(child.unwrap().wait().unwrap().success());
+    }
+    assert_eq!(sandbox.run("check valley.s3d --json").json_lines().len(), 3 + 8);
+}
+
+#[test]
+fn renumbering_past_an_opaque_fragment_needs_force() {
+    let sandbox = Sandbox::with_samples();
+    // The first fragment becomes one of a type that nobody knows.
+    let spans = sandbox.run("explain valley.wld --json").json_lines();
+    let tag = spans.iter().find(|span| span["path"] == "fragments[0].type").unwrap();
+    let mut bytes = sample("valley.wld");
+    bytes[tag["offset"].as_u64().unwrap() as usize] = 0x7F;
+    sandbox.write("opaque.wld", bytes);
+
+    let mut json = sandbox.decode("opaque.wld");
+    list(&mut json["fragments"]).insert(1, json!({"type": "sphere", "name": null, "radius": 1}));
+    sandbox.write("a.json", json.to_string());
+    sandbox.run("encode a.json -o out.wld").fails(1, "pass --force");
+    assert!(!sandbox.path("out.wld").exists());
+    sandbox.run("encode a.json -o out.wld --force").expect(0);
+    assert_eq!(sandbox.decode("out.wld")["fragments"][1]["type"], "sphere");
+}
+
+#[test]
+fn strings_from_a_file_cannot_steer_the_terminal() {
+    let (sandbox, text) = (Sandbox::with_samples(), "\x1B[2J\u{9B}\x7F");
+    sandbox.edit("valley.wld", "a.wld", |wld| wld["fragments"][1]["name"] = text.into());
+    assert_eq!(sandbox.decode("a.wld")["fragments"][1]["name"], text);
+    for command in
+        ["decode a.wld", "explain a.wld", "explain a.wld --json", "diff a.wld valley.wld"]
+    {
+        let output = sandbox.run(command).out();
+        assert_has(&output, "[2J");
+        assert!(!output.contains(|it: char| it.is_control() && it != '\n'), "{command}");
+    }
+}

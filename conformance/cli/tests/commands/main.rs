@@ -1,0 +1,13 @@
+//! Runs the built binary as a user would.
+
+mod check;
+mod convert;
+mod corpus;
+mod diff;
+mod explain;
+mod gateway;
+mod json;
+mod render;
+mod samples;
+mod support;
+mod usage;

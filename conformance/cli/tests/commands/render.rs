@@ -1,0 +1,121 @@
+use worldcodec::scn::{Scn, Trigger, TriggerKind, TriggerShape};
+use worldcodec::wdl::{Expansion, Tile, Wdl};
+use worldcodec::wld::{Mesh, Triangle, Wld};
+
+use crate::samples::{island, scene, valley};
+use crate::support::{Sandbox, assert_has, sample};
+
+struct Image {
+    width: usize,
+    height: usize,
+    pixels: Vec<u8>,
+    legend: String,
+}
+
+impl Image {
+    fn of(file: &[u8]) -> Self {
+        let run = Sandbox::new().pipe(file, "render - -o -").expect(0);
+        let mut reader =
+            png::Decoder::new(std::io::Cursor::new(&run.0.stdout)).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        let frame = reader.next_frame(&mut pixels).unwrap();
+        Self {
+            width: frame.width as usize,
+            height: frame.height as usize,
+            pixels,
+            legend: run.err(),
+        }
+    }
+
+    fn at(&self, x: usize, y: usize) -> [u8; 3] {
+        self.pixels.as_chunks().0[y * self.width + x]
+    }
+
+    /// The share of pixels that are not like the first.
+    fn coverage(&self) -> f64 {
+        let drawn = self.pixels.as_chunks().0.iter().filter(|&&pixel| pixel != self.at(0, 0));
+        drawn.count() as f64 / (self.width * self.height) as f64
+    }
+}
+
+#[test]
+fn a_map_is_cropped_with_north_up_and_west_left() {
+    let mut map = Wdl::new(Expansion::Wotlk);
+    let mut sea = Tile::new(Expansion::Wotlk);
+    (sea.outer, sea.inner) = ([[-200; 17]; 17], [[-200; 16]; 16]);
+    let mut land = Tile::new(Expansion::Wotlk);
+    (land.outer, land.inner) = ([[60; 17]; 17], [[60; 16]; 16]);
+    land.holes.as_mut().unwrap()[1] = 1 << 3;
+    map.insert_tile(10, 20, land).unwrap();
+    map.insert_tile(13, 21, sea).unwrap();
+
+    let image = Image::of(&map.encode().unwrap());
+    assert_eq!((image.width, image.height), (1024, 512));
+    let ([_, land_green, land_blue], [_, sea_green, sea_blue]) =
+        (image.at(9, 9), image.at(999, 499));
+    assert!(land_green > land_blue && sea_blue > sea_green);
+    assert_eq!(image.at(3 * 16 + 8, 16 + 8), [226, 46, 190], "the hole");
+    assert_eq!(image.at(999, 9), [22, 25, 32], "no tile");
+}
+
+#[test]
+fn each_sample_shows_what_it_holds() {
+    for (file, least_coverage, phrases) in [
+        (
+            sample("island.wdl"),
+            0.5,
+            &["40 tiles", "5 holes", "ocean", "6 doodads", "5 buildings"][..],
+        ),
+        (sample("valley.wld"), 0.8, &["576 triangles from above"]),
+        (valley::models().encode().unwrap(), 0.2, &["4 triangles"]),
+        (valley::placements().encode().unwrap(), 0.0005, &["3 placements"]),
+        (valley::lights().encode().unwrap(), 0.002, &["3 lights"]),
+        (sample("sc_0001.scn"), 0.005, &["4 models", "3 triggers", "2 lights", "16 walk links"]),
+    ] {
+        let image = Image::of(&file);
+        phrases.iter().for_each(|phrase| assert_has(&image.legend, phrase));
+        assert!(image.coverage() > least_coverage, "{}: {}", image.legend, image.coverage());
+    }
+}
+
+#[test]
+fn an_empty_file_is_a_blank_picture() {
+    for file in [Wdl::new(Expansion::Legion).encode(), Wld::new().encode(), Scn::new().encode()] {
+        let image = Image::of(&file.unwrap());
+        assert_has(&image.legend, "nothing to draw");
+        assert_eq!(image.coverage(), 0.0);
+    }
+}
+
+#[test]
+fn impossible_positions_are_left_out_and_counted() {
+    for wild in [f32::NAN, f32::INFINITY, f32::MAX, -1e20] {
+        let mut arena = scene::arena();
+        arena.add_trigger(Trigger::point(8, TriggerKind::SIGN, [wild; 3]), "").unwrap();
+        let mut vast = Trigger::point(9, TriggerKind::SIGN, [0.0; 3]);
+        (vast.shape, vast.box_end) = (TriggerShape::BOX, Some([wild; 3]));
+        arena.add_trigger(vast, "").unwrap();
+        let image = Image::of(&arena.encode().unwrap());
+        assert_has(&image.legend, "1 object left out");
+        assert!(image.coverage() > 0.005);
+
+        let mut map = island::map();
+        map.doodads[0].position = [wild; 3];
+        assert_has(&Image::of(&map.encode().unwrap()).legend, "1 placement outside");
+
+        let mut zone = valley::zone();
+        let mesh = zone.fragments_mut().iter_mut().find_map(|it| it.body.get_mut::<Mesh>());
+        mesh.unwrap().center = [wild; 3];
+        assert_has(&Image::of(&zone.encode().unwrap()).legend, "288 triangles left out");
+    }
+}
+
+#[test]
+fn work_is_bounded_however_many_triangles_span_the_picture() {
+    let mut zone = valley::zone();
+    let mesh = zone.fragments_mut().iter_mut().find_map(|it| it.body.get_mut::<Mesh>()).unwrap();
+    let mut sliver = Triangle::default();
+    sliver.vertices = [0, 167, 168];
+    mesh.triangles = vec![sliver; 60_000];
+    assert_has(&Image::of(&zone.encode().unwrap()).legend, "left out to bound the work");
+}
