@@ -22,6 +22,8 @@ struct Summary {
     identity: u64,
     /// The path of each reference within the fragment, and the index that it leads to.
     references: Vec<(String, usize)>,
+    /// Whether the map cut a long name short, so that equal fingerprints prove nothing.
+    is_abridged: bool,
 }
 
 struct Side<'a> {
@@ -73,6 +75,7 @@ fn compare_pair(changes: &mut Changes, (old, was): (&Side, usize), (new, is): (&
     let (before, after) = (&old.summaries[was], &new.summaries[is]);
     let is_spelt = |json: &RawValue| json.get().contains("\"layout\"");
     if before.content == after.content
+        && !before.is_abridged
         && before.references.iter().zip(&after.references).all(|(a, b)| leads_alike(a.1, b.1))
         && !is_spelt(old.json[was])
         && !is_spelt(new.json[is])
@@ -164,7 +167,10 @@ impl Summary {
                 self.references.push((field.into(), number - 1));
                 0
             }
-            (Role::Reference, None) => fingerprint(&span.value),
+            (Role::Reference, None) => {
+                self.is_abridged |= span.value.ends_with("...");
+                fingerprint(&span.value)
+            }
             _ => fingerprint(bytes),
         };
         self.content = fingerprint((self.content, part));
