@@ -139,14 +139,21 @@ pub fn mpq(data: &[u8]) {
     }
 }
 
-/// Any bytes as a listfile: each path that an id gives leads back to an id with that path.
+/// Any bytes as a listfile: each path that an id gives can be looked up, and a later row wins in
+/// both directions.
 pub fn listfile(data: &[u8]) {
-    let Ok(listfile) = Listfile::parse(data) else { return };
+    let Ok(mut listfile) = Listfile::parse(data) else { return };
     let text = String::from_utf8_lossy(data);
-    for id in text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()) {
-        if let Some(found) = listfile.path(id).and_then(|path| listfile.id(path)) {
-            assert_eq!(listfile.path(found).and_then(|path| listfile.id(path)), Some(found));
-        }
+    for id in
+        text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse::<u32>().ok())
+    {
+        let Some(path) = listfile.path(id).map(str::to_owned) else { continue };
+        assert!(listfile.id(&path).is_some(), "{path} has no id");
+        listfile.insert(!id, &path);
+        assert_eq!(
+            (listfile.id(path.to_ascii_uppercase()), listfile.path(!id)),
+            (Some(!id), Some(&*path))
+        );
     }
 }
 
