@@ -24,8 +24,8 @@ for target in "${targets[@]}"; do
   corpus=corpus/$target artifacts=artifacts/$target log=artifacts/$target.log
   mkdir -p "$corpus" "$artifacts" "$seeds/$target"
   # A map has 16 KiB before its first tile.
-  case $target in wdl_bytes) max_len=24000 ;; *) max_len=8000 ;; esac
-  options=(-max_len="$max_len" -timeout=20 -rss_limit_mb=2048 -malloc_limit_mb=256 -artifact_prefix="$artifacts/")
+  case $target in wdl_bytes) max_len=24000 ;; *_values) max_len=1500 ;; *) max_len=8000 ;; esac
+  options=(-max_len="$max_len" -len_control=0 -timeout=20 -rss_limit_mb=2048 -malloc_limit_mb=256 -artifact_prefix="$artifacts/")
   if [ -f "dictionaries/$target.dict" ]; then options+=(-dict="dictionaries/$target.dict"); fi
 
   findings=0
