@@ -1,7 +1,8 @@
 use tempfile::tempdir;
 use worldcodec::ErrorKind::*;
 use worldcodec::storage::{Client, Folder, Gateway, Key, Listfile, Source};
-use worldcodec::{Error, Result};
+use worldcodec::wdl::{Expansion, Tile, Wdl};
+use worldcodec::{Error, ReadOptions, Result};
 
 use crate::mpq_builder::{Builder, COMPRESSED, Member};
 use crate::support::*;
@@ -136,4 +137,35 @@ fn a_source_without_a_folder_allows_any_overlay() {
     let gateway = Gateway::new().with_source(ECHO).with_overlay(&project);
     gateway.write("a", b"edited").unwrap();
     assert_eq!(std::thread::spawn(move || gateway.read("a")).join().unwrap().unwrap(), b"edited");
+}
+
+#[test]
+fn a_map_from_a_patched_client_gains_a_tile_in_the_overlay() {
+    const KEY: &str = r"World\Maps\Isle\Isle.wdl";
+    let (game, project) = (tempdir().unwrap(), tempdir().unwrap());
+    for (x, name) in (0..).zip(["common", "patch", "patch-2"]) {
+        let mut map = Wdl::new(Expansion::Wotlk);
+        map.insert_tile(x, 0, Tile::new(Expansion::Wotlk)).unwrap();
+        let archive = Builder::new([Member::new(KEY, map.encode().unwrap(), COMPRESSED)]);
+        put(&game, &format!("Data/{name}.MPQ"), archive.bytes());
+    }
+    let before = files(&game);
+    let client = || Gateway::new().with_source(Client::open(&game, None).unwrap());
+    let read = |gateway: &Gateway| {
+        Wdl::read(gateway, KEY, &ReadOptions::new().expansion(Expansion::Wotlk)).unwrap()
+    };
+    let slots = |map: &Wdl| map.tiles().map(|(slot, _)| slot).collect::<Vec<_>>();
+
+    let gateway = client().with_overlay(&project);
+    let (mut map, mut tile) = (read(&gateway), Tile::new(Expansion::Wotlk));
+    tile.inner[8][8] = 120;
+    map.insert_tile(32, 48, tile.clone()).unwrap();
+    let stored = map.write(&gateway, KEY).unwrap();
+    assert_eq!(stored, project.path().join("world/maps/isle/isle.wdl"));
+
+    let reread = read(&client().with_overlay(&project));
+    assert_eq!((reread.expansion(), slots(&reread)), (Expansion::Wotlk, vec![(2, 0), (32, 48)]));
+    assert_eq!((reread.tile(32, 48), reread.validate()), (Some(&tile), vec![]));
+    assert_eq!(slots(&read(&client())), [(2, 0)]);
+    assert_eq!(files(&game), before);
 }
