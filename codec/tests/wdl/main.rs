@@ -1,0 +1,18 @@
+//! WDL through the public API, against files that are spelled out without the encoder.
+#![cfg(all(feature = "json", feature = "storage"))]
+
+mod builder;
+mod buildings;
+mod convert;
+mod edits;
+mod expansion;
+mod layout;
+mod records;
+mod rules;
+mod snapshots;
+#[path = "../common/spelt.rs"]
+#[allow(dead_code, reason = "shared with other test binaries")]
+mod spelt;
+#[path = "../common/support.rs"]
+#[allow(dead_code, reason = "shared with other test binaries")]
+mod support;
