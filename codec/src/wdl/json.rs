@@ -226,7 +226,8 @@ fn read_piece(json: Json<'_>) -> Result<Piece> {
     let parse = |words: &[&str]| match *words {
         ["unknown"] => Some(Piece::Unknown),
         ["zeros", len] => {
-            let len = len.parse().ok().filter(|len: &u32| len.is_multiple_of(HEADER_LEN as u32))?;
+            let len = len.parse().ok().filter(|len: &u32| len.is_multiple_of(HEADER_LEN as u32));
+            let len = len.filter(|&len| len > 0)?;
             Some(Piece::Zeros(len / HEADER_LEN as u32))
         }
         [id] => chunk(id).filter(|chunk| !chunk.is_per_tile()).map(Piece::Single),

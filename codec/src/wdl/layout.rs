@@ -113,6 +113,10 @@ impl Wdl {
     /// Whether a reader would find exactly this map in `pieces`. A layout can come from JSON, so
     /// nothing about it is taken on trust.
     fn reads_back_from(&self, pieces: &[Piece]) -> bool {
+        // In MAOF, an offset of 0 means no tile.
+        if matches!(pieces.first(), Some(Piece::Tile(..))) {
+            return false;
+        }
         let mut singles = ChunkSet::default();
         let mut written = vec![false; self.tiles.slots.len()];
         let mut unknown = self.unknown_chunks.iter();

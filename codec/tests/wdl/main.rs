@@ -6,6 +6,7 @@ mod buildings;
 mod convert;
 mod edits;
 mod expansion;
+mod json;
 mod layout;
 mod records;
 mod rules;
