@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::{env, fs, io};
 
 use serde_json::{Value, json};
+use worldcodec::wld::{Sphere, Wld};
 
 use crate::support::{Sandbox, list, section};
 
@@ -183,4 +184,17 @@ fn moving_a_real_trigger_changes_only_its_position() {
         edited += 1;
     }
     assert!(edited > 0);
+}
+
+#[test]
+fn a_fragment_put_ahead_of_a_real_file_is_one_change_of_meaning() {
+    let Some((sandbox, names)) = corpus("wld") else { return };
+    for name in names {
+        let mut wld = Wld::decode(&sandbox.read(&name)).unwrap();
+        wld.insert(0, Sphere::default()).unwrap();
+        sandbox.write("new", wld.encode().unwrap());
+        let mut changes = sandbox.run(&format!("diff {name} new --json")).expect(1).json_lines();
+        changes.retain(|change| change["kind"] == "meaning");
+        assert_eq!(changes.len(), 1, "{name}: {changes:?}");
+    }
 }

@@ -141,3 +141,16 @@ fn no_changed_byte_goes_unlisted() {
         assert!(compared > old.len() / 2);
     }
 }
+
+#[test]
+fn a_volume_is_a_reference_like_any_other() {
+    let sandbox = Sandbox::with_samples();
+    let sphere = |id: u32| json!({"id": id, "type": "sphere", "name": null, "radius": id});
+    sandbox.edit("valley.wld", "old", |wld| {
+        wld["fragments"][6]["volume"] = 90.into();
+        list(&mut wld["fragments"]).insert(1, sphere(90));
+    });
+    sandbox.edit("old", "new", |wld| list(&mut wld["fragments"]).insert(0, sphere(91)));
+    let text = sandbox.run("diff old new").expect(1).out();
+    assert_eq!(text, "+ fragments[#1 sphere]: {\"radius\":91.0}\n");
+}

@@ -114,8 +114,7 @@ fn impossible_positions_are_left_out_and_counted() {
 fn work_is_bounded_however_many_triangles_span_the_picture() {
     let mut zone = valley::zone();
     let mesh = zone.fragments_mut().iter_mut().find_map(|it| it.body.get_mut::<Mesh>()).unwrap();
-    let mut sliver = Triangle::default();
-    sliver.vertices = [0, 167, 168];
+    let sliver = valley::record!(Triangle { vertices: [0, 167, 168] });
     mesh.triangles = vec![sliver; 60_000];
     assert_has(&Image::of(&zone.encode().unwrap()).legend, "left out to bound the work");
 }

@@ -158,13 +158,15 @@ impl<'a> Side<'a> {
 
 impl Summary {
     fn add(&mut self, field: &str, span: &Span, bytes: &[u8]) {
-        let number = span.value.strip_prefix("Id(").and_then(|rest| rest.strip_suffix(')'));
-        let part = match (span.role, number.and_then(|number| number.parse::<usize>().ok())) {
+        // A positive number may also be dangling, or a broken name.
+        let number = bytes.try_into().map(i32::from_le_bytes).ok();
+        let number = number.filter(|&number| number > 0 && span.value.contains("Id("));
+        let part = match (span.role, number) {
             (Role::Layout, _) => return,
             // The size counts the padding too.
             (Role::Count, _) if field == "size" => return,
             (Role::Reference, Some(number)) => {
-                self.references.push((field.into(), number - 1));
+                self.references.push((field.into(), number as usize - 1));
                 0
             }
             (Role::Reference, None) => {
