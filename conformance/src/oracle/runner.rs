@@ -148,14 +148,10 @@ impl Runner {
     }
 
     pub(super) fn verdict(&self, outcome: Outcome) -> (Verdict, Option<Fault>) {
-        match outcome {
+        let excuse = |outcome: Outcome| outcome.if_respelt(|_| Outcome::Right);
+        match if self.allow_respelling { excuse(outcome) } else { outcome } {
             Outcome::Right => (Verdict::Passed, None),
             Outcome::Unsupported => (Verdict::Unsupported, None),
-            Outcome::Wrong(fault) | Outcome::Doubtful(fault)
-                if self.allow_respelling && fault.kind == FaultKind::Respelt =>
-            {
-                (Verdict::Passed, None)
-            }
             Outcome::Doubtful(fault) if !self.strict => (Verdict::Advice, Some(fault)),
             Outcome::Wrong(fault) | Outcome::Doubtful(fault) => (Verdict::Failed, Some(fault)),
         }

@@ -28,7 +28,8 @@ fn answer(request: &Value) -> Result<Value> {
         return Ok(json!({"name": "wow-wdl 0.7.0", "formats": ["wdl"], "ops": ops}));
     }
     let data = BASE64.decode(request["data"].as_str().unwrap_or_default())?;
-    let file = WdlParser::with_version(version(&request["expansion"])).parse(&mut Cursor::new(data))?;
+    let file =
+        WdlParser::with_version(version(&request["expansion"])).parse(&mut Cursor::new(data))?;
     match request["op"].as_str() {
         Some("roundtrip") => write(&file),
         Some("decode") => Ok(json!({"json": describe(&file)})),

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use worldcodec::{Error, ErrorKind, Format, Result};
 
 use super::judge::{self, Judge, Outcome};
-use super::{Check, Fault, Implementation, Op, Runner, Verdict, manifest};
+use super::{Check, Fault, FaultKind, Implementation, Op, Runner, Verdict, manifest};
 use crate::{Case, generate};
 use shrink::Shrinker;
 
@@ -85,16 +85,23 @@ impl Hunt {
                 let (verdict, fault) = self.runner.verdict(judge.ask(subject, op));
                 is_answered |= verdict != Verdict::Unsupported;
                 let (Verdict::Failed, Some(fault)) = (verdict, fault) else { continue };
-                let name = name_of(case.format, &fault);
-                if !seen.insert(name.clone()) {
-                    continue;
+                for cause in &fault.causes {
+                    let name = name_of(case.format, fault.kind, cause);
+                    if seen.insert(name.clone()) {
+                        // One slow fault must leave time for the others.
+                        let time = self.time.map(|time| time / 8).min(time_left());
+                        let start = (Case { name, ..case.clone() }, fault.clone());
+                        let (small, fault) =
+                            Shrinker::new(&self.runner, subject, op, start, cause, time).run();
+                        found(self.save(
+                            folder,
+                            &small,
+                            op,
+                            fault,
+                            !saved.contains(&small.name),
+                        )?);
+                    }
                 }
-                // One slow fault must leave time for the others.
-                let time = self.time.map(|time| time / 8).min(time_left());
-                let named = Case { name, ..case.clone() };
-                let (small, fault) =
-                    Shrinker::new(&self.runner, subject, op, named, fault, time).run();
-                found(self.save(folder, &small, op, fault, !saved.contains(&small.name))?);
             }
             answered += u64::from(is_answered);
         }
@@ -123,10 +130,9 @@ impl Hunt {
 }
 
 /// A file name that is the same for all faults with one cause, such as `scn-respelt-layout-trailing`.
-fn name_of(format: Format, fault: &Fault) -> String {
-    let words =
-        fault.cause.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+fn name_of(format: Format, kind: FaultKind, cause: &str) -> String {
+    let words = cause.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let mut cause = words.collect::<Vec<_>>().join("-").to_lowercase();
     cause.truncate(100);
-    format!("{format}-{}-{cause}", fault.kind)
+    format!("{format}-{kind}-{cause}")
 }

@@ -18,6 +18,8 @@ pub(super) struct Shrinker<'a> {
     op: Op,
     best: Case,
     fault: Fault,
+    /// The one of the fault's causes that has to stay.
+    cause: &'a str,
     /// The rules that the first input broke. Its grade covers these and no others.
     rules: HashSet<&'static str>,
     questions: usize,
@@ -34,14 +36,14 @@ impl<'a> Shrinker<'a> {
         runner: &'a Runner,
         subject: &'a mut dyn Implementation,
         op: Op,
-        case: Case,
-        fault: Fault,
+        (case, fault): (Case, Fault),
+        cause: &'a str,
         time: Option<Duration>,
     ) -> Self {
         let findings = worldcodec::check(&case.input, &case.read_options()).findings;
         let rules = findings.iter().map(|finding| finding.rule).collect();
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
-        Self { runner, subject, op, best: case, fault, rules, questions: 0, deadline }
+        Self { runner, subject, op, best: case, fault, cause, rules, questions: 0, deadline }
     }
 
     pub fn run(mut self) -> (Case, Fault) {
@@ -92,7 +94,8 @@ impl<'a> Shrinker<'a> {
         let outcome = Judge::new(&case).ask(self.subject, self.op);
         match self.runner.verdict(outcome) {
             (Verdict::Failed, Some(fault))
-                if (fault.kind, &fault.cause) == (self.fault.kind, &self.fault.cause) =>
+                if fault.kind == self.fault.kind
+                    && fault.causes.iter().any(|it| it == self.cause) =>
             {
                 (self.best, self.fault) = (case, fault);
                 true

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::values::Difference;
 use crate::oracle::Breakdown;
 use crate::oracle::text::{excerpt, without_numbers};
 
@@ -46,8 +47,9 @@ impl fmt::Display for FaultKind {
 pub struct Fault {
     /// How it is wrong.
     pub kind: FaultKind,
-    /// What faults of one kind are grouped by: a field without its indices, a rule, or a message.
-    pub cause: String,
+    /// What faults of one kind are grouped by: a rule, a message, or up to four fields without
+    /// their indices.
+    pub causes: Vec<String>,
     /// What happened, in one line.
     pub message: String,
     /// The first byte that differs, or the place of the error that was missed.
@@ -68,8 +70,8 @@ impl Fault {
     pub(super) fn new(kind: FaultKind, cause: impl Into<String>, message: impl AsRef<str>) -> Self {
         Self {
             kind,
-            cause: excerpt(&cause.into(), 120),
-            message: excerpt(message.as_ref(), 300),
+            causes: vec![excerpt(&cause.into(), 120)],
+            message: excerpt(message.as_ref(), 400),
             offset: None,
             field: None,
             expected: None,
@@ -77,6 +79,11 @@ impl Fault {
             note: None,
             stderr: None,
         }
+    }
+
+    pub(super) fn of_fields(kind: FaultKind, differences: &[Difference], message: String) -> Self {
+        let causes = differences.iter().map(|difference| difference.cause.clone()).collect();
+        Self { causes, ..Self::new(kind, "", message) }
     }
 
     pub(super) fn refused(what: &str, why: &str) -> Self {

@@ -13,7 +13,6 @@ pub use fault::{Fault, FaultKind};
 
 use super::implementation::guarded;
 use super::protocol::one_line;
-use super::text::without_indices;
 use super::{Answer, Implementation, Input, Op, Refusal};
 use crate::{Acceptance, Case, Task};
 
@@ -29,6 +28,15 @@ pub(super) enum Outcome {
 impl Outcome {
     fn resting_on(evidence: Evidence, fault: Fault) -> Self {
         if evidence == Evidence::Inference { Self::Doubtful(fault) } else { Self::Wrong(fault) }
+    }
+
+    pub fn if_respelt(self, instead: impl FnOnce(Fault) -> Self) -> Self {
+        match self {
+            Self::Wrong(fault) | Self::Doubtful(fault) if fault.kind == FaultKind::Respelt => {
+                instead(fault)
+            }
+            other => other,
+        }
     }
 }
 
@@ -132,7 +140,8 @@ impl<'a> Judge<'a> {
     fn rewritten(&self, output: &[u8]) -> Outcome {
         match (self.is(Acceptance::Reject), output == self.input.data) {
             (false, true) => Outcome::Right,
-            (false, false) => Outcome::Wrong(written::difference(self.input, output)),
+            // The file itself is the evidence for what has to come back.
+            (false, false) => written::judge(self.input, output, Evidence::RealFiles),
             (true, true) => Outcome::resting_on(self.case.evidence, self.accepted()),
             // Whatever the refusal rests on, a file that was accepted must not be changed.
             (true, false) => {
@@ -154,10 +163,10 @@ impl<'a> Judge<'a> {
             Ok(all)
         } else {
             match serde_json::from_str(json) {
-                Ok(got) => values::compare_given(
-                    &serde_json::from_str(&self.json).unwrap_or_default(),
-                    &got,
-                ),
+                Ok(got) => {
+                    let ours = serde_json::from_str(&self.json).unwrap_or_default();
+                    values::compare(values::Mode::Foreign, &ours, &got)
+                }
                 Err(error) => {
                     let message = format!("the answer is not JSON: {error}");
                     return Outcome::Wrong(Fault::new(FaultKind::Junk, "not JSON", message));
@@ -171,26 +180,28 @@ impl<'a> Judge<'a> {
                 self.fields = (given, all);
                 Outcome::Right
             }
-            Err(values::Difference { path, expected, got }) => {
+            Err(differences) => {
+                let paths: Vec<_> = differences.iter().map(|at| at.path.as_str()).collect();
+                let message = format!("the wrong value was read for {}", paths.join(", "));
+                let first = &differences[0];
                 let fault = Fault {
-                    offset: written::offset_of(self.input, &path),
-                    expected: Some(expected),
-                    got: Some(got),
-                    ..Fault::new(FaultKind::Misread, without_indices(&path), "a value was misread")
+                    offset: written::offset_of(self.input, &first.path),
+                    field: Some(first.path.clone()),
+                    expected: Some(first.expected.clone()),
+                    got: Some(first.got.clone()),
+                    ..Fault::of_fields(FaultKind::Misread, &differences, message)
                 };
-                Outcome::resting_on(self.case.evidence, Fault { field: Some(path), ..fault })
+                Outcome::resting_on(self.case.evidence, fault)
             }
         }
     }
 
     /// An encoder may ignore `layout`, so any spelling will do.
     fn encoded(&self, output: &[u8]) -> Outcome {
-        match (output != self.input.data).then(|| written::difference(self.input, output)) {
-            Some(fault) if fault.kind != FaultKind::Respelt => {
-                Outcome::resting_on(self.case.evidence, fault)
-            }
-            _ => Outcome::Right,
+        if output == self.input.data {
+            return Outcome::Right;
         }
+        written::judge(self.input, output, self.case.evidence).if_respelt(|_| Outcome::Right)
     }
 
     /// Judges an edit or a conversion, whose result is read as `result` says.
@@ -204,13 +215,9 @@ impl<'a> Judge<'a> {
         let evidence = self.case.evidence;
         Ok(match (answer, expected) {
             (Ok(output), Some(expected)) if output == expected => Outcome::Right,
-            (Ok(output), Some(data)) => {
-                match written::difference(Input { data, ..result }, &output) {
-                    // Where a new name or chunk goes is the writer's choice.
-                    fault if fault.kind == FaultKind::Respelt => Outcome::Doubtful(fault),
-                    fault => Outcome::resting_on(evidence, fault),
-                }
-            }
+            // Where a new name or chunk goes is the writer's choice.
+            (Ok(output), Some(data)) => written::judge(Input { data, ..result }, &output, evidence)
+                .if_respelt(Outcome::Doubtful),
             (Ok(_), None) => {
                 let what = if op == Op::Edit { "edit" } else { "conversion" };
                 let message = format!("the {what} has no sound result, and was not refused");

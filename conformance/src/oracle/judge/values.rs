@@ -3,103 +3,134 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use serde_json::{Number, Value};
+use serde_json::{Map, Number, Value};
 use worldcodec::internals::Generate;
 use worldcodec::{scn, wdl, wld};
 
-use crate::oracle::text::{counted, excerpt};
+use crate::oracle::text::{counted, excerpt, without_indices};
 
 /// Keys of the root that only repeat the request.
 const PREAMBLE: [&str; 3] = ["format", "schema", "expansion"];
 
-/// The first place where two JSON forms disagree.
+/// More causes than this are most likely the effects of one.
+const MOST_CAUSES: usize = 4;
+
+/// A place where two JSON forms disagree.
 #[derive(Debug)]
 pub(super) struct Difference {
     pub path: String,
+    /// The path without its indices.
+    pub cause: String,
     pub expected: String,
     pub got: String,
 }
 
-impl Difference {
-    fn new(expected: Option<&Value>, got: Option<&Value>) -> Self {
-        let show = |value: Option<&Value>| match value {
-            None => "absent".into(),
-            Some(Value::Array(items)) => format!("a list of {}", counted(items.len(), "item")),
-            Some(value) => excerpt(&value.to_string(), 80),
-        };
-        Self { path: String::new(), expected: show(expected), got: show(got) }
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mode {
+    /// Two forms that our codec wrote, without `layout`.
+    Meaning,
+    /// The same, with `layout`.
+    Spelling,
+    /// Ours and another implementation's, which may leave keys out and spell values as its
+    /// language finds natural.
+    Foreign,
+}
+
+/// Gives the number of fields compared, or the first difference of each of the first few causes.
+pub(super) fn compare(mode: Mode, expected: &Value, got: &Value) -> Result<u64, Vec<Difference>> {
+    let mut comparison = Comparison { mode, path: Vec::new(), fields: 0, differences: Vec::new() };
+    comparison.values("", expected, got);
+    if comparison.differences.is_empty() {
+        Ok(comparison.fields)
+    } else {
+        Err(comparison.differences)
     }
-
-    fn within(mut self, step: &str) -> Self {
-        let dot = if self.path.is_empty() || self.path.starts_with('[') { "" } else { "." };
-        self.path = format!("{}{dot}{}", excerpt(step, 60), self.path);
-        self
-    }
 }
 
-/// Compares two forms that our codec wrote.
-pub(super) fn compare_whole(expected: &Value, got: &Value) -> Result<u64, Difference> {
-    Comparison { is_foreign: false }.values(None, expected, got)
+enum Step<'a> {
+    Key(&'a str),
+    Index(usize),
 }
 
-/// Compares the keys that another implementation gave, and counts them.
-pub(super) fn compare_given(expected: &Value, got: &Value) -> Result<u64, Difference> {
-    Comparison { is_foreign: true }.values(None, expected, got)
+struct Comparison<'a> {
+    mode: Mode,
+    path: Vec<Step<'a>>,
+    fields: u64,
+    differences: Vec<Difference>,
 }
 
-#[derive(Clone, Copy)]
-struct Comparison {
-    /// Allows keys to be missing, and values to be spelt as other languages find natural.
-    is_foreign: bool,
-}
-
-impl Comparison {
-    /// `key` is the nearest one above, or `None` at the root.
-    fn values(self, key: Option<&str>, expected: &Value, got: &Value) -> Result<u64, Difference> {
+impl<'a> Comparison<'a> {
+    /// `key` is the nearest one above.
+    fn values(&mut self, key: &str, expected: &'a Value, got: &'a Value) {
+        let known = self.differences.len();
         match (expected, got) {
+            _ if known == MOST_CAUSES => {}
             (Value::Object(ours), Value::Object(theirs)) => {
                 let only_theirs = theirs.keys().filter(|name| !ours.contains_key(*name));
-                let names = ours.keys().chain(only_theirs).map(String::as_str);
-                let is_meaning =
-                    |name: &&str| *name != "layout" && (key.is_some() || !PREAMBLE.contains(name));
-                let member = |name: &str| {
-                    self.members(name, ours.get(name), theirs.get(name))
-                        .map_err(|at| at.within(name))
-                };
-                names.filter(is_meaning).map(member).sum()
+                for name in ours.keys().chain(only_theirs) {
+                    if !self.path.is_empty() || !PREAMBLE.contains(&name.as_str()) {
+                        self.path.push(Step::Key(name));
+                        self.members(name, ours.get(name), theirs.get(name));
+                        self.path.pop();
+                    }
+                }
             }
             (Value::Array(ours), Value::Array(theirs)) if ours.len() == theirs.len() => {
-                let item = |(index, (ours, theirs))| {
-                    self.values(key, ours, theirs).map_err(|at| at.within(&format!("[{index}]")))
-                };
-                ours.iter().zip(theirs).enumerate().map(item).sum()
+                for (index, (ours, theirs)) in ours.iter().zip(theirs).enumerate() {
+                    self.path.push(Step::Index(index));
+                    self.values(key, ours, theirs);
+                    self.path.pop();
+                }
             }
-            _ if self.are_same(key.unwrap_or_default(), expected, got) => Ok(0),
-            _ => Err(Difference::new(Some(expected), Some(got))),
+            _ if self.are_same(key, expected, got) => {}
+            _ => self.differ(Some(expected), Some(got)),
         }
     }
 
-    fn members(
-        self,
-        key: &str,
-        ours: Option<&Value>,
-        theirs: Option<&Value>,
-    ) -> Result<u64, Difference> {
+    fn members(&mut self, key: &str, ours: Option<&'a Value>, theirs: Option<&'a Value>) {
+        static NO_LAYOUT: LazyLock<Value> = LazyLock::new(|| Map::new().into());
+        let is_foreign = self.mode == Mode::Foreign;
         match (ours, theirs) {
-            (Some(ours), Some(theirs)) => Ok(1 + self.values(Some(key), ours, theirs)?),
-            (_, None | Some(Value::Null)) if self.is_foreign => Ok(0),
-            (None, Some(Value::Array(items))) if self.is_foreign && items.is_empty() => Ok(0),
-            _ => Err(Difference::new(ours, theirs)),
+            _ if key == "layout" && self.mode != Mode::Spelling => {}
+            _ if key == "layout" => {
+                self.values(key, ours.unwrap_or(&NO_LAYOUT), theirs.unwrap_or(&NO_LAYOUT));
+            }
+            (Some(ours), Some(theirs)) => {
+                self.fields += 1;
+                self.values(key, ours, theirs);
+            }
+            (_, None | Some(Value::Null)) if is_foreign => {}
+            (None, Some(Value::Array(items))) if is_foreign && items.is_empty() => {}
+            _ => self.differ(ours, theirs),
         }
     }
 
-    fn are_same(self, key: &str, expected: &Value, got: &Value) -> bool {
+    fn differ(&mut self, expected: Option<&Value>, got: Option<&Value>) {
+        let steps = self.path.iter().map(|step| match step {
+            Step::Key(key) => format!(".{}", excerpt(key, 60)),
+            Step::Index(index) => format!("[{index}]"),
+        });
+        let path = steps.collect::<String>().trim_start_matches('.').to_owned();
+        let cause = without_indices(&path);
+        if self.differences.len() < MOST_CAUSES
+            && self.differences.iter().all(|known| known.cause != cause)
+        {
+            let [expected, got] = [expected, got].map(|value| match value {
+                None => "absent".into(),
+                Some(Value::Array(items)) => format!("a list of {}", counted(items.len(), "item")),
+                Some(value) => excerpt(&value.to_string(), 80),
+            });
+            self.differences.push(Difference { path, cause, expected, got });
+        }
+    }
+
+    fn are_same(&self, key: &str, expected: &Value, got: &Value) -> bool {
         match (expected, got) {
             (Value::Number(ours), Value::Number(theirs)) if ours.is_f64() => {
                 float_bits(ours) == float_bits(theirs)
             }
             _ if expected == got => true,
-            _ if !self.is_foreign => false,
+            _ if self.mode != Mode::Foreign => false,
             (Value::Number(ours), Value::Number(theirs)) => ours.as_f64() == theirs.as_f64(),
             (Value::Bool(ours), Value::Number(theirs)) => *ours == (theirs.as_f64() != Some(0.0)),
             (Value::String(ours), Value::String(theirs)) => {
@@ -141,7 +172,7 @@ static NAMED_NUMBERS: LazyLock<HashSet<(String, String, i64)>> = LazyLock::new(|
     named
 });
 
-/// What [`compare_given`] would count in a complete answer, found without building a tree.
+/// What [`compare`] would count in a complete answer, found without building a tree.
 pub(super) fn count_fields(json: &str) -> u64 {
     let bytes = json.as_bytes();
     let (mut at, mut depth, mut count) = (0, 0, 0);
@@ -180,7 +211,7 @@ mod tests {
     use super::*;
 
     fn agree(key: &str, expected: Value, got: Value) -> bool {
-        compare_given(&json!({key: expected}), &json!({key: got})).is_ok()
+        compare(Mode::Foreign, &json!({key: expected}), &json!({key: got})).is_ok()
     }
 
     #[test]
@@ -208,11 +239,24 @@ mod tests {
     fn keys_may_be_left_out_but_not_made_up() {
         let ours = json!({"tiles": [{"x": 1, "y": 2}], "layout": {"tail": 8}});
         let theirs = json!({"tiles": [{"y": 2, "holes": null}], "doodads": [], "layout": 0});
-        assert_eq!(compare_given(&ours, &theirs).unwrap(), 2);
-        let made_up = compare_given(&ours, &json!({"tiles": [{"z": 2}]})).unwrap_err();
+        assert_eq!(compare(Mode::Foreign, &ours, &theirs).unwrap(), 2);
+        let made_up =
+            compare(Mode::Foreign, &ours, &json!({"tiles": [{"z": 2}]})).unwrap_err().remove(0);
         assert_eq!((made_up.path.as_str(), made_up.expected.as_str()), ("tiles[0].z", "absent"));
-        assert_eq!(compare_given(&ours, &json!({"tiles": []})).unwrap_err().path, "tiles");
-        assert_eq!(compare_whole(&ours, &theirs).unwrap_err().path, "tiles[0].x");
+        assert_eq!(
+            compare(Mode::Foreign, &ours, &json!({"tiles": []})).unwrap_err()[0].path,
+            "tiles"
+        );
+        assert_eq!(compare(Mode::Meaning, &ours, &theirs).unwrap_err()[0].path, "tiles[0].x");
+    }
+
+    #[test]
+    fn one_difference_does_not_hide_another() {
+        let ours = json!({"a": [{"b": 1, "c": 1}, {"b": 1, "c": 1}], "layout": {"tail": 8}});
+        let theirs = json!({"a": [{"b": 2, "c": 1}, {"b": 2, "c": 2}]});
+        let differences = compare(Mode::Spelling, &ours, &theirs).unwrap_err();
+        let paths: Vec<_> = differences.iter().map(|difference| &difference.path).collect();
+        assert_eq!(paths, ["a[0].b", "a[1].c", "layout.tail"]);
     }
 
     #[test]
@@ -220,6 +264,6 @@ mod tests {
         let form =
             json!({"format": "wld", "a": [{"b": "\"}:", "layout": {"c": {"d": 1}}, "format": 1}]});
         assert_eq!(count_fields(&form.to_string()), 3);
-        assert_eq!(compare_given(&form, &form).unwrap(), 3);
+        assert_eq!(compare(Mode::Foreign, &form, &form).unwrap(), 3);
     }
 }

@@ -2,67 +2,80 @@
 
 use worldcodec::{Detail, Document, Evidence, Finding, Severity, Span, explain};
 
-use super::{Fault, FaultKind, evidence_of, values};
+use super::values::{Mode, compare};
+use super::{Fault, FaultKind, Outcome, evidence_of};
 use crate::oracle::Input;
 use crate::oracle::text::{counted, excerpt, without_indices};
 use crate::tree;
 
-/// The fault of writing `output` in the place of `expected`, from which it differs.
-pub(super) fn difference(expected: Input<'_>, output: &[u8]) -> Fault {
+/// Judges `output`, which differs from `expected`. That it should not differ rests on `evidence`.
+pub(super) fn judge(expected: Input<'_>, output: &[u8], evidence: Evidence) -> Outcome {
+    let options = expected.read_options();
+    let (fault, is_invalid) =
+        match [expected.data, output].map(|data| Document::decode_with(data, &options)) {
+            [_, Err(error)] => {
+                let cause = format!("unreadable output at {}", without_indices(error.path()));
+                let message = format!("the output cannot be read: {error}");
+                (Fault::new(FaultKind::Damaged, cause.trim_end_matches(" at "), message), true)
+            }
+            [Err(_), _] => {
+                (Fault::new(FaultKind::Damaged, "a bad file", "a bad file was changed"), false)
+            }
+            [Ok(ours), Ok(theirs)] => {
+                let error = new_error(&ours, &theirs);
+                (difference(&ours, &theirs, error.as_ref()), error.is_some())
+            }
+        };
+    let fault = locate(fault, expected, output);
+    // Whatever the right output is, an invalid file is not it.
+    if is_invalid { Outcome::Wrong(fault) } else { Outcome::resting_on(evidence, fault) }
+}
+
+fn new_error(ours: &Document, theirs: &Document) -> Option<Finding> {
+    let old = ours.validate();
+    theirs.validate().into_iter().find(|finding| {
+        finding.severity == Severity::Error
+            && evidence_of(finding.rule) != Some(Evidence::Inference)
+            && old.iter().all(|known| known.rule != finding.rule)
+    })
+}
+
+fn difference(ours: &Document, theirs: &Document, new_error: Option<&Finding>) -> Fault {
+    const SAME: &str = "the output means the same, in other bytes";
+    let (ours, theirs) = (tree::of(ours), tree::of(theirs));
+    if let Err(differences) = compare(Mode::Meaning, &ours, &theirs) {
+        let each =
+            differences.iter().map(|at| format!("{} is {}, not {}", at.path, at.got, at.expected));
+        let message = format!("in the output, {}", each.collect::<Vec<_>>().join("; "));
+        Fault::of_fields(FaultKind::Damaged, &differences, message)
+    } else if let Some(error) = new_error {
+        // Spelling can be wrong too, as a stale count in a header is.
+        Fault::new(FaultKind::Damaged, error.rule, format!("the output is invalid: {error}"))
+    } else if let Err(differences) = compare(Mode::Spelling, &ours, &theirs) {
+        let paths: Vec<_> = differences.iter().map(|at| at.path.as_str()).collect();
+        Fault::of_fields(FaultKind::Respelt, &differences, format!("{SAME}: {}", paths.join(", ")))
+    } else {
+        Fault::new(FaultKind::Respelt, "spelling", SAME)
+    }
+}
+
+/// Adds the first byte that differs, and the field that lives there.
+fn locate(fault: Fault, expected: Input<'_>, output: &[u8]) -> Fault {
     let offset =
         expected.data.iter().zip(output).take_while(|(ours, theirs)| ours == theirs).count();
-    let got = Input { data: output, ..expected };
-    let (our_span, their_span) = (span_at(expected, offset), span_at(got, offset));
-    let field = our_span.as_ref().or(their_span.as_ref()).map(|span| span.path.clone());
-    let fault = damage(expected, got).unwrap_or_else(|| {
-        let cause = field.as_deref().map_or("the end of the file".into(), without_indices);
-        Fault::new(FaultKind::Respelt, cause, "the output means the same, in other bytes")
-    });
+    let ours = span_at(expected, offset);
+    let theirs = span_at(Input { data: output, ..expected }, offset);
+    let field = ours.as_ref().or(theirs.as_ref()).map(|span| span.path.clone());
     let (before, after) = (expected.data.len(), output.len());
     Fault {
         offset: Some(offset as u64),
-        expected: Some(show(expected.data, offset, our_span, field.as_deref())),
-        got: Some(show(output, offset, their_span, field.as_deref())),
+        expected: Some(show(expected.data, offset, ours, field.as_deref())),
+        got: Some(show(output, offset, theirs, field.as_deref())),
         note: (before != after)
             .then(|| format!("expected {}, got {after}", counted(before, "byte"))),
         field,
         ..fault
     }
-}
-
-/// What keeps `got` from being another spelling of `expected`.
-fn damage(expected: Input<'_>, got: Input<'_>) -> Option<Fault> {
-    let damaged =
-        |cause: String, message: String| Some(Fault::new(FaultKind::Damaged, cause, message));
-    let options = expected.read_options();
-    let theirs = match Document::decode_with(got.data, &options) {
-        Ok(document) => document,
-        Err(error) => {
-            let cause = format!("unreadable output at {}", without_indices(error.path()));
-            let cause = cause.trim_end_matches(" at ").into();
-            return damaged(cause, format!("the output cannot be read: {error}"));
-        }
-    };
-    let Ok(ours) = Document::decode_with(expected.data, &options) else {
-        return damaged("a bad file".into(), "a file that cannot be read was changed".into());
-    };
-    if let Err(values::Difference { path, expected, got }) =
-        values::compare_whole(&tree::of(&ours), &tree::of(&theirs))
-    {
-        return damaged(
-            without_indices(&path),
-            format!("{path} should be {expected}, and is {got}"),
-        );
-    }
-    // Spelling can be wrong too, as a stale count in a header is.
-    let old = ours.validate();
-    let is_new_error = |finding: &Finding| {
-        finding.severity == Severity::Error
-            && evidence_of(finding.rule) != Some(Evidence::Inference)
-            && old.iter().all(|known| known.rule != finding.rule)
-    };
-    let error = theirs.validate().into_iter().find(is_new_error)?;
-    damaged(error.rule.into(), format!("the output is invalid: {error}"))
 }
 
 fn span_at(file: Input<'_>, offset: usize) -> Option<Span> {

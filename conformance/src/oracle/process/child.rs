@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::Limits;
 use crate::oracle::{Breakdown, FaultKind, Refusal};
 
-const STDERR_TAIL: usize = 2000;
+const STDERR_TAIL: usize = 4096;
 /// How long a process that is on its way out is given to get there.
 pub(super) const GRACE: Duration = Duration::from_secs(1);
 

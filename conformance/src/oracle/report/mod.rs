@@ -5,14 +5,14 @@ mod page;
 mod terminal;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 use worldcodec::{Error, ErrorKind};
 
 pub use page::html;
 
-use super::{Fault, Op};
+use super::{Fault, FaultKind, Op};
 use crate::suite;
 
 const VERSION: u32 = 1;
@@ -106,9 +106,10 @@ struct Score<'a> {
 
 /// The checks that share a verdict, a format, a kind of fault and a cause.
 struct Group<'a> {
-    /// The one with the smallest input comes first.
+    /// The plainest example comes first.
     checks: Vec<&'a Check>,
-    fault: &'a Fault,
+    kind: FaultKind,
+    cause: &'a str,
 }
 
 impl Report {
@@ -175,19 +176,28 @@ impl Report {
 
     /// The worst kinds come first, and within a kind the largest groups.
     fn groups(&self, verdict: Verdict) -> Vec<Group<'_>> {
-        let mut by_cause = BTreeMap::<_, Vec<_>>::new();
-        for check in self.checks.iter().filter(|check| check.verdict == verdict) {
-            if let Some(fault) = &check.fault {
-                by_cause.entry((&check.format, fault.kind, &fault.cause)).or_default().push(check);
+        let checks = self.checks.iter().filter(|check| check.verdict == verdict);
+        let faulty = checks.filter_map(|check| Some((check, check.fault.as_ref()?)));
+        let mut frequency = HashMap::<_, usize>::new();
+        for (check, fault) in faulty.clone() {
+            for cause in &fault.causes {
+                *frequency.entry((&check.format, fault.kind, cause)).or_default() += 1;
             }
         }
-        let group = |mut checks: Vec<_>| {
-            checks.sort_by_key(|check: &&Check| check.input_size);
-            let first: &Check = checks[0];
-            Some(Group { fault: first.fault.as_ref()?, checks })
-        };
-        let mut groups: Vec<_> = by_cause.into_values().filter_map(group).collect();
-        groups.sort_by_key(|group| (group.fault.kind, Reverse(group.checks.len())));
+        // A check with several causes goes under the rarest, which a common one would else hide.
+        let mut by_cause = BTreeMap::<_, Vec<_>>::new();
+        for (check, fault) in faulty {
+            let keys = fault.causes.iter().map(|cause| (&check.format, fault.kind, cause));
+            if let Some(rarest) = keys.min_by_key(|key| frequency[key]) {
+                by_cause.entry(rarest).or_default().push((fault.causes.len(), check));
+            }
+        }
+        let groups = by_cause.into_iter().map(|((_, kind, cause), mut checks)| {
+            checks.sort_by_key(|(causes, check)| (*causes, check.input_size));
+            Group { checks: checks.into_iter().map(|(_, check)| check).collect(), kind, cause }
+        });
+        let mut groups: Vec<_> = groups.collect();
+        groups.sort_by_key(|group| (group.kind, Reverse(group.checks.len())));
         groups
     }
 }

@@ -3,11 +3,12 @@
 use std::fmt::{self, Formatter};
 
 use super::{Check, Group, Report, Score, Verdict};
-use crate::oracle::text::{counted, printable};
+use crate::oracle::text::{counted, excerpt, printable};
 
-const MOST_FAILURES: usize = 20;
+const MOST_FAILURES: usize = 25;
 const MOST_ADVICE: usize = 10;
-const STDERR_LINES: usize = 8;
+/// A backtrace has its message at the top in some languages, and at the bottom in others.
+const STDERR_LINES_AT_EACH_END: usize = 4;
 
 /// A fault, in the manner of a compiler's error.
 impl fmt::Display for Check {
@@ -35,10 +36,13 @@ impl fmt::Display for Check {
         row("expected", fault.expected.as_deref())?;
         row("got", fault.got.as_deref())?;
         row("note", fault.note.as_deref())?;
-        let stderr: Vec<_> = fault.stderr.iter().flat_map(|text| text.lines()).collect();
-        for line in &stderr[stderr.len().saturating_sub(STDERR_LINES)..] {
-            row("stderr", Some(line))?;
+        let mut stderr: Vec<_> = fault.stderr.iter().flat_map(|text| text.lines()).collect();
+        let middle =
+            STDERR_LINES_AT_EACH_END..stderr.len().saturating_sub(STDERR_LINES_AT_EACH_END);
+        if middle.len() > 1 {
+            stderr.splice(middle, ["..."]);
         }
+        stderr.iter().try_for_each(|line| row("stderr", Some(&excerpt(line, 300))))?;
         // These are the user's own words, and the shell needs them as they are.
         self.rerun.iter().try_for_each(|command| writeln!(f, "{:>10}  {command}", "rerun"))
     }
@@ -48,7 +52,7 @@ impl Group<'_> {
     /// `wdl, respelt: layout.tail (12 checks)`.
     pub(super) fn title(&self) -> String {
         let (format, size) = (&self.checks[0].format, counted(self.checks.len(), "check"));
-        printable(&format!("{format}, {}: {} ({size})", self.fault.kind, self.fault.cause)).into()
+        printable(&format!("{format}, {}: {} ({size})", self.kind, self.cause)).into()
     }
 }
 
@@ -57,7 +61,7 @@ impl fmt::Display for Group<'_> {
         write!(f, "{}", self.checks[0])?;
         let others = &self.checks[1..];
         if let Some(next) = others.first() {
-            let (count, cause) = (counted(others.len(), "more check"), &self.fault.cause);
+            let (count, cause) = (counted(others.len(), "more check"), self.cause);
             let text =
                 format!("{count} with the cause {cause:?}, such as {} {}", next.op, next.case);
             writeln!(f, "{:>10}  {}", "also", printable(&text))?;
