@@ -1,0 +1,135 @@
+//! Each command, used as its help says.
+
+use std::fs;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+use crate::{BINARY, Run, command, run, script, two_cases};
+
+#[test]
+fn our_own_adapter_passes_everything() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = run(folder.path(), "conform --strict --json", &[BINARY, "adapter"]);
+    assert_eq!(run.code, 0, "{}", run.stderr);
+    let report: Value = serde_json::from_str(&run.stdout).unwrap();
+    let checks = report["checks"].as_array().unwrap();
+    assert!(checks.len() > 1000 && checks.iter().all(|check| check["verdict"] == "passed"));
+    // Five ops in each format, and convert.
+    assert_eq!(report["scores"].as_array().unwrap().len(), 16);
+}
+
+#[test]
+fn the_rerun_command_runs_just_that_check() {
+    let folder = two_cases();
+    fs::create_dir(folder.path().join("my files")).unwrap();
+    fs::copy(folder.path().join("cases/first.scn"), folder.path().join("my files/it's $HOME.SCN"))
+        .unwrap();
+    let adapter = script(r#"echo '{"rejected":"no"}'; continue"#);
+    let mut conform = command(folder.path(), "conform --json --replay cases --corpus", &[]);
+    let first = Run::from(conform.args(["my files", "--", "sh", "-c", &adapter]).output().unwrap());
+    let report: Value = serde_json::from_str(&first.stdout).unwrap();
+    let rerun = report["checks"][2]["rerun"].as_str().unwrap();
+
+    let again =
+        Run::from(Command::new("sh").current_dir(&folder).args(["-c", rerun]).output().unwrap());
+    assert!(again.stdout.contains("roundtrip corpus/it's $HOME.SCN"), "{}", again.stderr);
+    assert!(again.stdout.ends_with("FAILED: 1 of 1 check, from 1 cause\n"));
+}
+
+#[test]
+fn known_failures_and_reports_are_written() {
+    let folder = two_cases();
+    let conform = |flags: &str, tool| {
+        run(folder.path(), &format!("conform --replay cases {flags}"), &[tool, "{input}"])
+    };
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    let failed =
+        conform("--json --write-known-failures known --junit j.xml --html r.html", "false");
+    assert_eq!(failed.code, 1);
+    assert!(
+        read("j.xml").contains("tests=\"2\" failures=\"2\"") && read("r.html").contains("2 failed")
+    );
+    assert_eq!(conform("--known-failures known", "false").code, 0);
+    let stale = conform("--known-failures known", "cat");
+    assert!(stale.code == 1 && stale.stdout.contains("roundtrip first no longer fails"));
+
+    fs::write(folder.path().join("a.json"), failed.stdout).unwrap();
+    fs::write(folder.path().join("b.json"), conform("--json", "cat").stdout).unwrap();
+    assert_eq!(run(folder.path(), "compare a.json b.json -o both.html", &[]).code, 0);
+    assert!(read("both.html").contains("2 checks on which they differ"));
+}
+
+#[test]
+fn a_wrong_call_is_exit_2() {
+    let folder = two_cases();
+    fs::create_dir(folder.path().join("empty")).unwrap();
+    for (flags, complaint) in [
+        ("conform --replay cases --case nothing", "no case fits"),
+        ("conform --replay cases --format wdl", "no case fits"),
+        ("conform --replay empty", "manifest.json"),
+        ("conform --corpus empty", "holds no WDL"),
+        ("conform --corpus absent", "absent"),
+        ("conform --known-failures cases/manifest.json", "line 1"),
+        ("conform --timeout 0", "above 0"),
+        ("hunt --out cases/first.scn", "first.scn"),
+        ("hunt --out found --op edit", "none of the chosen"),
+    ] {
+        let run = run(folder.path(), flags, &["cat", "{input}"]);
+        assert!(run.code == 2 && run.stderr.contains(complaint), "{flags}: {}", run.stderr);
+    }
+    assert_eq!(run(folder.path(), "export cases", &[]).code, 2);
+    assert_eq!(run(folder.path(), "compare cases/manifest.json -o -", &[]).code, 2);
+}
+
+#[test]
+fn a_closed_pipe_keeps_the_verdict() {
+    let (folder, (reader, writer)) = (two_cases(), std::io::pipe().unwrap());
+    drop(reader);
+    let mut conform = command(folder.path(), "conform --replay cases", &["false", "{input}"]);
+    let run = Run::from(conform.stdout(writer).stderr(Stdio::piped()).output().unwrap());
+    assert_eq!((run.code, run.stderr.as_str()), (1, ""));
+}
+
+#[test]
+fn what_a_hunt_saves_can_be_replayed() {
+    let folder = tempfile::tempdir().unwrap();
+    let copier = ["sh", "-c", &script("")];
+    let hunt = run(folder.path(), "hunt --cases 60 --out found", &copier);
+    assert!(
+        hunt.code == 1 && hunt.stdout.contains("saved  found/scn-accepted-"),
+        "{}",
+        hunt.stdout
+    );
+    assert_eq!(run(folder.path(), "conform --replay found", &copier).code, 1);
+    assert_eq!(run(folder.path(), "conform --replay found", &[BINARY, "adapter"]).code, 0);
+}
+
+#[test]
+fn generated_files_are_valid_and_follow_from_their_seed() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(run(folder.path(), "generate --count 3 --out all", &[]).code, 0);
+    assert_eq!(run(folder.path(), "generate --format wld --seed 2 --out one", &[]).code, 0);
+    assert_eq!(fs::read_dir(folder.path().join("all")).unwrap().count(), 9);
+    let read = |name| fs::read(folder.path().join(name)).unwrap();
+    assert!(read("all/2.wld") == read("one/2.wld") && read("all/2.wld") != read("all/1.wld"));
+    assert_eq!(run(folder.path(), "check all", &[]).code, 0);
+}
+
+#[test]
+fn the_adapter_answers_every_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let requests = [
+        r#"{"op":"hello","protocol":1}"#,
+        r#"{"op":"hello","protocol":2}"#,
+        r#"{"op":"render"}"#,
+        r#"{"op":"roundtrip","format":"scn","data":""}"#,
+        r#"{"op":"roundtrip","format":"scn"}"#,
+        "junk",
+    ];
+    fs::write(folder.path().join("requests"), requests.join("\r\n")).unwrap();
+    let requests = fs::File::open(folder.path().join("requests")).unwrap();
+    let run = Run::from(command(folder.path(), "adapter", &[]).stdin(requests).output().unwrap());
+    let keys: Vec<_> = run.stdout.lines().map(|line| line.split('"').nth(1).unwrap()).collect();
+    assert_eq!(keys, ["name", "unsupported", "unsupported", "rejected", "error", "error"]);
+}

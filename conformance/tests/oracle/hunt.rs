@@ -1,0 +1,68 @@
+//! Finding, shrinking, saving and replaying.
+
+use std::fs;
+use std::path::Path;
+
+use worldcodec::{ErrorKind, Format};
+use worldcodec_conformance::oracle::{
+    Find, Hunt, Implementation, Reference, Runner, Verdict, import,
+};
+
+use crate::{drops_bytes_after_eos, rewriter};
+
+fn hunt(subject: &mut dyn Implementation, format: Format, cases: u64, folder: &Path) -> Vec<Find> {
+    let mut finds = Vec::new();
+    let hunt = Hunt::new(Runner::new().formats([format])).cases(cases);
+    let answered = hunt.run(subject, folder, |find| finds.push(find)).unwrap();
+    assert!(answered > cases / 2);
+    finds
+}
+
+#[test]
+fn lost_bytes_after_eos_shrink_to_the_least_file_and_replay() {
+    let folder = tempfile::tempdir().unwrap();
+    let finds = hunt(&mut drops_bytes_after_eos(), Format::Scn, 500, folder.path());
+    let [find] = &finds[..] else { panic!("{finds:?}") };
+    assert_eq!(fs::read(&find.path).unwrap(), b"\x0B\0\0\0[Scenefile]\x05\0\0\0[EOS]\0");
+    assert!(
+        fs::read_to_string(find.path.with_extension("txt"))
+            .unwrap()
+            .contains("offset 24 (0x18), layout.trailing")
+    );
+
+    let again = hunt(&mut drops_bytes_after_eos(), Format::Scn, 500, folder.path());
+    assert!(find.is_new && !again[0].is_new);
+    let saved = import(folder.path()).unwrap();
+    assert_eq!(saved.len(), 1);
+    assert_eq!(
+        Runner::new().run_cases(&mut drops_bytes_after_eos(), &saved).count(Verdict::Failed),
+        1
+    );
+    assert!(Runner::new().run_cases(&mut Reference, &saved).passed());
+}
+
+#[test]
+fn a_file_that_does_not_decode_is_shrunk_by_its_byte_map() {
+    // Only a cut inside a fragment shows this fault, so the header and its counts have to stay.
+    let mut subject = rewriter(|input| match worldcodec::wld::Wld::decode(input.data) {
+        Err(error)
+            if error.kind() == ErrorKind::Truncated && error.path().starts_with("fragments[") =>
+        {
+            Ok(input.data.to_vec())
+        }
+        _ => Reference.roundtrip(input),
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let finds = hunt(&mut subject, Format::Wld, 200, folder.path());
+    let size = fs::read(&finds[0].path).unwrap().len();
+    assert!((28..=64).contains(&size), "{size} bytes");
+}
+
+#[test]
+fn nothing_is_found_in_our_own_codec() {
+    for &format in Format::ALL {
+        let folder = tempfile::tempdir().unwrap();
+        let finds = hunt(&mut Reference, format, 100, folder.path());
+        assert!(finds.is_empty(), "{}", finds[0].check);
+    }
+}

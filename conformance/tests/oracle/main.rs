@@ -1,0 +1,48 @@
+//! The oracle, through its public interface.
+
+mod broken;
+mod hunt;
+mod judge;
+mod reports;
+mod saved;
+
+use std::sync::LazyLock;
+
+use worldcodec_conformance::oracle::{Answer, Implementation, Input, Op, Reference};
+use worldcodec_conformance::{Case, suite};
+
+static SUITE: LazyLock<Vec<Case>> = LazyLock::new(suite::cases);
+
+fn case(name: &str) -> Case {
+    SUITE.iter().find(|case| case.name == name).unwrap_or_else(|| panic!("no case {name}")).clone()
+}
+
+/// An implementation of `roundtrip` alone.
+struct Rewriter<F>(F);
+
+fn rewriter(rewrite: impl FnMut(Input<'_>) -> Answer<Vec<u8>>) -> impl Implementation {
+    Rewriter(rewrite)
+}
+
+impl<F: FnMut(Input<'_>) -> Answer<Vec<u8>>> Implementation for Rewriter<F> {
+    fn name(&self) -> String {
+        "rewriter".into()
+    }
+
+    fn ops(&self) -> Vec<Op> {
+        vec![Op::Roundtrip]
+    }
+
+    fn roundtrip(&mut self, input: Input<'_>) -> Answer<Vec<u8>> {
+        self.0(input)
+    }
+}
+
+/// A sound scene codec, but that it stops at `[EOS]`.
+fn drops_bytes_after_eos() -> impl Implementation {
+    rewriter(|input| {
+        let mut scene: serde_json::Value = serde_json::from_str(&Reference.decode(input)?)?;
+        scene.as_object_mut().unwrap().shift_remove("layout");
+        Reference.encode(input.format, None, &scene.to_string())
+    })
+}
