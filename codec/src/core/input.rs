@@ -10,7 +10,7 @@ use winnow::{Parser, Stateful};
 use super::byte_map::{Observer, Role};
 use super::error::{Error, Result, error};
 use super::path::Step;
-use super::plain::Plain;
+use super::plain::{Plain, trace_all};
 use super::pool::Pool;
 use super::wire::Wire;
 
@@ -93,6 +93,7 @@ pub(crate) fn field<'a, O: Observer, T>(
 }
 
 /// Runs `parser` as a part several steps down.
+#[inline(always)]
 pub(crate) fn nested<'a, O: Observer, T>(
     input: &mut Input<'a, O>,
     steps: &[Step],
@@ -114,6 +115,21 @@ pub(crate) fn number<T: Plain, O: Observer>(
     role: Role,
 ) -> Result<T> {
     field(input, name, role, |input| T::parse(input, 0))
+}
+
+/// Reads a large named array into its place, so that it is copied only once.
+#[inline]
+pub(crate) fn fill<T: Plain, O: Observer>(
+    input: &mut Input<'_, O>,
+    name: &'static str,
+    items: &mut [T],
+) -> Result<()> {
+    field(input, name, Role::Data, |input| {
+        let start = offset(input);
+        T::get_all(items, bytes(input, (items.len() * T::SIZE) as u64)?);
+        trace_all(items, start, &mut input.state.observer);
+        Ok(())
+    })
 }
 
 /// Runs `parser` on the next `len` bytes alone, and then steps over all of them.

@@ -15,6 +15,22 @@ pub(crate) trait Plain: Copy + Debug {
     /// Writes to exactly `SIZE` bytes.
     fn put(&self, bytes: &mut [u8]);
 
+    /// Reads a whole slice. Out of line the compiler knows that the two do not overlap, and for
+    /// numbers makes this a plain copy.
+    #[inline(never)]
+    fn get_all(items: &mut [Self], bytes: &[u8]) {
+        for (item, raw) in items.iter_mut().zip(bytes.chunks_exact(Self::SIZE)) {
+            *item = Self::get(raw);
+        }
+    }
+
+    #[inline(never)]
+    fn put_all(items: &[Self], bytes: &mut [u8]) {
+        for (item, place) in items.iter().zip(bytes.chunks_exact_mut(Self::SIZE)) {
+            item.put(place);
+        }
+    }
+
     /// Names the bytes that this value was read from.
     fn trace(&self, offset: usize, observer: &mut impl Observer) {
         observer.leaf(offset, Self::SIZE, || format!("{self:?}"));
@@ -54,18 +70,23 @@ impl<T: Plain, const N: usize> Plain for [T; N] {
 
     #[inline(always)]
     fn put(&self, bytes: &mut [u8]) {
-        put_all(self, &mut bytes[..Self::SIZE]);
+        for (item, place) in self.iter().zip(bytes[..Self::SIZE].chunks_exact_mut(T::SIZE)) {
+            item.put(place);
+        }
+    }
+
+    #[inline]
+    fn get_all(items: &mut [Self], bytes: &[u8]) {
+        T::get_all(items.as_flattened_mut(), bytes);
+    }
+
+    #[inline]
+    fn put_all(items: &[Self], bytes: &mut [u8]) {
+        T::put_all(items.as_flattened(), bytes);
     }
 
     fn trace(&self, offset: usize, observer: &mut impl Observer) {
         trace_all(self, offset, observer);
-    }
-}
-
-#[inline(always)]
-pub(crate) fn put_all<T: Plain>(items: &[T], bytes: &mut [u8]) {
-    for (item, place) in items.iter().zip(bytes.chunks_exact_mut(T::SIZE)) {
-        item.put(place);
     }
 }
 

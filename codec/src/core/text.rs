@@ -1,6 +1,7 @@
 //! Strings of bytes.
 
 use std::fmt::{self, Write};
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
 use super::byte_map::{Observer, Role};
@@ -20,14 +21,15 @@ use super::wire::{Wire, narrow_count};
 /// assert_eq!(Text::from("tree").as_bytes(), b"tree");
 /// assert_eq!(Text::from(&b"T\xFCr"[..]).to_string(), "Tür");
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Text(Repr);
 
 /// Nearly every real string is short, and an allocation would cost more than the rest of its record.
 const INLINE_LEN: usize = 22;
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 enum Repr {
+    /// The bytes past the length may be anything.
     Inline(u8, [u8; INLINE_LEN]),
     Boxed(Box<[u8]>),
 }
@@ -76,6 +78,20 @@ impl Deref for Text {
     }
 }
 
+impl PartialEq for Text {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_bytes() == other.as_bytes()
+    }
+}
+
+impl Eq for Text {}
+
+impl Hash for Text {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.as_bytes().hash(hasher);
+    }
+}
+
 impl PartialEq<&str> for Text {
     fn eq(&self, other: &&str) -> bool {
         self.as_bytes() == other.as_bytes()
@@ -105,10 +121,13 @@ pub(crate) fn quoted(bytes: &[u8]) -> String {
 impl Wire for Text {
     const MIN_SIZE: usize = 4;
 
-    #[inline]
+    #[inline(always)]
     fn parse<O: Observer>(input: &mut Input<'_, O>, _: u32) -> Result<Self> {
         let len: u32 = number(input, "length", Role::Count)?;
-        Ok(span(input, len.into(), quoted)?.into())
+        // Copying a fixed number of bytes is much quicker than copying just enough.
+        let window = input.input.first_chunk().filter(|_| len as usize <= INLINE_LEN);
+        let text = span(input, len.into(), quoted)?;
+        Ok(window.map_or_else(|| text.into(), |window| Self(Repr::Inline(len as u8, *window))))
     }
 
     fn write(&self, output: &mut Output<'_>, _: u32) -> Result<()> {

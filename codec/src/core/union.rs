@@ -89,7 +89,7 @@ macro_rules! union {
                 }
 
                 /// `None` if `tag` has no layout.
-                #[inline]
+                #[inline(always)]
                 pub(crate) fn parse<O: Observer>(tag: $tag_type, input: &mut Input<'_, O>, arg: u32) -> Option<Result<Self>> {
                     match tag {
                         $($tag => Some($record::parse(input, arg).map(Self::from)),)*

@@ -6,7 +6,7 @@ use super::byte_map::{Observer, Role};
 use super::error::{Error, Result, error};
 use super::input::{Input, bytes, field, number, offset};
 use super::output::Output;
-use super::plain::{Plain, put_all, trace_all};
+use super::plain::{Plain, trace_all};
 
 /// `arg` is what the enclosing record hands down: a version, flags or a count.
 pub(crate) trait Wire: Sized {
@@ -69,7 +69,7 @@ impl<T: Plain> Wire for T {
 
     #[inline]
     fn write_all(items: &[Self], output: &mut Output<'_>, _: u32) -> Result<()> {
-        put_all(items, output.grow(items.len() * T::SIZE));
+        T::put_all(items, output.grow(items.len() * T::SIZE));
         Ok(())
     }
 }

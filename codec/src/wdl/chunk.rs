@@ -6,7 +6,6 @@ use super::{Expansion, Wdl};
 use crate::core::byte_map::Observer;
 use crate::core::error::{Result, error};
 use crate::core::input::{Input, offset};
-use crate::core::output::Output;
 use crate::core::plain::Plain;
 use crate::core::value::Value;
 use crate::core::wire::Wire;
@@ -198,7 +197,7 @@ impl FromIterator<Chunk> for ChunkSet {
 pub(super) trait List: Value {
     fn count(&self) -> usize;
     fn byte_len(&self) -> usize;
-    fn write_records(&self, output: &mut Output<'_>) -> Result<()>;
+    fn put_records(&self, bytes: &mut [u8]);
     fn remove_all(&mut self);
 }
 
@@ -211,8 +210,8 @@ impl<T: Plain + Value + Default> List for Vec<T> {
         self.len() * T::SIZE
     }
 
-    fn write_records(&self, output: &mut Output<'_>) -> Result<()> {
-        T::write_all(self, output, 0)
+    fn put_records(&self, bytes: &mut [u8]) {
+        T::put_all(self, bytes);
     }
 
     fn remove_all(&mut self) {

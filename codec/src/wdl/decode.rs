@@ -12,7 +12,7 @@ use super::{Expansion, Tile, UnknownChunk, Wdl, rules};
 use crate::Name;
 use crate::core::byte_map::{Observer, Role};
 use crate::core::error::{Result, error};
-use crate::core::input::{self, Input, confined, field, nested, number, offset, rest, span};
+use crate::core::input::{self, Input, confined, field, fill, nested, number, offset, rest, span};
 use crate::core::path::{Step, path};
 use crate::core::plain::Plain;
 use crate::core::pool::Pool;
@@ -26,10 +26,16 @@ struct Frame<'a> {
     payload: &'a [u8],
 }
 
-/// The whole chunks at the start of `bytes`.
+/// How many headers of zeros `bytes` start with. Noggit's maps end in thousands.
+fn zero_headers(bytes: &[u8]) -> usize {
+    bytes.as_chunks().0.iter().take_while(|&&header| u64::from_ne_bytes(header) == 0).count()
+}
+
+/// The whole chunks at the start of `bytes`, without any zeros between them.
 fn frames(bytes: &[u8]) -> impl Iterator<Item = Frame<'_>> {
     let mut remaining = bytes;
     std::iter::from_fn(move || {
+        remaining = &remaining[zero_headers(remaining) * HEADER_LEN..];
         let offset = bytes.len() - remaining.len();
         let mut frame = (le_u32::<_, EmptyError>.map(u32::to_be_bytes), length_take(le_u32));
         let (id, payload) = frame.parse_next(&mut remaining).ok()?;
@@ -44,8 +50,8 @@ fn id_at(bytes: &[u8], offset: usize) -> Option<[u8; 4]> {
 /// There is no magic number, and the game's other files start with MVER too.
 pub(super) fn recognizes(bytes: &[u8]) -> bool {
     let is_ours = |id| Chunk::from_id(id).is_some();
-    let second =
-        frames(bytes).next().and_then(|first| id_at(bytes, HEADER_LEN + first.payload.len()));
+    let first_len = bytes.get(4..HEADER_LEN).map(|size| u32::get(size) as usize);
+    let second = first_len.and_then(|len| id_at(bytes, len.checked_add(HEADER_LEN)?));
     let has_table = frames(bytes).any(|frame| frame.id == Chunk::Maof.id_bytes());
     has_table || (id_at(bytes, 0).is_some_and(is_ours) && second.is_none_or(is_ours))
 }
@@ -69,11 +75,7 @@ impl<'a> Survey<'a> {
     fn of(bytes: &'a [u8]) -> Self {
         let mut survey = Self::default();
         for Frame { offset, id, payload } in frames(bytes) {
-            survey.end = offset + HEADER_LEN + payload.len();
-            if id == [0; 4] && payload.is_empty() {
-                continue;
-            }
-            survey.content_end = survey.end;
+            survey.content_end = offset + HEADER_LEN + payload.len();
             let Some(chunk) = Chunk::from_id(id) else { continue };
             match (chunk, survey.present.insert(chunk)) {
                 (Chunk::Mare, _) => survey.heights.push(offset as u32),
@@ -82,6 +84,7 @@ impl<'a> Survey<'a> {
                 _ => {}
             }
         }
+        survey.end = survey.content_end + zero_headers(&bytes[survey.content_end..]) * HEADER_LEN;
         survey
     }
 
@@ -99,7 +102,7 @@ type Owner = Option<(Slot, usize)>;
 /// Follows each offset as the game does. Gives the owner of each MARE.
 fn pair(survey: &Survey<'_>, map: &mut Wdl) -> Vec<Owner> {
     let mut owners = vec![None; survey.heights.len()];
-    let (mut position, mut expected) = (0, 0);
+    let mut expected = 0;
     let offsets = Slot::all().zip(survey.table.chunks_exact(4).map(u32::get));
     for (slot, offset) in offsets.filter(|&(_, offset)| offset != 0) {
         let is_next = survey.heights.get(expected) == Some(&offset);
@@ -111,9 +114,10 @@ fn pair(survey: &Survey<'_>, map: &mut Wdl) -> Vec<Owner> {
         };
         match owners[index] {
             Some((owner, _)) => map.layout.shared.push((slot, owner)),
-            None => owners[index] = Some((slot, position)),
+            None => owners[index] = Some((slot, map.tiles.slots.len())),
         }
-        (position, expected) = (position + 1, index + 1);
+        map.tiles.slots.push(slot);
+        expected = index + 1;
     }
     owners
 }
@@ -127,7 +131,7 @@ pub(super) fn file<O: Observer>(
     let mut map = Wdl::new(expansion.unwrap_or_else(|| survey.earliest_expansion()));
     (map.layout.paths, map.layout.unterminated_path) = Pool::from_block(survey.paths.to_vec());
     let owners = pair(&survey, &mut map);
-    map.tiles.values.reserve_exact(owners.iter().flatten().count() + map.layout.shared.len());
+    map.tiles.values.resize_with(map.tiles.slots.len(), Tile::default);
     map.layout.order.reserve(2 * owners.len() + Chunk::ALL.len());
 
     let mut reader =
@@ -152,18 +156,12 @@ pub(super) fn file<O: Observer>(
     tail(input, survey.end, &mut map)?;
 
     map.layout.chunks = Some(singles);
-    map.tiles.sort();
-    let copies: Vec<_> = map
-        .layout
-        .shared
-        .iter()
-        .filter_map(|&(slot, owner)| Some((slot, map.tiles.get(owner)?.clone())))
-        .collect();
-    for (slot, tile) in copies {
-        map.tiles.slots.push(slot);
-        map.tiles.values.push(tile);
+    for &(sharer, owner) in &map.layout.shared {
+        if let (Some(sharer), Some(owner)) = (map.tiles.position(sharer), map.tiles.position(owner))
+        {
+            map.tiles.values[sharer] = map.tiles.values[owner].clone();
+        }
     }
-    map.tiles.sort();
     if expansion.is_none() && places_by_file_id(&map) && !survey.present.contains(Chunk::Maoc) {
         map.expansion = map.expansion.max(Expansion::Legion);
     }
@@ -199,18 +197,13 @@ struct Reader {
 
 impl Reader {
     fn chunk<O: Observer>(&mut self, input: &mut Input<'_, O>) -> Result<()> {
-        let zero_headers = input
-            .input
-            .chunks_exact(HEADER_LEN)
-            .take_while(|header| *header == [0; HEADER_LEN])
-            .count();
+        let zero_headers = zero_headers(input.input);
         let live = id_at(input.input, 0).and_then(|id| Chunk::live(id, self.map.expansion));
         if live == Some(Chunk::Mare) {
             self.open = self.owners.next().flatten();
         }
-        let has = |mask| {
-            self.map.tiles.values.last().is_some_and(|tile| tile.payload_len(mask).is_some())
-        };
+        let has =
+            |position: usize, mask| self.map.tiles.values[position].payload_len(mask).is_some();
         let index = self.map.layout.order.len();
         let piece = match (live, self.open) {
             _ if zero_headers > 0 => {
@@ -219,12 +212,14 @@ impl Reader {
                 Piece::Zeros(zero_headers as u32)
             }
             (Some(Chunk::Mare), Some((slot, position))) => {
-                framed(input, &path!["tiles", position], |input| self.heights(input, slot))?;
+                framed(input, &path!["tiles", position], |input| {
+                    heights(input, &mut self.map.tiles.values[position])
+                })?;
                 Piece::Tile(Chunk::Mare, slot)
             }
-            (Some(mask), Some((slot, position))) if mask.is_per_tile() && !has(mask) => {
+            (Some(mask), Some((slot, position))) if mask.is_per_tile() && !has(position, mask) => {
                 framed(input, &path!["tiles", position, mask.field()], |input| {
-                    self.mask(input, mask)
+                    tile_mask(input, mask, &mut self.map.tiles.values[position])
                 })?;
                 Piece::Tile(mask, slot)
             }
@@ -240,35 +235,6 @@ impl Reader {
             }
         };
         self.map.layout.order.push(piece);
-        Ok(())
-    }
-
-    fn heights<O: Observer>(&mut self, input: &mut Input<'_, O>, slot: Slot) -> Result<()> {
-        expect_size(input, Tile::HEIGHTS_LEN)?;
-        let (outer, inner) =
-            (number(input, "outer", Role::Data)?, number(input, "inner", Role::Data)?);
-        self.map.tiles.slots.push(slot);
-        self.map.tiles.values.push(Tile {
-            outer,
-            inner,
-            holes: None,
-            ocean: None,
-            occlusion: None,
-        });
-        Ok(())
-    }
-
-    fn mask<O: Observer>(&mut self, input: &mut Input<'_, O>, mask: Chunk) -> Result<()> {
-        let Some(tile) = self.map.tiles.values.last_mut() else { return Ok(()) };
-        match mask {
-            Chunk::Maho => tile.holes = Some(whole(input)?),
-            Chunk::Maoe => tile.ocean = Some(whole(input)?),
-            _ => {
-                expect_size(input, input.input.len().next_multiple_of(2))?;
-                input.state.observer.recast(Role::Opaque);
-                tile.occlusion = Some(rest(input)?.into());
-            }
-        }
         Ok(())
     }
 
@@ -306,8 +272,27 @@ impl Reader {
     }
 }
 
+fn heights<O: Observer>(input: &mut Input<'_, O>, tile: &mut Tile) -> Result<()> {
+    expect_size(input, Tile::HEIGHTS_LEN)?;
+    fill(input, "outer", &mut tile.outer)?;
+    fill(input, "inner", &mut tile.inner)
+}
+
+fn tile_mask<O: Observer>(input: &mut Input<'_, O>, mask: Chunk, tile: &mut Tile) -> Result<()> {
+    match mask {
+        Chunk::Maho => tile.holes = Some(whole(input)?),
+        Chunk::Maoe => tile.ocean = Some(whole(input)?),
+        _ => {
+            expect_size(input, input.input.len().next_multiple_of(2))?;
+            input.state.observer.recast(Role::Opaque);
+            tile.occlusion = Some(rest(input)?.into());
+        }
+    }
+    Ok(())
+}
+
 /// Reads a chunk's header, and runs `payload` on what it frames.
-#[inline]
+#[inline(always)]
 fn framed<'a, O: Observer, T>(
     input: &mut Input<'a, O>,
     place: &[Step],

@@ -6,11 +6,9 @@ use super::tile::Slot;
 use super::{Tile, Wdl};
 use crate::core::error::{Result, error};
 use crate::core::name::Repr;
-use crate::core::output::Output;
 use crate::core::path::path;
-use crate::core::plain::put_all;
+use crate::core::plain::Plain;
 use crate::core::pool::PoolWriter;
-use crate::core::wire::Wire;
 
 pub(super) struct Written {
     pub(super) bytes: Vec<u8>,
@@ -29,13 +27,16 @@ enum Payload<'a> {
     Words(Chunk, &'a [u32]),
     List(Chunk, &'a dyn super::chunk::List),
     Tile(Chunk, Slot, &'a Tile),
+    /// MAOF, which is stamped last.
+    Table,
     Zeros(u32),
 }
 
 pub(super) fn file(map: &Wdl) -> Result<Written> {
     check_encodable(map)?;
     let (plan, paths) = (map.plan(), paths(map)?);
-    let payloads = payloads(map, &plan.pieces, &paths);
+    let payloads = payloads(map, &plan.pieces, &paths)
+        .ok_or_else(|| error!(Unencodable, "the layout names a chunk that the map lacks"))?;
     let tail = u64::from(plan.zero_tail) + map.layout.trailing.len() as u64;
     let size = payloads.iter().map(Payload::chunk_len).sum::<u64>() + tail;
     if size > u32::MAX.into() {
@@ -45,24 +46,23 @@ pub(super) fn file(map: &Wdl) -> Result<Written> {
         ));
     }
 
-    let mut output = Output::with_capacity(size as usize);
+    let mut bytes = vec![0; size as usize];
     let mut tile_offsets = vec![0; Slot::COUNT];
-    let (mut table_at, mut heights_at) = (0, Vec::new());
+    let (mut start, mut table_at, mut heights_at) = (0, 0, Vec::new());
     for payload in &payloads {
-        let start = output.bytes.len();
         match *payload {
-            Payload::Words(Chunk::Maof, _) => table_at = start + HEADER_LEN,
+            Payload::Table => table_at = start + HEADER_LEN,
             Payload::Tile(Chunk::Mare, slot, _) => tile_offsets[slot.index()] = start as u32,
             _ => {}
         }
         if !plan.dangling.is_empty() && payload.id() == Chunk::Mare.id_bytes() {
             heights_at.push(start as u32);
         }
-        payload.write(&mut output)?;
+        let len = payload.chunk_len() as usize;
+        payload.put(&mut bytes[start..][..len]);
+        start += len;
     }
-    output.grow(plan.zero_tail as usize);
-    output.bytes.extend_from_slice(&map.layout.trailing);
-    debug_assert_eq!(output.bytes.len() as u64, size, "the two passes disagree");
+    bytes[start + plan.zero_tail as usize..].copy_from_slice(&map.layout.trailing);
 
     for &(sharer, owner) in plan.shared {
         tile_offsets[sharer.index()] = tile_offsets[owner.index()];
@@ -73,8 +73,8 @@ pub(super) fn file(map: &Wdl) -> Result<Written> {
             tile_offsets[slot.index()] = offset;
         }
     }
-    put_all(&tile_offsets, &mut output.bytes[table_at..]);
-    Ok(Written { bytes: output.bytes, tile_offsets })
+    u32::put_all(&tile_offsets, &mut bytes[table_at..]);
+    Ok(Written { bytes, tile_offsets })
 }
 
 fn check_encodable(map: &Wdl) -> Result<()> {
@@ -123,33 +123,32 @@ fn paths(map: &Wdl) -> Result<Paths> {
     Ok(Paths { block, offsets })
 }
 
-fn payloads<'a>(map: &'a Wdl, pieces: &[Piece], paths: &'a Paths) -> Vec<Payload<'a>> {
-    const EMPTY_TABLE: &[u32] = &[0; Slot::COUNT];
+/// `None` if a piece has no content, which planning rules out.
+fn payloads<'a>(map: &'a Wdl, pieces: &[Piece], paths: &'a Paths) -> Option<Vec<Payload<'a>>> {
     let mut unknown = map.unknown_chunks.iter();
     // A tile's masks follow its heights, so only the heights need a search.
-    let mut tile = None;
-    let payload = |piece: &Piece| {
-        Some(match *piece {
+    let (mut tile, mut position) = (None, map.tiles.cursor());
+    let mut payloads = Vec::with_capacity(pieces.len());
+    for piece in pieces {
+        payloads.push(match *piece {
             Piece::Single(chunk @ Chunk::Mver) => {
                 Payload::Words(chunk, std::slice::from_ref(&map.version))
             }
             Piece::Single(chunk @ Chunk::Mwmo) => Payload::Bytes(chunk.id_bytes(), &paths.block),
             Piece::Single(chunk @ Chunk::Mwid) => Payload::Words(chunk, &paths.offsets),
-            Piece::Single(chunk @ Chunk::Maof) => Payload::Words(chunk, EMPTY_TABLE),
+            Piece::Single(Chunk::Maof) => Payload::Table,
             Piece::Single(chunk) => Payload::List(chunk, map.list(chunk)?),
             Piece::Tile(chunk, slot) => {
                 if chunk == Chunk::Mare {
-                    tile = map.tiles.get(slot);
+                    tile = position(slot).map(|index| &map.tiles.values[index]);
                 }
                 Payload::Tile(chunk, slot, tile?)
             }
             Piece::Unknown => unknown.next().map(|chunk| Payload::Bytes(chunk.id, &chunk.data))?,
             Piece::Zeros(headers) => Payload::Zeros(headers),
-        })
-    };
-    let mut payloads = Vec::with_capacity(pieces.len());
-    payloads.extend(pieces.iter().filter_map(payload));
-    payloads
+        });
+    }
+    Some(payloads)
 }
 
 impl Payload<'_> {
@@ -159,6 +158,7 @@ impl Payload<'_> {
             Self::Words(chunk, _) | Self::List(chunk, _) | Self::Tile(chunk, ..) => {
                 chunk.id_bytes()
             }
+            Self::Table => Chunk::Maof.id_bytes(),
             Self::Zeros(_) => [0; 4],
         }
     }
@@ -170,33 +170,37 @@ impl Payload<'_> {
             Self::Words(_, words) => words.len() * 4,
             Self::List(_, list) => list.byte_len(),
             Self::Tile(chunk, _, tile) => tile.payload_len(chunk).unwrap_or(0),
+            Self::Table => Slot::COUNT * 4,
             Self::Zeros(headers) => return u64::from(headers) * HEADER_LEN as u64,
         };
         (HEADER_LEN + payload) as u64
     }
 
-    fn write(&self, output: &mut Output<'_>) -> Result<()> {
-        let len = self.chunk_len() as usize;
-        if let Self::Zeros(_) = self {
-            output.grow(len);
-            return Ok(());
-        }
-        output.put(&[u32::from_be_bytes(self.id()), (len - HEADER_LEN) as u32]);
+    /// Fills in the chunk's place, which holds zeros.
+    #[inline]
+    fn put(&self, place: &mut [u8]) {
+        let Some((header, payload)) = place.split_first_chunk_mut::<HEADER_LEN>() else { return };
         match *self {
-            Self::Bytes(_, bytes) => output.bytes.extend_from_slice(bytes),
-            Self::Words(_, words) => u32::write_all(words, output, 0)?,
-            Self::List(_, list) => list.write_records(output)?,
-            Self::Tile(Chunk::Maho, _, tile) => tile.holes.iter().for_each(|mask| output.put(mask)),
-            Self::Tile(Chunk::Maoe, _, tile) => tile.ocean.iter().for_each(|mask| output.put(mask)),
+            Self::Bytes(_, bytes) => payload.copy_from_slice(bytes),
+            Self::Words(_, words) => u32::put_all(words, payload),
+            Self::List(_, list) => list.put_records(payload),
+            Self::Tile(Chunk::Maho, _, tile) => {
+                tile.holes.iter().for_each(|mask| mask.put(payload))
+            }
+            Self::Tile(Chunk::Maoe, _, tile) => {
+                tile.ocean.iter().for_each(|mask| mask.put(payload))
+            }
             Self::Tile(Chunk::Maoc, _, tile) => {
-                output.bytes.extend_from_slice(tile.occlusion.as_deref().unwrap_or_default())
+                tile.occlusion.iter().for_each(|mesh| payload.copy_from_slice(mesh))
             }
             Self::Tile(_, _, tile) => {
-                i16::write_all(tile.outer.as_flattened(), output, 0)?;
-                i16::write_all(tile.inner.as_flattened(), output, 0)?;
+                let (outer, inner) = payload.split_at_mut(size_of_val(&tile.outer));
+                Plain::put_all(&tile.outer, outer);
+                Plain::put_all(&tile.inner, inner);
             }
-            Self::Zeros(_) => {}
+            Self::Table => {}
+            Self::Zeros(_) => return,
         }
-        Ok(())
+        [u32::from_be_bytes(self.id()), payload.len() as u32].put(header);
     }
 }

@@ -119,14 +119,14 @@ impl Wdl {
         }
         let mut singles = ChunkSet::default();
         let mut written = vec![false; self.tiles.slots.len()];
-        let mut unknown = self.unknown_chunks.iter();
+        let (mut unknown, mut position) = (self.unknown_chunks.iter(), self.tiles.cursor());
         // The tile that a mask would belong to here, with the masks that it has and has had so far.
         let mut open: Option<(Slot, ChunkSet, ChunkSet)> = None;
         let is_complete =
             |open: Option<(Slot, _, _)>| open.is_none_or(|(_, all, seen)| all == seen);
         let follows = pieces.iter().all(|&piece| match piece {
             Piece::Single(chunk) => chunk.exists_in(self.expansion) && singles.insert(chunk),
-            Piece::Tile(Chunk::Mare, slot) => self.tiles.position(slot).is_some_and(|index| {
+            Piece::Tile(Chunk::Mare, slot) => position(slot).is_some_and(|index| {
                 let next = (slot, self.tiles.values[index].mask_set(), ChunkSet::default());
                 is_complete(open.replace(next)) && !std::mem::replace(&mut written[index], true)
             }),

@@ -127,6 +127,17 @@ impl Tiles {
         self.slots.binary_search(&slot).ok()
     }
 
+    /// A search for callers that mostly ask in slot order, and so mostly need none.
+    pub(super) fn cursor(&self) -> impl FnMut(Slot) -> Option<usize> {
+        let mut next = 0;
+        move |slot| {
+            let found =
+                if self.slots.get(next) == Some(&slot) { next } else { self.position(slot)? };
+            next = found + 1;
+            Some(found)
+        }
+    }
+
     pub(super) fn get(&self, slot: Slot) -> Option<&Tile> {
         self.position(slot).map(|index| &self.values[index])
     }
@@ -153,6 +164,7 @@ impl Tiles {
     }
 
     /// Restores slot order after tiles were pushed in another.
+    #[cfg(feature = "json")]
     pub(super) fn sort(&mut self) {
         if !self.slots.is_sorted() {
             let mut pairs: Vec<_> = self.slots.drain(..).zip(self.values.drain(..)).collect();

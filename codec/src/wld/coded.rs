@@ -70,7 +70,11 @@ impl<const WIDTH: usize> Wire for CodedString<WIDTH> {
             2 => number::<u16, O>(input, "length", Role::Count)?.into(),
             _ => number(input, "length", Role::Count)?,
         };
-        let decoded = toggled(span(input, len.into(), |coded| quoted(&toggled(coded)))?);
+        let coded = span(input, len.into(), |coded| quoted(&toggled(coded)))?;
+        if WIDTH == 4 && coded.is_empty() {
+            return Ok(Self::default());
+        }
+        let decoded = toggled(coded);
         let end = decoded.iter().position(|&byte| byte == 0).unwrap_or(decoded.len());
         let (text, ending) = decoded.split_at(end);
         let ending = (ending != Self::usual_ending(text)).then(|| ending.into());

@@ -139,7 +139,7 @@ fn describe_type(type_id: u32) -> String {
     format!("{type_id:#04x} {}", known.map_or("(no known layout)", |(_, name)| name))
 }
 
-#[inline]
+#[inline(always)]
 fn body<O: Observer>(
     input: &mut Input<'_, O>,
     type_id: u32,

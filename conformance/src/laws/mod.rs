@@ -33,10 +33,8 @@ pub fn values(document: &Document) {
     let mut expected = tree::meaning(document);
     restamp::renumber(&mut expected, &encoded);
     // As text, so that -0 and 0 differ.
-    assert!(
-        tree::meaning(&reread).to_string() == expected.to_string(),
-        "the meaning changed; it was {expected}"
-    );
+    let (got, expected) = (tree::meaning(&reread).to_string(), expected.to_string());
+    assert!(got == expected, "the meaning changed; it was {expected}");
 }
 
 /// **json**: the JSON form encodes to the same bytes as `document`, and without its `layout` keys
