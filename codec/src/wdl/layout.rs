@@ -149,7 +149,7 @@ impl Wdl {
         let still_shared = self.layout.shared.iter().all(|&(sharer, owner)| {
             self.tiles.position(sharer).zip(self.tiles.position(owner)).is_some_and(
                 |(sharer, owner)| {
-                    let is_equal = self.tiles.values[sharer] == self.tiles.values[owner];
+                    let is_equal = self.tiles.values[sharer].is_same_as(&self.tiles.values[owner]);
                     is_equal && owners[owner] && !std::mem::replace(&mut written[sharer], true)
                 },
             )

@@ -48,6 +48,17 @@ impl Tile {
         row < 16 && column < 16 && self.ocean.is_some_and(is_set)
     }
 
+    /// As `==`, but thousands of slots that share a huge mesh do not each compare its bytes.
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        match (&self.occlusion, &other.occlusion) {
+            (Some(ours), Some(theirs)) if Arc::ptr_eq(ours, theirs) => {
+                let fixed = |tile: &Self| (tile.outer, tile.inner, tile.holes, tile.ocean);
+                fixed(self) == fixed(other)
+            }
+            _ => self == other,
+        }
+    }
+
     /// The size of this tile's `chunk`, if it has one.
     pub(super) fn payload_len(&self, chunk: Chunk) -> Option<usize> {
         match chunk {
