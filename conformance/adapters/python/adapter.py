@@ -1,0 +1,42 @@
+"""Puts the library in wdl.py within reach of the suite, as docs/protocol.md describes.
+
+worldcodec conform --format wdl -- python3 conformance/adapters/python/adapter.py
+"""
+
+import base64
+import json
+import sys
+from typing import Any
+
+import wdl
+
+OPS = ["roundtrip", "decode", "edit"]
+
+
+def answer(request: dict[str, Any]) -> dict[str, Any]:
+    if request["op"] == "hello":
+        return {"name": "wdl.py", "formats": ["wdl"], "ops": OPS}
+    world = wdl.Map(base64.b64decode(request["data"]), request["expansion"])
+    if request["op"] == "decode":
+        return {"json": world.to_json()}
+    for edit in request.get("edits", []):
+        match edit["edit"]:
+            case "insert_tile":
+                world.insert_tile(edit["tile"])
+            case "remove_tile":
+                world.remove_tile(edit["x"], edit["y"])
+            case "move_tile":
+                world.move_tile(edit["x"], edit["y"], edit["to_x"], edit["to_y"])
+            case other:
+                return {"unsupported": f"no {other} edit"}
+    return {"data": base64.b64encode(world.to_bytes()).decode()}
+
+
+if __name__ == "__main__":
+    for line in sys.stdin.buffer:
+        try:
+            reply = answer(json.loads(line))
+        except wdl.WdlError as error:
+            # Only this is a refusal. Any other exception is a bug, and must show as one.
+            reply = {"rejected": str(error)}
+        print(json.dumps(reply), flush=True)

@@ -1,0 +1,234 @@
+"""Reads, edits and writes World of Warcraft WDL files, after docs/formats/wdl.md."""
+
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+EXPANSIONS = ["vanilla", "tbc", "wotlk", "cata", "mop", "wod", "legion", "bfa"]
+EXPANSIONS += ["shadowlands", "dragonflight", "tww"]
+
+
+class WdlError(Exception):
+    """The file cannot be read, or the edit cannot be made."""
+
+
+class Kind(NamedTuple):
+    """What a chunk id stands for."""
+
+    code: str  # The `struct` code of the numbers in the payload
+    record: int  # The size of a record, in bytes
+    repeats: bool = True  # Whether it has any number of records, or exactly one
+    first: str = "vanilla"
+    last: str = "tww"
+
+
+# In canonical order. Object records stay as 32-bit words, which keeps a NaN's bits.
+KINDS = {
+    "MVER": Kind("I", 4, repeats=False),
+    "MWMO": Kind("B", 1),
+    "MWID": Kind("I", 4),
+    "MODF": Kind("I", 64),
+    "MLDD": Kind("I", 36, first="legion"),
+    "MLDX": Kind("I", 28, first="legion"),
+    "MLDF": Kind("I", 8, first="bfa"),
+    "MLDL": Kind("I", 4, first="shadowlands"),
+    "MLDB": Kind("B", 1, first="shadowlands"),
+    "MLMD": Kind("I", 40, first="legion"),
+    "MLMX": Kind("I", 28, first="legion"),
+    "MLMB": Kind("B", 1, first="bfa"),
+    "MSSN": Kind("I", 32, first="shadowlands"),
+    "MSSC": Kind("I", 28, first="shadowlands"),
+    "MSSO": Kind("I", 48, first="shadowlands"),
+    "MSSF": Kind("I", 8, first="shadowlands"),
+    "MSLD": Kind("I", 32, first="tww"),
+    "MSLI": Kind("i", 4, first="tww"),
+    "MAOF": Kind("I", 4 * 4096, repeats=False),
+    "MARE": Kind("h", 1090, repeats=False),
+    "MAOC": Kind("B", 2, last="wod"),
+    "MAOE": Kind("B", 32, repeats=False, first="legion"),
+    "MAHO": Kind("H", 32, repeats=False, first="tbc"),
+}
+MASKS = {"MAOC": "occlusion", "MAOE": "ocean", "MAHO": "holes"}
+LISTS = {"MLDL": "mldl", "MLDB": "mldb", "MLMB": "mlmb", "MSLI": "sky_schedule_indices"}
+GROUPS = [{"MWMO", "MWID", "MODF"}, {"MLDD", "MLDX", "MLMD", "MLMX"}]
+PADDING = "\0\0\0\0"
+
+
+@dataclass(eq=False)
+class Chunk:
+    id: str
+    values: list[int]
+    code: str = "B"
+
+    @classmethod
+    def parse(cls, id: str, payload: bytes) -> "Chunk":
+        kind, size = KINDS[id], len(payload)
+        if size % kind.record or not (kind.repeats or size == kind.record):
+            raise WdlError(f"{id} cannot have {size} bytes")
+        count = size // struct.calcsize(f"<{kind.code}")
+        return cls(id, list(struct.unpack(f"<{count}{kind.code}", payload)), kind.code)
+
+    def to_bytes(self) -> bytes:
+        payload = struct.pack(f"<{len(self.values)}{self.code}", *self.values)
+        return (
+            struct.pack("<4sI", self.id[::-1].encode("latin-1"), len(payload)) + payload
+        )
+
+
+def walk(data: bytes) -> Iterator[tuple[int, str, bytes]]:
+    """Yields each chunk's offset, id and payload."""
+    offset = 0
+    while offset + 8 <= len(data):
+        stored_id, size = struct.unpack_from("<4sI", data, offset)
+        end = offset + 8 + size
+        if end > len(data):
+            raise WdlError(f"the chunk at {offset} runs past the end of the file")
+        yield offset, stored_id[::-1].decode("latin-1"), data[offset + 8 : end]
+        offset = end
+
+
+def slot_at(x: int, y: int) -> int:
+    if not (0 <= x < 64 and 0 <= y < 64):
+        raise WdlError(f"({x}, {y}) is outside the map")
+    return y * 64 + x
+
+
+def rows(values: list[int], width: int) -> list[list[int]]:
+    return [values[start : start + width] for start in range(0, len(values), width)]
+
+
+class Map:
+    def __init__(self, data: bytes, expansion: str) -> None:
+        index = EXPANSIONS.index
+        self.known_ids = {
+            id
+            for id, kind in KINDS.items()
+            if index(kind.first) <= index(expansion) <= index(kind.last)
+        }
+        chunks = list(walk(data))
+        table = next((payload for _, id, payload in chunks if id == "MAOF"), None)
+        if table is None:
+            raise WdlError("there is no MAOF")
+        offsets = Chunk.parse("MAOF", table).values
+        targets = set(offsets) - {0}
+
+        self.order: list[Chunk] = []  # Every chunk, as it will be written
+        self.once: dict[str, Chunk] = {}
+        self.unknown: list[Chunk] = []
+        tile_at: dict[int, dict[str, Chunk]] = {}
+        tile: dict[str, Chunk] | None = None  # The one that the next mask belongs to
+        for offset, id, payload in chunks:
+            if id == "MARE":
+                tile = tile_at.setdefault(offset, {}) if offset in targets else None
+            home = tile if id == "MARE" or id in MASKS else self.once
+            if id in self.known_ids and home is not None and id not in home:
+                chunk = home[id] = Chunk.parse(id, payload)
+            else:
+                chunk = Chunk(id, list(payload))
+                if id != PADDING or payload:
+                    self.unknown.append(chunk)
+            self.order.append(chunk)
+
+        self.trailing = data[sum(8 + len(payload) for _, _, payload in chunks) :]
+        self.tiles = {s: tile_at[at] for s, at in enumerate(offsets) if at in tile_at}
+        self.dangling = {s: at for s, at in enumerate(offsets) if at not in tile_at}
+
+    def to_bytes(self) -> bytes:
+        out = bytearray()
+        starts = {}
+        for chunk in self.order:
+            starts[chunk] = len(out)
+            out += chunk.to_bytes()
+        offsets = [
+            starts[self.tiles[slot]["MARE"]]
+            if slot in self.tiles
+            else self.dangling.get(slot, 0)
+            for slot in range(4096)
+        ]
+        struct.pack_into("<4096I", out, starts[self.once["MAOF"]] + 8, *offsets)
+        return bytes(out) + self.trailing
+
+    def to_json(self) -> dict[str, Any]:
+        """The JSON form, without the lists of records."""
+        values = {id: chunk.values for id, chunk in self.once.items()}
+        paths = bytes(values.get("MWMO", []))
+
+        def path_at(offset: int) -> str | int:
+            end = paths.find(0, offset, offset + 1025)
+            return offset if end < 0 else paths[offset:end].decode("latin-1")
+
+        return {
+            "version": values.get("MVER", [18])[0],
+            "wmo_paths": [path_at(offset) for offset in values.get("MWID", [])],
+            **{key: values.get(id, []) for id, key in LISTS.items()},
+            "tiles": [self.tile_to_json(slot) for slot in sorted(self.tiles)],
+            "unknown_chunks": [{"id": c.id, "data": c.values} for c in self.unknown],
+        }
+
+    def tile_to_json(self, slot: int) -> dict[str, Any]:
+        tile = self.tiles[slot]
+        heights = tile["MARE"].values
+        return {
+            "x": slot % 64,
+            "y": slot // 64,
+            "outer": rows(heights[: 17 * 17], 17),
+            "inner": rows(heights[17 * 17 :], 16),
+            **{key: tile[id].values for id, key in MASKS.items() if id in tile},
+        }
+
+    def insert_tile(self, form: dict[str, Any]) -> None:
+        """Takes a tile in the JSON form, and replaces any that is in its slot."""
+        slot = slot_at(form["x"], form["y"])
+        values = {"MARE": [h for row in form["outer"] + form["inner"] for h in row]}
+        values |= {id: form[key] for id, key in MASKS.items() if key in form}
+        if foreign := values.keys() - self.known_ids:
+            raise WdlError(f"this expansion has no {min(foreign)}")
+        self.tiles[slot] = {id: Chunk(id, values[id], KINDS[id].code) for id in values}
+        self._rebuild()
+
+    def remove_tile(self, x: int, y: int) -> None:
+        if self.tiles.pop(slot_at(x, y), None) is None:
+            raise WdlError(f"there is no tile at ({x}, {y})")
+        self._rebuild()
+
+    def move_tile(self, x: int, y: int, to_x: int, to_y: int) -> None:
+        source, target = slot_at(x, y), slot_at(to_x, to_y)
+        if source not in self.tiles:
+            raise WdlError(f"there is no tile at ({x}, {y})")
+        if target in self.tiles:
+            raise WdlError(f"there is already a tile at ({to_x}, {to_y})")
+        self.tiles[target] = self.tiles.pop(source)
+        self._rebuild()
+
+    def _rebuild(self) -> None:
+        """Puts the chunks in canonical order."""
+        self.once.setdefault("MVER", Chunk("MVER", [18], "I"))
+        for group in GROUPS:
+            if group & self.once.keys():
+                self.once = {id: Chunk(id, []) for id in group} | self.once
+        # Copies, so that slots which shared a tile each get their own.
+        self.tiles = {
+            slot: {id: replace(tile[id]) for id in KINDS if id in tile}
+            for slot, tile in sorted(self.tiles.items())
+        }
+        early = self._count_adoptable()
+        self.order = [
+            *(self.once[id] for id in KINDS if id in self.once),
+            *self.unknown[:early],
+            *(chunk for tile in self.tiles.values() for chunk in tile.values()),
+            *self.unknown[early:],
+            *(c for c in self.order if c.id == PADDING and not c.values),
+        ]
+        self.dangling = {}
+
+    def _count_adoptable(self) -> int:
+        """How many unknown chunks must precede the tiles, lest the last adopt a mask."""
+        last_tile = self.tiles[max(self.tiles)] if self.tiles else {}
+        count = 0
+        for position, chunk in enumerate(self.unknown, 1):
+            if chunk.id == "MARE":
+                break
+            if chunk.id in (MASKS.keys() & self.known_ids) - last_tile.keys():
+                count = position
+        return count
