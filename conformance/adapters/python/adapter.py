@@ -5,12 +5,14 @@ worldcodec conform --format wdl -- python3 conformance/adapters/python/adapter.p
 
 import base64
 import json
+import re
 import sys
 from typing import Any
 
 import wdl
 
 OPS = ["roundtrip", "decode", "edit"]
+HEIGHT = re.compile(r"tiles\[(\d+)\]\.(outer|inner)\[(\d+)\]\[(\d+)\]")
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:
@@ -27,8 +29,11 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
                 world.remove_tile(edit["x"], edit["y"])
             case "move_tile":
                 world.move_tile(edit["x"], edit["y"], edit["to_x"], edit["to_y"])
-            case other:
-                return {"unsupported": f"no {other} edit"}
+            case "set" if path := HEIGHT.fullmatch(edit["path"]):
+                tile, grid, row, column = path.groups()
+                world.set_height(int(tile), grid, int(row), int(column), edit["value"])
+            case _:
+                return {"unsupported": "only tiles and their heights can be edited"}
     return {"data": base64.b64encode(world.to_bytes()).decode()}
 
 
@@ -37,6 +42,6 @@ if __name__ == "__main__":
         try:
             reply = answer(json.loads(line))
         except wdl.WdlError as error:
-            # Only this is a refusal. Any other exception is a bug, and must show as one.
+            # Any other exception is a bug: let it end the process, and be reported.
             reply = {"rejected": str(error)}
         print(json.dumps(reply), flush=True)

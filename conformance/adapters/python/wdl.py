@@ -57,6 +57,8 @@ PADDING = "\0\0\0\0"
 
 @dataclass(eq=False)
 class Chunk:
+    """A payload as numbers. Compared by identity, so that it can key a dict."""
+
     id: str
     values: list[int]
     code: str = "B"
@@ -68,6 +70,15 @@ class Chunk:
             raise WdlError(f"{id} cannot have {size} bytes")
         count = size // struct.calcsize(f"<{kind.code}")
         return cls(id, list(struct.unpack(f"<{count}{kind.code}", payload)), kind.code)
+
+    @classmethod
+    def checked(cls, id: str, values: list[int]) -> "Chunk":
+        try:
+            return cls.parse(
+                id, struct.pack(f"<{len(values)}{KINDS[id].code}", *values)
+            )
+        except struct.error as error:
+            raise WdlError(f"a value does not fit in {id}: {error}") from None
 
     def to_bytes(self) -> bytes:
         payload = struct.pack(f"<{len(self.values)}{self.code}", *self.values)
@@ -98,7 +109,13 @@ def rows(values: list[int], width: int) -> list[list[int]]:
     return [values[start : start + width] for start in range(0, len(values), width)]
 
 
+def lengths(tile: dict[str, Chunk]) -> dict[str, int]:
+    return {id: len(chunk.values) for id, chunk in tile.items()}
+
+
 class Map:
+    """A file's chunks, with its tiles by slot. Writing stamps their offsets anew."""
+
     def __init__(self, data: bytes, expansion: str) -> None:
         index = EXPANSIONS.index
         self.known_ids = {
@@ -177,15 +194,36 @@ class Map:
             **{key: tile[id].values for id, key in MASKS.items() if id in tile},
         }
 
+    def set_height(self, tile: int, grid: str, row: int, col: int, height: int) -> None:
+        """Changes a point of the "outer" or "inner" grid. Tiles count in slot order."""
+        try:
+            form = self.tile_to_json(sorted(self.tiles)[tile])
+            form[grid][row][col] = height
+        except IndexError:
+            raise WdlError(f"there is no tiles[{tile}].{grid}[{row}][{col}]") from None
+        self.insert_tile(form)
+
     def insert_tile(self, form: dict[str, Any]) -> None:
         """Takes a tile in the JSON form, and replaces any that is in its slot."""
         slot = slot_at(form["x"], form["y"])
-        values = {"MARE": [h for row in form["outer"] + form["inner"] for h in row]}
-        values |= {id: form[key] for id, key in MASKS.items() if key in form}
-        if foreign := values.keys() - self.known_ids:
-            raise WdlError(f"this expansion has no {min(foreign)}")
-        self.tiles[slot] = {id: Chunk(id, values[id], KINDS[id].code) for id in values}
-        self._rebuild()
+        grids = form["outer"] + form["inner"]
+        if [len(row) for row in grids] != [17] * 17 + [16] * 16:
+            raise WdlError("outer must be 17 by 17, and inner 16 by 16")
+        new = {"MARE": Chunk.checked("MARE", [h for row in grids for h in row])}
+        for id, key in MASKS.items():
+            if form.get(key) is not None:
+                if id not in self.known_ids:
+                    raise WdlError(f"this expansion has no {id}")
+                new[id] = Chunk.checked(id, form[key])
+
+        old = self.tiles.get(slot, {})
+        is_shared = sum(tile is old for tile in self.tiles.values()) > 1
+        if lengths(old) == lengths(new) and not is_shared:
+            for id, chunk in new.items():
+                old[id].values = chunk.values
+        else:
+            self.tiles[slot] = new
+            self._rebuild()
 
     def remove_tile(self, x: int, y: int) -> None:
         if self.tiles.pop(slot_at(x, y), None) is None:
