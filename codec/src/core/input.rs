@@ -11,6 +11,7 @@ use super::byte_map::{Observer, Role};
 use super::error::{Error, Result, error};
 use super::path::Step;
 use super::plain::{Plain, trace_all};
+use super::plural::{counted, counted_as};
 use super::pool::Pool;
 use super::wire::Wire;
 
@@ -56,7 +57,13 @@ pub(crate) fn bytes<'a, O>(input: &mut Input<'a, O>, len: u64) -> Result<&'a [u8
 #[cold]
 pub(crate) fn truncated<O>(input: &Input<'_, O>, wanted: u64) -> Error {
     let left = input.input.len();
-    error!(Truncated, "needs {wanted} bytes, but only {left} remain").at(offset(input))
+    error!(
+        Truncated,
+        "needs {}, but only {}",
+        counted(wanted, "byte"),
+        counted_as(left, "remains", "remain")
+    )
+    .at(offset(input))
 }
 
 /// Takes `len` bytes that the byte map shows as one span.
@@ -74,7 +81,7 @@ pub(crate) fn span<'a, O: Observer>(
 
 /// Takes whatever remains as one span.
 pub(crate) fn rest<'a, O: Observer>(input: &mut Input<'a, O>) -> Result<&'a [u8]> {
-    span(input, input.input.len() as u64, |bytes| format!("{} bytes", bytes.len()))
+    span(input, input.input.len() as u64, |bytes| counted(bytes.len(), "byte"))
 }
 
 /// Runs `parser` as the named part of a value, for the byte map and for errors.

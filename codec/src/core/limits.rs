@@ -1,6 +1,7 @@
 //! The ceilings that keep hostile input cheap.
 
 use super::error::{Result, error};
+use super::plural::counted;
 
 /// The largest file or archive member that is read unless the caller allows more: 128 MiB.
 ///
@@ -14,7 +15,12 @@ pub(crate) const MAX_NAME_LEN: usize = 1024;
 /// Refuses `size` bytes if that is more than `max_size`.
 pub(crate) fn check_size(size: u64, max_size: u64) -> Result<()> {
     if size > max_size {
-        return Err(error!(TooLarge, "{size} bytes is over the size limit of {max_size} bytes"));
+        return Err(error!(
+            TooLarge,
+            "{} is over the size limit of {}",
+            counted(size, "byte"),
+            counted(max_size, "byte")
+        ));
     }
     Ok(())
 }

@@ -17,6 +17,7 @@ pub(crate) mod open_enum;
 pub(crate) mod output;
 pub(crate) mod path;
 pub(crate) mod plain;
+pub(crate) mod plural;
 pub(crate) mod pool;
 pub(crate) mod repeats;
 pub(crate) mod text;

@@ -7,6 +7,7 @@ use super::error::{Error, Result, error};
 use super::input::{Input, bytes, field, number, offset};
 use super::output::Output;
 use super::plain::{Plain, trace_all};
+use super::plural::{counted, counted_as};
 
 /// `arg` is what the enclosing record hands down: a version, flags or a count.
 pub(crate) trait Wire: Sized {
@@ -111,7 +112,11 @@ pub(crate) fn parse_list<T: Wire, O: Observer>(
 
 #[cold]
 pub(crate) fn count_too_large(count: u64, left: usize) -> Error {
-    error!(Truncated, "a count of {count} does not fit the {left} bytes that remain")
+    error!(
+        Truncated,
+        "a count of {count} does not fit the {}",
+        counted_as(left, "byte that remains", "bytes that remain")
+    )
 }
 
 /// Writes a list whose count has been written elsewhere.
@@ -124,7 +129,11 @@ pub(crate) fn write_list<T: Wire>(
 ) -> Result<()> {
     if items.len() as u64 != count {
         let len = items.len();
-        return Err(error!(Unencodable, "has {len} items, but the count it goes by is {count}"));
+        return Err(error!(
+            Unencodable,
+            "has {}, but the count it goes by is {count}",
+            counted(len, "item")
+        ));
     }
     T::write_all(items, output, arg)
 }

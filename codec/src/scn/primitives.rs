@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::core::declared::*;
+use crate::core::plural::counted;
 
 /// A boolean that keeps its stored number. Any number but 0 is true.
 #[derive(Clone, Copy, Default)]
@@ -100,7 +101,7 @@ impl<const N: usize> Plain for Padding<N> {
 
     fn trace(&self, offset: usize, observer: &mut impl Observer) {
         observer.recast(Role::Layout);
-        observer.leaf(offset, N, || format!("{N} bytes"));
+        observer.leaf(offset, N, || counted(N, "byte"));
     }
 }
 

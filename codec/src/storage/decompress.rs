@@ -5,6 +5,7 @@
 use std::io::{self, Read};
 
 use crate::core::error::{Result, error};
+use crate::core::plural::counted;
 
 #[derive(Clone, Copy)]
 pub(super) enum Method {
@@ -34,10 +35,18 @@ impl Method {
         let found = stream.take(limit).read_to_end(out);
         let found = found.map_err(|why| error!(Malformed, "the {name} data is damaged ({why})"))?;
         if found as u64 > expected {
-            return Err(error!(Malformed, "the {name} data holds more than {expected} bytes"));
+            return Err(error!(
+                Malformed,
+                "the {name} data holds more than {}",
+                counted(expected, "byte")
+            ));
         }
         if found as u64 != expected {
-            return Err(error!(Malformed, "the {name} data ends at {found} of {expected} bytes"));
+            return Err(error!(
+                Malformed,
+                "the {name} data ends at {found} of {}",
+                counted(expected, "byte")
+            ));
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use std::path::Path;
 use super::context::Context;
 use crate::core::error::{Result, error};
 use crate::core::limits::check_size;
+use crate::core::plural::counted;
 
 /// As many links in a row as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -47,7 +48,11 @@ fn read_bounded(path: &Path, max_size: u64) -> Result<Vec<u8>> {
     bytes.try_reserve_exact(expected).map_err(io::Error::from)?;
     File::open(path)?.take(max_size.saturating_add(1)).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > max_size {
-        return Err(error!(TooLarge, "the input is over the size limit of {max_size} bytes"));
+        return Err(error!(
+            TooLarge,
+            "the input is over the size limit of {}",
+            counted(max_size, "byte")
+        ));
     }
     Ok(bytes)
 }

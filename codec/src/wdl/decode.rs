@@ -15,6 +15,7 @@ use crate::core::error::{Result, error};
 use crate::core::input::{self, Input, confined, field, fill, nested, number, offset, rest, span};
 use crate::core::path::{Step, path};
 use crate::core::plain::Plain;
+use crate::core::plural::{counted, counted_as};
 use crate::core::pool::Pool;
 use crate::core::text::quoted;
 use crate::core::wire::Wire;
@@ -184,7 +185,7 @@ fn tail<O: Observer>(input: &mut Input<'_, O>, chunks_end: usize, map: &mut Wdl)
 }
 
 fn zero_span<O: Observer>(input: &mut Input<'_, O>, len: usize) -> Result<()> {
-    span(input, len as u64, |zeros| format!("{} zeros", zeros.len())).map(drop)
+    span(input, len as u64, |zeros| counted(zeros.len(), "zero")).map(drop)
 }
 
 struct Reader {
@@ -306,8 +307,9 @@ fn framed<'a, O: Observer, T>(
         if size as usize > left {
             let error = error!(
                 Truncated,
-                "chunk {} has a size of {size}, but only {left} bytes remain",
-                show(id)
+                "chunk {} has a size of {size}, but only {}",
+                show(id),
+                counted_as(left, "byte remains", "bytes remain")
             );
             return Err(error.at(offset(input)));
         }

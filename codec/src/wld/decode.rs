@@ -9,6 +9,7 @@ use crate::core::declared::*;
 use crate::core::error::error;
 use crate::core::input::{self, bytes, confined, nested, number, rest};
 use crate::core::path::path;
+use crate::core::plural::{counted, counted_as};
 use crate::core::pool::Pool;
 use crate::core::text::quoted;
 
@@ -85,7 +86,7 @@ fn string_pool<O: Observer>(
     path!["layout", "string_padding"]
         .into_iter()
         .for_each(|step| observer.enter(step, Role::Layout, end));
-    observer.leaf(end, padding.len(), || format!("{} bytes", padding.len()));
+    observer.leaf(end, padding.len(), || counted(padding.len(), "byte"));
     (0..2).for_each(|_| observer.leave());
     layout.string_padding = (padding != aligning_zeros(end - start)).then(|| padding.to_vec());
     Ok(())
@@ -94,7 +95,7 @@ fn string_pool<O: Observer>(
 fn trace_strings(pool: &Pool, mut offset: usize, observer: &mut impl Observer) {
     let len = pool.bytes().len();
     if observer.folds() {
-        observer.leaf(offset, len, || format!("{} coded strings", pool.strings().count()));
+        observer.leaf(offset, len, || counted(pool.strings().count(), "coded string"));
     } else if observer.wants(offset, len) {
         for (index, string) in pool.strings().enumerate() {
             observer.enter(index.into(), Role::Layout, offset);
@@ -120,8 +121,8 @@ fn fragment<O: Observer>(
     if size as usize > input.len() {
         let error = error!(
             Truncated,
-            "fragment {id} has a size of {size}, but only {} bytes remain",
-            input.len()
+            "fragment {id} has a size of {size}, but only {}",
+            counted_as(input.len(), "byte remains", "bytes remain")
         );
         return Err(error.at(offset(input)));
     }

@@ -5,6 +5,7 @@ use super::reference::Reference;
 use super::{Body, Fragment, FragmentId, Link, Opaque, Ref, Target, Wld};
 use crate::Name;
 use crate::core::error::{Result, error};
+use crate::core::plural::counted;
 use crate::core::value::{Leaf, Walk, Walker};
 
 impl Wld {
@@ -86,8 +87,8 @@ impl Wld {
         let Some(later) = self.fragments.get(index..) else {
             return Err(error!(
                 InvalidArgument,
-                "index {index} is past the {} fragments",
-                self.fragments.len()
+                "index {index} is past the {}",
+                counted(self.fragments.len(), "fragment")
             ));
         };
         if let Some(moved) = later.first() {

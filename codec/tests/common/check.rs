@@ -97,7 +97,7 @@ fn an_undecodable_file_has_one_finding() {
         (report.status, report.round_trip, report.opaque_bytes),
         (Status::Undecodable, false, 0)
     );
-    let text = r#"error[wdl.truncated] offset 8, version: chunk "MVER" has a size of 4, but only 1 bytes remain"#;
+    let text = r#"error[wdl.truncated] offset 8, version: chunk "MVER" has a size of 4, but only 1 byte remains"#;
     assert_eq!(lines(&report), [text]);
 
     let report = check(b"", &ReadOptions::new());

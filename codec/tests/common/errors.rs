@@ -18,10 +18,10 @@ fn an_error_has_its_parts_and_prints_as_one_sentence() {
     let error = Scn::decode(b"\x0B\0\0\0[Scenefile]\x07\0\0\0[Music]\x01").unwrap_err();
     assert_eq!((error.kind(), error.offset()), (ErrorKind::Truncated, Some(26)));
     assert_eq!(error.path(), "sections[0].track");
-    assert_eq!(error.message(), "needs 4 bytes, but only 1 remain");
+    assert_eq!(error.message(), "needs 4 bytes, but only 1 remains");
     assert_eq!(
         format!("{error:?}"),
-        "Truncated: offset 26, sections[0].track: needs 4 bytes, but only 1 remain"
+        "Truncated: offset 26, sections[0].track: needs 4 bytes, but only 1 remains"
     );
     let bare = Error::new(ErrorKind::Refused, "why");
     assert_eq!((bare.offset(), bare.path()), (None, ""));

@@ -125,7 +125,7 @@ fn lists_too_long_for_their_counts() {
 
 #[test]
 fn lists_that_share_a_count_and_disagree() {
-    let words = "has 1 items, but the count it goes by is 2";
+    let words = "has 1 item, but the count it goes by is 2";
     assert_unencodable("levels", words, |it: &mut LightDef| {
         (it.levels, it.colors) = (Some(vec![1.0]), Some(vec![[1.0; 3]; 2]));
     });

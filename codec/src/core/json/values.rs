@@ -3,6 +3,7 @@
 use super::{Extent, Json, JsonValue, Object, Spelling, Writer};
 use crate::core::error::{Result, error};
 use crate::core::name::{Name, Repr};
+use crate::core::plural::counted;
 use crate::core::text::Text;
 use crate::core::value::{Key, Record, Value};
 
@@ -187,10 +188,9 @@ impl<T: Value + Default, const N: usize> JsonValue for [T; N] {
     }
 
     fn read_json(&mut self, json: Json<'_>) -> Result<()> {
-        *self = json
-            .list(Json::value)?
-            .try_into()
-            .map_err(|items: Vec<T>| error!(Json, "expected {N} items, found {}", items.len()))?;
+        *self = json.list(Json::value)?.try_into().map_err(|items: Vec<T>| {
+            error!(Json, "expected {}, found {}", counted(N, "item"), items.len())
+        })?;
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use crate::core::finding::{Findings, report};
 use crate::core::path::path;
+use crate::core::plural::counted_as;
 use crate::scn::{Body, Scn, Section, rules};
 
 pub(super) fn check(scene: &Scn, findings: &mut Findings) {
@@ -43,7 +44,8 @@ pub(super) fn check(scene: &Scn, findings: &mut Findings) {
             findings,
             rules::TRAILING_BYTES,
             path!["layout", "trailing"],
-            "{len} bytes follow [EOS]"
+            "{} [EOS]",
+            counted_as(len, "byte follows", "bytes follow")
         );
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::core::finding::{Findings, report};
 use crate::core::path::path;
+use crate::core::plural::counted;
 use crate::scn::edit::Object;
 use crate::scn::records::*;
 use crate::scn::{Body, Scn, rules};
@@ -97,8 +98,8 @@ fn overworld(scene: &Scn, findings: &mut Findings) {
             findings,
             rules::OVERWORLD_WAYPOINTS,
             path!["sections", section, "waypoints"],
-            "an overworld scene has {} waypoints",
-            system.waypoints.len()
+            "an overworld scene has {}",
+            counted(system.waypoints.len(), "waypoint")
         );
     }
 }

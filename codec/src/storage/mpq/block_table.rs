@@ -10,6 +10,7 @@ use winnow::error::EmptyError;
 use super::header::{Header, position};
 use super::window::Window;
 use crate::core::error::{Result, error};
+use crate::core::plural::there_are;
 use crate::storage::context::Context;
 
 const KEY: u32 = 0xEC83_B3A3;
@@ -77,7 +78,11 @@ impl BlockTable {
 
     pub(super) fn get(&self, index: u32) -> Result<Block> {
         self.0.get(index as usize).copied().ok_or_else(|| {
-            error!(Malformed, "its entry points to block {index}, but there are {}", self.0.len())
+            error!(
+                Malformed,
+                "its entry points to block {index}, but {}",
+                there_are(self.0.len(), "block")
+            )
         })
     }
 }

@@ -9,6 +9,7 @@ use super::sector;
 use super::window::Window;
 use crate::core::error::{Result, error};
 use crate::core::limits::check_size;
+use crate::core::plural::counted_as;
 use crate::storage::context::Context;
 use crate::storage::decompress::Method;
 
@@ -68,7 +69,11 @@ fn check_readable(block: Block, max_size: u64) -> Result<()> {
     check_size(size, max_size)?;
     // This makes the limit on the size a limit on what is loaded, too.
     if stored_size > 2 * size + 1024 {
-        return Err(error!(Malformed, "{stored_size} bytes are stored for a size of {size}"));
+        return Err(error!(
+            Malformed,
+            "{} stored for a size of {size}",
+            counted_as(stored_size, "byte is", "bytes are")
+        ));
     }
     Ok(())
 }
@@ -89,8 +94,8 @@ fn split(stored: &mut [u8], block: Block, sector_size: usize, key: Option<u32>) 
         if stored.len() < size {
             return Err(error!(
                 Truncated,
-                "{} bytes are stored for a size of {size}",
-                stored.len()
+                "{} stored for a size of {size}",
+                counted_as(stored.len(), "byte is", "bytes are")
             ));
         }
         (0..size).step_by(sector_size).map(|at| at..at + sector_size.min(size - at)).collect()
@@ -112,7 +117,11 @@ fn split_by_table(
     let stored_size = stored.len();
     let table_len = size_of::<u32>() * (count + 1 + usize::from(has_checksums));
     let table = stored.get_mut(..table_len).ok_or_else(|| {
-        error!(Truncated, "the sector table needs {table_len} bytes, but {stored_size} are stored")
+        error!(
+            Truncated,
+            "the sector table needs {table_len} bytes, but {} stored",
+            counted_as(stored_size, "is", "are")
+        )
     })?;
     if let Some(key) = key {
         cipher::decrypt(table, key.wrapping_sub(1));

@@ -3,6 +3,7 @@
 use std::io::{Read, Seek, SeekFrom};
 
 use crate::core::error::{Result, error};
+use crate::core::plural::counted;
 
 pub(super) const SIGNATURE: &[u8; 4] = b"MPQ\x1A";
 const ALIGNMENT: usize = 512;
@@ -50,7 +51,8 @@ impl<R: Read + Seek> Window<R> {
             let len = self.len;
             return Err(error!(
                 Truncated,
-                "needs {size} bytes at position {position}, but the archive ends at {len}"
+                "needs {} at position {position}, but the archive ends at {len}",
+                counted(size, "byte")
             ));
         };
         let mut bytes = vec![0; size];

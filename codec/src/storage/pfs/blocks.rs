@@ -9,6 +9,7 @@ use winnow::error::EmptyError;
 use winnow::token::take;
 
 use crate::core::error::{Result, error};
+use crate::core::plural::counted;
 use crate::storage::context::Context;
 use crate::storage::decompress::Method;
 
@@ -41,7 +42,8 @@ impl Blocks {
                 error!(Truncated, "a block reaches past the end of the archive").at(at)
             })?;
             if !(1..=missing).contains(&plain_size) {
-                let message = format!("{plain_size} bytes where its entry has {missing} left");
+                let message =
+                    format!("{} where its entry has {missing} left", counted(plain_size, "byte"));
                 return Err(error!(Malformed, "a block claims {message}").at(at));
             }
             missing -= plain_size;

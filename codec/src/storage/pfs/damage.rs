@@ -2,6 +2,7 @@
 
 use super::{ENTRY_LEN, FOOTER_LEN, FOOTER_MAGIC, decode};
 use crate::core::error::{Error, error};
+use crate::core::plural::counted;
 
 /// Explains a failed decode, if the index is whole but not where the header says.
 pub(super) fn diagnose(bytes: &[u8]) -> Option<Error> {
@@ -17,8 +18,9 @@ pub(super) fn diagnose(bytes: &[u8]) -> Option<Error> {
         if stated > found { ("early", "CR LF into LF") } else { ("late", "LF into CR LF") };
     let error = error!(
         Malformed,
-        "the index comes {shift} bytes {way}: the archive was probably copied as text, which \
-         turns {change}; fetch it again as binary (in git, mark it `binary` in .gitattributes)"
+        "the index comes {} {way}: the archive was probably copied as text, which \
+         turns {change}; fetch it again as binary (in git, mark it `binary` in .gitattributes)",
+        counted(shift, "byte")
     );
     Some(error.at(found))
 }

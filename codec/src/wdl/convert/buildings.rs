@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Step, counted};
+use super::Step;
 use crate::core::error::{Result, error};
 use crate::core::path::path;
+use crate::core::plural::counted;
 use crate::wdl::records::wmo_flags::{FILE_ID, HAS_SCALE};
 use crate::wdl::{Extent, LodWmo, WmoPlacement};
 use crate::{Bounds, Listfile};

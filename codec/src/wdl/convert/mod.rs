@@ -6,6 +6,7 @@ use std::fmt;
 
 use super::records::wmo_flags;
 use super::{Chunk, Expansion, Wdl, validate};
+use crate::core::plural::counted;
 use crate::{Listfile, Result};
 
 /// How to convert.
@@ -101,10 +102,6 @@ struct Step<'a> {
     losses: Vec<Loss>,
     to: Expansion,
     options: &'a ConvertOptions<'a>,
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 impl Step<'_> {

@@ -2,6 +2,7 @@
 
 use crate::core::finding::{Findings, report};
 use crate::core::path::path;
+use crate::core::plural::{counted, counted_as};
 use crate::core::text::quoted;
 use crate::wdl::layout::{HEADER_LEN, Piece, Plan};
 use crate::wdl::{Chunk, Expansion, VERSION, Wdl, rules};
@@ -146,7 +147,8 @@ fn padding(map: &Wdl, plan: &Plan<'_>, findings: &mut Findings) {
                 findings,
                 rules::ZERO_PADDING,
                 path!["layout", "order", index],
-                "{len} zero bytes stand between two chunks"
+                "{} between two chunks",
+                counted_as(len, "zero byte stands", "zero bytes stand")
             );
         }
     }
@@ -155,8 +157,8 @@ fn padding(map: &Wdl, plan: &Plan<'_>, findings: &mut Findings) {
             findings,
             rules::ZERO_TAIL,
             path!["layout", "tail"],
-            "the file ends in {} zero bytes",
-            plan.zero_tail
+            "the file ends in {}",
+            counted(plan.zero_tail, "zero byte")
         );
     }
     if let len @ 1.. = map.layout.trailing.len() {
@@ -164,7 +166,8 @@ fn padding(map: &Wdl, plan: &Plan<'_>, findings: &mut Findings) {
             findings,
             rules::TRAILING_BYTES,
             path!["layout", "trailing"],
-            "{len} bytes follow the last chunk"
+            "{} the last chunk",
+            counted_as(len, "byte follows", "bytes follow")
         );
     }
 }

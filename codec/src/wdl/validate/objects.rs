@@ -3,6 +3,7 @@
 use crate::Bounds;
 use crate::core::finding::{Findings, report};
 use crate::core::path::{Step, path};
+use crate::core::plural::{counted, there_are};
 use crate::core::repeats::{Repeat, repeats};
 use crate::core::value::{Leaf, Walker};
 use crate::wdl::records::wmo_flags;
@@ -51,7 +52,8 @@ fn wmo_placements(map: &Wdl, findings: &mut Findings) {
                     findings,
                     rules::NAME_INDEX,
                     place("name_id"),
-                    "is {name_id}, but there are {paths} paths"
+                    "is {name_id}, but {}",
+                    there_are(paths, "path")
                 );
             }
         } else if map.expansion < Expansion::Legion {
@@ -133,7 +135,8 @@ fn parallel_lists(map: &Wdl, findings: &mut Findings) {
                 findings,
                 rule,
                 path![list.field()],
-                "{list} has {ours} records, but {leader} has {theirs}"
+                "{list} has {}, but {leader} has {theirs}",
+                counted(ours, "record")
             );
         }
     }
@@ -152,7 +155,8 @@ fn sky(map: &Wdl, findings: &mut Findings) {
                     findings,
                     rules::SCENE_RANGE,
                     path!["sky_scenes", index, field],
-                    "{count} records from {first} on do not lie within the {len} there are"
+                    "a run of {} from {first} on does not lie within a list of {len}",
+                    counted(count, "record")
                 );
             }
         }
@@ -165,7 +169,8 @@ fn sky(map: &Wdl, findings: &mut Findings) {
                 findings,
                 rules::PARAMETER_INDEX,
                 path!["sky_objects", index, "params_index"],
-                "is {wanted}, but MSSF has {len} records"
+                "is {wanted}, but MSSF has {}",
+                counted(len, "record")
             );
         }
     }
@@ -176,7 +181,8 @@ fn sky(map: &Wdl, findings: &mut Findings) {
                 findings,
                 rules::SCHEDULE_INDEX,
                 path!["sky_schedule_indices", index],
-                "is {schedule}, but MSLD has {len} records"
+                "is {schedule}, but MSLD has {}",
+                counted(len, "record")
             );
         }
     }

@@ -5,6 +5,7 @@ use crate::core::error::error;
 use crate::core::finding::{Findings, report};
 use crate::core::path::path;
 use crate::core::plain::Plain;
+use crate::core::plural::{counted, counted_as};
 use crate::wld::layout::{FRAME_LEN, HEADER_LEN, count_strings, is_clean};
 use crate::wld::opaque::Reason;
 use crate::wld::{Body, Wld, coded, rules};
@@ -44,7 +45,8 @@ pub(super) fn check(wld: &Wld, encoded: Option<&[u8]>, findings: &mut Findings) 
             findings,
             rules::TRAILING_BYTES,
             path!["layout", "trailing"],
-            "{len} bytes follow the last fragment"
+            "{} the last fragment",
+            counted_as(len, "byte follows", "bytes follow")
         );
     }
     opaque_fragments(wld, findings);
@@ -153,5 +155,5 @@ fn sizes(wld: &Wld, encoded: &[u8], findings: &mut Findings) {
 
 fn describe(padding: &[u8]) -> String {
     let is_zero = padding.iter().all(|&byte| byte == 0);
-    format!("{} bytes of {}", padding.len(), if is_zero { "zeros" } else { "garbage" })
+    format!("{} of {}", counted(padding.len(), "byte"), if is_zero { "zeros" } else { "garbage" })
 }

@@ -3,6 +3,7 @@
 use super::Graph;
 use crate::core::finding::{Findings, report};
 use crate::core::path::path;
+use crate::core::plural::{counted, counted_as};
 use crate::wld::{Body, Fragment, MaterialPalette, Ref, Run, rules};
 
 /// The widest shift of a 32-bit number.
@@ -129,7 +130,8 @@ fn counts(index: usize, fragment: &Fragment, mesh: &AnyMesh<'_>, findings: &mut 
                 findings,
                 rules::MESH_COUNTS,
                 path!["fragments", index, field],
-                "{fragment} has {count} of these for {vertices} vertices"
+                "{fragment} has {count} of these for {}",
+                counted_as(vertices, "vertex", "vertices")
             );
         }
     }
@@ -160,8 +162,9 @@ fn runs(graph: &Graph<'_>, index: usize, mesh: &AnyMesh<'_>, findings: &mut Find
                 findings,
                 rules::MATERIAL_SLOT,
                 path!["fragments", index, field, run, "index"],
-                "is {}, but the palette has {slots} materials",
-                runs[run].index
+                "is {}, but the palette has {}",
+                runs[run].index,
+                counted(slots, "material")
             );
         }
     }

@@ -6,6 +6,7 @@ use super::Graph;
 use super::meshes::AnyMesh;
 use crate::core::finding::{Findings, report};
 use crate::core::path::path;
+use crate::core::plural::{counted, counted_as, there_are};
 use crate::wld::{
     Actor, ActorDef, Body, FragmentId, Link, MeshInstance, Skeleton, TrackDef, rules,
 };
@@ -61,7 +62,8 @@ fn bones(index: usize, skeleton: &Skeleton, findings: &mut Findings) {
                     findings,
                     rules::BONE_INDEX,
                     place,
-                    "is {child}, but there are {count} bones"
+                    "is {child}, but {}",
+                    there_are(count, "bone")
                 );
             } else if child as usize <= parent {
                 report!(
@@ -98,7 +100,8 @@ fn skins(
                 findings,
                 rules::SKIN_BONE,
                 path!["fragments", index, "skins", "meshes", position],
-                "{mesh} uses bone {bone}, but there are {count}"
+                "{mesh} uses bone {bone}, but {}",
+                there_are(count, "bone")
             );
         }
     }
@@ -108,7 +111,8 @@ fn skins(
                 findings,
                 rules::SKIN_LINK,
                 path!["fragments", index, "skins", "links", position],
-                "is {link}, but there are {count} bones"
+                "is {link}, but {}",
+                there_are(count, "bone")
             );
         }
     }
@@ -160,7 +164,9 @@ pub(super) fn placements(graph: &Graph<'_>, models: &Graph<'_>, findings: &mut F
                 findings,
                 rules::COLOR_COUNT,
                 path!["fragments", index, "colors"],
-                "has {colors} colours for a model of {vertices} vertices"
+                "has {} for a model of {}",
+                counted(colors, "colour"),
+                counted_as(vertices, "vertex", "vertices")
             );
         }
     }

@@ -79,7 +79,8 @@ fn check_reference(
             findings,
             or_lenient(rules::DANGLING_REFERENCE),
             place,
-            "refers to fragment {number}, but there are only {len}"
+            "refers to fragment {number}, but there {} only {len}",
+            if len == 1 { "is" } else { "are" }
         );
     }
     let Some(position) = graph.position(link) else { return };

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::core::finding::{Findings, report};
 use crate::core::path::path;
+use crate::core::plural::{counted_as, there_are};
 use crate::wld::{Body, TreeNode, Wld, rules};
 
 pub(super) fn check(wld: &Wld, findings: &mut Findings) {
@@ -26,7 +27,8 @@ pub(super) fn check(wld: &Wld, findings: &mut Findings) {
                 findings,
                 rules::REGION_INDEX,
                 path!["fragments", index, "regions", position],
-                "is {region}, but there are {region_count} regions"
+                "is {region}, but {}",
+                there_are(region_count, "region")
             );
         }
     }
@@ -73,7 +75,8 @@ fn leaves(index: usize, nodes: &[TreeNode], region_count: u32, findings: &mut Fi
                 findings,
                 rules::TREE_REGION,
                 place,
-                "is {region}, but there are {region_count} regions"
+                "is {region}, but {}",
+                there_are(region_count, "region")
             );
         } else if !seen.insert(region) {
             report!(findings, rules::TREE_REGION, place, "region {region} already has a leaf");
@@ -85,7 +88,8 @@ fn leaves(index: usize, nodes: &[TreeNode], region_count: u32, findings: &mut Fi
             findings,
             rules::TREE_REGION,
             path!["fragments", index, "nodes"],
-            "{missing} regions have no leaf, the first being region {first}"
+            "{} no leaf, the first being region {first}",
+            counted_as(missing, "region has", "regions have")
         );
     }
 }

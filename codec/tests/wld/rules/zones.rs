@@ -41,9 +41,9 @@ fn each_region_has_one_leaf() {
     let file = |regions, second| tree(regions, &[[0, 2, 3], [1, 0, 0], [second, 0, 0]]);
     assert_clean(&file(2, 2));
     for (file, field, at, message) in [
-        (file(1, 2), "nodes[2].region", 80, "is 2, but there are 1 regions"),
+        (file(1, 2), "nodes[2].region", 80, "is 2, but there is 1 region"),
         (file(1, 1), "nodes[2].region", 80, "region 1 already has a leaf"),
-        (file(2, 0), "nodes", 4, "1 regions have no leaf, the first being region 2"),
+        (file(2, 0), "nodes", 4, "1 region has no leaf, the first being region 2"),
         (file(5, 3), "nodes", 4, "3 regions have no leaf, the first being region 2"),
     ] {
         assert_eq!(assert_finds_in(&file, "wld.tree-region", 0, field, at), message);
