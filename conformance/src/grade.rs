@@ -45,6 +45,8 @@ fn of_finding(finding: &Finding) -> Support {
         "wdl.chunk-size" if finding.path == "tile_offsets" && finding.message.contains(" 0,") => {
             Support::Disputed
         }
+        // wowlib reads the first copy, and wow-wdl the last.
+        "wdl.duplicate-chunk" => Support::Disputed,
         // Each of these names is known to one source only.
         "scn.section-spelling" | "scn.light-kind" | "wld.version" => Support::Disputed,
         // These say that a scene is incomplete, not that its bytes are hard to read: zzio's own

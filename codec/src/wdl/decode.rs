@@ -86,6 +86,12 @@ impl<'a> Survey<'a> {
             }
         }
         survey.end = survey.content_end + zero_headers(&bytes[survey.content_end..]) * HEADER_LEN;
+        // A tile that the file is cut inside is still that tile, and the error should say so.
+        if id_at(bytes, survey.end) == Some(Chunk::Mare.id_bytes())
+            && bytes.len() - survey.end >= HEADER_LEN
+        {
+            survey.heights.push(survey.end as u32);
+        }
         survey
     }
 

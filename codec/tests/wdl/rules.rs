@@ -57,7 +57,7 @@ fn every_rule_fires_where_it_should() {
 fn unreadable(t: &mut Tally) {
     let whole = file("MVER MAOF MARE:1@0,0 XTRA").bytes;
     t.bytes(Tbc, &whole[..16403], &[("wdl.truncated", "tile_offsets", 20)]);
-    t.bytes(Tbc, &whole[..17501], &[("wdl.truncated", "unknown_chunks[0]", 16412)]);
+    t.bytes(Tbc, &whole[..17501], &[("wdl.truncated", "tiles[0]", 16412)]);
     t.words(Tbc, "MVER MAOF junk:8", &[("wdl.truncated", "unknown_chunks[0]", 16412)]);
     t.words(Tbc, "MVER MODF", &[("wdl.missing-table", "tile_offsets", 20)]);
     for (expansion, words, sizes, path, offset) in [

@@ -44,6 +44,7 @@ mutations! {
     "long-holes", "MAHO has exactly 32 bytes.": [Chunks(|it, _| resize(it, b"MAHO", 2))] => "wdl.chunk-size" at "tiles[0].holes";
     "partial-building", "MODF holds whole records of 64 bytes.": [Chunks(|it, _| resize(it, b"MODF", 4))] => "wdl.chunk-size" at "wmo_placements";
     "forty-byte-doodads", "A doodad has 36 bytes, not 40.": [Chunks(|it, _| resize(it, b"MLDD", 8))] => "wdl.chunk-size" at "doodads";
+    "cut-in-last-tile", "A file that ends inside its last tile is damaged.": [Chunks(|it, _| it.find_last(b"MARE").map(|at| it.chunks.truncate(at + 1))), Bytes(|it| it.pop().map(drop))] => "wdl.truncated" at "tiles[1]";
     "huge-size", "A size of nearly 4 GiB must not be believed.": [Bytes(|it| append(it, b"OMWM\xF0\xFF\xFF\xFF"))] => "wdl.truncated" at "*";
     "edge-mismatch", "Noggit's tiles can disagree on a shared edge.": [Set("tiles[0].outer[4][16]", "1500")] => "wdl.edge-mismatch" at "tiles[0].outer[4][16]";
     "path-padding", "Extra NULs in MWMO have to be kept.": [Chunks(|it, _| resize(it, b"MWMO", 3))];

@@ -188,6 +188,14 @@ fn edits(group: &mut Group<'_>, expansion: Expansion, terrain: &File, everything
         everything,
         [Edit::MoveTile { x: first, y: 40, to_x: 1, to_y: 50 }],
     );
+    let mut short = tile_json(expansion, (0, 0), 2);
+    short["inner"][15] = [0; 15].into();
+    group.edit(
+        "insert-malformed",
+        "A tile with a short row must not be written.",
+        terrain,
+        [Edit::InsertTile { tile: short }],
+    );
     if expansion < Expansion::Legion {
         let flags = Edit::Set { path: "wmo_placements[0].doodad_set".into(), value: 5.into() };
         group.edit(
@@ -216,6 +224,12 @@ fn edits(group: &mut Group<'_>, expansion: Expansion, terrain: &File, everything
             "insert-out-of-order",
             "A rebuild puts the tiles in slot order.",
             insert(0, 0),
+        ),
+        (
+            "offsets-out-of-order",
+            "replace-out-of-order",
+            "Replacing a tile is a change of value, and keeps the order.",
+            insert(last, 40),
         ),
         (
             "no-lists",

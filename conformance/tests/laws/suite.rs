@@ -41,6 +41,9 @@ fn the_expected_bytes_of_edits_agree_with_the_models() {
         assert_ne!(expected.as_ref(), Some(&case.input), "{} changes nothing", case.name);
         refused.extend(expected.is_none().then_some(case.name.as_str()));
     }
+    let (malformed, refused): (Vec<_>, Vec<_>) =
+        refused.into_iter().partition(|name: &&str| name.ends_with("insert-malformed"));
+    assert_eq!(malformed.len(), 11);
     assert_eq!(refused, ["wld/old/edit/remove-in-use", "scn/edit/add-model-id-taken"]);
 }
 
