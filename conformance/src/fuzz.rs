@@ -5,7 +5,7 @@ use std::io::Cursor;
 use arbitrary::Unstructured;
 use worldcodec::storage::{Mpq, Pfs};
 use worldcodec::wdl::Expansion;
-use worldcodec::{Document, Format, Listfile, ReadOptions};
+use worldcodec::{Detail, Document, Format, Listfile, ReadOptions};
 
 use crate::{generate, laws};
 
@@ -30,11 +30,26 @@ pub const TARGETS: &[(&str, Target)] = &[
 /// How much an archive member may inflate to.
 const MAX_MEMBER: u64 = 1 << 20;
 
+/// The laws that go through JSON cost far more than the others, so one input in eight gets them.
+/// Says whether this one did.
+fn raw(data: &[u8], options: &ReadOptions) -> bool {
+    let is_picked = data.iter().fold(0, |sum: u8, &byte| sum.wrapping_add(byte)) % 8 == 0;
+    if is_picked {
+        laws::on_bytes(data, options);
+    } else {
+        laws::total(data, options);
+        laws::map(data, options, Detail::Folded);
+    }
+    is_picked
+}
+
 /// Any bytes as a WDL. Their length picks the expansion, or leaves it to be inferred.
 pub fn wdl_bytes(data: &[u8]) {
     let expansion = |choice: usize| Expansion::ALL.get(choice % 16).copied();
     let options = ReadOptions::new().format(Format::Wdl).expansion(expansion(data.len()));
-    laws::on_bytes(data, &options);
+    if !raw(data, &options) {
+        return;
+    }
     if let Ok(Document::Wdl(map)) = Document::decode_with(data, &options)
         && let Some(target) = expansion(data.len() / 16).filter(|_| map.tiles().len() < 16)
     {
@@ -44,12 +59,12 @@ pub fn wdl_bytes(data: &[u8]) {
 
 /// Any bytes as a WLD.
 pub fn wld_bytes(data: &[u8]) {
-    laws::on_bytes(data, &ReadOptions::new().format(Format::Wld));
+    raw(data, &ReadOptions::new().format(Format::Wld));
 }
 
 /// Any bytes as a scene.
 pub fn scn_bytes(data: &[u8]) {
-    laws::on_bytes(data, &ReadOptions::new().format(Format::Scn));
+    raw(data, &ReadOptions::new().format(Format::Scn));
 }
 
 /// Generated maps, valid or odd, with edits and a conversion.
