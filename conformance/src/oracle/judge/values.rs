@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use serde_json::{Map, Number, Value};
-use worldcodec::internals::Generate;
+use worldcodec::internals::{Generate, Shape};
 use worldcodec::{scn, wdl, wld};
 
 use crate::oracle::text::{counted, excerpt, without_indices};
@@ -151,11 +151,14 @@ fn float_bits(number: &Number) -> Option<u32> {
 
 /// Each field that holds an enumeration, with each name and its number.
 static NAMED_NUMBERS: LazyLock<HashSet<(String, String, i64)>> = LazyLock::new(|| {
-    let mut shapes = Vec::new();
-    wdl::SkyCondition::describe(&mut shapes);
-    wld::Body::describe(&mut shapes);
-    scn::Body::describe(&mut shapes);
-    let mut named = HashSet::new();
+    let formats = [wdl::SkyCondition::describe, wld::Body::describe, scn::Body::describe];
+    formats.into_iter().flat_map(named_numbers).collect()
+});
+
+/// Takes one format at a time, since two may each have a record of the same name.
+fn named_numbers(describe: fn(&mut Vec<Shape>)) -> Vec<(String, String, i64)> {
+    let (mut shapes, mut named) = (Vec::new(), Vec::new());
+    describe(&mut shapes);
     for field in shapes.iter().flat_map(|shape| shape.rows) {
         let is_its_type =
             |name| field.ty.split(|c: char| !c.is_alphanumeric()).any(|word| word == name);
@@ -165,12 +168,12 @@ static NAMED_NUMBERS: LazyLock<HashSet<(String, String, i64)>> = LazyLock::new(|
             let digits = constant.doc.replace([' ', '_'], "");
             let hex = digits.strip_prefix("0x").map(|hex| i64::from_str_radix(hex, 16));
             if let Ok(number) = hex.unwrap_or_else(|| digits.parse()) {
-                named.insert((field.name.into(), constant.name.to_lowercase(), number));
+                named.push((field.name.into(), constant.name.to_lowercase(), number));
             }
         }
     }
     named
-});
+}
 
 /// What [`compare`] would count in a complete answer, found without building a tree.
 pub(super) fn count_fields(json: &str) -> u64 {
