@@ -178,8 +178,46 @@ fn refuses_archives_that_do_not_fit_the_order() {
     refuses(&["world"], Some(Wod), "which wod does not use");
     refuses(&["common", "mod"], Some(Mop), "load order of mop: common, mod");
     refuses(&["mod"], None, "load order of any client");
-    refuses(&["common", "wow-update-1"], Some(Wotlk), "which wotlk does not load");
+    refuses(
+        &["world", "enUS/locale-enUS", "wow-update-1"],
+        Some(Wotlk),
+        "which wotlk does not load",
+    );
     refuses(&["world", "wow-update-final"], None, "does not end in a build number");
+}
+
+#[test]
+fn a_stray_update_does_not_change_whose_install_it_is() {
+    let folder = install(&["common", "lichking", "enUS/locale-enUS", "patch-3", "wow-update-1"]);
+    for expansion in [None, Some(Wotlk)] {
+        assert_eq!(who(&folder, expansion).unwrap(), "patch-3");
+    }
+}
+
+#[test]
+fn an_update_counts_in_the_locale_folder_too() {
+    let paths = ["world", "enUS/wow-update-2", "wow-update-1", "wow-update-2"];
+    assert_eq!(who(install(&paths[..3]), None).unwrap(), "enUS/wow-update-2");
+    assert_fails(who(install(&paths), None), InvalidArgument, "one place in the load order");
+}
+
+#[test]
+fn a_backup_of_the_locale_folder_is_not_read() {
+    let folder = install(&["enUS/patch-enUS", "enUS.old/patch-enUS"]);
+    assert_eq!(who(&folder, None).unwrap(), "enUS/patch-enUS");
+}
+
+#[test]
+fn extracted_files_lie_below_a_patch_but_not_below_a_base_archive() {
+    let folder = tempdir().unwrap();
+    put(&folder, "who", "extracted");
+    put(&folder, "patch-4.mpq", archive("other", "", 0));
+    assert_eq!(who(&folder, None).unwrap(), "extracted");
+    put(&folder, "common.mpq", archive("other", "", 0));
+    assert_fails(who(&folder, None), NotFound, "who");
+    fs::remove_file(folder.path().join("common.mpq")).unwrap();
+    put(&folder, "patch-5.mpq", archive("who", "patch", 0));
+    assert_eq!(who(&folder, None).unwrap(), "patch");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::load_order::{Archives, is_base_archive};
+use super::load_order::{Archives, is_base_archive, is_update};
 use crate::core::error::{Result, error};
 use crate::storage::disk::{self, is_named};
 use crate::storage::folder::read_if_file;
@@ -32,7 +32,18 @@ impl Install {
         for data in [inner, folder.to_owned()] {
             let mut archives = archives_in(&data)?;
             let (locale, localised) = pick_locale(&data)?.unzip();
-            archives.extend(localised.into_iter().flatten());
+            for (name, path) in localised.into_iter().flatten() {
+                match archives.insert(name, path.clone()) {
+                    Some(twin) if is_update(&lower_case_stem(&path)) => {
+                        let (twin, path) = (twin.display(), path.display());
+                        return Err(error!(
+                            InvalidArgument,
+                            "{twin} and {path} have one place in the load order; move one away"
+                        ));
+                    }
+                    _ => {}
+                }
+            }
             if !archives.is_empty() {
                 return Ok(Some(Self { data, locale, archives }));
             }
@@ -79,12 +90,12 @@ fn archives_in(folder: &Path) -> Result<Archives> {
 fn pick_locale(data: &Path) -> Result<Option<(String, Archives)>> {
     let mut locales = BTreeMap::new();
     for folder in disk::entries(data)? {
-        let code = lower_case_stem(&folder);
+        let code = folder.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         if !is_locale_code(&code) {
             continue;
         }
         let mut archives = archives_in(&folder)?;
-        archives.retain(|name, _| name.split('-').any(|word| word == code));
+        archives.retain(|name, _| is_update(name) || name.split('-').any(|word| word == code));
         if !archives.is_empty() {
             // This refuses a twin in another letter case.
             disk::locate(data, &code)?;

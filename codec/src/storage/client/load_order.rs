@@ -37,18 +37,20 @@ const BASE_ARCHIVES: [(Expansion, &str); 5] = [
     ),
 ];
 
-const UPDATE_PREFIX: &str = "wow-update";
-
 /// An archive's place in the load order. The greater wins.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
     Base(usize),
     Patch(String),
-    Update { build: u32, is_localised: bool },
+    Update { build: Option<u32>, is_localised: bool },
 }
 
 pub(super) fn is_base_archive(name: &str) -> bool {
     BASE_ARCHIVES.iter().any(|(_, names)| names.split(' ').any(|base| base == name))
+}
+
+pub(super) fn is_update(name: &str) -> bool {
+    name.starts_with("wow-update")
 }
 
 /// The archives that the client loads, lowest priority first.
@@ -65,17 +67,38 @@ pub(super) fn sort<'a>(
         ));
     }
     let orders = BASE_ARCHIVES
-        .iter()
-        .filter(|(candidate, _)| expansion.is_none_or(|wanted| wanted == *candidate))
-        .map(|&(candidate, base)| order_of(archives, locale, candidate, base));
-    // Reversed, so that the earliest expansion wins a tie; an order that fits beats any error.
-    let best = orders.rev().max_by_key(|order| order.as_ref().map(Vec::len).ok());
-    best.filter(|order| !order.as_ref().is_ok_and(Vec::is_empty)).unwrap_or_else(|| {
-        let client = expansion.map_or("any client", Expansion::name);
-        let names: Vec<_> = archives.keys().map(String::as_str).collect();
-        let names = names.join(", ");
-        Err(error!(InvalidArgument, "no archive here is in the load order of {client}: {names}"))
-    })
+        .map(|(candidate, base)| (candidate, order_of(archives, locale, candidate, base)));
+    // Reversed, so that the earliest expansion wins a tie.
+    let best_fit = orders.iter().rev().max_by_key(|(_, order)| order.len()).map(|&(best, _)| best);
+    let (chosen, order) = orders
+        .into_iter()
+        .find(|&(candidate, _)| Some(candidate) == expansion.or(best_fit))
+        .filter(|(_, order)| !order.is_empty())
+        .ok_or_else(|| {
+            let client = expansion.map_or("any client", Expansion::name);
+            let names: Vec<_> = archives.keys().map(String::as_str).collect();
+            let names = names.join(", ");
+            error!(InvalidArgument, "no archive here is in the load order of {client}: {names}")
+        })?;
+
+    // Passing over an update that the install's own client loads would serve stale files.
+    let mut updates = archives.iter().filter(|(name, path)| is_update(name) && !path.is_dir());
+    if chosen >= Cata {
+        if let Some((name, _)) = updates.find(|(name, _)| build(name).is_none()) {
+            return Err(error!(
+                InvalidArgument,
+                "{name} does not end in a build number, so it has no place in the load order; \
+                 rename it or move it away"
+            ));
+        }
+    } else if let Some((name, _)) = updates.next().filter(|_| best_fit >= Some(Cata)) {
+        return Err(error!(
+            InvalidArgument,
+            "{name} is an update, which {chosen} does not load; \
+             name the client's own expansion, or none"
+        ));
+    }
+    Ok(order)
 }
 
 fn order_of<'a>(
@@ -83,7 +106,7 @@ fn order_of<'a>(
     locale: Option<&str>,
     expansion: Expansion,
     base: &str,
-) -> Result<Vec<(Rank, &'a Path)>> {
+) -> Vec<(Rank, &'a Path)> {
     let mut order = Vec::new();
     for (name, path) in archives {
         // Names are in lower case, so `L` can only be the locale.
@@ -94,15 +117,15 @@ fn order_of<'a>(
             Rank::Base(position)
         } else if expansion < Cata && is_patch(&words) {
             Rank::Patch(name.clone())
-        } else if name.starts_with(UPDATE_PREFIX) && !path.is_dir() {
-            Rank::Update { build: build(name, expansion)?, is_localised: words.contains(&"L") }
+        } else if expansion >= Cata && is_update(name) && !path.is_dir() {
+            Rank::Update { build: build(name), is_localised: words.contains(&"L") }
         } else {
             continue;
         };
         order.push((rank, path.as_path()));
     }
     order.sort();
-    Ok(order)
+    order
 }
 
 fn is_patch(words: &[&str]) -> bool {
@@ -113,20 +136,6 @@ fn is_patch(words: &[&str]) -> bool {
     }
 }
 
-/// Passing over an update would serve stale files, so one that has no place is an error.
-fn build(name: &str, expansion: Expansion) -> Result<u32> {
-    let build = name.rsplit('-').next().and_then(|build| build.parse().ok());
-    match build {
-        None => Err(error!(
-            InvalidArgument,
-            "{name} does not end in a build number, so it has no place in the load order; \
-             rename it or move it away"
-        )),
-        Some(_) if expansion < Cata => Err(error!(
-            InvalidArgument,
-            "{name} is an update, which {expansion} does not load; \
-             name the client's own expansion, or none"
-        )),
-        Some(build) => Ok(build),
-    }
+fn build(name: &str) -> Option<u32> {
+    name.rsplit('-').next()?.parse().ok()
 }

@@ -53,7 +53,8 @@ impl Client {
     /// Opens the client in `folder`, which is the install folder or its `Data` folder.
     ///
     /// `expansion` picks the load order. Without it, the order that names most of the archives
-    /// present is taken. A folder with no archives is read as a [`Folder`] of extracted files.
+    /// present is taken. A folder with no base archive is read as a [`Folder`] of extracted files,
+    /// below any patches that it has.
     ///
     /// Of several locale folders, the one that `WTF/Config.wtf` names is read; failing that `enUS`,
     /// or the first in the alphabet.
@@ -71,8 +72,12 @@ impl Client {
         let locale = install.locale.as_deref();
         let order = load_order::sort(&install.archives, locale, expansion);
         let order = order.about(install.data.display())?;
-        let layers = order.into_iter().map(|(rank, path)| Layer::open(path, &rank, locale));
-        Ok(Self { layers: layers.collect::<Result<_>>()?, data: install.data })
+        // With no base archive, the base is whatever has been extracted here.
+        let has_base = order.iter().any(|(rank, _)| matches!(rank, Rank::Base(_)));
+        let extracted = (!has_base).then_some(Ok(Layer::Loose(loose)));
+        let archives = order.into_iter().map(|(rank, path)| Layer::open(path, &rank, locale));
+        let layers = extracted.into_iter().chain(archives).collect::<Result<_>>()?;
+        Ok(Self { layers, data: install.data })
     }
 }
 
