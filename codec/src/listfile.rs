@@ -10,7 +10,7 @@ use crate::encoding::decode_text;
 
 /// The table between paths and FileDataIDs, read from lines of `fdid;path`.
 ///
-/// Each direction answers from the last line that has the id or path asked for.
+/// Later lines win. A path whose id a later line gives to another path no longer has that id.
 ///
 /// ```
 /// use worldcodec::storage::Listfile;
@@ -59,7 +59,7 @@ impl Listfile {
             if row.is_empty() {
                 continue;
             }
-            let (id, path) = parse_row(row).map_err(|cause| {
+            let (id, path) = parse_row(row, listfile.is_empty()).map_err(|cause| {
                 let found = &line[..line.floor_char_boundary(80)];
                 error!(Malformed, "line {number}: {cause}; expected `fdid;path`, found {found:?}")
             })?;
@@ -82,10 +82,8 @@ impl Listfile {
             .get_or_init(|| (0..self.rows.len()).map(|row| (self.hash_of(row), row)).collect());
         let folded = fold_path(path.as_ref());
         let hash = self.hasher.hash_one(&folded);
-        let &(_, row) = index
-            .range((hash, 0)..=(hash, usize::MAX))
-            .rfind(|&&(_, row)| fold_path(self.path_of(row).as_bytes()) == folded)?;
-        Some(self.rows[row].id)
+        let ids = index.range((hash, 0)..=(hash, usize::MAX)).map(|&(_, row)| self.rows[row].id);
+        ids.rev().find(|&id| self.path(id).is_some_and(|path| fold_path(path.as_bytes()) == folded))
     }
 
     /// Adds a row, as if it were the last line.
@@ -144,7 +142,7 @@ pub(crate) fn fold_path(path: &[u8]) -> Vec<u8> {
     folded
 }
 
-fn parse_row(row: &str) -> Result<(u32, &str), &'static str> {
+fn parse_row(row: &str, is_first: bool) -> Result<(u32, &str), &'static str> {
     // Taken for comma-separated, the whole row was one cell, and may be quoted as one.
     let row = trim_row(unquote(row));
     let Some((id, path)) = row.split_once(';') else { return Err(why_no_separator(row)) };
@@ -158,17 +156,17 @@ fn parse_row(row: &str) -> Result<(u32, &str), &'static str> {
     }
     // One pass without branches clears nearly every path.
     if path.bytes().fold(false, |odd, byte| odd | matches!(byte, ..b' ' | b'"' | b';')) {
-        check_odd_path(path)?;
+        check_odd_path(path, is_first)?;
     }
     Ok((id, path))
 }
 
-fn check_odd_path(path: &str) -> Result<(), &'static str> {
-    // A name may hold a `;`, but one that follows the file extension starts another column.
+fn check_odd_path(path: &str, is_first: bool) -> Result<(), &'static str> {
+    // A name may hold a `;`. A third column shows in the first row, after the file extension.
     let before_separator = path.rsplit_once(';').map_or("", |(before, _)| before);
     if path.contains('\r') {
         Err("lines end in a lone CR")
-    } else if path.contains('\t') || before_separator.contains('.') {
+    } else if path.contains('\t') || (is_first && before_separator.contains('.')) {
         Err("there are more than two columns")
     } else if path.contains('"') {
         Err("the path has a stray quote")

@@ -163,7 +163,8 @@ pub fn listfile(data: &[u8]) {
         text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse::<u32>().ok())
     {
         let Some(path) = listfile.path(id).map(str::to_owned) else { continue };
-        assert!(listfile.id(&path).is_some(), "{path} has no id");
+        let found = listfile.id(&path).expect("a listed path has an id");
+        assert_eq!(listfile.path(found).and_then(|same| listfile.id(same)), Some(found));
         listfile.insert(!id, &path);
         assert_eq!(
             (listfile.id(path.to_ascii_uppercase()), listfile.path(!id)),

@@ -36,7 +36,15 @@ fn later_lines_win_in_both_directions() {
     let listfile = parse("1;old\n1;new\n3;shared\n2;SHARED\n");
     assert_eq!(listfile.len(), 3);
     assert_eq!((listfile.path(1), listfile.id("shared")), (Some("new"), Some(2)));
-    assert_eq!((listfile.id("old"), listfile.path(3)), (Some(1), Some("shared")));
+    assert_eq!((listfile.id("old"), listfile.path(3)), (None, Some("shared")));
+    assert_eq!(parse("1;a\n2;a\n2;b\n").id("a"), Some(1));
+}
+
+#[test]
+fn only_the_first_row_can_show_a_third_column() {
+    assert_eq!(parse("1;a.wdl\n6;v1.2;b.ogg").path(6), Some("v1.2;b.ogg"));
+    let result = Listfile::parse(b"\n1;a.wdl;note\n");
+    assert_fails(result, Malformed, "line 2: there are more than two columns");
 }
 
 #[test]
@@ -107,7 +115,6 @@ fn names_the_line_and_cause_of_a_malformed_row() {
         ("4294967296;a.wdl", "the FileDataID does not fit"),
         ("1;", "the path is missing"),
         ("1;\"\"", "the path is missing"),
-        ("1;a.wdl;note", "there are more than two columns"),
         ("1;a\tnote", "there are more than two columns"),
         ("1;\"a.wdl", "the path has a stray quote"),
         ("1;\"a\"\"b\"", "the path has a stray quote"),
