@@ -68,6 +68,12 @@ impl Name {
         }
     }
 
+    /// Its offset, if a search for its text would not find it: inside a string, or a second copy.
+    pub(crate) fn odd_offset(&self) -> Option<u32> {
+        let Repr::Pooled(pool, offset) = &self.0 else { return None };
+        Some(*offset).filter(|&at| at > 0 && pool.find(pool.string_at(at)) != Some(at))
+    }
+
     /// Whether the name points into the middle of one of `recorded`'s strings.
     pub(crate) fn starts_inside_a_string_of(&self, recorded: &Arc<Pool>) -> bool {
         matches!(&self.0, Repr::Pooled(pool, offset)
@@ -125,7 +131,7 @@ impl Walk for Name {
     }
 
     fn forget_spelling(&mut self) {
-        if matches!(&self.0, Repr::Pooled(pool, offset) if !pool.starts_string(*offset)) {
+        if self.odd_offset().is_some() {
             *self = self.as_bytes().unwrap_or_default().into();
         }
     }

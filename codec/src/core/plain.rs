@@ -38,7 +38,7 @@ pub(crate) trait Plain: Copy + Debug {
 }
 
 macro_rules! plain_numbers {
-    ($($number:ty),*) => {$(
+    ($($number:ty $({ $extra:item })?),*) => {$(
         impl Plain for $number {
             const SIZE: usize = size_of::<Self>();
             const IS_NUMBER: bool = true;
@@ -54,10 +54,20 @@ macro_rules! plain_numbers {
             fn put(&self, bytes: &mut [u8]) {
                 bytes.copy_from_slice(&self.to_le_bytes());
             }
+
+            $($extra)?
         }
     )*};
 }
-plain_numbers!(u8, i8, u16, i16, u32, i32, f32);
+plain_numbers!(u8, i8, u16, i16, u32, i32, f32 {
+    /// Two NaNs that differ must not look alike.
+    fn trace(&self, offset: usize, observer: &mut impl Observer) {
+        observer.leaf(offset, Self::SIZE, || match self.is_nan() {
+            true => format!("NaN:{:#010X}", self.to_bits()),
+            false => format!("{self:?}"),
+        });
+    }
+});
 
 impl<T: Plain, const N: usize> Plain for [T; N] {
     const SIZE: usize = N * T::SIZE;

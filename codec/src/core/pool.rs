@@ -94,8 +94,10 @@ pub(crate) struct PoolWriter<'a> {
     recorded: Option<&'a Arc<Pool>>,
     added: Vec<u8>,
     added_at: HashMap<Vec<u8>, u32>,
-    /// Offsets that were written as bare numbers, which must go on naming nothing.
-    unresolved: Vec<u32>,
+    /// Offsets that were written as bare numbers, which must go on naming nothing; each with its record.
+    unresolved: Vec<(u32, usize)>,
+    /// The index of the record being written, for errors.
+    pub(crate) record: usize,
 }
 
 impl<'a> PoolWriter<'a> {
@@ -146,15 +148,18 @@ impl<'a> PoolWriter<'a> {
     }
 
     pub(crate) fn note_unresolved(&mut self, offset: u32) {
-        self.unresolved.push(offset);
+        self.unresolved.push((offset, self.record));
     }
 
-    /// An offset that was written as a bare number, and that the finished pool would resolve.
-    pub(crate) fn captured(&self) -> Option<u32> {
+    /// An offset that was written as a bare number, and that the finished pool would resolve,
+    /// with the record that holds it.
+    pub(crate) fn captured(&self) -> Option<(u32, usize)> {
         let recorded_len = self.recorded_len() as u32;
-        self.unresolved.iter().copied().find(|&offset| match offset.checked_sub(recorded_len) {
-            Some(inside_added) => text_at(&self.added, inside_added).is_some(),
-            None => self.recorded.is_some_and(|pool| pool.resolves(offset)),
+        self.unresolved.iter().copied().find(|&(offset, _)| {
+            match offset.checked_sub(recorded_len) {
+                Some(inside_added) => text_at(&self.added, inside_added).is_some(),
+                None => self.recorded.is_some_and(|pool| pool.resolves(offset)),
+            }
         })
     }
 }

@@ -131,7 +131,7 @@ pub(crate) fn write_list<T: Wire>(
         let len = items.len();
         return Err(error!(
             Unencodable,
-            "has {}, but the count it goes by is {count}",
+            "has {}, but needs {count} to match the record's other fields",
             counted(len, "item")
         ));
     }

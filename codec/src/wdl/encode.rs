@@ -105,6 +105,7 @@ fn check_encodable(map: &Wdl) -> Result<()> {
 fn paths(map: &Wdl) -> Result<Paths> {
     let mut pool = PoolWriter::extending(&map.layout.paths);
     let offsets = map.wmo_paths.iter().enumerate().map(|(index, name)| {
+        pool.record = index;
         match &name.0 {
             Repr::Pooled(source, offset) => pool.place(source, *offset, &[]),
             Repr::Unresolved(stored) => u32::try_from(*stored)
@@ -115,9 +116,9 @@ fn paths(map: &Wdl) -> Result<Paths> {
         .map_err(|error| error.under(&path!["wmo_paths", index]))
     });
     let offsets: Vec<u32> = offsets.collect::<Result<_>>()?;
-    if let Some(offset) = pool.captured() {
+    if let Some((offset, index)) = pool.captured() {
         let error = error!(Unencodable, "the unresolved offset {offset} would now name a path");
-        return Err(error.within("wmo_paths"));
+        return Err(error.under(&path!["wmo_paths", index]));
     }
     let block = [map.layout.paths.bytes(), pool.added(), &map.layout.unterminated_path].concat();
     Ok(Paths { block, offsets })

@@ -24,6 +24,7 @@ rules! {
     SHARED_OFFSET: "wdl.shared-offset", Warning, Inference, "Two slots point at one MARE";
     UNREFERENCED_TILE: "wdl.unreferenced-tile", Warning, Inference, "No slot points at a MARE";
     MASK_ORDER: "wdl.mask-order", Warning, Implementation, "MAOE follows MAHO, or before Legion MAHO does not directly follow MARE";
+    LATE_BUILDINGS: "wdl.late-buildings", Warning, Implementation, "Through Wotlk, a MODF with buildings follows MAOF, where the client does not look";
     FOREIGN_CHUNK: "wdl.foreign-chunk", Warning, Inference, "A chunk belongs to another expansion";
     UNKNOWN_CHUNK: "wdl.unknown-chunk", Warning, Implementation, "A chunk's id is unknown";
     DUPLICATE_CHUNK: "wdl.duplicate-chunk", Warning, Implementation, "A once-only chunk repeats, or a mask belongs to no tile";

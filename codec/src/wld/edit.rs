@@ -243,6 +243,6 @@ pub(super) fn allows(type_ids: &[u32], fragment: &Fragment) -> bool {
 }
 
 /// By type id, so that a region which is kept as bytes counts too.
-fn is_region(body: &Body) -> bool {
+pub(super) fn is_region(body: &Body) -> bool {
     super::Region::TYPE_IDS.contains(&body.tag())
 }

@@ -25,6 +25,7 @@ pub(super) fn file(wld: &Wld) -> Result<Vec<u8>> {
 
     let mut largest = 0;
     for (index, fragment) in wld.fragments.iter().enumerate() {
+        output.pool.record = index;
         let size = write_fragment(fragment, &mut output, wld.version);
         largest = largest.max(size.map_err(|error| error.under(&path!["fragments", index]))?);
     }
@@ -34,12 +35,13 @@ pub(super) fn file(wld: &Wld) -> Result<Vec<u8>> {
     output.bytes.extend_from_slice(&layout.trailing);
 
     let Output { mut bytes, pool, .. } = output;
-    if let Some(offset) = pool.captured() {
+    if let Some((offset, holder)) = pool.captured() {
         let error = error!(
             Unencodable,
-            "the unresolved name -{offset} would now name a string; give it a text or none"
+            "the unresolved name -{offset} would now name a string; \
+             give it a text or none, or reset the layout to rebuild the pool"
         );
-        return Err(error.within("fragments"));
+        return Err(error.under(&path!["fragments", holder]));
     }
     let strings_len = recorded.len() + pool.added().len();
     let padding =

@@ -39,6 +39,7 @@ rules! {
     MATERIAL_SLOT: "wld.material-slot", Warning, RealFiles, "A mesh uses a slot that its palette lacks";
     MESH_VOLUME: "wld.mesh-volume", Warning, RealFiles, "A mesh's volume is not an earlier collision volume";
     QUATERNION: "wld.quaternion", Warning, RealFiles, "A track has a rotation that is not of unit length";
+    REGION_ORDER: "wld.region-order", Warning, RealFiles, "A region is named for another place among the regions, so what counts them by position is wrong";
     EMPTY_MESH: "wld.empty-mesh", Warning, RealFiles, "A mesh has no vertices";
     EMPTY_FILE: "wld.empty-file", Warning, RealFiles, "The file has no fragments";
     COLOR_COUNT: "wld.color-count", Warning, RealFiles, "A placement does not have one colour for each vertex of its model";

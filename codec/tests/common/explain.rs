@@ -75,3 +75,19 @@ fn a_broken_file_is_mapped_up_to_the_failure() {
     assert_fails(result, ErrorKind::Truncated, text);
     assert_eq!(paths, ["magic", "sections[0].type.length", "sections[0].type"]);
 }
+
+#[test]
+fn a_nan_shows_its_bits() {
+    let origin = [0x7F80_0001_u32, 0xBF80_0000, 0].map(u32::to_le_bytes).concat();
+    let scene = [&b"\x0B\0\0\0[Scenefile]\x0D\0\0\0[SceneOrigin]"[..], &origin, b"\x05\0\0\0[EOS]"]
+        .concat();
+    for (offset, expected) in [(32, "NaN:0x7F800001"), (36, "-1.0")] {
+        let mut values = Vec::new();
+        let detail = worldcodec::Detail::At(offset);
+        worldcodec::explain(&scene, &worldcodec::ReadOptions::new(), detail, |span| {
+            values.push(span.value)
+        })
+        .unwrap();
+        assert_eq!(values, [expected]);
+    }
+}

@@ -272,3 +272,20 @@ fn it_streams_in_pieces_and_stops_at_the_first_failure() {
     assert_eq!(document.write_json(&mut sink).unwrap_err().kind(), io::ErrorKind::BrokenPipe);
     assert_eq!(sink.writes.len(), 2);
 }
+
+#[test]
+fn only_a_record_of_fixed_size_stands_on_one_line() {
+    let tree = r#"{"format": "wld", "schema": 1, "fragments": [
+        {"type": "world_tree", "name": null, "nodes": [{"plane": [0, 0, 0, 0], "region": 0, "front": 0, "back": 0}]}]}"#;
+    let mut file = worldcodec::wld::Wld::from_json(tree).unwrap();
+    let mut skeleton = worldcodec::wld::Skeleton::default();
+    skeleton.bones.push(Default::default());
+    file.push(skeleton);
+    let json = file.to_json();
+    let has_line = |line: &str| json.lines().any(|own| own.trim() == line);
+    assert!(
+        has_line(r#"{"plane": [0.0, 0.0, 0.0, 0.0], "region": 0, "front": 0, "back": 0}"#),
+        "{json}"
+    );
+    assert!(has_line(r#""children": []"#), "{json}");
+}

@@ -188,7 +188,7 @@ fn a_field_that_disagrees_with_its_selector_has_no_encoding() {
     }
     assert_refused::<Triggers>(
         |it| it.records[1].radius = None,
-        "sections[7].records[1].radius: is missing, but needed when shape == TriggerShape::SPHERE",
+        "sections[7].records[1].radius: is missing, but needed when shape is sphere",
     );
     assert_refused::<Triggers>(
         |it| it.records[2].shape = TriggerShape(3),
@@ -196,15 +196,15 @@ fn a_field_that_disagrees_with_its_selector_has_no_encoding() {
     );
     assert_refused::<Misc>(
         |it| it.fog_type = FogType::NONE,
-        "sections[1].fog_color: has no place unless fog_type != FogType::NONE",
+        "sections[1].fog_color: has no place unless fog_type is not none",
     );
     assert_refused::<Effects>(
         |it| it.records[0].unknown = Some([0; 4]),
-        "sections[13].records[0].unknown: has no place unless version == 2",
+        "sections[13].records[0].unknown: has no place unless version is 2",
     );
     assert_refused::<WaypointSystem>(
         |it| it.visible.clear(),
-        "sections[21].visible: has 0 items, but the count it goes by is 2",
+        "sections[21].visible: has 0 items, but needs 2 to match the record's other fields",
     );
     assert_refused::<WaypointSystem>(
         |it| (it.version, it.unknown, it.waypoints, it.visible) = (1, None, vec![], vec![]),

@@ -143,10 +143,13 @@ fn an_unresolved_building_is_an_error_that_names_it_unless_it_may_be_dropped() {
         (boxless, Wod, &both, new, "it has no MLMX record"),
     ] {
         let options = ConvertOptions::new().listfile(listfile);
-        let text = format!("{path}: building {id} cannot be converted: {why}");
+        let text = format!("{path}: the building with unique_id {id} cannot be converted: {why}");
         assert_fails(source.convert(to, &options), Refused, &text);
         let dropped = source.convert(to, &options.drop_unresolved(true)).unwrap();
-        assert_eq!(losses(&dropped), [format!("{path}: dropped building {id}: {why}")]);
+        assert_eq!(
+            losses(&dropped),
+            [format!("{path}: dropped the building with unique_id {id}: {why}")]
+        );
         assert_eq!(dropped.map.wmo_placements.len() + dropped.map.lod_wmos.len(), 1);
         assert_eq!(dropped.map.validate(), []);
     }
@@ -157,9 +160,9 @@ fn a_listfile_is_needed_only_for_buildings() {
     let none = ConvertOptions::new();
     let mut source = by_path();
     source.wmo_paths[0] = "a\x1B[2J".into();
-    let text = r#"wmo_placements[0]: building 100 cannot be converted: a listfile is needed to resolve "a?[2J""#;
+    let text = r#"wmo_placements[0]: the building with unique_id 100 cannot be converted: a listfile is needed to resolve "a?[2J""#;
     assert_fails(source.convert(Legion, &none), Refused, text);
-    let text = "lod_wmos[0]: building 300 cannot be converted: a listfile is needed to resolve FileDataID 7000";
+    let text = "lod_wmos[0]: the building with unique_id 300 cannot be converted: a listfile is needed to resolve FileDataID 7000";
     assert_fails(by_id().convert(Wod, &none), Refused, text);
     assert_writes(&Wdl::new(Wod).convert(Legion, &none).unwrap().map, NEW);
 }

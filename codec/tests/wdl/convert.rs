@@ -167,6 +167,9 @@ fn going_down_clears_the_way_for_older_clients() {
     assert_step(Cata, "MVER XTRA MAOF", Wotlk, "MVER MAOF XTRA", &[]);
     assert_step(Cata, "MVER MODF MAOF", Wotlk, OLD, &[]);
     assert_step(Cata, "MVER zeros:8 MAOF", Wotlk, "MVER MAOF zeros:8", &[]);
+    assert_step(Cata, "MVER MAOF MWMO MWID MODF", Wotlk, OLD, &[]);
+    let (parted, joined) = ("MARE:1@0,0 zeros:8 MAHO:1", "MARE:1@0,0 MAHO:1 zeros:8");
+    assert_step(Cata, &format!("{OLD} {parted}"), Wotlk, &format!("{OLD} {joined}"), &[]);
 }
 
 #[test]

@@ -48,6 +48,14 @@ fn shared_tiles_stay_shared_while_they_are_equal() {
     assert_writes(&map, "MVER MAOF MARE:2@2,0 MAHO:2 XTRA");
 }
 
+#[test]
+fn shared_tiles_are_parted_by_their_meshes_alone() {
+    let mut map = read(Tbc, "MVER MAOF MARE:1@0,0@2,0 MAOC:1");
+    let other = read(Tbc, "MVER MAOF MARE:1@2,0 MAOC:2");
+    *map.tile_mut(2, 0).unwrap() = other.tile(2, 0).unwrap().clone();
+    assert_writes(&map, "MVER MAOF MARE:1@0,0 MAOC:1 MARE:1@2,0 MAOC:2");
+}
+
 const TANGLED: &str = "XTRA MAOF MODF MARE:3@0,2 MAHO:3 zeros:8 MVER MARE:1@2,0 YTRA MAHO:1 \
                        dangle:77@6,0 MWMO MWID zeros:16 junk:2";
 const END: &str = "XTRA YTRA zeros:24 junk:2";

@@ -157,7 +157,7 @@ fn some_paths_have_no_encoding() {
         (vec!["a\0".into()], r#"wmo_paths[0]: "a\x00" has a NUL or more than 1024 bytes"#),
         (
             vec![Name::unresolved(2), "ab".into()],
-            "wmo_paths: the unresolved offset 2 would now name a path",
+            "wmo_paths[0]: the unresolved offset 2 would now name a path",
         ),
     ] {
         assert_fails(encode(&paths), Unencodable, text);

@@ -98,6 +98,9 @@ fn header(t: &mut Tally) {
     for words in [OLD, "MVER MAOF", "MVER MAOF MODF"] {
         t.words(Wotlk, words, &[]);
     }
+    let late = "MVER MAOF MWMO:1 MWID:1 MODF:1";
+    t.words(Wotlk, late, &[("wdl.late-buildings", "wmo_placements", 16439)]);
+    t.words(Cata, late, &[]);
 }
 
 fn offsets(t: &mut Tally) {

@@ -63,6 +63,20 @@ fn a_name_inside_a_string() {
 }
 
 #[test]
+fn a_reset_leaves_no_names_offset_in_the_json() {
+    for offset in [-5, -10] {
+        let mut wld = Wld::decode(&spheres(b"\0PALMTREE\0PALMTREE\0", &[offset]).bytes()).unwrap();
+        let layout = |wld: &Wld| {
+            let mut json: serde_json::Value = serde_json::from_str(&wld.to_json()).unwrap();
+            json["fragments"][0]["layout"].take()
+        };
+        assert_eq!(layout(&wld)["name"], -offset);
+        wld.reset_layout();
+        assert!(layout(&wld).is_null());
+    }
+}
+
+#[test]
 fn an_empty_name_is_not_the_same_as_none() {
     let odd = spheres(b"\0A\0", &[-2, 0]);
     let wld = assert_respelt(&odd.bytes(), &spheres(b"\0\0", &[-1, 0]));

@@ -88,10 +88,20 @@ fn an_unresolved_name_never_comes_to_life() {
     let grown = File::with_pool(b"\0A\0BC\0").with(0x16, sphere(-6)).with(0x16, sphere(-3));
     assert_encodes(&wld, &grown.bytes());
     wld.rename(FragmentId(2), "BCD").unwrap();
-    assert_fails(wld.encode(), ErrorKind::Unencodable, "fragments", "-6 would now name a string");
+    assert_fails(
+        wld.encode(),
+        ErrorKind::Unencodable,
+        "fragments[0]",
+        "-6 would now name a string",
+    );
 
     wld.rename(FragmentId(1), Name::unresolved(-2)).unwrap();
-    assert_fails(wld.encode(), ErrorKind::Unencodable, "fragments", "-2 would now name a string");
+    assert_fails(
+        wld.encode(),
+        ErrorKind::Unencodable,
+        "fragments[0]",
+        "-2 would now name a string",
+    );
 }
 
 #[test]
@@ -125,7 +135,7 @@ fn lists_too_long_for_their_counts() {
 
 #[test]
 fn lists_that_share_a_count_and_disagree() {
-    let words = "has 1 item, but the count it goes by is 2";
+    let words = "has 1 item, but needs 2 to match the record's other fields";
     assert_unencodable("levels", words, |it: &mut LightDef| {
         (it.levels, it.colors) = (Some(vec![1.0]), Some(vec![[1.0; 3]; 2]));
     });

@@ -18,6 +18,7 @@ mutations! {
     "unknown-chunk-before-table", "Clients through Wotlk take the chunk after the header for MAOF, unchecked.": [Chunks(|it, e| (e <= Wotlk).then(|| insert(it, it.find(b"MAOF")?, b"XTRA", b"abcd"))?)] => "wdl.header-order" at "tile_offsets";
     "lone-path-block", "Clients through Wotlk expect MWMO, MWID and MODF together.": [Chunks(|it, e| (e <= Wotlk).then(|| it.chunks.retain(|c| c.id != *b"MWID" && c.id != *b"MODF")))] => "wdl.header-order" at "tile_offsets";
     "lists-after-tiles", "Chunks may come in any order, which has to be kept.": [Chunks(|it, e| (e > Wotlk).then(|| to_end(it, 1)))];
+    "buildings-after-tiles", "Clients through Wotlk look for buildings only ahead of MAOF.": [Chunks(|it, e| [b"MWMO", b"MWID", b"MODF"].into_iter().try_for_each(|id| it.find(id).filter(|_| e <= Wotlk).map(|at| to_end(it, at))))] => "wdl.late-buildings" at "wmo_placements";
     "no-lists", "Absent list chunks must not be made up.": [Chunks(|it, _| keep_lists(it, false))];
     "empty-lists", "Empty list chunks must not be dropped.": [Chunks(|it, _| keep_lists(it, true))];
     "repeated-version", "A second MVER is kept, and only the first is read.": [Chunks(|it, _| insert(it, it.chunks.len(), b"MVER", &[17, 0, 0, 0]))] => "wdl.duplicate-chunk" at "unknown_chunks[0]";
@@ -32,7 +33,7 @@ mutations! {
     "offset-inside-chunk", "An offset into the middle of a chunk is not a tile.": [Bytes(|it| point(it, 100))] => "wdl.dangling-offset" at "tile_offsets[5]";
     "ocean-after-holes", "Warcraft.NET writes MAOE after MAHO, where the client ignores it.": [Chunks(|it, _| it.find(b"MAOE").and_then(|at| it.chunks.get_mut(at..at + 2)).map(<[_]>::reverse))] => "wdl.mask-order" at "tiles[0].ocean";
     "occlusion-mesh", "MAOC belongs to the tile before it.": [Chunks(|it, e| (e < Legion).then(|| insert(it, it.chunks.len(), b"MAOC", &[1, 0, 2, 0, 3, 0]))?)];
-    "occlusion-before-holes", "Before Legion the client reads MAHO only directly after MARE.": [Chunks(|it, e| (e < Legion).then(|| insert(it, it.find(b"MAHO")?, b"MAOC", &[1, 0]))?)] => "wdl.mask-order" at "tiles[0].holes";
+    "occlusion-before-holes", "A MAOC may part MAHO from its MARE, though by accounts of the 3.3.5 client it then ignores the holes.": [Chunks(|it, e| (e < Legion).then(|| insert(it, it.find(b"MAHO")?, b"MAOC", &[1, 0]))?)] => "wdl.mask-order" at "tiles[0].holes";
     "no-holes", "Hole masks are all or nothing, and none must not be made up or looked for past the end.": [Chunks(|it, _| it.find(b"MAHO").map(|_| it.chunks.retain(|c| c.id != *b"MAHO")))];
     "last-tile-without-holes", "Only some tiles have a hole mask.": [Chunks(|it, _| it.find_last(b"MAHO").map(|at| drop(it.chunks.remove(at))))] => "wdl.partial-holes" at "tiles[1].holes";
     "no-version", "The 2.4.3 client ships a map with no MVER.": [Chunks(|it, _| it.find(b"MVER").map(|at| drop(it.chunks.remove(at))))] => "wdl.version-position" at "version";
@@ -52,6 +53,7 @@ mutations! {
     "path-outside", "A MWID entry points outside MWMO.": [Poke("wmo_paths", 9999)] => "wdl.path-offset" at "wmo_paths[0]";
     "path-without-nul", "The last path has no terminator.": [Chunks(|it, _| resize(it, b"MWMO", -1))] => "wdl.path-offset" at "wmo_paths[1]";
     "path-inside-string", "A MWID entry may point into the middle of a path.": [Poke("wmo_paths", 6)] => "wdl.path-inside-string" at "wmo_paths[0]";
+    "building-scale", "The last two bytes of a MODF record are its scale, which has to be kept.": [Set("wmo_placements[0].scale", "1024")];
     "name-index", "A building's name_id is past the last path.": [Set("wmo_placements[1].name_id", "2")] => "wdl.name-index" at "wmo_placements[1].name_id";
     "early-file-id", "FileDataIDs start with Legion.": [Set("wmo_placements[0].flags", "8")] => "wdl.early-file-id" at "wmo_placements[0].flags";
     "repeated-unique-id", "Two buildings share a unique_id.": [Set("wmo_placements[1].unique_id", "1000")] => "wdl.repeated-unique-id" at "wmo_placements[1].unique_id";

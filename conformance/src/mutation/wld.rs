@@ -73,6 +73,7 @@ mutations! {
     "color-count", "A few real placements have the wrong number of colours.": [Set("fragments[@color_track_def].frames[0].colors", "[1]")] => "wld.color-count" at "fragments[@actor].colors";
     "tree-parent", "A node is its own child.": [Set("fragments[@world_tree].nodes[0].back", "1")] => "wld.tree-parent" at "fragments[@world_tree].nodes[0].back";
     "tree-region", "A region has two leaves.": [Set("fragments[@world_tree].nodes[2].region", "1")] => "wld.tree-region" at "fragments[@world_tree].nodes[2].region";
+    "region-order", "A region's name gives its place among the regions.": [Set("fragments[@region].name", "\"R000009\"")] => "wld.region-order" at "fragments[@region].name";
     "region-index", "A zone names a region that the file lacks.": [Set("fragments[@zone].regions[0]", "2")] => "wld.region-index" at "fragments[@zone].regions[0]";
 }
 

@@ -70,7 +70,7 @@ fn write(record: &Record, field: &Field) -> TokenStream {
     let emit = match field.condition() {
         None => emit,
         Some(present) => {
-            let rule = field.when.as_ref().map_or(present.to_string(), source_text);
+            let rule = field.when.as_ref().map_or(present.to_string(), in_words);
             let mismatch = quote!(return Err(presence_mismatch(#present, #rule) #place););
             if field.is_option() {
                 quote! {
@@ -129,4 +129,19 @@ pub fn source_text(tokens: &impl ToTokens) -> String {
     [(" :: ", "::"), (" ::", "::"), (" ;", ";"), (" !(", "!("), ("! (", "!(")]
         .iter()
         .fold(spaced, |text, (from, to)| text.replace(from, to))
+}
+
+/// A condition as it reads for someone who edits the JSON form: `shape is box`.
+fn in_words(condition: &impl ToTokens) -> String {
+    let text = source_text(condition).replace(".0", "");
+    let choices = text.strip_prefix("matches!(").and_then(|rest| rest.strip_suffix(')'));
+    let text = choices.map_or(text.clone(), |it| it.replacen(',', " is", 1).replace('|', "or"));
+    let words = text.split(' ').map(|word| match (word, word.split_once("::")) {
+        ("==", _) => "is".into(),
+        ("!=", _) => "is not".into(),
+        ("!", _) => "not".into(),
+        (_, Some((_, constant))) => constant.to_lowercase(),
+        _ => word.to_owned(),
+    });
+    words.collect::<Vec<_>>().join(" ").replace("- ", "-")
 }

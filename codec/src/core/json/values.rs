@@ -99,9 +99,7 @@ impl JsonValue for Name {
     }
 
     fn spelling(&self) -> Option<Spelling> {
-        let Repr::Pooled(pool, offset) = &self.0 else { return None };
-        (*offset > 0 && pool.find(pool.string_at(*offset)) != Some(*offset))
-            .then_some(Spelling::Number(*offset))
+        self.odd_offset().map(Spelling::Number)
     }
 
     fn respell(&mut self, json: Json<'_>) -> Result<()> {

@@ -54,12 +54,15 @@ impl<'a> Step<'a> {
             Err(why) if self.options.drop_unresolved => {
                 self.lose(
                     format!("{list}[{index}]"),
-                    format!("dropped building {unique_id}: {why}"),
+                    format!("dropped the building with unique_id {unique_id}: {why}"),
                 );
                 Ok(None)
             }
-            Err(why) => Err(error!(Refused, "building {unique_id} cannot be converted: {why}")
-                .under(&path![list, index])),
+            Err(why) => Err(error!(
+                Refused,
+                "the building with unique_id {unique_id} cannot be converted: {why}"
+            )
+            .under(&path![list, index])),
         }
     }
 

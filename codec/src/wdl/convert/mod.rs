@@ -147,7 +147,7 @@ impl Step<'_> {
         let chunks_differ =
             Chunk::ALL.iter().any(|chunk| chunk.exists_in(from) != chunk.exists_in(to));
         let is_in_the_way = !self.map.unknown_chunks.is_empty()
-            || (to < Expansion::Legion && !validate::has_plain_header(&plan.pieces));
+            || (to < Expansion::Legion && !validate::suits_old_clients(&plan.pieces));
         if chunks_differ || (to < from && is_in_the_way) {
             if let dangling @ 1.. = plan.dangling.len() {
                 self.lose(

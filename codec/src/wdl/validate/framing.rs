@@ -41,10 +41,35 @@ fn header(map: &Wdl, pieces: &[Piece], findings: &mut Findings) {
             map.expansion
         );
     }
+    if map.expansion <= Expansion::Wotlk
+        && !map.wmo_placements.is_empty()
+        && has_late_buildings(pieces)
+    {
+        report!(
+            findings,
+            rules::LATE_BUILDINGS,
+            path!["wmo_placements"],
+            "a {} client does not read a MODF that follows MAOF",
+            map.expansion
+        );
+    }
+}
+
+/// Whether old clients, which look for each chunk in one place only, find them all.
+pub(in crate::wdl) fn suits_old_clients(pieces: &[Piece]) -> bool {
+    let parts_holes = |pair: &[Piece]| {
+        matches!(pair, [Piece::Zeros(_) | Piece::Single(_), Piece::Tile(Chunk::Maho, _)])
+    };
+    has_plain_header(pieces) && !has_late_buildings(pieces) && !pieces.windows(2).any(parts_holes)
+}
+
+fn has_late_buildings(pieces: &[Piece]) -> bool {
+    let mut behind = pieces.iter().filter_map(Piece::single).skip_while(|&it| it != Chunk::Maof);
+    behind.any(|chunk| chunk == Chunk::Modf)
 }
 
 /// Whether the chunks ahead of MAOF are what old clients assume without looking.
-pub(in crate::wdl) fn has_plain_header(pieces: &[Piece]) -> bool {
+fn has_plain_header(pieces: &[Piece]) -> bool {
     let ahead = pieces.iter().map(Piece::single).take_while(|&chunk| chunk != Some(Chunk::Maof));
     let mut ahead = ahead.filter(|&chunk| chunk != Some(Chunk::Mver)).peekable();
     ahead.peek().is_none() || ahead.eq(Chunk::WMO_GROUP.map(Some))

@@ -7,7 +7,7 @@ mod terrain;
 use super::Wdl;
 use crate::core::finding::Findings;
 
-pub(super) use framing::has_plain_header;
+pub(super) use framing::suits_old_clients;
 
 pub(super) fn file(map: &Wdl, findings: &mut Findings) {
     framing::check(map, findings);

@@ -12,7 +12,7 @@ pub(super) fn check(map: &Wdl, findings: &mut Findings) {
                 findings,
                 rules::PARTIAL_HOLES,
                 path!["tiles", index, "holes"],
-                "tile ({x}, {y}) has no hole mask, but {with_holes} of the map's tiles have one"
+                "tile ({x}, {y}) has no hole mask, but {with_holes} of the map's tiles have one; 16 zeros mean no holes"
             );
         }
         let mut compare = |(nx, ny): (u8, u8),

@@ -2,13 +2,16 @@
 
 use std::collections::HashSet;
 
+use crate::Name;
 use crate::core::finding::{Findings, report};
 use crate::core::path::path;
 use crate::core::plural::{counted_as, there_are};
+use crate::wld::edit::is_region;
 use crate::wld::{Body, TreeNode, Wld, rules};
 
 pub(super) fn check(wld: &Wld, findings: &mut Findings) {
     let region_count = wld.region_count();
+    order(wld, findings);
     for (index, fragment) in wld.fragments.iter().enumerate() {
         let regions = match &fragment.body {
             Body::Zone(zone) => &zone.regions,
@@ -29,6 +32,24 @@ pub(super) fn check(wld: &Wld, findings: &mut Findings) {
                 path!["fragments", index, "regions", position],
                 "is {region}, but {}",
                 there_are(region_count, "region")
+            );
+        }
+    }
+}
+
+/// A region's name is all that can show that an edit has moved it.
+fn order(wld: &Wld, findings: &mut Findings) {
+    let regions = wld.fragments.iter().enumerate().filter(|(_, it)| is_region(&it.body));
+    for ((index, region), place) in regions.zip(1..) {
+        let name = region.name().and_then(Name::as_bytes);
+        let digits = name.and_then(|name| name.strip_prefix(b"R")).filter(|it| it.len() == 6);
+        let number = digits.and_then(|digits| str::from_utf8(digits).ok()?.parse::<u32>().ok());
+        if number.is_some_and(|number| number != place) {
+            report!(
+                findings,
+                rules::REGION_ORDER,
+                path!["fragments", index, "name"],
+                "{region} is region {place}; trees, zones and lights count regions by position"
             );
         }
     }

@@ -28,7 +28,7 @@ fn only_what_no_real_file_does_is_an_error() {
         ids(Severity::Warning),
         "version unknown-fragment foreign-fragment missing-trailer trailing-bytes max-size \
          string-count alignment padding name-inside-string unresolved-name duplicate-name \
-         bone-index skin-link material-slot mesh-volume quaternion empty-mesh empty-file \
+         bone-index skin-link material-slot mesh-volume quaternion region-order empty-mesh empty-file \
          color-count idle-count scale"
     );
 }

@@ -61,3 +61,17 @@ fn region_indices_count_from_zero() {
     assert_finds_in(&light(2), "wld.region-index", 2, "regions[1]", 20);
     assert_finds(&regions.with(0x2B, le![0, 0, 0, [0.0; 3], 1, 2]).bytes(), &[]);
 }
+
+#[test]
+fn a_regions_name_gives_its_place() {
+    let file = |first: i32, second: i32| {
+        let named = |name| [&i32::to_le_bytes(name), &region()[4..]].concat();
+        File::with_pool(b"\0R000001\0R000002\0R00003\0")
+            .with(0x22, named(first))
+            .with(0x22, named(second))
+    };
+    assert_clean(&file(-1, -9));
+    assert_clean(&file(-17, -9));
+    let message = assert_finds_in(&file(-17, -1), "wld.region-order", 1, "name", 0);
+    assert!(message.starts_with("fragment 2 (region \"R000001\") is region 2;"), "{message}");
+}

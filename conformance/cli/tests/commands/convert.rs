@@ -24,7 +24,7 @@ fn an_unresolved_building_fails_unless_it_may_be_dropped() {
     sandbox.run(command).fails(1, "lod_wmos[4]").fails(1, "--drop-unresolved");
     assert!(!sandbox.path("out.wdl").exists());
     let run = sandbox.run(&format!("{command} --drop-unresolved")).expect(0);
-    assert_has(&run.err(), "dropped building 5");
+    assert_has(&run.err(), "dropped the building with unique_id 5");
     assert_eq!(sandbox.decode("out.wdl")["wmo_placements"].as_array().unwrap().len(), 4);
 }
 
@@ -46,4 +46,11 @@ fn mistakes_are_named() {
     sandbox.run("convert island.wdl --to wrath2 -o out").fails(2, "wotlk");
     sandbox.run("convert island.wdl --to wod -o out --listfile gone.csv").fails(2, "gone.csv");
     sandbox.run("convert island.wdl --to bfa -o gone/out.wdl").fails(2, "gone/out.wdl");
+}
+
+#[test]
+fn a_result_that_is_invalid_is_said_so() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.edit("island.wdl", "odd.wdl", |map| map["version"] = 17.into());
+    sandbox.run("convert odd.wdl --to bfa -o out.wdl").fails(0, "out.wdl: written, but invalid");
 }
