@@ -29,7 +29,7 @@ pub struct Check {
     /// Print one JSON object for each file, and the summary on standard error
     #[arg(long)]
     json: bool,
-    /// List a rule's warnings one by one (up to 20), instead of once with a count
+    /// List a rule's warnings one by one (up to 20), instead of once with a count, and archives' oddities
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
@@ -53,6 +53,12 @@ impl Check {
                     tally.is_incomplete = true;
                     say(format_args!("error: {path}: {error}"));
                 }
+                Event::Archive(oddities) => {
+                    tally.archives += 1;
+                    for oddity in oddities.iter().filter(|_| self.verbose) {
+                        say(format_args!("warning: {path}: {oddity}"));
+                    }
+                }
                 Event::Unlisted => say(format_args!(
                     "warning: {path}: not checked: it has no (listfile), so name each member, \
                      as in {path}/World/Maps/Name/Name.wdl"
@@ -65,7 +71,7 @@ impl Check {
         // Files may be left unchecked, so a closed pipe cannot count as success.
         finished.map_err(|error: io::Error| Failure::from(error).at_least(BAD_CALL))?;
 
-        if tally.files() == 0 {
+        if tally.files() + tally.archives == 0 {
             if tally.is_incomplete {
                 return Ok(BAD_CALL.into());
             }
@@ -161,6 +167,7 @@ struct Tally {
     undecodable: usize,
     byte_exact: usize,
     warnings: usize,
+    archives: usize,
     /// Whether a path was missing, or the system would not let it be read.
     is_incomplete: bool,
 }

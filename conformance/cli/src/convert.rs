@@ -67,6 +67,7 @@ impl Convert {
             return Err(Failure::bad_file(format!("{}: {why}", file.display())));
         }
         output::write(&self.output, &conversion.map.encode().about(file)?, self.limit.max_size)?;
+        output::warn_if_invalid(&self.output, conversion.map.ensure_valid());
         Ok(ExitCode::SUCCESS)
     }
 

@@ -10,7 +10,7 @@ use worldcodec::{Error, ErrorKind};
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{Limit, check_one_standard_input};
-use crate::output::{Lines, print_bytes};
+use crate::output::{Lines, print_bytes, say};
 
 /// Print a file from a World of Warcraft install, or from the overlay if it is there
 #[derive(Args)]
@@ -45,6 +45,11 @@ impl Cat {
             gateway = gateway.with_source(Client::open(client, self.expansion).map_err(blame)?);
         }
         if let Some(overlay) = self.overlay {
+            if overlay.is_file() {
+                return Err(Failure::bad_call(format!("{}: not a folder", overlay.display())));
+            } else if !overlay.exists() {
+                say(format_args!("note: {}: there is no such overlay yet", overlay.display()));
+            }
             gateway = gateway.with_overlay(overlay);
         }
         if let Some(listfile) = self.limit.read_listfile(self.listfile.as_deref())? {

@@ -9,7 +9,7 @@ use worldcodec::{Document, ErrorKind};
 
 use crate::failure::{About, Failure, Outcome};
 use crate::input::{Limit, Reading};
-use crate::output::{self, PrintableJson, say};
+use crate::output::{self, PrintableJson};
 
 /// Print a file's JSON form
 #[derive(Args)]
@@ -82,12 +82,18 @@ impl Encode {
                 let why = error.to_string().replace("set allow_renumbering", "pass --force");
                 return Err(Failure::bad_file(format!("{}: {why}", self.json.display())));
             }
+            Err(error) if error.message().starts_with("vanilla has no") => {
+                // A map with no tiles fits every expansion, and is read as the first.
+                let advice = "if the map is for a later client, change its \"expansion\"";
+                return Err(Failure::bad_file(format!(
+                    "{}: {error}; {advice}",
+                    self.json.display()
+                )));
+            }
             encoded => encoded.about(&self.json)?,
         };
         output::write(&self.output, &bytes, self.limit.max_size)?;
-        if let Err(error) = document.ensure_valid() {
-            say(format_args!("warning: {}: written, but invalid: {error}", self.output.display()));
-        }
+        output::warn_if_invalid(&self.output, document.ensure_valid());
         Ok(ExitCode::SUCCESS)
     }
 }

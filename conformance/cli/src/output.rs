@@ -79,6 +79,13 @@ pub fn write(path: &Path, bytes: &[u8], max_size: u64) -> Outcome<()> {
     }
 }
 
+/// Writing never validates, so whoever wrote a file that breaks a rule is told afterwards.
+pub fn warn_if_invalid(path: &Path, validity: worldcodec::Result<()>) {
+    if let Err(error) = validity {
+        say(format_args!("warning: {}: written, but invalid: {error}", path.display()));
+    }
+}
+
 pub fn print_bytes(bytes: &[u8]) -> Outcome<()> {
     let mut output = io::stdout().lock();
     if output.is_terminal() && !is_plain_text(bytes) {

@@ -31,9 +31,7 @@ impl Kind {
     }
 
     pub(super) fn of_file(path: &Path) -> io::Result<Option<Self>> {
-        let mut prefix = Vec::new();
-        File::open(path)?.take(FILE_PREFIX_LEN).read_to_end(&mut prefix)?;
-        Ok(Self::of(path, &prefix))
+        Ok(Self::of(path, &prefix_of(path)?))
     }
 
     pub(super) fn of_name(name: &str) -> Option<Self> {
@@ -54,6 +52,18 @@ impl Kind {
             Mpq::is_mpq(prefix).then_some(Self::Mpq)
         }
     }
+}
+
+fn prefix_of(path: &Path) -> io::Result<Vec<u8>> {
+    let mut prefix = Vec::new();
+    File::open(path)?.take(FILE_PREFIX_LEN).read_to_end(&mut prefix)?;
+    Ok(prefix)
+}
+
+/// Whether a regular file is there, and starts as an archive does.
+pub(super) fn is_archive(path: &Path) -> bool {
+    let kind = || Kind::of_content(&prefix_of(path).ok()?);
+    path.is_file() && matches!(kind(), Some(Kind::Pfs | Kind::Mpq))
 }
 
 pub(super) trait Seekable: Read + Seek + Send {}
@@ -109,13 +119,23 @@ impl Archive {
 
     /// Whether a member has one of the formats' extensions, or starts as one of them does. An MPQ
     /// can have gigabytes that its client finds by name alone, so there only the name counts.
-    pub(super) fn holds_world(&self, name: &str) -> bool {
-        let starts_as_world = |pfs: &Pfs| {
-            let prefix = pfs.read_prefix(name, MEMBER_PREFIX_LEN);
-            prefix.is_ok_and(|prefix| Format::detect(&prefix).is_some())
-        };
-        Kind::of_name(name) == Some(Kind::World)
-            || matches!(self, Self::Pfs(pfs) if starts_as_world(pfs))
+    pub(super) fn holds_world(&self, name: &str) -> Result<bool> {
+        match self {
+            _ if Kind::of_name(name) == Some(Kind::World) => Ok(true),
+            Self::Pfs(pfs) => match pfs.read_prefix(name, MEMBER_PREFIX_LEN) {
+                Ok(prefix) => Ok(Format::detect(&prefix).is_some()),
+                Err(error) => Err(without_subject(error, name)),
+            },
+            Self::Mpq(_) => Ok(false),
+        }
+    }
+
+    /// The ways in which the container differs from the game's usual ones.
+    pub(super) fn oddities(&self) -> Vec<String> {
+        match self {
+            Self::Pfs(pfs) => pfs.warnings(),
+            Self::Mpq(_) => Vec::new(),
+        }
     }
 }
 

@@ -24,6 +24,8 @@ pub enum Event {
     Missing(Error),
     /// An MPQ does not list its members, so they cannot be found.
     Unlisted,
+    /// An archive opened, and its members follow. It has these oddities.
+    Archive(Vec<String>),
 }
 
 type Outcome = Option<(String, Event)>;
@@ -72,6 +74,7 @@ fn judge(found: Found, options: &ReadOptions, max_size: u64) -> Option<Event> {
     let report = match found {
         Found::Missing(error) => return Some(Event::Missing(error)),
         Found::Unlisted => return Some(Event::Unlisted),
+        Found::Archive(oddities) => return Some(Event::Archive(oddities)),
         Found::Unreadable(error) => Err(error),
         Found::Piped(bytes) => Ok(check(&bytes, options)),
         Found::File(path) => read_path(&path, max_size).map(|bytes| {
@@ -82,10 +85,11 @@ fn judge(found: Found, options: &ReadOptions, max_size: u64) -> Option<Event> {
             report
         }),
         Found::Member { archive, home, name, is_named } => {
-            if !is_named && !archive.holds_world(&name) {
+            let is_wanted = if is_named { Ok(true) } else { archive.holds_world(&name) };
+            if matches!(is_wanted, Ok(false)) {
                 return None;
             }
-            match archive.read(&name, max_size) {
+            match is_wanted.and_then(|_| archive.read(&name, max_size)) {
                 Err(error) if is_named && error.kind() == ErrorKind::NotFound => {
                     return Some(Event::Missing(error));
                 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use worldcodec::storage::{read_file, write_atomically};
 use worldcodec::{Error, ErrorKind, Result};
 
-use super::archive::{Archive, without_subject};
+use super::archive::{Archive, is_archive, without_subject};
 
 /// A place to read a file from or write it to. Its errors leave naming it to the caller.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,6 +57,13 @@ impl Location {
                 let mut output = io::stdout().lock();
                 Ok(output.write_all(bytes).and_then(|()| output.flush())?)
             }
+            Self::Path(path) if is_archive(path) => Err(Error::new(
+                ErrorKind::InvalidArgument,
+                format!(
+                    "this is an archive, which would be lost; name a member, as in {}/name.wld",
+                    path.display()
+                ),
+            )),
             Self::Path(path) => write_path(path, bytes),
             Self::Member { archive, name } => write_member(archive, name, bytes, max_size),
         }

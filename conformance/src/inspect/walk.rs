@@ -30,6 +30,8 @@ pub(super) enum Found {
     Missing(Error),
     /// An MPQ that does not list its members.
     Unlisted,
+    /// An archive that opened, with its oddities.
+    Archive(Vec<String>),
 }
 
 /// Hands each find to `visit` with the name to report it under, until `visit` breaks.
@@ -114,6 +116,7 @@ impl<F: FnMut(String, Found) -> ControlFlow<()>> Walk<F> {
             Ok((None, _)) => return self.report(path, Found::Unlisted),
             Err(error) => return self.report(path, Found::Unreadable(error)),
         };
+        self.report(path, Found::Archive(archive.oddities()))?;
         names.into_iter().try_for_each(|name| {
             let shown = match *archive {
                 Archive::Mpq(_) => format!("{}/{}", path.display(), name.replace('\\', "/")),

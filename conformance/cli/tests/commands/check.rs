@@ -92,6 +92,21 @@ fn an_mpq_without_a_list_is_said_so() {
 }
 
 #[test]
+fn an_archive_is_checked_though_it_holds_no_world() {
+    let sandbox = Sandbox::new();
+    let mut archive = pfs(&[("grass.bmp", vec![7; 100])]);
+    archive.truncate(archive.len() - b"STEVEtime".len());
+    sandbox.write("a.s3d", &archive);
+    let run = sandbox.run("check a.s3d").expect(0);
+    assert!(run.out().starts_with("0 files") && run.err().is_empty());
+    sandbox.run("check a.s3d --verbose").fails(0, "warning: a.s3d: there is no footer");
+    // The first block's zlib header.
+    archive[20] ^= 0xFF;
+    sandbox.write("a.s3d", &archive);
+    assert_has(&sandbox.run("check a.s3d").expect(1).out(), "a.s3d/grass.bmp: undecodable");
+}
+
+#[test]
 fn standard_input_may_be_a_file_or_an_archive() {
     let sandbox = Sandbox::new();
     let run = sandbox.pipe(&sample("island.wdl"), "check - --json").expect(0);

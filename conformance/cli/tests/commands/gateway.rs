@@ -5,7 +5,7 @@ fn put_wins_over_the_client_and_leaves_it_alone() {
     let sandbox = Sandbox::with_samples();
     sandbox.write("client/World/Maps/Island/Island.wdl", "old");
     let cat = "cat 9000001 --client client --overlay mod --listfile listfile.csv";
-    assert_eq!(sandbox.run(cat).expect(0).out(), "old");
+    assert_eq!(sandbox.run(cat).fails(0, "note: mod: there is no such overlay").out(), "old");
 
     let run = sandbox.run(r"put WORLD\Maps\Island\Island.wdl island.wdl --overlay mod").expect(0);
     assert_has(&run.out().replace('\\', "/"), "mod/world/maps/island/island.wdl\n");
@@ -20,6 +20,7 @@ fn bad_keys_are_the_callers_fault() {
     sandbox.run("cat b.txt --client client").fails(2, "b.txt");
     sandbox.run("cat 9000001 --client client").fails(2, "listfile");
     sandbox.run("cat a.txt --client gone").fails(2, "gone");
+    sandbox.run("cat a.txt --client client --overlay island.wdl").fails(2, "not a folder");
     sandbox.run("put ../out.wdl island.wdl --overlay mod").expect(2);
     assert!(!sandbox.path("out.wdl").exists());
 }

@@ -118,3 +118,24 @@ fn strings_from_a_file_cannot_steer_the_terminal() {
         assert!(!output.contains(|it: char| it.is_control() && it != '\n'), "{command}");
     }
 }
+
+#[test]
+fn an_archive_is_not_replaced_by_a_bare_file() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.run("decode valley.s3d/lights.wld -o lights.json").expect(0);
+    for command in ["encode lights.json", "decode valley.wld", "render valley.wld"] {
+        sandbox.run(&format!("{command} -o valley.s3d")).fails(2, "valley.s3d/name.wld");
+        assert!(sandbox.read("valley.s3d") == sample("valley.s3d"));
+    }
+}
+
+#[test]
+fn holes_in_a_map_taken_for_vanilla_get_advice() {
+    let sandbox = Sandbox::with_samples();
+    let mut tile = sandbox.decode("island.wdl")["tiles"][0].take();
+    tile.as_object_mut().unwrap().shift_remove("ocean");
+    let map =
+        serde_json::json!({"format": "wdl", "schema": 1, "expansion": "vanilla", "tiles": [tile]});
+    let run = sandbox.pipe(map.to_string().as_bytes(), "encode - -o out.wdl");
+    run.fails(1, "vanilla has no MAHO; if the map is for a later client");
+}
