@@ -37,6 +37,11 @@ pub(crate) fn grade(bytes: &[u8], options: &ReadOptions) -> (Evidence, Acceptanc
     }
 }
 
+/// Whether some source sees nothing wrong with what the finding is about.
+pub(crate) fn is_disputed(finding: &Finding) -> bool {
+    of_finding(finding) == Support::Disputed
+}
+
 fn of_finding(finding: &Finding) -> Support {
     match finding.rule {
         // zanzarah-tools keeps a dataset of any size as bytes.
@@ -138,7 +143,9 @@ fn of_section(body: &scn::Body) -> Support {
             Support::Disputed
         }
         WaypointSystem(it) if it.version == 4 && !it.waypoints.is_empty() => Support::Disputed,
-        SoundProvider(_) | Effects(_) => IMPLEMENTED,
+        // One document has it, and no implementation reads it.
+        SoundProvider(_) => INFERRED,
+        Effects(_) => IMPLEMENTED,
         Misc(it) => unless(it.fog_color.is_none()),
         Dataset(it) => unless(it.unknown4.is_none()),
         Triggers(it) => unless(it.records.iter().any(|it| it.box_end.is_some())),

@@ -1,5 +1,7 @@
-//! The laws, generators and conformance suite of [`worldcodec`], and the oracle that judges other
-//! implementations by them.
+//! A conformance [`suite`] for the formats of [`worldcodec`], a way to [`generate`] random files,
+//! and the [`oracle`] that judges any implementation by them.
+//!
+//! The hidden modules serve our own tests, fuzz targets and command line, and may change.
 
 mod case;
 mod edit;
@@ -9,6 +11,7 @@ pub mod generate;
 mod grade;
 #[doc(hidden)]
 pub mod inspect;
+#[doc(hidden)]
 pub mod laws;
 mod model;
 mod mutation;

@@ -1,4 +1,4 @@
-//! Random files: from a seed, or through [`arbitrary`] from a fuzzer's or proptest's bytes.
+//! Random files, from a seed.
 //!
 //! ```
 //! use worldcodec::Format;
@@ -32,17 +32,20 @@ pub fn valid(format: Format, expansion: Option<Expansion>, seed: u64) -> Documen
 }
 
 /// A document with no error finding, shaped by a fuzzer's or proptest's bytes.
+#[doc(hidden)]
 pub fn arbitrary_valid(bytes: &mut Unstructured<'_>, format: Format) -> Document {
     any_valid(&mut Entropy::Bytes(bytes), format, None)
 }
 
 /// A file that is spelt oddly or breaks rules, and for a WDL the expansion to read it as.
+#[doc(hidden)]
 pub fn arbitrary_odd(bytes: &mut Unstructured<'_>, format: Format) -> (Vec<u8>, Option<Expansion>) {
     let File { bytes, expansion } = any_odd(&mut Entropy::Bytes(bytes), format, None);
     (bytes, expansion)
 }
 
 /// A few edits for `document`. Some of them have to be refused.
+#[doc(hidden)]
 pub fn arbitrary_edits(bytes: &mut Unstructured<'_>, document: &Document) -> Vec<Edit> {
     edits::sequence(&mut Entropy::Bytes(bytes), document)
 }

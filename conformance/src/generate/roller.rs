@@ -65,6 +65,14 @@ fn usual_gates(record: &str) -> u32 {
     }
 }
 
+fn disputed_gates(record: &str) -> u32 {
+    match record {
+        "Region" => 0x40,
+        "FloatMesh" => 0x400,
+        _ => 0,
+    }
+}
+
 impl<'r, 'a, 'b> Roller<'r, 'a, 'b> {
     pub(crate) fn new(entropy: &'r mut Entropy<'a, 'b>, script: Script) -> Self {
         Self {
@@ -139,6 +147,9 @@ impl Dice for Roller<'_, '_, '_> {
             Some((named, open)) if named == record => open,
             _ => self.script.gates.unwrap_or_else(|| self.entropy.bits()),
         };
+        // A disputed part would excuse a misreading of the variant beside it.
+        let open =
+            if self.script.variant.is_some() { open & !disputed_gates(record) } else { open };
         let has_unknown_bits = !self.script.tame && self.entropy.one_in(3);
         let others = if has_unknown_bits { self.entropy.bits() } else { usual_flags(record) };
         open & gates | others & !gates

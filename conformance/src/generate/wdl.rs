@@ -112,7 +112,7 @@ fn buildings(roller: &mut Roller<'_, '_, '_>, map: &mut Wdl) {
     for (index, wmo) in (0..).zip(&mut map.lod_wmos) {
         (wmo.name_id, wmo.unique_id) = (101 + index % 3, 2000 + index);
         if tame {
-            (wmo.flags, wmo.scale) = (0x8 | index as u16 % 2, 1024);
+            (wmo.flags, wmo.scale) = (0x8 | (index as u16 % 2), 1024);
         }
     }
     map.lod_wmo_extents = list(roller, map, Chunk::Mlmx, count);

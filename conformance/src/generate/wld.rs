@@ -36,7 +36,40 @@ pub(crate) fn with_types(roller: &mut Roller<'_, '_, '_>, type_ids: &[u32]) -> W
 fn settled(mut wld: Wld) -> Wld {
     let regions = wld.fragments().iter().filter(|it| it.body.tag() == REGION).count() as u32;
     wld.fragments_mut().iter_mut().for_each(|fragment| settle(&mut fragment.body, regions));
+    number_runs(&mut wld);
     wld
+}
+
+/// Gives a mesh's runs different bones and materials, as far as every skeleton and palette has them.
+fn number_runs(wld: &mut Wld) {
+    const MOST: usize = 3;
+    let has_runs = wld.all::<Mesh>().any(|mesh| mesh.triangle_runs.len() > 1)
+        || wld.all::<FloatMesh>().any(|mesh| mesh.positions.len() > 1);
+    let skinned = wld.all::<Skeleton>().filter(|skeleton| skeleton.skins.is_some());
+    let bones = skinned.map(|skeleton| skeleton.bones.len()).min().unwrap_or(MOST);
+    let number = |runs: &mut Vec<Run>, choices: usize| {
+        runs.iter_mut().zip((0..choices as u16).cycle()).for_each(|(run, index)| run.index = index);
+    };
+    for fragment in wld.fragments_mut().iter_mut().filter(|_| has_runs) {
+        match &mut fragment.body {
+            Body::MaterialPalette(palette) => {
+                let repeated = palette.materials.iter().cycle().take(MOST);
+                let added: Vec<_> = repeated.skip(palette.materials.len()).cloned().collect();
+                palette.materials.extend(added);
+            }
+            Body::Mesh(mesh) => {
+                number(&mut mesh.bone_runs, bones);
+                number(&mut mesh.triangle_runs, MOST);
+                number(&mut mesh.vertex_runs, MOST);
+            }
+            Body::FloatMesh(mesh) => {
+                number(&mut mesh.bone_runs, bones);
+                let by_material = mesh.triangle_runs.iter_mut().chain(&mut mesh.vertex_runs);
+                by_material.for_each(|runs| number(runs, MOST));
+            }
+            _ => {}
+        }
+    }
 }
 
 pub(crate) fn settle(body: &mut Body, regions: u32) {

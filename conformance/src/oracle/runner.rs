@@ -1,7 +1,7 @@
 //! Runs cases against an implementation.
 
 use std::borrow::Borrow;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use worldcodec::Format;
 use worldcodec::wdl::Expansion;
@@ -98,10 +98,10 @@ impl Runner {
     ) -> Report {
         let (formats, ops) = self.scope(implementation);
         let mut report = Report::new(implementation.name());
-        let (mut names, mut hangs) = (HashSet::new(), 0);
+        let (mut names, mut hangs) = (HashMap::new(), 0);
         'run: for case in cases {
             let case = case.borrow();
-            names.insert(case.name.clone());
+            names.insert(case.name.clone(), judge::ops(case));
             if !formats.contains(&case.format) || !self.selects(case) {
                 continue;
             }
@@ -185,17 +185,24 @@ impl Runner {
         }
     }
 
-    fn stale(&self, report: &Report, names: &HashSet<String>) -> Vec<String> {
+    fn stale(&self, report: &Report, names: &HashMap<String, &[Op]>) -> Vec<String> {
         let is_known = |check: &&Check| self.known.0.contains(&(check.case.clone(), check.op));
         let mended =
             report.checks.iter().filter(is_known).filter(|check| check.verdict != Verdict::Known);
         let mended = mended.map(|check| format!("{} {} no longer fails", check.op, check.case));
-        // A name from a source that this run did not have, such as `corpus/`, may still be good.
-        let source = |name: &str| name.split('/').next().unwrap_or_default().to_owned();
-        let sources: HashSet<_> = names.iter().map(|name| source(name)).collect();
-        let gone = self.known.0.iter().filter(|(case, _)| {
-            report.stopped.is_none() && sources.contains(&source(case)) && !names.contains(case)
+        // A name from a source that this run did not have may still be good. A hunt's have no `/`.
+        fn source(name: &str) -> &str {
+            name.split_once('/').map_or("", |(first, _)| first)
+        }
+        let sources: HashSet<_> = names.keys().map(|name| source(name)).collect();
+        let is_elsewhere = |source: &str| {
+            let exists = source == "corpus" || source.parse::<Format>().is_ok();
+            source.is_empty() || (exists && !sources.contains(source))
+        };
+        let gone = self.known.0.iter().filter(|(case, op)| match names.get(case) {
+            Some(ops) => !ops.contains(op),
+            None => report.stopped.is_none() && !is_elsewhere(source(case)),
         });
-        mended.chain(gone.map(|(case, op)| format!("{op} {case} names no case"))).collect()
+        mended.chain(gone.map(|(case, op)| format!("{op} {case} names no check"))).collect()
     }
 }

@@ -113,6 +113,8 @@ impl Group<'_> {
 
     /// One record type in every shape that its declaration allows. Gives the fullest.
     fn shapes(&mut self, name: &str, make: impl Fn(&mut Roller<'_, '_, '_>) -> Document) -> File {
+        let what =
+            format!("{} {name}", if self.format == Format::Wld { "Fragment" } else { "Section" });
         let mut forks = Vec::new();
         let mut seen = Vec::new();
         let mut add = |variant: &str, purpose: String, script: Script| {
@@ -129,28 +131,28 @@ impl Group<'_> {
         let full = Script::full();
         let (fullest, found) = add(
             "full",
-            format!("A {name} with every optional part, and two of everything."),
+            format!("{what}, with every optional part, and two of everything."),
             full.clone(),
         );
         forks.extend(found);
         add(
             "bare",
-            format!("A {name} with no optional part."),
+            format!("{what}, with no optional part."),
             Script { gates: Some(0), ..full.clone() },
         );
         add(
             "single",
-            format!("A {name} with one of everything."),
+            format!("{what}, with one of everything."),
             Script { count: Some(1), ..full.clone() },
         );
         add(
             "empty",
-            format!("A {name} whose lists are all empty."),
+            format!("{what}, whose lists are all empty."),
             Script { count: Some(0), ..full.clone() },
         );
         add(
             "extreme",
-            format!("A {name} with large numbers, odd floats and non-ASCII text."),
+            format!("{what}, with large numbers, odd floats and non-ASCII text."),
             Script { tame: false, ..full.clone() },
         );
         for fork in forks {
@@ -159,7 +161,7 @@ impl Group<'_> {
                     for bit in (0..32).map(|shift| 1_u32 << shift).filter(|bit| gates & bit != 0) {
                         for (word, open) in [("only", bit), ("without", !bit)] {
                             let purpose = format!(
-                                "A {name} whose {record} has, of its optional parts, {} flag {bit:#x}.",
+                                "{what}, whose {record} has, of its optional parts, {} flag {bit:#x}.",
                                 if open == bit { "only that of" } else { "all but that of" }
                             );
                             add(
@@ -178,7 +180,7 @@ impl Group<'_> {
                             .unwrap_or(variant)
                             .replace("- ", "minus ")
                             .replace('-', "minus ");
-                        let purpose = format!("A {name} whose {field} is {variant}.");
+                        let purpose = format!("{what}, whose {field} is {variant}.");
                         add(
                             &slug(&format!("{field} {variant}")),
                             purpose,

@@ -27,7 +27,7 @@ pub(super) fn add(cases: &mut Vec<Case>) {
                 let document = make(&mut Roller::new(&mut Entropy::Seeded(1), Script::full()));
                 group.read(
                     &format!("{}/full", super::slug(name)),
-                    format!("A {name} is the same in the new version."),
+                    format!("Fragment {name} is the same in the new version."),
                     document,
                 );
                 continue;

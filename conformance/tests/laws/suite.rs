@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::sync::LazyLock;
 
-use worldcodec::Document;
-use worldcodec_conformance::{Case, Task, laws, suite};
+use serde_json::Value;
+use worldcodec::{Document, Evidence};
+use worldcodec_conformance::{Acceptance, Case, Task, laws, suite};
 
 static CASES: LazyLock<Vec<Case>> = LazyLock::new(suite::cases);
 
@@ -45,6 +46,47 @@ fn the_expected_bytes_of_edits_agree_with_the_models() {
         refused.into_iter().partition(|name: &&str| name.ends_with("insert-malformed"));
     assert_eq!(malformed.len(), 11);
     assert_eq!(refused, ["wld/old/edit/remove-in-use", "scn/edit/add-model-id-taken"]);
+}
+
+/// A field that is 0 wherever values are judged could be left unread, and nothing would fail.
+#[test]
+fn every_field_is_judged_with_some_other_value_than_zero() {
+    fn note(value: &Value, path: String, is_judged: bool, fields: &mut BTreeMap<String, bool>) {
+        match value {
+            Value::Object(members) => {
+                let path = value["type"].as_str().map_or(path, str::to_owned);
+                for (key, member) in members.iter().filter(|(key, _)| *key != "layout") {
+                    note(member, format!("{path}.{key}"), is_judged, fields);
+                }
+            }
+            Value::Array(items) => {
+                items.iter().for_each(|item| note(item, path.clone(), is_judged, fields))
+            }
+            leaf => {
+                let is_zero =
+                    leaf.is_null() || leaf == false || leaf == "" || leaf.as_f64() == Some(0.0);
+                *fields.entry(path).or_default() |= is_judged && !is_zero;
+            }
+        }
+    }
+    let mut fields = BTreeMap::new();
+    for case in CASES.iter() {
+        let Task::Read(acceptance) = case.task else { continue };
+        let Ok(document) = Document::decode_with(&case.input, &case.read_options()) else {
+            continue;
+        };
+        let is_judged = acceptance == Acceptance::Accept && case.evidence != Evidence::Inference;
+        let json = serde_json::from_str(&document.to_json()).unwrap();
+        note(&json, case.format.to_string(), is_judged, &mut fields);
+    }
+    let unjudged: Vec<_> =
+        fields.iter().filter(|(_, is_judged)| !**is_judged).map(|it| it.0).collect();
+    // Each is disputed, rests on one source, or is there only in an invalid file.
+    let excused = "float_mesh.extra_colors material.sprite.dangling point_light.flags point_light.regions \
+        polyhedron_def.faces.plane region.mesh_instance samples_3d.records.max_distance \
+        samples_3d.records.min_distance simple_sprite_def.current_frame sound_provider.provider sound_provider.type \
+        wav_info.file wav_info.id wav_info.name wav_info.type";
+    assert_eq!(unjudged, excused.split(' ').collect::<Vec<_>>());
 }
 
 /// If this changes, so must `suite::VERSION`.

@@ -193,8 +193,11 @@ fn known_failures_are_excused_until_they_pass() {
     assert!(!mended.passed());
     assert_eq!(
         mended.stale,
-        [format!("roundtrip {TRAILING} no longer fails"), "decode scn/gone names no case".into()]
+        [format!("roundtrip {TRAILING} no longer fails"), "decode scn/gone names no check".into()]
     );
+    for typo in ["roundtrip snc/shortest", "edit scn/shortest"] {
+        assert_eq!(run(typo, &mut Reference).stale, [format!("{typo} names no check")]);
+    }
 
     let error = |text: &str| text.parse::<KnownFailures>().unwrap_err().to_string();
     assert!(error("\nreed scn/shortest").starts_with("line 2: \"reed\" is not an op"));
@@ -218,4 +221,34 @@ fn no_reply_upsets_the_judge() {
     ] {
         fuzz_reply(reply.as_bytes());
     }
+}
+
+/// Finds nothing wrong with any file, and gives its JSON form as a string.
+struct Novice;
+
+impl Implementation for Novice {
+    fn name(&self) -> String {
+        "novice".into()
+    }
+
+    fn decode(&mut self, input: Input<'_>) -> Answer<String> {
+        Ok(json!(Reference.decode(input)?).to_string())
+    }
+
+    fn validate(&mut self, _: Input<'_>) -> Answer<Vec<Problem>> {
+        Ok(Vec::new())
+    }
+}
+
+#[test]
+fn an_error_on_which_sources_disagree_may_be_missed() {
+    let verdict = |name| outcome(Runner::new().ops([Op::Validate]), &mut Novice, case(name)).0;
+    assert_eq!(verdict("scn/odd/dataset-size"), Verdict::Passed);
+    assert_eq!(verdict("scn/odd/no-end"), Verdict::Failed);
+}
+
+#[test]
+fn a_json_form_inside_a_string_is_junk() {
+    let judged = outcome(Runner::new().ops([Op::Decode]), &mut Novice, case("scn/shortest"));
+    assert_eq!(judged, (Verdict::Failed, Some(FaultKind::Junk)));
 }

@@ -58,6 +58,9 @@ impl Hunt {
         printed?;
         let (cases, faults) = (counted(answered as usize, "case"), counted(finds, "disagreement"));
         super::print(&format!("{}: {cases} answered, {faults}\n", implementation.name()))?;
+        if answered == 0 {
+            super::print("FAILED: every answer was `unsupported`\n")?;
+        }
         Ok(super::verdict(finds == 0 && answered > 0))
     }
 }

@@ -54,6 +54,10 @@ impl<'a> Shrinker<'a> {
                 Ok(document) => by_json::shrink(&mut self, tree::of(&document)),
                 Err(_) => by_bytes::shrink(&mut self),
             }
+            if self.is_late() {
+                self.best.purpose +=
+                    " Time ran out while shrinking; a hunt by cases has no such limit.";
+            }
             if self.best.input.len() == before || self.is_spent() {
                 return (self.best, self.fault);
             }
@@ -65,7 +69,11 @@ impl<'a> Shrinker<'a> {
     }
 
     pub fn is_spent(&self) -> bool {
-        self.questions >= MOST_QUESTIONS || self.deadline.is_some_and(|end| Instant::now() >= end)
+        self.questions >= MOST_QUESTIONS || self.is_late()
+    }
+
+    fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|end| Instant::now() >= end)
     }
 
     /// Takes `input` as the best so far if it is smaller and shows the same fault.

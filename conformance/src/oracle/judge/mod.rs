@@ -163,9 +163,14 @@ impl<'a> Judge<'a> {
             Ok(all)
         } else {
             match serde_json::from_str(json) {
-                Ok(got) => {
+                Ok(got @ serde_json::Value::Object(_)) => {
                     let ours = serde_json::from_str(&self.json).unwrap_or_default();
                     values::compare(values::Mode::Foreign, &ours, &got)
+                }
+                Ok(_) => {
+                    let message =
+                        "the answer is not a JSON object; send the form itself, not its text";
+                    return Outcome::Wrong(Fault::new(FaultKind::Junk, "not an object", message));
                 }
                 Err(error) => {
                     let message = format!("the answer is not JSON: {error}");
@@ -181,7 +186,7 @@ impl<'a> Judge<'a> {
                 Outcome::Right
             }
             Err(differences) => {
-                let paths: Vec<_> = differences.iter().map(|at| at.path.as_str()).collect();
+                let paths: Vec<_> = differences.iter().map(|at| at.place.as_str()).collect();
                 let message = format!("the wrong value was read for {}", paths.join(", "));
                 let first = &differences[0];
                 let fault = Fault {

@@ -4,6 +4,7 @@ use worldcodec::Evidence;
 
 use super::{Fault, FaultKind, Judge, Outcome, evidence_of};
 use crate::Acceptance;
+use crate::grade::is_disputed;
 use crate::oracle::{Answer, Problem, Refusal};
 
 pub(super) fn judge(judge: &Judge<'_>, answer: Answer<Vec<Problem>>) -> Answer<Outcome> {
@@ -18,6 +19,7 @@ pub(super) fn judge(judge: &Judge<'_>, answer: Answer<Vec<Problem>>) -> Answer<O
             Err(Refusal::Rejected(claim.rule.clone().unwrap_or_else(|| "an error".into())))
         }
         (Some(_), None) if judge.is(Acceptance::Accept) => Ok(Outcome::Right),
+        (Some(_), None) if judge.errors().all(is_disputed) => Ok(Outcome::Right),
         (Some(_), None) => Ok(Outcome::resting_on(evidence, judge.accepted())),
         (Some(first), Some(_)) => Ok(compare_names(judge, first, &claimed, evidence)),
     }

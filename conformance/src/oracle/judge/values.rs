@@ -19,8 +19,10 @@ const MOST_CAUSES: usize = 4;
 #[derive(Debug)]
 pub(super) struct Difference {
     pub path: String,
-    /// The path without its indices.
+    /// The path without its indices, but with the type of its fragment or section.
     pub cause: String,
+    /// The path, and that type in words.
+    pub place: String,
     pub expected: String,
     pub got: String,
 }
@@ -49,7 +51,8 @@ pub(super) fn compare(mode: Mode, expected: &Value, got: &Value) -> Result<u64, 
 
 enum Step<'a> {
     Key(&'a str),
-    Index(usize),
+    /// With the item's `type`, if it has one.
+    Index(usize, Option<&'a str>),
 }
 
 struct Comparison<'a> {
@@ -65,6 +68,17 @@ impl<'a> Comparison<'a> {
         let known = self.differences.len();
         match (expected, got) {
             _ if known == MOST_CAUSES => {}
+            // The fields of another type have nothing to do with these.
+            (Value::Object(ours), Value::Object(theirs))
+                if ours
+                    .get("type")
+                    .zip(theirs.get("type"))
+                    .is_some_and(|(a, b)| a != b && !b.is_null()) =>
+            {
+                self.path.push(Step::Key("type"));
+                self.differ(ours.get("type"), theirs.get("type"));
+                self.path.pop();
+            }
             (Value::Object(ours), Value::Object(theirs)) => {
                 let only_theirs = theirs.keys().filter(|name| !ours.contains_key(*name));
                 for name in ours.keys().chain(only_theirs) {
@@ -77,7 +91,7 @@ impl<'a> Comparison<'a> {
             }
             (Value::Array(ours), Value::Array(theirs)) if ours.len() == theirs.len() => {
                 for (index, (ours, theirs)) in ours.iter().zip(theirs).enumerate() {
-                    self.path.push(Step::Index(index));
+                    self.path.push(Step::Index(index, ours["type"].as_str()));
                     self.values(key, ours, theirs);
                     self.path.pop();
                 }
@@ -108,10 +122,14 @@ impl<'a> Comparison<'a> {
     fn differ(&mut self, expected: Option<&Value>, got: Option<&Value>) {
         let steps = self.path.iter().map(|step| match step {
             Step::Key(key) => format!(".{}", excerpt(key, 60)),
-            Step::Index(index) => format!("[{index}]"),
+            Step::Index(index, _) => format!("[{index}]"),
         });
         let path = steps.collect::<String>().trim_start_matches('.').to_owned();
-        let cause = without_indices(&path);
+        let (mut cause, mut place) = (without_indices(&path), path.clone());
+        if let Some(kind) = self.owning_type() {
+            cause = cause.replacen("[]", &format!("[{kind}]"), 1);
+            place = format!("{path} (in {kind})");
+        }
         if self.differences.len() < MOST_CAUSES
             && self.differences.iter().all(|known| known.cause != cause)
         {
@@ -120,7 +138,17 @@ impl<'a> Comparison<'a> {
                 Some(Value::Array(items)) => format!("a list of {}", counted(items.len(), "item")),
                 Some(value) => excerpt(&value.to_string(), 80),
             });
-            self.differences.push(Difference { path, cause, expected, got });
+            self.differences.push(Difference { path, cause, place, expected, got });
+        }
+    }
+
+    /// The type of the fragment or section that the path is in. None for what all types have alike,
+    /// where one fault would else count once for each.
+    fn owning_type(&self) -> Option<&'a str> {
+        match self.path[..] {
+            [_, _, Step::Key("type" | "id" | "name" | "layout"), ..] => None,
+            [_, Step::Index(_, kind), _, ..] => kind,
+            _ => None,
         }
     }
 
@@ -260,6 +288,26 @@ mod tests {
         let differences = compare(Mode::Spelling, &ours, &theirs).unwrap_err();
         let paths: Vec<_> = differences.iter().map(|difference| &difference.path).collect();
         assert_eq!(paths, ["a[0].b", "a[1].c", "layout.tail"]);
+    }
+
+    #[test]
+    fn fields_of_different_types_are_different_causes() {
+        let list = |first: &str, value: u8| {
+            let item = |kind| json!({"type": kind, "name": value, "b": value});
+            json!({"a": [item(first), item("light"), item("model")]})
+        };
+        let causes = |ours, theirs| -> Vec<_> {
+            compare(Mode::Meaning, &ours, &theirs)
+                .unwrap_err()
+                .into_iter()
+                .map(|it| it.cause)
+                .collect()
+        };
+        assert_eq!(
+            causes(list("light", 1), list("light", 2)),
+            ["a[].name", "a[light].b", "a[model].b"]
+        );
+        assert_eq!(causes(list("light", 1), list("model", 1)), ["a[].type"]);
     }
 
     #[test]

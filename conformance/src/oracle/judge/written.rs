@@ -45,7 +45,7 @@ fn difference(ours: &Document, theirs: &Document, new_error: Option<&Finding>) -
     let (ours, theirs) = (tree::of(ours), tree::of(theirs));
     if let Err(differences) = compare(Mode::Meaning, &ours, &theirs) {
         let each =
-            differences.iter().map(|at| format!("{} is {}, not {}", at.path, at.got, at.expected));
+            differences.iter().map(|at| format!("{} is {}, not {}", at.place, at.got, at.expected));
         let message = format!("in the output, {}", each.collect::<Vec<_>>().join("; "));
         Fault::of_fields(FaultKind::Damaged, &differences, message)
     } else if let Some(error) = new_error {

@@ -52,7 +52,7 @@ broken! { Scn;
             *value = text.bytes().map(char::from).collect::<String>().into();
         }
     }));
-    stops_at_the_sound_provider: Refused = Refuses(|scene| of_type(scene, "sound_provider").next().is_some());
+    stops_at_old_effects: Refused = Refuses(|scene| of_type(scene, "effects").next().is_some());
     stops_at_an_unlisted_behaviour: Refused = Refuses(|scene| records(scene, "behaviours").any(|it| it["kind"].is_number()));
     follows_a_behaviour_to_no_model: Crashed = Panics(|scene| {
         let models: Vec<_> = records(scene, "models").map(|model| model["id"].take()).collect();

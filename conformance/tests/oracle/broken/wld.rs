@@ -41,6 +41,9 @@ broken! { Wld;
             items(mesh, "float_uvs").for_each(|uv| *uv = json!([uv[0].as_f64().map(f64::trunc), uv[1]]));
         }
     });
+    binds_every_vertex_to_the_root_bone: Misread = Misreads(|file| {
+        of_type(file, "mesh").flat_map(|mesh| items(mesh, "bone_runs")).for_each(|run| run["index"] = 0.into());
+    });
     counts_references_from_zero: Misread = Misreads(|file| {
         for material in of_type(file, "material") {
             material["sprite"] = material["sprite"].as_u64().map(|id| id + 1).into();
