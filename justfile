@@ -52,4 +52,4 @@ coverage:
 
 # Mutation testing of the codec on a fixed sample: one mutant in every `step`. Needs cargo-mutants.
 mutants step="6":
-    cargo mutants --package worldcodec --shard 0/{{step}} --sharding round-robin --no-shuffle -- --tests
+    conformance/measure/mutants.py --step {{step}}

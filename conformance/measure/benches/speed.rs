@@ -20,6 +20,12 @@ struct Input {
     files: Vec<Vec<u8>>,
 }
 
+impl Input {
+    fn documents(&self) -> Vec<Document> {
+        self.files.iter().map(|file| Document::decode(file).unwrap()).collect()
+    }
+}
+
 impl fmt::Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name)
@@ -62,10 +68,16 @@ fn decode(input: &Input) {
     input.files.iter().for_each(|file| black_box_drop(Document::decode(black_box(file)).unwrap()));
 }
 
+/// What building and dropping the value costs with no parsing at all.
+#[divan::bench(args = INPUTS.iter())]
+fn clone(bencher: Bencher, input: &Input) {
+    let documents = input.documents();
+    bencher.bench_local(|| documents.iter().for_each(|it| black_box_drop(black_box(it).clone())));
+}
+
 #[divan::bench(args = INPUTS.iter())]
 fn encode(bencher: Bencher, input: &Input) {
-    let documents: Vec<_> =
-        input.files.iter().map(|file| Document::decode(file).unwrap()).collect();
+    let documents = input.documents();
     bencher.bench_local(|| {
         documents.iter().for_each(|it| black_box_drop(black_box(it).encode().unwrap()))
     });

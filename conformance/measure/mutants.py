@@ -1,0 +1,244 @@
+#!/usr/bin/env python3
+"""Tests a fixed sample of the mutants that cargo-mutants lists for the codec.
+
+cargo-mutants builds once for each mutant, which is most of its time. Here the sample is built
+once, in a copy of the tree: each function gets its mutated bodies in front of its own, and an
+environment variable switches one on. Mutants that allow no such switch are built one by one.
+"""
+
+import argparse
+import json
+import os
+import re
+import resource
+import signal
+import subprocess
+import sys
+import threading
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+WORK = ROOT / "target" / "mutants"
+TREE = WORK / "tree"
+OUTCOMES = WORK / "outcomes.json"
+# `laws` belongs to the conformance crate, and alone runs the code behind `unstable-internals`.
+BINARIES = ["common", "scn", "wld", "wdl", "storage", "laws"]
+MEMORY_CAP = 4 << 30
+ENV = {k: v for k, v in os.environ.items() if k != "WORLDCODEC_CORPUS"} | {
+    "CARGO_PROFILE_DEV_DEBUG": "false",
+    "CARGO_TARGET_DIR": str(WORK / "target"),
+    "INSTA_UPDATE": "no",
+    "RUST_BACKTRACE": "0",
+}
+SWITCH = """
+fn mutant_is(number: usize) -> bool {
+    static ON: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
+    number == *ON.get_or_init(|| std::env::var("MUTANT").map_or(0, |text| text.parse().unwrap()))
+}
+"""
+SIGNATURE = re.compile(
+    r"^ *(pub(\([^)]*\))? )?(?P<const>const )?fn [^{]*\{", re.MULTILINE
+)
+
+
+@dataclass
+class Mutant:
+    number: int
+    name: str
+    file: str
+    mutated_file: str
+    # Where the function's body starts and what to put there, if a switch is possible.
+    switch: tuple[int, str] | None
+
+
+def parse_mutant(number: int, listed: dict[str, Any]) -> Mutant:
+    text = (ROOT / listed["file"]).read_text()
+    lines = text.splitlines(keepends=True)
+
+    def bounds(span: dict[str, Any]) -> list[int]:
+        ends = span["start"], span["end"]
+        return [
+            sum(map(len, lines[: end["line"] - 1])) + end["column"] - 1 for end in ends
+        ]
+
+    start, end = bounds(listed["span"])
+    mutated = f"{text[:start]} {listed['replacement']} {text[end:]}"
+    switch = None
+    if listed["function"]:
+        first, last = bounds(listed["function"]["span"])
+        signature = SIGNATURE.search(text, text.rfind("\n", 0, first) + 1)
+        assert signature, listed["name"]
+        # A const fn cannot read the switch, and two bodies cannot share an `impl Trait`.
+        is_opaque = "impl " in signature[0].partition(") ->")[2]
+        if not signature["const"] and not is_opaque and signature.end() <= start < last:
+            body = mutated[signature.end() - 1 : last + len(mutated) - len(text)]
+            switch = (
+                signature.end(),
+                f" if crate::mutant_is({number}) {{ return {body}; }}",
+            )
+    return Mutant(number, listed["name"], listed["file"], mutated, switch)
+
+
+def sample(step: int) -> list[Mutant]:
+    command = [
+        "cargo",
+        "mutants",
+        "--package",
+        "worldcodec",
+        "--list",
+        "--json",
+        "--no-shuffle",
+    ]
+    command += ["--shard", f"0/{step}", "--sharding", "round-robin"]
+    listed = json.loads(subprocess.check_output(command, cwd=ROOT))
+    return [parse_mutant(number, mutant) for number, mutant in enumerate(listed, 1)]
+
+
+def lay_out(changed: dict[str, str]) -> None:
+    """Copies the tree with `changed` files in it, and touches only what differs."""
+    command = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "-z"]
+    for file in subprocess.check_output(command, cwd=ROOT, text=True).split("\0")[:-1]:
+        data = changed[file].encode() if file in changed else (ROOT / file).read_bytes()
+        copy = TREE / file
+        if not copy.exists() or copy.read_bytes() != data:
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(data)
+
+
+def lay_out_switches(mutants: list[Mutant]) -> dict[int, range]:
+    """Gives the bytes that each mutant takes up in its file."""
+    changed, places = {}, {}
+    for file in {mutant.file for mutant in mutants}:
+        text, result, done = (ROOT / file).read_text(), "", 0
+        here = [(m.switch, m.number) for m in mutants if m.file == file and m.switch]
+        for (position, code), number in sorted(here):
+            result += text[done:position]
+            start = len(result.encode())
+            places[number] = range(start, start + len(code.encode()))
+            result, done = result + code, position
+        changed[file] = result + text[done:]
+    lib = "codec/src/lib.rs"
+    lay_out(changed | {lib: changed.get(lib, (ROOT / lib).read_text()) + SWITCH})
+    return places
+
+
+def cargo(*args: str) -> tuple[bool, list[dict[str, Any]]]:
+    command = ["cargo", *args, "--message-format", "json", "--quiet"]
+    done = subprocess.run(
+        command, cwd=TREE, env=ENV, stdout=subprocess.PIPE, check=False
+    )
+    return done.returncode == 0, [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def viable(mutants: list[Mutant]) -> list[Mutant]:
+    """Drops the switched mutants that the compiler refuses, until the rest compile."""
+    while True:
+        places = lay_out_switches(mutants)
+        is_built, messages = cargo("build", "--package", "worldcodec-conformance")
+        if is_built:
+            return mutants
+        errors = [
+            m["message"]
+            for m in messages
+            if m.get("message", {}).get("level") == "error"
+        ]
+        spans = [
+            span for error in errors for span in error["spans"] if span["is_primary"]
+        ]
+        refused = set()
+        for span in spans:
+            while span["expansion"]:
+                span = span["expansion"]["span"]
+            here = (m.number for m in mutants if m.file == span["file_name"])
+            refused |= {
+                number for number in here if span["byte_start"] in places[number]
+            }
+        if not refused:
+            sys.exit("".join(error["rendered"] for error in errors))
+        mutants = [mutant for mutant in mutants if mutant.number not in refused]
+
+
+def run(binary: str, number: int, timeout: int) -> str:
+    """Runs a test binary up to its first failure."""
+    packages = ["--package", "worldcodec", "--package", "worldcodec-conformance"]
+    is_built, messages = cargo("test", *packages, "--test", binary, "--no-run")
+    if not is_built:
+        return "unviable"
+    test = next(message for message in messages if message.get("executable"))
+    with subprocess.Popen(
+        [test["executable"], "--test-threads", "1"],
+        cwd=Path(test["manifest_path"]).parent,
+        env=ENV | {"MUTANT": str(number)},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    ) as process:
+        assert process.stdout
+        resource.prlimit(process.pid, resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
+        timer = threading.Timer(timeout, process.terminate)
+        timer.start()
+        if any(line.endswith(b"FAILED\n") for line in process.stdout):
+            process.kill()
+        status = process.wait()
+        timer.cancel()
+    return {0: "missed", -signal.SIGTERM: "timeout"}.get(status, "caught")
+
+
+def judge(mutant: Mutant, timeout: int) -> str:
+    area = Path(mutant.file).parts[2]
+    area = "storage" if area in ("listfile.rs", "encoding.rs") else area
+    for binary in sorted(BINARIES, key=lambda binary: binary != area):
+        outcome = run(binary, mutant.number, timeout)
+        if outcome != "missed":
+            print(f"{outcome} ({binary}) {mutant.name}", flush=True)
+            return outcome
+    print(f"MISSED {mutant.name}", flush=True)
+    return "missed"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--step", type=int, default=6, help="take one mutant in this many"
+    )
+    parser.add_argument(
+        "--timeout", type=int, default=60, help="seconds for a test binary"
+    )
+    parser.add_argument(
+        "--survivors", action="store_true", help="skip what the last run settled"
+    )
+    args = parser.parse_args()
+
+    mutants = sample(args.step)
+    known = json.loads(OUTCOMES.read_text()) if args.survivors else {}
+    outcomes = {m.name: known.get(m.name, "missed") for m in mutants}
+    switched = [mutant for mutant in mutants if mutant.switch]
+    built = viable(
+        [mutant for mutant in switched if outcomes[mutant.name] != "unviable"]
+    )
+    outcomes |= {mutant.name: "unviable" for mutant in switched if mutant not in built}
+    for binary in BINARIES:
+        if run(binary, 0, args.timeout) != "missed":
+            sys.exit(
+                f"the {binary} tests do not pass in {TREE} with no mutant switched on"
+            )
+
+    for mutant in built + [mutant for mutant in mutants if not mutant.switch]:
+        if outcomes[mutant.name] == "missed":
+            if not mutant.switch:
+                lay_out({mutant.file: mutant.mutated_file})
+            outcomes[mutant.name] = judge(mutant, args.timeout)
+            OUTCOMES.write_text(json.dumps(outcomes, indent=1))
+    counts = Counter(outcomes.values())
+    print(
+        ", ".join(
+            f"{counts[key]} {key}"
+            for key in ("unviable", "caught", "timeout", "missed")
+        )
+    )
+
+
+if __name__ == "__main__":
+    main()
