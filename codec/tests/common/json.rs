@@ -44,7 +44,7 @@ fn it_is_laid_out_for_people() {
 fn a_wrong_key_is_an_error_with_its_path() {
     let near = r#"unknown key; did you mean "sound"?"#;
     let far = "unknown key; the keys here are type, sound, layout";
-    for typo in ["suond", "Sound", "sond", "sounds", "saund", "ound", "soudn"] {
+    for typo in ["suond", "Sound", "sond", "sounds", "saund", "xound", "sounx", "ound", "soudn"] {
         for right in ["", r#", "sound": 1"#] {
             let section = format!(r#""type": "ambient_sound", "{typo}": 1{right}"#);
             assert_fails(read(&section), Json, &format!("sections[0].{typo}: {near}"));

@@ -148,10 +148,10 @@ fn a_probe_passes_vacated_slots_wraps_and_stops_at_a_free_one() {
     for count in 3..=9 {
         let home = hash(NAME.as_bytes(), 0) as usize % count;
         for distance in 0..count {
-            // With no free slot at all, and then with one at each other place.
-            for free in 0..count {
+            // With no free slot at all, with one at each other place, and with a second one last.
+            for (free, last) in (0..count).flat_map(|free| [(free, free), (free, count - 1)]) {
                 let mut slots = vec![slot_of(NAME, VACATED); count];
-                slots[free] = FREE;
+                (slots[free], slots[last]) = (FREE, FREE);
                 slots[distance] = slot_of(NAME, 0);
                 slots.rotate_right(home);
                 let members = vec![Member::new("other", "found", 0)];

@@ -17,6 +17,7 @@ fn assert_respelt(odd: &[u8], canonical: &File) -> Wld {
     assert_encodes(&reset, &canonical.bytes());
     delete_layout_keys(&mut json);
     assert_encodes(&from_value(&json).unwrap(), &canonical.bytes());
+    assert_eq!(to_value(&reset)["fragments"], json["fragments"]);
     wld
 }
 

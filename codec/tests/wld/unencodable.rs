@@ -50,6 +50,9 @@ fn references() {
     assert_unencodable("definition", "a positive number is not a name", |it: &mut Light| {
         it.definition = Name::unresolved(1).into();
     });
+    assert_unencodable("definition", "0 cannot stand for an unresolved name", |it: &mut Light| {
+        it.definition = Name::unresolved(0).into();
+    });
     for number in [0, 1, 1 << 31] {
         assert_unencodable("definition", "no longer a dangling", |it: &mut Light| {
             it.definition = Link::Dangling(number).into();
