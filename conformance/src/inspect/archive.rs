@@ -117,9 +117,20 @@ impl Archive {
         read.map_err(|error| without_subject(error, name))
     }
 
+    /// Reads a member that the user named or that looks like ours, and passes over any other.
+    pub(super) fn read_world(
+        &self,
+        name: &str,
+        is_named: bool,
+        max_size: u64,
+    ) -> Option<Result<Vec<u8>>> {
+        let is_wanted = if is_named { Ok(true) } else { self.holds_world(name) };
+        is_wanted.and_then(|it| it.then(|| self.read(name, max_size)).transpose()).transpose()
+    }
+
     /// Whether a member has one of the formats' extensions, or starts as one of them does. An MPQ
     /// can have gigabytes that its client finds by name alone, so there only the name counts.
-    pub(super) fn holds_world(&self, name: &str) -> Result<bool> {
+    fn holds_world(&self, name: &str) -> Result<bool> {
         match self {
             _ if Kind::of_name(name) == Some(Kind::World) => Ok(true),
             Self::Pfs(pfs) => match pfs.read_prefix(name, MEMBER_PREFIX_LEN) {

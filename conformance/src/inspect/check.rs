@@ -85,11 +85,7 @@ fn judge(found: Found, options: &ReadOptions, max_size: u64) -> Option<Event> {
             report
         }),
         Found::Member { archive, home, name, is_named } => {
-            let is_wanted = if is_named { Ok(true) } else { archive.holds_world(&name) };
-            if matches!(is_wanted, Ok(false)) {
-                return None;
-            }
-            match is_wanted.and_then(|_| archive.read(&name, max_size)) {
+            match archive.read_world(&name, is_named, max_size)? {
                 Err(error) if is_named && error.kind() == ErrorKind::NotFound => {
                     return Some(Event::Missing(error));
                 }

@@ -24,7 +24,7 @@ pub struct Conform {
     /// Only the cases with such a name, in which * stands for anything
     #[arg(long = "case", value_name = "PATTERN")]
     patterns: Vec<String>,
-    /// Also read your own files below this folder, as cases named corpus/...
+    /// Also read your own files below this folder, archives too, as cases named corpus/...
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
     /// In place of the suite, run the cases that `hunt` or `export` saved

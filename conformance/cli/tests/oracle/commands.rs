@@ -61,6 +61,23 @@ fn known_failures_and_reports_are_written() {
 }
 
 #[test]
+fn a_corpus_has_the_members_of_its_archives() {
+    let folder = two_cases();
+    fs::create_dir(folder.path().join("game")).unwrap();
+    fs::write(folder.path().join("game/a.s3d"), include_bytes!("../../../samples/valley_obj.s3d"))
+        .unwrap();
+    fs::write(folder.path().join("game/cut.s3d"), "PFS").unwrap();
+    for (corpus, warns) in [("game", true), ("game/", true), ("game/a.s3d", false)] {
+        let flags = format!("conform --json --replay cases --case corpus/* --corpus {corpus}");
+        let run = run(folder.path(), &flags, &["cat", "{input}"]);
+        let report: Value = serde_json::from_str(&run.stdout).unwrap();
+        let [check] = &report["checks"].as_array().unwrap()[..] else { panic!("{report}") };
+        assert_eq!((run.code, &check["case"]), (0, &"corpus/a.s3d/valley_obj.wld".into()));
+        assert_eq!(run.stderr.contains("skipped game/cut.s3d"), warns, "{}", run.stderr);
+    }
+}
+
+#[test]
 fn a_wrong_call_is_exit_2() {
     let folder = two_cases();
     fs::create_dir(folder.path().join("empty")).unwrap();
