@@ -41,8 +41,8 @@ pub struct Trigger {
     direction: Vec3,
     /// What it does.
     kind: TriggerKind,
-    /// The meaning depends on the kind, and some are signed. A doorway has its own entry id, the
-    /// entry id at the target, and the target scene's id.
+    /// The meaning depends on the kind, and some are signed: -1 is written 4294967295. A doorway
+    /// has its own entry id, the entry id at the target, and the target scene's id.
     params: [u32; 4],
     /// Empty or `*` in the game's scenes.
     text: Text,
