@@ -60,14 +60,18 @@ macro_rules! plain_numbers {
     )*};
 }
 plain_numbers!(u8, i8, u16, i16, u32, i32, f32 {
-    /// Two NaNs that differ must not look alike.
     fn trace(&self, offset: usize, observer: &mut impl Observer) {
         observer.leaf(offset, Self::SIZE, || match self.is_nan() {
-            true => format!("NaN:{:#010X}", self.to_bits()),
+            true => nan_text(*self),
             false => format!("{self:?}"),
         });
     }
 });
+
+/// A NaN with all its bits, so that two that differ do not look alike.
+pub(crate) fn nan_text(nan: f32) -> String {
+    format!("NaN:{:#010X}", nan.to_bits())
+}
 
 impl<T: Plain, const N: usize> Plain for [T; N] {
     const SIZE: usize = N * T::SIZE;

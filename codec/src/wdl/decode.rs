@@ -70,6 +70,8 @@ struct Survey<'a> {
     content_end: usize,
     /// Where the last whole chunk ends.
     end: usize,
+    /// Whether another chunk starts at `end`, and runs past the end of the file.
+    is_cut_short: bool,
 }
 
 impl<'a> Survey<'a> {
@@ -86,10 +88,9 @@ impl<'a> Survey<'a> {
             }
         }
         survey.end = survey.content_end + zero_headers(&bytes[survey.content_end..]) * HEADER_LEN;
+        survey.is_cut_short = bytes.len() - survey.end >= HEADER_LEN;
         // A tile that the file is cut inside is still that tile, and the error should say so.
-        if id_at(bytes, survey.end) == Some(Chunk::Mare.id_bytes())
-            && bytes.len() - survey.end >= HEADER_LEN
-        {
+        if survey.is_cut_short && id_at(bytes, survey.end) == Some(Chunk::Mare.id_bytes()) {
             survey.heights.push(survey.end as u32);
         }
         survey
@@ -144,9 +145,8 @@ pub(super) fn file<O: Observer>(
     let mut reader =
         Reader { map, owners: owners.into_iter(), open: None, singles: ChunkSet::default() };
     let input = &mut input::open(bytes, 0, observer);
-    let is_cut_short = bytes.len() - survey.end >= HEADER_LEN;
     // A chunk that runs past the end is read like any other, to fail with its own name.
-    while offset(input) < survey.content_end || is_cut_short {
+    while offset(input) < survey.content_end || survey.is_cut_short {
         reader.chunk(input)?;
     }
     let Reader { mut map, singles, .. } = reader;

@@ -115,7 +115,6 @@ impl Group<'_> {
     fn shapes(&mut self, name: &str, make: impl Fn(&mut Roller<'_, '_, '_>) -> Document) -> File {
         let what =
             format!("{} {name}", if self.format == Format::Wld { "Fragment" } else { "Section" });
-        let mut forks = Vec::new();
         let mut seen = Vec::new();
         let mut add = |variant: &str, purpose: String, script: Script| {
             let entropy = &mut Entropy::Seeded(1);
@@ -129,12 +128,11 @@ impl Group<'_> {
             (file, roller.forks)
         };
         let full = Script::full();
-        let (fullest, found) = add(
+        let (fullest, forks) = add(
             "full",
             format!("{what}, with every optional part, and two of everything."),
             full.clone(),
         );
-        forks.extend(found);
         add(
             "bare",
             format!("{what}, with no optional part."),

@@ -3,6 +3,7 @@
 use super::{Extent, Json, JsonValue, Object, Spelling, Writer};
 use crate::core::error::{Result, error};
 use crate::core::name::{Name, Repr};
+use crate::core::plain::nan_text;
 use crate::core::plural::counted;
 use crate::core::text::Text;
 use crate::core::value::{Key, Record, Value};
@@ -42,7 +43,7 @@ impl JsonValue for f32 {
         match *self {
             f32::INFINITY => writer.string("Infinity"),
             f32::NEG_INFINITY => writer.string("-Infinity"),
-            nan if nan.is_nan() => writer.string(&format!("NaN:0x{:08X}", nan.to_bits())),
+            nan if nan.is_nan() => writer.string(&nan_text(nan)),
             finite => writer.literal(format_args!("{finite:?}")),
         }
     }

@@ -33,16 +33,14 @@ impl Install {
             let mut archives = archives_in(&data)?;
             let (locale, localised) = pick_locale(&data)?.unzip();
             for (name, path) in localised.into_iter().flatten() {
-                match archives.insert(name, path.clone()) {
-                    Some(twin) if is_update(&lower_case_stem(&path)) => {
-                        let (twin, path) = (twin.display(), path.display());
-                        return Err(error!(
-                            InvalidArgument,
-                            "{twin} and {path} have one place in the load order; move one away"
-                        ));
-                    }
-                    _ => {}
+                if let Some(twin) = archives.get(&name).filter(|_| is_update(&name)) {
+                    let (twin, path) = (twin.display(), path.display());
+                    return Err(error!(
+                        InvalidArgument,
+                        "{twin} and {path} have one place in the load order; move one away"
+                    ));
                 }
+                archives.insert(name, path);
             }
             if !archives.is_empty() {
                 return Ok(Some(Self { data, locale, archives }));
