@@ -141,6 +141,7 @@ impl Pfs {
     /// # Errors
     ///
     /// If there is no such member, or if that part of it is damaged.
+    #[doc(hidden)]
     pub fn read_prefix(&self, name: &str, len: usize) -> Result<Vec<u8>> {
         self.member(name)?.blocks.unpack_prefix(len).about(name)
     }
