@@ -2,11 +2,11 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::core::codec::{self, Codec};
 use crate::core::error::error;
 #[cfg(feature = "json")]
 use crate::core::json;
-use crate::core::mix_up::not_a;
+use crate::lookalikes::not_a;
+use crate::root::{self, Codec};
 use crate::{Detail, Error, Finding, ReadOptions, Result, Rule, Span};
 
 /// Registers the formats. They are tried in this order, so one with a magic number goes first.
@@ -101,7 +101,7 @@ impl Format {
     }
 
     pub(crate) fn broken_rule(self, error: &Error) -> &'static str {
-        for_format!(self, Root => codec::broken_rule::<Root>(error))
+        for_format!(self, Root => root::broken_rule::<Root>(error))
     }
 }
 
@@ -146,7 +146,7 @@ impl Document {
     }
 
     pub(crate) fn validate_encoded(&self, encoded: Result<&[u8], &Error>) -> Vec<Finding> {
-        for_root!(self, root => codec::validate(root, encoded))
+        for_root!(self, root => root::validate(root, encoded))
     }
 
     /// Fails with the first error that [`validate`](Self::validate) finds.
@@ -211,5 +211,5 @@ pub fn explain(
     detail: Detail,
     mut sink: impl FnMut(Span),
 ) -> Result<()> {
-    for_format!(Format::of(bytes, options)?, Root => codec::explain::<Root>(bytes, options, detail, &mut sink))
+    for_format!(Format::of(bytes, options)?, Root => root::explain::<Root>(bytes, options, detail, &mut sink))
 }

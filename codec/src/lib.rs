@@ -37,7 +37,9 @@ mod core;
 mod document;
 mod encoding;
 mod listfile;
+mod lookalikes;
 mod options;
+mod root;
 pub mod scn;
 #[cfg(feature = "storage")]
 pub mod storage;
@@ -46,7 +48,7 @@ pub mod wld;
 
 pub use crate::check::{Report, Status, check, rules};
 pub use crate::core::byte_map::{Detail, Role, Span};
-pub use crate::core::error::{Error, ErrorKind, Result};
+pub use crate::core::error::{Advice, Error, ErrorKind, Result};
 pub use crate::core::finding::{Evidence, Finding, Rule, Severity};
 pub use crate::core::geometry::{Bounds, Vec3};
 pub use crate::core::limits::DEFAULT_MAX_SIZE;

@@ -1,5 +1,6 @@
 //! The one error type.
 
+use std::panic::AssertUnwindSafe;
 use std::{fmt, io};
 
 use super::path::{Path, Step, join};
@@ -39,12 +40,25 @@ pub enum ErrorKind {
     Io,
 }
 
+/// What the caller could do about an [`Error`], for programs that have their own words for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Advice {
+    /// Setting `allow_renumbering` forces the edit.
+    AllowRenumbering,
+    /// A later expansion has what this one lacks.
+    LaterExpansion,
+    /// A higher `max_size` lets the input through.
+    RaiseMaxSize,
+    /// A listfile could resolve the building, or `drop_unresolved` leave it out.
+    ResolveOrDrop,
+}
+
 /// A failure, with the offset and field where it happened when those are known.
 ///
 /// It prints as one sentence: `offset 24, tiles[0].outer: needs 578 bytes, but 12 remain`.
 pub struct Error(Box<Details>);
 
-#[derive(Debug)]
 struct Details {
     kind: ErrorKind,
     message: String,
@@ -52,14 +66,27 @@ struct Details {
     path: String,
     /// Set where the kind alone does not say which rule the input broke.
     rule: Option<&'static str>,
+    advice: Option<Advice>,
+    /// Outermost first.
+    subjects: Vec<String>,
+    /// Never changed, so a panic cannot leave it half done.
+    source: Option<AssertUnwindSafe<Box<dyn std::error::Error + Send + Sync>>>,
 }
 
 impl Error {
     /// Makes an error, for example in your own storage source.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self(Box::new(Details { kind, message, offset: None, path: String::new(), rule: None }))
+        Self(Box::new(Details {
+            kind,
+            message: message.into(),
+            offset: None,
+            path: String::new(),
+            rule: None,
+            advice: None,
+            subjects: Vec::new(),
+            source: None,
+        }))
     }
 
     /// The cause.
@@ -67,7 +94,7 @@ impl Error {
         self.0.kind
     }
 
-    /// What happened, without the offset and path.
+    /// What happened, without the subjects, offset, path and advice.
     pub fn message(&self) -> &str {
         &self.0.message
     }
@@ -82,8 +109,45 @@ impl Error {
         &self.0.path
     }
 
-    pub(crate) fn rule(&self) -> Option<&'static str> {
+    /// The id of the [`Rule`](crate::Rule) that the input or value breaks, if it breaks one.
+    pub fn rule(&self) -> Option<&'static str> {
         self.0.rule
+    }
+
+    /// What the caller could do about it.
+    pub fn advice(&self) -> Option<Advice> {
+        self.0.advice
+    }
+
+    /// The files and members that it is about, outermost first: an archive, and then its member.
+    pub fn subjects(&self) -> &[String] {
+        &self.0.subjects
+    }
+
+    /// Says which file or member it is about, ahead of any that it names already.
+    #[must_use]
+    pub fn about(mut self, subject: impl fmt::Display) -> Self {
+        self.0.subjects.insert(0, subject.to_string());
+        self
+    }
+
+    /// Keeps the failure that led to this one, as its [`source`](std::error::Error::source).
+    #[must_use]
+    pub fn caused_by(mut self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
+        self.0.source = Some(AssertUnwindSafe(Box::new(source)));
+        self
+    }
+
+    /// Drops the advice, for a program that gives it in its own words.
+    #[must_use]
+    pub fn without_advice(mut self) -> Self {
+        self.0.advice = None;
+        self
+    }
+
+    pub(crate) fn advising(mut self, advice: Advice) -> Self {
+        self.0.advice = Some(advice);
+        self
     }
 
     pub(crate) fn at(mut self, offset: usize) -> Self {
@@ -120,12 +184,17 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { message, offset, path, .. } = &*self.0;
+        let Details { message, offset, path, advice, subjects, .. } = &*self.0;
+        subjects.iter().try_for_each(|subject| write!(f, "{subject}: "))?;
         match (offset, path.is_empty()) {
-            (Some(offset), false) => write!(f, "offset {offset}, {path}: {message}"),
-            (Some(offset), true) => write!(f, "offset {offset}: {message}"),
-            (None, false) => write!(f, "{path}: {message}"),
-            (None, true) => f.write_str(message),
+            (Some(offset), false) => write!(f, "offset {offset}, {path}: {message}")?,
+            (Some(offset), true) => write!(f, "offset {offset}: {message}")?,
+            (None, false) => write!(f, "{path}: {message}")?,
+            (None, true) => f.write_str(message)?,
+        }
+        match advice {
+            Some(Advice::AllowRenumbering) => f.write_str("; set allow_renumbering to force it"),
+            _ => Ok(()),
         }
     }
 }
@@ -136,12 +205,17 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.source.as_ref().map(|source| &*source.0 as _)
+    }
+}
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         let missing = error.kind() == io::ErrorKind::NotFound;
-        Self::new(if missing { ErrorKind::NotFound } else { ErrorKind::Io }, error.to_string())
+        let kind = if missing { ErrorKind::NotFound } else { ErrorKind::Io };
+        Self::new(kind, error.to_string()).caused_by(error)
     }
 }
 

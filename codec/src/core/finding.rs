@@ -232,6 +232,7 @@ pub(crate) fn first_error(findings: &[Finding]) -> Result<(), Error> {
         Some(finding) => {
             let message = format!("{} ({})", finding.message, finding.rule);
             let error = Error::new(ErrorKind::Invalid, message).within_text(&finding.path);
+            let error = error.breaking(finding.rule);
             Err(finding.offset.into_iter().fold(error, |error, offset| error.at(offset as usize)))
         }
         None => Ok(()),

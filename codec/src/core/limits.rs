@@ -1,6 +1,6 @@
 //! The ceilings that keep hostile input cheap.
 
-use super::error::{Result, error};
+use super::error::{Advice, Result, error};
 use super::plural::counted;
 
 /// The largest file or archive member that is read unless the caller allows more: 128 MiB.
@@ -20,7 +20,8 @@ pub(crate) fn check_size(size: u64, max_size: u64) -> Result<()> {
             "{} is over the size limit of {}",
             counted(size, "byte"),
             counted(max_size, "byte")
-        ));
+        )
+        .advising(Advice::RaiseMaxSize));
     }
     Ok(())
 }

@@ -1,7 +1,6 @@
 //! What the formats share: primitives, errors, limits, findings, the byte map and the JSON form.
 
 pub(crate) mod byte_map;
-pub(crate) mod codec;
 pub(crate) mod error;
 pub(crate) mod finding;
 #[cfg(feature = "unstable-internals")]
@@ -11,7 +10,6 @@ pub(crate) mod input;
 #[cfg(feature = "json")]
 pub(crate) mod json;
 pub(crate) mod limits;
-pub(crate) mod mix_up;
 pub(crate) mod name;
 pub(crate) mod open_enum;
 pub(crate) mod output;

@@ -32,9 +32,9 @@ pub use records::*;
 pub use section::{Body, Section};
 
 use crate::core::byte_map::Observer;
-use crate::core::codec::{Codec, Failures, common_methods};
 use crate::core::finding::Findings;
 use crate::core::value::Walk;
+use crate::root::{Codec, Failures, common_methods};
 use crate::{ReadOptions, Result, Rule};
 
 /// The name `[Scenefile]` with its length.
@@ -80,7 +80,7 @@ impl Codec for Scn {
         encode::file(self)
     }
 
-    fn inspect(&self, _: Option<&[u8]>, findings: &mut Findings) {
+    fn find_faults(&self, _: Option<&[u8]>, findings: &mut Findings) {
         validate::file(self, findings);
     }
 
@@ -89,7 +89,7 @@ impl Codec for Scn {
         0
     }
 
-    fn forget_layout(&mut self) {
+    fn forget_all_spelling(&mut self) {
         self.trailing.clear();
         self.sections.forget_spelling();
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Expansion, Wdl};
 use crate::core::byte_map::Observer;
-use crate::core::error::{Result, error};
+use crate::core::error::{Advice, Error, Result, error};
 use crate::core::input::{Input, offset};
 use crate::core::plain::Plain;
 use crate::core::value::Value;
@@ -152,6 +152,13 @@ impl Chunk {
 
     pub(super) fn id_bytes(self) -> [u8; 4] {
         Plain::get(self.id().as_bytes())
+    }
+
+    /// The error for filling this chunk in a map of an expansion that lacks it.
+    pub(super) fn missing_in(self, expansion: Expansion) -> Error {
+        let error = error!(Unencodable, "{expansion} has no {self}").within(self.field());
+        let comes_later = Expansion::ALL.iter().any(|&it| it > expansion && self.exists_in(it));
+        if comes_later { error.advising(Advice::LaterExpansion) } else { error }
     }
 
     /// The chunk that a reader of `expansion` takes `id` for.

@@ -5,8 +5,8 @@ use winnow::binary::{le_u32, length_take};
 use winnow::error::EmptyError;
 
 use super::chunk::{Chunk, ChunkSet, records};
-use super::layout::{HEADER_LEN, Piece};
 use super::records::wmo_flags;
+use super::spelling::{HEADER_LEN, Piece};
 use super::tile::Slot;
 use super::{Expansion, Tile, UnknownChunk, Wdl, rules};
 use crate::Name;
@@ -117,11 +117,11 @@ fn pair(survey: &Survey<'_>, map: &mut Wdl) -> Vec<Owner> {
         let Ok(index) =
             (if is_next { Ok(expected) } else { survey.heights.binary_search(&offset) })
         else {
-            map.layout.dangling.push((slot, offset));
+            map.spelling.dangling.push((slot, offset));
             continue;
         };
         match owners[index] {
-            Some((owner, _)) => map.layout.shared.push((slot, owner)),
+            Some((owner, _)) => map.spelling.shared.push((slot, owner)),
             None => owners[index] = Some((slot, map.tiles.slots.len())),
         }
         map.tiles.slots.push(slot);
@@ -137,10 +137,10 @@ pub(super) fn file<O: Observer>(
 ) -> Result<Wdl> {
     let survey = Survey::of(bytes);
     let mut map = Wdl::new(expansion.unwrap_or_else(|| survey.earliest_expansion()));
-    (map.layout.paths, map.layout.unterminated_path) = Pool::from_block(survey.paths.to_vec());
+    (map.spelling.paths, map.spelling.unterminated_path) = Pool::from_block(survey.paths.to_vec());
     let owners = pair(&survey, &mut map);
     map.tiles.values.resize_with(map.tiles.slots.len(), Tile::default);
-    map.layout.order.reserve(2 * owners.len() + Chunk::ALL.len());
+    map.spelling.order.reserve(2 * owners.len() + Chunk::ALL.len());
 
     let mut reader =
         Reader { map, owners: owners.into_iter(), open: None, singles: ChunkSet::default() };
@@ -162,8 +162,8 @@ pub(super) fn file<O: Observer>(
     }
     tail(input, survey.end, &mut map)?;
 
-    map.layout.chunks = Some(singles);
-    for &(sharer, owner) in &map.layout.shared {
+    map.spelling.chunks = Some(singles);
+    for &(sharer, owner) in &map.spelling.shared {
         if let (Some(sharer), Some(owner)) = (map.tiles.position(sharer), map.tiles.position(owner))
         {
             map.tiles.values[sharer] = map.tiles.values[owner].clone();
@@ -184,9 +184,10 @@ fn tail<O: Observer>(input: &mut Input<'_, O>, chunks_end: usize, map: &mut Wdl)
     let zero_headers = chunks_end - offset(input);
     let ends_in_zeros = input.input[zero_headers..].iter().all(|&byte| byte == 0);
     let zeros = if ends_in_zeros { input.input.len() } else { zero_headers };
-    map.layout.zero_tail = zeros as u32;
+    map.spelling.zero_tail = zeros as u32;
     nested(input, &path!["layout", "tail"], Role::Layout, |input| zero_span(input, zeros))?;
-    map.layout.trailing = nested(input, &path!["layout", "trailing"], Role::Layout, rest)?.to_vec();
+    map.spelling.trailing =
+        nested(input, &path!["layout", "trailing"], Role::Layout, rest)?.to_vec();
     Ok(())
 }
 
@@ -211,7 +212,7 @@ impl Reader {
         }
         let has =
             |position: usize, mask| self.map.tiles.values[position].payload_len(mask).is_some();
-        let index = self.map.layout.order.len();
+        let index = self.map.spelling.order.len();
         let piece = match (live, self.open) {
             _ if zero_headers > 0 => {
                 let zeros = |input: &mut Input<'_, O>| zero_span(input, zero_headers * HEADER_LEN);
@@ -241,7 +242,7 @@ impl Reader {
                 Piece::Unknown
             }
         };
-        self.map.layout.order.push(piece);
+        self.map.spelling.order.push(piece);
         Ok(())
     }
 
@@ -254,7 +255,8 @@ impl Reader {
             }
             Chunk::Mwid => {
                 input.state.observer.recast(Role::Reference);
-                let resolve = |at: u32| Name::resolve(Some(&self.map.layout.paths), at, at.into());
+                let resolve =
+                    |at: u32| Name::resolve(Some(&self.map.spelling.paths), at, at.into());
                 self.map.wmo_paths = records(input)?.into_iter().map(resolve).collect();
             }
             Chunk::Maof => {

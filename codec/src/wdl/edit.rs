@@ -36,7 +36,7 @@ impl Wdl {
         tile.check_fits(self.expansion)?;
         let replaced = self.tiles.insert(slot, tile);
         if replaced.is_none() {
-            self.layout.forget_order();
+            self.spelling.forget_order();
         }
         Ok(replaced)
     }
@@ -44,7 +44,7 @@ impl Wdl {
     /// Takes a tile out, with its masks. The next write rebuilds the file in canonical order.
     pub fn remove_tile(&mut self, x: u8, y: u8) -> Option<Tile> {
         let removed = self.tiles.remove(Slot::new(x, y).ok()?)?;
-        self.layout.forget_order();
+        self.spelling.forget_order();
         Some(removed)
     }
 

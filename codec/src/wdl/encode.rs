@@ -1,7 +1,7 @@
 //! A map to bytes: size the plan, write it, then stamp MAOF from where the tiles landed.
 
 use super::chunk::Chunk;
-use super::layout::{HEADER_LEN, Piece};
+use super::spelling::{HEADER_LEN, Piece};
 use super::tile::Slot;
 use super::{Tile, Wdl};
 use crate::core::error::{Result, error};
@@ -37,7 +37,7 @@ pub(super) fn file(map: &Wdl) -> Result<Written> {
     let (plan, paths) = (map.plan(), paths(map)?);
     let payloads = payloads(map, &plan.pieces, &paths)
         .ok_or_else(|| error!(Unencodable, "the layout names a chunk that the map lacks"))?;
-    let tail = u64::from(plan.zero_tail) + map.layout.trailing.len() as u64;
+    let tail = u64::from(plan.zero_tail) + map.spelling.trailing.len() as u64;
     let size = payloads.iter().map(Payload::chunk_len).sum::<u64>() + tail;
     if size > u32::MAX.into() {
         return Err(error!(
@@ -62,7 +62,7 @@ pub(super) fn file(map: &Wdl) -> Result<Written> {
         payload.put(&mut bytes[start..][..len]);
         start += len;
     }
-    bytes[start + plan.zero_tail as usize..].copy_from_slice(&map.layout.trailing);
+    bytes[start + plan.zero_tail as usize..].copy_from_slice(&map.spelling.trailing);
 
     for &(sharer, owner) in plan.shared {
         tile_offsets[sharer.index()] = tile_offsets[owner.index()];
@@ -83,7 +83,7 @@ fn check_encodable(map: &Wdl) -> Result<()> {
     if let Some(chunk) =
         Chunk::singles().filter(is_filled).find(|chunk| !chunk.exists_in(expansion))
     {
-        return Err(error!(Unencodable, "{expansion} has no {chunk}").within(chunk.field()));
+        return Err(chunk.missing_in(expansion));
     }
     for (index, tile) in map.tiles.values.iter().enumerate() {
         tile.check_fits(expansion).map_err(|error| error.under(&path!["tiles", index]))?;
@@ -94,7 +94,7 @@ fn check_encodable(map: &Wdl) -> Result<()> {
         let error = error!(Unencodable, "an empty chunk with id 0 is padding, not a chunk");
         return Err(error.under(&path!["unknown_chunks", index]));
     }
-    let (zeros, trailing) = (map.layout.zero_tail as usize, map.layout.trailing.len());
+    let (zeros, trailing) = (map.spelling.zero_tail as usize, map.spelling.trailing.len());
     if zeros % HEADER_LEN + trailing >= HEADER_LEN {
         let error = error!(Unencodable, "these bytes would be read as a chunk header");
         return Err(error.under(&path!["layout", "trailing"]));
@@ -103,7 +103,7 @@ fn check_encodable(map: &Wdl) -> Result<()> {
 }
 
 fn paths(map: &Wdl) -> Result<Paths> {
-    let mut pool = PoolWriter::extending(&map.layout.paths);
+    let mut pool = PoolWriter::extending(&map.spelling.paths);
     let offsets = map.wmo_paths.iter().enumerate().map(|(index, name)| {
         pool.record = index;
         match &name.0 {
@@ -120,7 +120,8 @@ fn paths(map: &Wdl) -> Result<Paths> {
         let error = error!(Unencodable, "the unresolved offset {offset} would now name a path");
         return Err(error.under(&path!["wmo_paths", index]));
     }
-    let block = [map.layout.paths.bytes(), pool.added(), &map.layout.unterminated_path].concat();
+    let block =
+        [map.spelling.paths.bytes(), pool.added(), &map.spelling.unterminated_path].concat();
     Ok(Paths { block, offsets })
 }
 

@@ -1,12 +1,13 @@
 //! The JSON form of a map.
 
 use super::chunk::Chunk;
-use super::layout::{HEADER_LEN, Layout, Piece};
+use super::spelling::{HEADER_LEN, Piece, Spelling};
 use super::tile::Slot;
 use super::{Tile, UnknownChunk, Wdl};
 use crate::core::error::{Result, error};
 use crate::core::json::{
-    Json, JsonRoot, JsonValue, Object, Spelling, Writer, read_pool, read_pool_rest, write_pool,
+    Json, JsonRoot, JsonValue, Object, Spelling as LeafSpelling, Writer, read_pool, read_pool_rest,
+    write_pool,
 };
 use crate::core::limits::DEFAULT_MAX_SIZE;
 use crate::core::path::path;
@@ -64,7 +65,7 @@ impl JsonRoot for Wdl {
         let unknown =
             object.optional("unknown_chunks", |json| json.list(|json| json.keys(read_unknown)))?;
         map.unknown_chunks = unknown.unwrap_or_default();
-        object.optional("layout", |json| json.keys(|layout| read_layout(&mut map, layout)))?;
+        object.optional("layout", |json| json.keys(|spelling| read_layout(&mut map, spelling)))?;
         Ok(map)
     }
 }
@@ -122,8 +123,8 @@ fn read_unknown(object: &mut Object<'_>) -> Result<UnknownChunk> {
 }
 
 fn write_layout(map: &Wdl, writer: &mut Writer<'_>) {
-    let (layout, plan) = (&map.layout, map.plan());
-    if let Some(chunks) = layout.chunks {
+    let (spelling, plan) = (&map.spelling, map.plan());
+    if let Some(chunks) = spelling.chunks {
         writer
             .key("chunks")
             .list(true, |writer| chunks.iter().for_each(|chunk| writer.item().string(chunk.id())));
@@ -153,21 +154,21 @@ fn write_layout(map: &Wdl, writer: &mut Writer<'_>) {
             }
         });
     }
-    if !layout.paths.bytes().is_empty() {
-        write_pool(&layout.paths, writer.key("path_block"));
+    if !spelling.paths.bytes().is_empty() {
+        write_pool(&spelling.paths, writer.key("path_block"));
     }
-    if !layout.unterminated_path.is_empty() {
-        writer.key("unterminated_path").value(&layout.unterminated_path);
+    if !spelling.unterminated_path.is_empty() {
+        writer.key("unterminated_path").value(&spelling.unterminated_path);
     }
     map.wmo_paths
         .spelling()
         .iter()
-        .for_each(|offsets| Spelling::write(offsets, writer.key("wmo_paths")));
+        .for_each(|offsets| LeafSpelling::write(offsets, writer.key("wmo_paths")));
     if plan.zero_tail > 0 {
         writer.key("tail").literal(plan.zero_tail);
     }
-    if !layout.trailing.is_empty() {
-        writer.key("trailing").value(&layout.trailing);
+    if !spelling.trailing.is_empty() {
+        writer.key("trailing").value(&spelling.trailing);
     }
 }
 
@@ -179,7 +180,7 @@ fn read_layout(map: &mut Wdl, object: &mut Object<'_>) -> Result<()> {
     };
     let read_dangling =
         |object: &mut Object<'_>| Ok((read_slot(object)?, object.required("offset", Json::value)?));
-    let mut layout = Layout {
+    let mut spelling = Spelling {
         chunks: object
             .optional("chunks", |json| json.list(read_chunk))?
             .map(|chunks| chunks.into_iter().collect()),
@@ -198,17 +199,18 @@ fn read_layout(map: &mut Wdl, object: &mut Object<'_>) -> Result<()> {
         trailing: object.or_default("trailing")?,
     };
     // These are the only numbers in the JSON form that stand for more bytes than they take.
-    let zeros = u64::from(layout.zero_tail) + u64::from(layout.inner_zeros());
+    let zeros = u64::from(spelling.zero_tail) + u64::from(spelling.inner_zeros());
     if zeros > DEFAULT_MAX_SIZE {
         return Err(error!(
             TooLarge,
             "{zeros} bytes of zeros is over the size limit of {DEFAULT_MAX_SIZE} bytes"
         ));
     }
-    layout.shared.sort();
-    object
-        .optional("wmo_paths", |json| map.wmo_paths.respell(json.with_pool(Some(&layout.paths))))?;
-    map.layout = layout;
+    spelling.shared.sort();
+    object.optional("wmo_paths", |json| {
+        map.wmo_paths.respell(json.with_pool(Some(&spelling.paths)))
+    })?;
+    map.spelling = spelling;
     Ok(())
 }
 

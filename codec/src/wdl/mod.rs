@@ -10,9 +10,9 @@ mod encode;
 mod expansion;
 #[cfg(feature = "json")]
 mod json;
-mod layout;
 mod records;
 mod rules;
+mod spelling;
 mod tile;
 mod validate;
 
@@ -23,11 +23,11 @@ pub use records::*;
 pub use tile::Tile;
 
 use crate::core::byte_map::Observer;
-use crate::core::codec::{Codec, Failures, common_methods};
 use crate::core::finding::Findings;
 use crate::core::value::Walk;
+use crate::root::{Codec, Failures, common_methods};
 use crate::{Name, ReadOptions, Result, Rule};
-use layout::Layout;
+use spelling::Spelling;
 use tile::Tiles;
 
 /// The only version that any client has used.
@@ -78,7 +78,7 @@ pub struct Wdl {
     /// Chunks that are kept as bytes, in file order.
     pub unknown_chunks: Vec<UnknownChunk>,
     tiles: Tiles,
-    layout: Layout,
+    spelling: Spelling,
 }
 
 /// A chunk that is kept as bytes: its id is unknown or belongs to another expansion, it repeats
@@ -115,7 +115,7 @@ impl Wdl {
             sky_schedule_indices: Vec::new(),
             unknown_chunks: Vec::new(),
             tiles: Tiles::default(),
-            layout: Layout::default(),
+            spelling: Spelling::default(),
         }
     }
 
@@ -153,7 +153,7 @@ impl Codec for Wdl {
         encode::file(self).map(|written| written.bytes)
     }
 
-    fn inspect(&self, _: Option<&[u8]>, findings: &mut Findings) {
+    fn find_faults(&self, _: Option<&[u8]>, findings: &mut Findings) {
         validate::file(self, findings);
     }
 
@@ -163,13 +163,13 @@ impl Codec for Wdl {
 
     fn count_opaque_bytes(&self) -> u64 {
         let unknown = self.unknown_chunks.iter().map(|chunk| chunk.data.len());
-        let meshes = self.tiles.iter().filter(|(slot, _)| !self.layout.shares(*slot));
+        let meshes = self.tiles.iter().filter(|(slot, _)| !self.spelling.shares(*slot));
         let meshes = meshes.filter_map(|(_, tile)| tile.payload_len(Chunk::Maoc));
         unknown.chain(meshes).chain([self.mldb.len()]).map(|len| len as u64).sum()
     }
 
-    fn forget_layout(&mut self) {
-        self.layout = Layout::default();
+    fn forget_all_spelling(&mut self) {
+        self.spelling = Spelling::default();
         self.wmo_paths.forget_spelling();
     }
 }

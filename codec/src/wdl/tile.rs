@@ -80,7 +80,7 @@ impl Tile {
     /// Fails if a file of `expansion` has no way to hold this tile.
     pub(super) fn check_fits(&self, expansion: Expansion) -> Result<()> {
         if let Some(mask) = self.masks().find(|mask| !mask.exists_in(expansion)) {
-            return Err(error!(Unencodable, "{expansion} has no {mask}").within(mask.field()));
+            return Err(mask.missing_in(expansion));
         }
         if self.payload_len(Chunk::Maoc).is_some_and(|len| len % 2 == 1) {
             return Err(error!(Unencodable, "has an odd number of bytes").within("occlusion"));

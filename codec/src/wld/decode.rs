@@ -1,8 +1,8 @@
 //! Bytes to fragments.
 
 use super::coded::toggled;
-use super::layout::{FRAME_LEN, Layout, Miscount, Padding, aligning_zeros, count_strings};
 use super::opaque::is_tanarus_vertices;
+use super::spelling::{FRAME_LEN, Miscount, Padding, Spelling, aligning_zeros, count_strings};
 use super::{Body, Fragment, FragmentId, Opaque, TRAILER, Wld};
 use crate::core::byte_map::Silent;
 use crate::core::declared::*;
@@ -23,9 +23,9 @@ pub(super) fn file<O: Observer>(file: &[u8], observer: O) -> Result<Wld> {
     let pool_size = number(input, "string_pool_size", Role::Count)?;
     let string_count = loose_count(input, "string_count")?;
 
-    let mut layout = Layout { size_hint: file.len(), ..Layout::default() };
-    string_pool(input, pool_size, &mut layout)?;
-    input.state.pool = Some(layout.strings.clone());
+    let mut spelling = Spelling { size_hint: file.len(), ..Spelling::default() };
+    string_pool(input, pool_size, &mut spelling)?;
+    input.state.pool = Some(spelling.strings.clone());
     input.state.numbered_records = fragment_count;
 
     let mut largest = 0;
@@ -44,11 +44,11 @@ pub(super) fn file<O: Observer>(file: &[u8], observer: O) -> Result<Wld> {
         Ok(fragments)
     })?;
 
-    layout.has_trailer = input.starts_with(&TRAILER.to_le_bytes());
-    if layout.has_trailer {
+    spelling.has_trailer = input.starts_with(&TRAILER.to_le_bytes());
+    if spelling.has_trailer {
         nested(input, &path!["layout", "trailer"], Role::Layout, |input| u32::parse(input, 0))?;
     }
-    layout.trailing = nested(input, &path!["layout", "trailing"], Role::Layout, rest)?.to_vec();
+    spelling.trailing = nested(input, &path!["layout", "trailing"], Role::Layout, rest)?.to_vec();
 
     let mut wld = Wld {
         version,
@@ -56,12 +56,12 @@ pub(super) fn file<O: Observer>(file: &[u8], observer: O) -> Result<Wld> {
         fragments,
         last_id: fragment_count,
         read_count: Some(fragment_count),
-        layout,
+        spelling,
     };
-    wld.layout.region_count = Miscount::of(region_count, wld.region_count());
-    wld.layout.max_fragment_size = Miscount::of(max_fragment_size, largest);
-    wld.layout.string_count =
-        Miscount::of(string_count, count_strings([wld.layout.strings.bytes(), &[]]));
+    wld.spelling.region_count = Miscount::of(region_count, wld.region_count());
+    wld.spelling.max_fragment_size = Miscount::of(max_fragment_size, largest);
+    wld.spelling.string_count =
+        Miscount::of(string_count, count_strings([wld.spelling.strings.bytes(), &[]]));
     Ok(wld)
 }
 
@@ -73,22 +73,22 @@ fn loose_count<O: Observer>(input: &mut Input<'_, O>, name: &'static str) -> Res
 fn string_pool<O: Observer>(
     input: &mut Input<'_, O>,
     size: u32,
-    layout: &mut Layout,
+    spelling: &mut Spelling,
 ) -> Result<()> {
     let start = offset(input);
     let padding = nested(input, &path!["layout", "strings"], Role::Layout, |input| {
         let coded = bytes(input, size.into())?;
-        layout.strings = Pool::from_block(toggled(coded)).0;
-        trace_strings(&layout.strings, start, &mut input.state.observer);
-        Ok(&coded[layout.strings.bytes().len()..])
+        spelling.strings = Pool::from_block(toggled(coded)).0;
+        trace_strings(&spelling.strings, start, &mut input.state.observer);
+        Ok(&coded[spelling.strings.bytes().len()..])
     })?;
-    let (observer, end) = (&mut input.state.observer, start + layout.strings.bytes().len());
+    let (observer, end) = (&mut input.state.observer, start + spelling.strings.bytes().len());
     path!["layout", "string_padding"]
         .into_iter()
         .for_each(|step| observer.enter(step, Role::Layout, end));
     observer.leaf(end, padding.len(), || counted(padding.len(), "byte"));
     (0..2).for_each(|_| observer.leave());
-    layout.string_padding = (padding != aligning_zeros(end - start)).then(|| padding.to_vec());
+    spelling.string_padding = (padding != aligning_zeros(end - start)).then(|| padding.to_vec());
     Ok(())
 }
 

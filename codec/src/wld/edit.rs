@@ -1,10 +1,10 @@
 //! Finding, inserting, removing and renaming fragments.
 
-use super::layout::Padding;
 use super::reference::Reference;
+use super::spelling::Padding;
 use super::{Body, Fragment, FragmentId, Link, Opaque, Ref, Target, Wld};
 use crate::Name;
-use crate::core::error::{Result, error};
+use crate::core::error::{Advice, Result, error};
 use crate::core::plural::counted;
 use crate::core::value::{Leaf, Walk, Walker};
 
@@ -219,9 +219,9 @@ impl Wld {
         match self.opaque_fragments().next().filter(|_| !self.allow_renumbering) {
             Some((opaque, _)) => Err(error!(
                 Refused,
-                "this would renumber {moved}, and {opaque} may hide references that cannot follow; \
-                 set allow_renumbering to force it"
-            )),
+                "this would renumber {moved}, and {opaque} may hide references that cannot follow"
+            )
+            .advising(Advice::AllowRenumbering)),
             None => Ok(()),
         }
     }
@@ -233,8 +233,9 @@ impl Wld {
         Err(error!(
             Refused,
             "trees, zones, lights and visibility lists count regions by position, and would not \
-             follow; set allow_renumbering to force it"
-        ))
+             follow"
+        )
+        .advising(Advice::AllowRenumbering))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Fragments to bytes. The header and the pool depend on the fragments, so they are finished last.
 
 use super::coded::toggle;
-use super::layout::{FRAME_LEN, HEADER_LEN, Miscount, aligning_zeros, count_strings};
+use super::spelling::{FRAME_LEN, HEADER_LEN, Miscount, aligning_zeros, count_strings};
 use super::{Body, Fragment, MAGIC, TRAILER, Wld};
 use crate::core::declared::*;
 use crate::core::error::error;
@@ -10,16 +10,16 @@ use crate::core::path::path;
 use crate::core::pool::PoolWriter;
 
 pub(super) fn file(wld: &Wld) -> Result<Vec<u8>> {
-    let layout = &wld.layout;
-    let mut output = Output::with_capacity(layout.size_hint);
-    output.pool = PoolWriter::extending(&layout.strings);
+    let spelling = &wld.spelling;
+    let mut output = Output::with_capacity(spelling.size_hint);
+    output.pool = PoolWriter::extending(&spelling.strings);
     output.numbering = wld.numbering()?;
     wld.check_numbers_are_kept()?;
 
     // Most writes add no name, so the recorded pool's room is left ahead of the fragments.
-    let recorded = layout.strings.bytes();
+    let recorded = spelling.strings.bytes();
     let recorded_padding =
-        layout.string_padding.as_deref().unwrap_or(aligning_zeros(recorded.len()));
+        spelling.string_padding.as_deref().unwrap_or(aligning_zeros(recorded.len()));
     let room = recorded.len() + recorded_padding.len();
     output.grow(HEADER_LEN + room);
 
@@ -29,10 +29,10 @@ pub(super) fn file(wld: &Wld) -> Result<Vec<u8>> {
         let size = write_fragment(fragment, &mut output, wld.version);
         largest = largest.max(size.map_err(|error| error.under(&path!["fragments", index]))?);
     }
-    if layout.has_trailer {
+    if spelling.has_trailer {
         output.put(&TRAILER);
     }
-    output.bytes.extend_from_slice(&layout.trailing);
+    output.bytes.extend_from_slice(&spelling.trailing);
 
     let Output { mut bytes, pool, .. } = output;
     if let Some((offset, holder)) = pool.captured() {
@@ -60,10 +60,10 @@ pub(super) fn file(wld: &Wld) -> Result<Vec<u8>> {
         MAGIC,
         wld.version,
         narrow_count(wld.fragments.len())?,
-        Miscount::apply(layout.region_count, wld.region_count()),
-        Miscount::apply(layout.max_fragment_size, largest),
+        Miscount::apply(spelling.region_count, wld.region_count()),
+        Miscount::apply(spelling.max_fragment_size, largest),
         narrow_count(pool_len)?,
-        Miscount::apply(layout.string_count, count_strings([recorded, pool.added()])),
+        Miscount::apply(spelling.string_count, count_strings([recorded, pool.added()])),
     ];
     header.put(&mut bytes);
     Ok(bytes)

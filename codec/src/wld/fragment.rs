@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::Opaque;
-use super::layout::Padding;
 use super::records::*;
 use super::reference::targets;
+use super::spelling::Padding;
 use crate::Name;
 use crate::core::union::union;
 use crate::core::value::{Key, Record, Value, Walk};

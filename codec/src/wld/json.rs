@@ -1,12 +1,12 @@
 //! The JSON form of a WLD.
 
 use super::coded::{CodedString, KEY};
-use super::layout::{Layout, Miscount, OddPadding, Padding};
+use super::spelling::{Miscount, OddPadding, Padding, Spelling};
 use super::{Body, Fragment, FragmentId, Link, Ref, Volume, Wld};
 use crate::core::error::{Result, error};
 use crate::core::json::{
-    Extent, Json, JsonRoot, JsonValue, Object, Spelling, Writer, read_fields, read_pool,
-    read_pool_rest, write_fields, write_pool,
+    Extent, Json, JsonRoot, JsonValue, Object, Spelling as LeafSpelling, Writer, read_fields,
+    read_pool, read_pool_rest, write_fields, write_pool,
 };
 
 impl JsonRoot for Wld {
@@ -31,8 +31,8 @@ impl JsonRoot for Wld {
         let mut wld = Self::new();
         object.optional("version", |json| wld.version.read_json(json))?;
         wld.allow_renumbering = object.or_default("allow_renumbering")?;
-        object.optional("layout", |json| json.keys(|layout| read_layout(&mut wld, layout)))?;
-        let pool = Some(&wld.layout.strings);
+        object.optional("layout", |json| json.keys(|spelling| read_layout(&mut wld, spelling)))?;
+        let pool = Some(&wld.spelling.strings);
         wld.fragments = object.required("fragments", |json| {
             json.with_pool(pool).list(|json| json.keys(read_fragment))
         })?;
@@ -69,30 +69,30 @@ fn read_fragment(object: &mut Object<'_>) -> Result<Fragment> {
 }
 
 fn write_layout(wld: &Wld, writer: &mut Writer<'_>) {
-    let layout = &wld.layout;
+    let spelling = &wld.spelling;
     if let Some(count) = wld.read_count.filter(|_| wld.opaque_fragments().next().is_some()) {
         writer.key("fragments_read").literal(count);
     }
     for (key, miscount) in [
-        ("region_count", layout.region_count),
-        ("max_fragment_size", layout.max_fragment_size),
-        ("string_count", layout.string_count),
+        ("region_count", spelling.region_count),
+        ("max_fragment_size", spelling.max_fragment_size),
+        ("string_count", spelling.string_count),
     ] {
         if let Some(Miscount { stored, actual }) = miscount {
-            Spelling::Keys(vec![
-                ("stored", Spelling::Number(stored)),
-                ("actual", Spelling::Number(actual)),
+            LeafSpelling::Keys(vec![
+                ("stored", LeafSpelling::Number(stored)),
+                ("actual", LeafSpelling::Number(actual)),
             ])
             .write(writer.key(key));
         }
     }
-    write_pool(&layout.strings, writer.key("strings"));
-    layout.string_padding.iter().for_each(|padding| writer.key("string_padding").value(padding));
-    if !layout.has_trailer {
+    write_pool(&spelling.strings, writer.key("strings"));
+    spelling.string_padding.iter().for_each(|padding| writer.key("string_padding").value(padding));
+    if !spelling.has_trailer {
         writer.key("trailer").literal(false);
     }
-    if !layout.trailing.is_empty() {
-        writer.key("trailing").value(&layout.trailing);
+    if !spelling.trailing.is_empty() {
+        writer.key("trailing").value(&spelling.trailing);
     }
 }
 
@@ -110,9 +110,9 @@ fn read_layout(wld: &mut Wld, object: &mut Object<'_>) -> Result<()> {
         _ => read_id(json),
     })?;
     let strings =
-        object.optional("strings", read_pool)?.unwrap_or_else(|| Layout::default().strings);
+        object.optional("strings", read_pool)?.unwrap_or_else(|| Spelling::default().strings);
     let coded_nul = |index: usize| KEY[(strings.bytes().len() + index) % KEY.len()];
-    wld.layout = Layout {
+    wld.spelling = Spelling {
         region_count: object.optional("region_count", read_miscount)?,
         max_fragment_size: object.optional("max_fragment_size", read_miscount)?,
         string_count: object.optional("string_count", read_miscount)?,
@@ -131,11 +131,11 @@ impl JsonValue for Padding {
         Extent::Hidden
     }
 
-    fn spelling(&self) -> Option<Spelling> {
+    fn spelling(&self) -> Option<LeafSpelling> {
         let OddPadding { bytes, size_mod_4 } = self.0.as_deref()?;
-        Some(Spelling::Keys(vec![
-            ("bytes", Spelling::Bytes(bytes.clone())),
-            ("size_mod_4", Spelling::Number(*size_mod_4)),
+        Some(LeafSpelling::Keys(vec![
+            ("bytes", LeafSpelling::Bytes(bytes.clone())),
+            ("size_mod_4", LeafSpelling::Number(*size_mod_4)),
         ]))
     }
 
@@ -161,8 +161,8 @@ impl<const WIDTH: usize> JsonValue for CodedString<WIDTH> {
         self.text.read_json(json)
     }
 
-    fn spelling(&self) -> Option<Spelling> {
-        self.ending.as_ref().map(|ending| Spelling::Bytes(ending.to_vec()))
+    fn spelling(&self) -> Option<LeafSpelling> {
+        self.ending.as_ref().map(|ending| LeafSpelling::Bytes(ending.to_vec()))
     }
 
     fn respell(&mut self, json: Json<'_>) -> Result<()> {
@@ -202,7 +202,7 @@ impl<T> JsonValue for Ref<T> {
         Ok(())
     }
 
-    fn spelling(&self) -> Option<Spelling> {
+    fn spelling(&self) -> Option<LeafSpelling> {
         let Link::Name(name) = &self.link else { return None };
         name.spelling()
     }
@@ -238,7 +238,7 @@ impl JsonValue for Volume {
         Ok(())
     }
 
-    fn spelling(&self) -> Option<Spelling> {
+    fn spelling(&self) -> Option<LeafSpelling> {
         let Self::Ref(volume) = self else { return None };
         volume.spelling()
     }

@@ -27,11 +27,11 @@ mod encode;
 mod fragment;
 #[cfg(feature = "json")]
 mod json;
-mod layout;
 mod opaque;
 mod records;
 mod reference;
 mod rules;
+mod spelling;
 mod unpack;
 mod validate;
 
@@ -42,11 +42,11 @@ pub use records::*;
 pub use reference::{Link, Ref, Target, Volume, target};
 
 use crate::core::byte_map::Observer;
-use crate::core::codec::{Codec, Failures, common_methods};
 use crate::core::finding::Findings;
 use crate::core::value::Walk;
+use crate::root::{Codec, Failures, common_methods};
 use crate::{ReadOptions, Result, Rule};
-use layout::Layout;
+use spelling::Spelling;
 
 const MAGIC: u32 = 0x5450_3D02;
 const TRAILER: u32 = 0xFFFF_FFFF;
@@ -65,7 +65,7 @@ pub struct Wld {
     last_id: u32,
     /// How many fragments were read, if that is known. Only those have a number to keep.
     read_count: Option<u32>,
-    layout: Layout,
+    spelling: Spelling,
 }
 
 impl Wld {
@@ -82,7 +82,7 @@ impl Wld {
             fragments: Vec::new(),
             last_id: 0,
             read_count: None,
-            layout: Layout::default(),
+            spelling: Spelling::default(),
         }
     }
 }
@@ -116,7 +116,7 @@ impl Codec for Wld {
         encode::file(self)
     }
 
-    fn inspect(&self, encoded: Option<&[u8]>, findings: &mut Findings) {
+    fn find_faults(&self, encoded: Option<&[u8]>, findings: &mut Findings) {
         validate::file(self, encoded, findings);
     }
 
@@ -124,8 +124,8 @@ impl Codec for Wld {
         self.opaque_fragments().map(|(_, opaque)| opaque.size() as u64).sum()
     }
 
-    fn forget_layout(&mut self) {
-        self.layout = Layout::default();
+    fn forget_all_spelling(&mut self) {
+        self.spelling = Spelling::default();
         self.fragments.forget_spelling();
     }
 }

@@ -1,6 +1,6 @@
 //! Fragments that are kept as bytes, and why.
 
-use super::layout::FRAME_LEN;
+use super::spelling::FRAME_LEN;
 use super::{BitmapInfo, Body};
 use crate::Name;
 use crate::core::byte_map::Silent;

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
+use worldcodec::Format;
 use worldcodec::wdl::{ConvertOptions, Expansion, Wdl};
-use worldcodec::{ErrorKind, Format};
 
 use crate::failure::{About, Failure, Outcome};
 use crate::input::{Limit, check_one_standard_input, note_inferred};
@@ -54,13 +54,7 @@ impl Convert {
         let listfile = self.limit.read_listfile(listfile)?;
         let options =
             ConvertOptions::new().listfile(listfile.as_ref()).drop_unresolved(self.drop_unresolved);
-        let conversion = match map.convert(self.to, &options) {
-            Err(error) if error.kind() == ErrorKind::Refused => {
-                let advice = "pass a --listfile that has it, or --drop-unresolved";
-                return Err(Failure::bad_file(format!("{}: {error}; {advice}", file.display())));
-            }
-            converted => converted.about(file)?,
-        };
+        let conversion = map.convert(self.to, &options).about(file)?;
         conversion.losses.iter().for_each(|loss| say(format_args!("loss: {loss}")));
         if self.strict && !conversion.losses.is_empty() {
             let why = "nothing was written, because --strict refuses any loss";

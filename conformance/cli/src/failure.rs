@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
-use worldcodec::{Error, ErrorKind};
+use worldcodec::{Advice, Error, ErrorKind};
 
 use crate::output::say;
 
@@ -42,16 +42,6 @@ impl Failure {
         }
         self.status.into()
     }
-
-    fn of(error: &Error, text: String) -> Self {
-        match error.kind() {
-            ErrorKind::Io | ErrorKind::NotFound | ErrorKind::InvalidArgument => {
-                Self::bad_call(text)
-            }
-            ErrorKind::TooLarge => Self::bad_file(format!("{text}; --max-size raises the limit")),
-            _ => Self::bad_file(text),
-        }
-    }
 }
 
 /// A failure to write to standard output. All other input and output goes through the library.
@@ -66,8 +56,30 @@ impl From<io::Error> for Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::of(&error, error.to_string())
+        let (kind, advice) = (error.kind(), error.advice().and_then(in_flags));
+        let text = match advice {
+            Some(advice) => format!("{}; {advice}", error.without_advice()),
+            None => error.to_string(),
+        };
+        match kind {
+            ErrorKind::Io | ErrorKind::NotFound | ErrorKind::InvalidArgument => {
+                Self::bad_call(text)
+            }
+            _ => Self::bad_file(text),
+        }
     }
+}
+
+/// The library's advice, for someone at the command line.
+fn in_flags(advice: Advice) -> Option<&'static str> {
+    Some(match advice {
+        Advice::AllowRenumbering => "pass --force to force it",
+        // A map with no tiles fits every expansion, and is read as the first.
+        Advice::LaterExpansion => "if the map is for a later client, change its \"expansion\"",
+        Advice::RaiseMaxSize => "--max-size raises the limit",
+        Advice::ResolveOrDrop => "pass a --listfile that has it, or --drop-unresolved",
+        _ => return None,
+    })
 }
 
 impl From<Box<dyn std::error::Error>> for Failure {
@@ -83,6 +95,6 @@ pub trait About<T> {
 
 impl<T> About<T> for Result<T, Error> {
     fn about(self, path: &Path) -> Outcome<T> {
-        self.map_err(|error| Failure::of(&error, format!("{}: {error}", path.display())))
+        self.map_err(|error| error.about(path.display()).into())
     }
 }

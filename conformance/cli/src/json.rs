@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use worldcodec::{Document, ErrorKind};
+use worldcodec::Document;
 
-use crate::failure::{About, Failure, Outcome};
+use crate::failure::{About, Outcome};
 use crate::input::{Limit, Reading};
 use crate::output::{self, PrintableJson};
 
@@ -77,21 +77,7 @@ impl Encode {
         if let Document::Wld(wld) = &mut document {
             wld.allow_renumbering |= self.force;
         }
-        let bytes = match document.encode() {
-            Err(error) if error.kind() == ErrorKind::Refused => {
-                let why = error.to_string().replace("set allow_renumbering", "pass --force");
-                return Err(Failure::bad_file(format!("{}: {why}", self.json.display())));
-            }
-            Err(error) if error.message().starts_with("vanilla has no") => {
-                // A map with no tiles fits every expansion, and is read as the first.
-                let advice = "if the map is for a later client, change its \"expansion\"";
-                return Err(Failure::bad_file(format!(
-                    "{}: {error}; {advice}",
-                    self.json.display()
-                )));
-            }
-            encoded => encoded.about(&self.json)?,
-        };
+        let bytes = document.encode().about(&self.json)?;
         output::write(&self.output, &bytes, self.limit.max_size)?;
         output::warn_if_invalid(&self.output, document.ensure_valid());
         Ok(ExitCode::SUCCESS)

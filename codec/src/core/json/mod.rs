@@ -12,8 +12,8 @@ pub(crate) use reader::{Json, Object};
 pub(crate) use values::{read_fields, write_fields};
 pub(crate) use writer::Writer;
 
-use super::codec::Codec;
 use super::error::{Result, error};
+use crate::root::Codec;
 
 /// The version of the JSON form.
 const SCHEMA: u32 = 1;

@@ -6,8 +6,8 @@ mod records;
 
 use super::Scn;
 use crate::Finding;
-use crate::core::codec::validate_with;
 use crate::core::finding::Findings;
+use crate::root::validate_with;
 
 pub(super) fn file(scene: &Scn, findings: &mut Findings) {
     framing::check(scene, findings);

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Step;
-use crate::core::error::{Result, error};
+use crate::core::error::{Advice, Result, error};
 use crate::core::path::path;
 use crate::core::plural::counted;
 use crate::wdl::records::wmo_flags::{FILE_ID, HAS_SCALE};
@@ -62,6 +62,7 @@ impl<'a> Step<'a> {
                 Refused,
                 "the building with unique_id {unique_id} cannot be converted: {why}"
             )
+            .advising(Advice::ResolveOrDrop)
             .under(&path![list, index])),
         }
     }
@@ -186,7 +187,7 @@ impl<'a> Step<'a> {
                 format!("dropped the visibility radius of {}", counted(count, "building")),
             );
         }
-        self.map.layout.chunks = None;
+        self.map.spelling.chunks = None;
         Ok(())
     }
 

@@ -112,7 +112,7 @@ impl Step<'_> {
         match (from, to) {
             (Vanilla, Tbc) => {
                 self.map.tiles.values.iter_mut().for_each(|tile| tile.holes = Some([0; 16]));
-                self.map.layout.chunks = None;
+                self.map.spelling.chunks = None;
             }
             (Tbc, Vanilla) => {
                 self.drop_list(Chunk::Modf);
@@ -155,7 +155,7 @@ impl Step<'_> {
                     format!("cleared {} that led to no tile", counted(dangling, "offset")),
                 );
             }
-            self.map.layout.forget_order();
+            self.map.spelling.forget_order();
         }
     }
 
@@ -173,9 +173,9 @@ impl Step<'_> {
             self.lose("wmo_paths", format!("dropped {}", counted(lost, "path")));
         }
         self.map.wmo_paths.clear();
-        self.map.layout.paths = Default::default();
-        self.map.layout.unterminated_path.clear();
-        self.map.layout.chunks = None;
+        self.map.spelling.paths = Default::default();
+        self.map.spelling.unterminated_path.clear();
+        self.map.spelling.chunks = None;
     }
 
     fn drop_masks(&mut self, mask: Chunk) {

@@ -4,7 +4,7 @@ use crate::core::finding::{Findings, report};
 use crate::core::path::path;
 use crate::core::plural::{counted, counted_as};
 use crate::core::text::quoted;
-use crate::wdl::layout::{HEADER_LEN, Piece, Plan};
+use crate::wdl::spelling::{HEADER_LEN, Piece, Plan};
 use crate::wdl::{Chunk, Expansion, VERSION, Wdl, rules};
 
 pub(super) fn check(map: &Wdl, findings: &mut Findings) {
@@ -186,7 +186,7 @@ fn padding(map: &Wdl, plan: &Plan<'_>, findings: &mut Findings) {
             counted(plan.zero_tail, "zero byte")
         );
     }
-    if let len @ 1.. = map.layout.trailing.len() {
+    if let len @ 1.. = map.spelling.trailing.len() {
         report!(
             findings,
             rules::TRAILING_BYTES,

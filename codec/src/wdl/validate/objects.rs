@@ -31,7 +31,7 @@ fn paths(map: &Wdl, findings: &mut Findings) {
                 place,
                 "no path that ends in NUL starts at offset {offset} of MWMO"
             );
-        } else if name.starts_inside_a_string_of(&map.layout.paths) {
+        } else if name.starts_inside_a_string_of(&map.spelling.paths) {
             report!(
                 findings,
                 rules::PATH_INSIDE_STRING,

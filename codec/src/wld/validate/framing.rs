@@ -6,12 +6,12 @@ use crate::core::finding::{Findings, report};
 use crate::core::path::path;
 use crate::core::plain::Plain;
 use crate::core::plural::{counted, counted_as};
-use crate::wld::layout::{FRAME_LEN, HEADER_LEN, count_strings, is_clean};
 use crate::wld::opaque::Reason;
+use crate::wld::spelling::{FRAME_LEN, HEADER_LEN, count_strings, is_clean};
 use crate::wld::{Body, Wld, coded, rules};
 
 pub(super) fn check(wld: &Wld, encoded: Option<&[u8]>, findings: &mut Findings) {
-    let layout = &wld.layout;
+    let spelling = &wld.spelling;
     if ![Wld::OLD_VERSION, Wld::NEW_VERSION].contains(&wld.version) {
         report!(
             findings,
@@ -24,7 +24,7 @@ pub(super) fn check(wld: &Wld, encoded: Option<&[u8]>, findings: &mut Findings) 
     if wld.fragments.is_empty() {
         report!(findings, rules::EMPTY_FILE, path!["fragments"], "the file has no fragments");
     }
-    if layout.strings.bytes().first() != Some(&0) {
+    if spelling.strings.bytes().first() != Some(&0) {
         report!(
             findings,
             rules::POOL_START,
@@ -32,7 +32,7 @@ pub(super) fn check(wld: &Wld, encoded: Option<&[u8]>, findings: &mut Findings) 
             "the pool does not begin with NUL"
         );
     }
-    if !layout.has_trailer {
+    if !spelling.has_trailer {
         report!(
             findings,
             rules::MISSING_TRAILER,
@@ -40,7 +40,7 @@ pub(super) fn check(wld: &Wld, encoded: Option<&[u8]>, findings: &mut Findings) 
             "the trailer, FF FF FF FF, is missing"
         );
     }
-    if let len @ 1.. = layout.trailing.len() {
+    if let len @ 1.. = spelling.trailing.len() {
         report!(
             findings,
             rules::TRAILING_BYTES,

@@ -38,7 +38,8 @@ fn check_name(graph: &Graph<'_>, name: &Name, place: &[Step], findings: &mut Fin
         ),
         Some(stored) => {
             // The length limit is ours, so a name that only breaks that is no error.
-            let is_outside = stored.unsigned_abs() >= graph.wld.layout.strings.bytes().len() as u64;
+            let is_outside =
+                stored.unsigned_abs() >= graph.wld.spelling.strings.bytes().len() as u64;
             let is_error = is_own && is_outside && !is_presumed;
             let rule = if is_error { rules::OWN_NAME } else { rules::UNRESOLVED_NAME };
             report!(
@@ -48,7 +49,7 @@ fn check_name(graph: &Graph<'_>, name: &Name, place: &[Step], findings: &mut Fin
                 "{stored} is outside the pool, or names more than 1 KiB of text"
             );
         }
-        None if name.starts_inside_a_string_of(&graph.wld.layout.strings) => {
+        None if name.starts_inside_a_string_of(&graph.wld.spelling.strings) => {
             report!(
                 findings,
                 rules::NAME_INSIDE_STRING,

@@ -1,7 +1,7 @@
 //! Names the files that people hand over by mistake.
 
-use super::error::{Error, error};
-use super::text::quoted;
+use crate::core::error::{Error, error};
+use crate::core::text::quoted;
 
 const SIGNATURES: &[(usize, &[u8], &str)] = &[
     (0, b"version https://git-lfs", "a Git LFS pointer, not the file itself; run `git lfs pull`"),

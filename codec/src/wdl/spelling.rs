@@ -11,7 +11,7 @@ use crate::core::pool::Pool;
 pub(super) const HEADER_LEN: usize = 8;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Layout {
+pub(super) struct Spelling {
     /// The once-only chunks that the file had, empty or not. `None` is the era's usual shape.
     pub(super) chunks: Option<ChunkSet>,
     /// The chunks in file order. Empty once that order is given up.
@@ -40,7 +40,7 @@ pub(super) enum Piece {
     Zeros(u32),
 }
 
-impl Layout {
+impl Spelling {
     pub(super) fn forget_order(&mut self) {
         // Runs of zeros have no place in the canonical order, so they join the tail.
         self.zero_tail = self.zero_tail.saturating_add(self.inner_zeros());
@@ -71,11 +71,11 @@ pub(super) struct Plan<'a> {
 
 impl Wdl {
     pub(super) fn plan(&self) -> Plan<'_> {
-        let Layout { shared, dangling, zero_tail, .. } = &self.layout;
+        let Spelling { shared, dangling, zero_tail, .. } = &self.spelling;
         match self.replayed() {
             Some(pieces) => Plan { pieces, shared, dangling, zero_tail: *zero_tail },
             None => {
-                let zero_tail = zero_tail.saturating_add(self.layout.inner_zeros());
+                let zero_tail = zero_tail.saturating_add(self.spelling.inner_zeros());
                 Plan { pieces: self.rebuilt(), shared: &[], dangling: &[], zero_tail }
             }
         }
@@ -94,7 +94,7 @@ impl Wdl {
 
     /// The recorded order, with each newly needed chunk and its partners at their canonical places.
     fn replayed(&self) -> Option<Vec<Piece>> {
-        let mut pieces = self.layout.order.clone();
+        let mut pieces = self.spelling.order.clone();
         let recorded: ChunkSet = pieces.iter().filter_map(Piece::single).collect();
         if !recorded.contains(Chunk::Maof) {
             return None;
@@ -146,7 +146,7 @@ impl Wdl {
             Piece::Zeros(_) => true,
         });
         let owners = written.clone();
-        let still_shared = self.layout.shared.iter().all(|&(sharer, owner)| {
+        let still_shared = self.spelling.shared.iter().all(|&(sharer, owner)| {
             self.tiles.position(sharer).zip(self.tiles.position(owner)).is_some_and(
                 |(sharer, owner)| {
                     let is_equal = self.tiles.values[sharer].is_same_as(&self.tiles.values[owner]);
@@ -164,7 +164,7 @@ impl Wdl {
     /// The canonical order: the once-only chunks, each tile's chunks, then the unknown ones.
     pub(super) fn rebuilt(&self) -> Vec<Piece> {
         let live = |index: usize| Chunk::live(self.unknown_chunks[index].id, self.expansion);
-        let kept = self.layout.chunks.unwrap_or_else(|| usual_shape(self.expansion));
+        let kept = self.spelling.chunks.unwrap_or_else(|| usual_shape(self.expansion));
         // A repeated chunk stays a repeat only if the first copy is written too.
         let repeated: ChunkSet = (0..self.unknown_chunks.len()).filter_map(live).collect();
         let is_written = |&chunk: &Chunk| {

@@ -9,7 +9,7 @@ pub(super) const HEADER_LEN: usize = 28;
 pub(super) const FRAME_LEN: usize = 8;
 
 #[derive(Clone, Debug)]
-pub(super) struct Layout {
+pub(super) struct Spelling {
     /// The decoded pool, up to its last NUL.
     pub(super) strings: Arc<Pool>,
     /// The rest of the pool as it stands on disk, if not the zeros that align it.
@@ -24,7 +24,7 @@ pub(super) struct Layout {
     pub(super) size_hint: usize,
 }
 
-impl Default for Layout {
+impl Default for Spelling {
     fn default() -> Self {
         Self {
             strings: Pool::from_block(vec![0]).0,

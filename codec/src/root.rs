@@ -1,11 +1,11 @@
 //! What a format supplies, and the operations that it gets in return.
 
-use super::byte_map::{Detail, Goal, Observer, Places, Silent, Span, Tracer};
-use super::error::{Error, ErrorKind, Result};
-use super::finding::{Finding, Findings, Rule};
-use super::limits::check_size;
-use super::mix_up::not_a;
 use crate::ReadOptions;
+use crate::core::byte_map::{Detail, Goal, Observer, Places, Silent, Span, Tracer};
+use crate::core::error::{Error, ErrorKind, Result};
+use crate::core::finding::{Finding, Findings, Rule};
+use crate::core::limits::check_size;
+use crate::lookalikes::not_a;
 
 pub(crate) trait Codec: Sized {
     /// The name in JSON, in rule ids and in the adapter protocol; also the file extension.
@@ -21,7 +21,7 @@ pub(crate) trait Codec: Sized {
     fn emit(&self) -> Result<Vec<u8>>;
 
     /// Finds the broken contracts. `encoded` is what `emit` gives, unless it fails.
-    fn inspect(&self, encoded: Option<&[u8]>, findings: &mut Findings);
+    fn find_faults(&self, encoded: Option<&[u8]>, findings: &mut Findings);
 
     /// The options with which this value's bytes read back as this value.
     fn read_options(&self) -> ReadOptions {
@@ -30,7 +30,7 @@ pub(crate) trait Codec: Sized {
 
     fn count_opaque_bytes(&self) -> u64;
 
-    fn forget_layout(&mut self);
+    fn forget_all_spelling(&mut self);
 }
 
 /// The rules under which a format reports a failure to read or write.
@@ -50,15 +50,19 @@ fn parse<C: Codec>(bytes: &[u8], options: &ReadOptions, observer: impl Observer)
     if !C::recognizes(bytes) {
         return Err(not_a(&format!("a {} file", C::NAME.to_uppercase()), bytes));
     }
-    C::parse(bytes, options, observer)
+    C::parse(bytes, options, observer).map_err(|error| {
+        let rule = broken_rule::<C>(&error);
+        error.breaking(rule)
+    })
 }
 
 pub(crate) fn encode<C: Codec>(value: &C) -> Result<Vec<u8>> {
     // A guard that stops both reading and writing reports itself as the reader would.
-    value.emit().map_err(|error| match error.kind() {
+    let encoded = value.emit().map_err(|error| match error.kind() {
         ErrorKind::Malformed | ErrorKind::UnknownLayout => error.with_kind(ErrorKind::Unencodable),
         _ => error,
-    })
+    });
+    encoded.map_err(|error| error.breaking(C::FAILURES.unencodable.id))
 }
 
 pub(crate) fn explain<C: Codec>(
@@ -73,7 +77,7 @@ pub(crate) fn explain<C: Codec>(
 /// Validates `value`, whose encoding the caller has at hand.
 pub(crate) fn validate<C: Codec>(value: &C, encoded: Result<&[u8], &Error>) -> Vec<Finding> {
     let mut gathered = Findings::default();
-    value.inspect(encoded.ok(), &mut gathered);
+    value.find_faults(encoded.ok(), &mut gathered);
     let mut findings = gathered.finish(|places| locate(value, encoded.ok(), places));
     if let Err(error) = encoded {
         findings.insert(0, Finding::from_error(C::FAILURES.unencodable.id, error));
@@ -81,13 +85,13 @@ pub(crate) fn validate<C: Codec>(value: &C, encoded: Result<&[u8], &Error>) -> V
     findings
 }
 
-/// Lists what `inspect` finds: the contracts between `value` and other files.
+/// Lists what `find_faults` finds: the contracts between `value` and other files.
 pub(crate) fn validate_with<C: Codec>(
     value: &C,
-    inspect: impl FnOnce(&mut Findings),
+    find_faults: impl FnOnce(&mut Findings),
 ) -> Vec<Finding> {
     let mut gathered = Findings::default();
-    inspect(&mut gathered);
+    find_faults(&mut gathered);
     gathered.finish(|places| locate(value, value.emit().ok().as_deref(), places))
 }
 
@@ -122,19 +126,19 @@ macro_rules! common_methods {
                 bytes: &[u8],
                 options: &$crate::ReadOptions,
             ) -> $crate::Result<Self> {
-                $crate::core::codec::decode(bytes, options)
+                $crate::root::decode(bytes, options)
             }
 
             /// Writes the file. One that was read and not changed comes back byte for byte.
             ///
             /// It never validates. It fails only on a value that has no encoding, and names the field.
             pub fn encode(&self) -> $crate::Result<Vec<u8>> {
-                $crate::core::codec::encode(self)
+                $crate::root::encode(self)
             }
 
             /// Lists every broken contract, errors first.
             pub fn validate(&self) -> Vec<$crate::Finding> {
-                $crate::core::codec::validate(self, self.encode().as_deref())
+                $crate::root::validate(self, self.encode().as_deref())
             }
 
             /// Fails with the first error that [`validate`](Self::validate) finds. Warnings pass.
@@ -144,13 +148,13 @@ macro_rules! common_methods {
 
             /// How many bytes are kept without a known layout. Padding does not count.
             pub fn opaque_bytes(&self) -> u64 {
-                $crate::core::codec::Codec::count_opaque_bytes(self)
+                $crate::root::Codec::count_opaque_bytes(self)
             }
 
             /// Forgets how the file was spelt, so that it encodes to the canonical file of the
             /// same meaning. This is what deleting every `layout` key from the JSON form does.
             pub fn reset_layout(&mut self) {
-                $crate::core::codec::Codec::forget_layout(self);
+                $crate::root::Codec::forget_all_spelling(self);
             }
 
             /// Reads the file that `key` names: from the overlay if it is there, else from the client.
