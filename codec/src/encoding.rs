@@ -2,43 +2,43 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use crate::core::error::{Error, Result, error};
 
-/// Decodes a text file and drops its byte order mark.
+/// Decodes a text file in UTF-8 or UTF-16, and drops its byte order mark.
 ///
 /// UTF-16 without a mark is told by its first character, which is ASCII in every format we read.
-pub(crate) fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    match bytes {
+///
+/// # Errors
+///
+/// If the text is UTF-32, or is not valid in its encoding. The error names the line.
+///
+/// ```
+/// assert_eq!(worldcodec::decode_text(b"\xFF\xFEh\0i\0")?, "hi");
+/// assert_eq!(worldcodec::decode_text(b"\xEF\xBB\xBFhi")?, "hi");
+/// # Ok::<(), worldcodec::Error>(())
+/// ```
+pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (encoding, mark_len) = match bytes {
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
-            Err(error!(Unsupported, "the text is UTF-32; save it as UTF-8"))
+            return Err(error!(Unsupported, "the text is UTF-32; save it as UTF-8"));
         }
-        [0xEF, 0xBB, 0xBF, rest @ ..] => utf8(rest),
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => utf8(bytes),
-    }
+        [1..=0x7F, 0, ..] => (UTF_16LE, 0),
+        [0, 1..=0x7F, ..] => (UTF_16BE, 0),
+        _ => Encoding::for_bom(bytes).unwrap_or((UTF_8, 0)),
+    };
+    let body = &bytes[mark_len..];
+    let text = encoding.decode_without_bom_handling_and_without_replacement(body);
+    text.ok_or_else(|| invalid(encoding, body))
 }
 
-fn utf8(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let text = str::from_utf8(bytes);
-    text.map(Cow::Borrowed).map_err(|error| invalid("UTF-8", &bytes[..error.valid_up_to()]))
-}
-
-fn utf16(bytes: &[u8], unit: impl Fn([u8; 2]) -> u16) -> Result<Cow<'static, str>> {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(character.map_err(|_| invalid("UTF-16", text.as_bytes()))?);
-    }
-    if !odd_byte.is_empty() {
-        return Err(invalid("UTF-16", text.as_bytes()));
-    }
-    Ok(Cow::Owned(text))
-}
-
-fn invalid(encoding: &str, text_before: &[u8]) -> Error {
-    let line = 1 + text_before.iter().filter(|&&byte| byte == b'\n').count();
-    error!(Malformed, "line {line}: the text is not valid {encoding}; save it as UTF-8")
+fn invalid(encoding: &'static Encoding, body: &[u8]) -> Error {
+    // The decoder stops at the fault. Two bytes of UTF-16 become at most three of UTF-8.
+    let mut valid = String::with_capacity(body.len() + body.len() / 2 + 4);
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let _ = decoder.decode_to_string_without_replacement(body, &mut valid, true);
+    let line = 1 + valid.matches('\n').count();
+    let name = if encoding == UTF_8 { "UTF-8" } else { "UTF-16" };
+    error!(Malformed, "line {line}: the text is not valid {name}; save it as UTF-8")
 }

@@ -29,8 +29,9 @@
 //! |---|---|
 //! | `json` (default) | `to_json` and `from_json` |
 //! | `storage` (default) | PFS and MPQ archives, the gateway and the project overlay |
+//! | `render` | A picture of any file, as a PNG |
 //!
-//! With both off, the only run-time dependency is winnow.
+//! With all off, the only run-time dependencies are winnow and encoding_rs.
 
 mod check;
 mod core;
@@ -39,6 +40,8 @@ mod encoding;
 mod listfile;
 mod lookalikes;
 mod options;
+#[cfg(feature = "render")]
+pub mod render;
 mod root;
 pub mod scn;
 #[cfg(feature = "storage")]
@@ -55,6 +58,7 @@ pub use crate::core::limits::DEFAULT_MAX_SIZE;
 pub use crate::core::name::Name;
 pub use crate::core::text::Text;
 pub use crate::document::{Document, Format, explain};
+pub use crate::encoding::decode_text;
 pub use crate::listfile::Listfile;
 pub use crate::options::ReadOptions;
 

@@ -17,6 +17,8 @@ mod model;
 mod mutation;
 pub mod oracle;
 pub mod suite;
+#[doc(hidden)]
+pub mod text;
 mod tree;
 
 pub use case::{Acceptance, Case, Task};

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::{Value, json};
 use worldcodec::{Finding, Report, Severity, Status};
-use worldcodec_conformance::inspect::{Event, check_all, counted};
+use worldcodec_conformance::inspect::{Event, check_all};
+use worldcodec_conformance::text::counted;
 
 use crate::failure::{BAD_CALL, BAD_FILE, Failure, Outcome};
 use crate::input::{Reading, check_one_standard_input};

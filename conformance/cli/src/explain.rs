@@ -7,9 +7,10 @@ use std::process::ExitCode;
 use clap::Args;
 use serde_json::json;
 use worldcodec::{Detail, Error, Format, Span, explain};
-use worldcodec_conformance::inspect::{HexView, counted, role_name};
+use worldcodec_conformance::text::counted;
 
 use crate::failure::{About, BAD_FILE, Failure, Outcome};
+use crate::hex::{HexView, role_name};
 use crate::input::Reading;
 use crate::output::Lines;
 

@@ -6,6 +6,7 @@ mod diff;
 mod explain;
 mod failure;
 mod gateway;
+mod hex;
 mod input;
 mod json;
 mod oracle;

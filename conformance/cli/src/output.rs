@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use std::path::Path;
 
-use worldcodec_conformance::inspect::{Location, printable, steers_terminal};
+use worldcodec_conformance::inspect::Location;
+use worldcodec_conformance::text::{printable, steers_terminal};
 
 use crate::failure::{About, Failure, Outcome};
 

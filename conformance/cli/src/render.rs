@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use worldcodec_conformance::inspect::render;
+use worldcodec::render::render;
 
 use crate::failure::Outcome;
 use crate::input::Reading;

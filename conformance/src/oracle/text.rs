@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-pub(super) use crate::inspect::{counted, printable};
+pub(super) use crate::text::{counted, printable};
 
 /// One printable line of at most `most` characters and an ellipsis.
 pub(super) fn excerpt(text: &str, most: usize) -> String {

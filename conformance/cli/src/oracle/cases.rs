@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::Args;
 use worldcodec::wdl::Expansion;
 use worldcodec::{Format, storage};
-use worldcodec_conformance::inspect::counted;
+use worldcodec_conformance::text::counted;
 use worldcodec_conformance::{generate, oracle, suite};
 
 use crate::failure::{Failure, Outcome};

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use worldcodec_conformance::inspect::{counted, printable};
 use worldcodec_conformance::oracle;
+use worldcodec_conformance::text::{counted, printable};
 
 use super::subject::{Subject, path_argument, seconds};
 use crate::failure::{Failure, Outcome};

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use worldcodec::Vec3;
-use worldcodec::scn::{
+use crate::Vec3;
+use crate::scn::{
     DynamicModels, FoModels, Lights, Models, Scn, Triggers, Waypoint, WaypointSystem,
 };
 

@@ -1,6 +1,6 @@
 //! A WLD: its meshes, or failing those its placements and lights.
 
-use worldcodec::wld::{Actor, Body, Light, LightDef, Link, PointLight, Ref, Region, Wld};
+use crate::wld::{Actor, Body, Light, LightDef, Link, PointLight, Ref, Region, Wld};
 
 use super::canvas::Color;
 use super::meshes::{self, Shape};

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use worldcodec::Vec3;
-use worldcodec::wld::{Bone, FragmentId, Link, MeshInstance, Run, Skeleton, Track, TrackDef, Wld};
+use crate::Vec3;
+use crate::wld::{Bone, FragmentId, Link, MeshInstance, Run, Skeleton, Track, TrackDef, Wld};
 
 use super::meshes::cross;
 use super::wld::follow;

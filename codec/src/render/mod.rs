@@ -1,4 +1,14 @@
 //! A picture that tells at a glance whether a file was read right.
+//!
+//! ```
+//! use worldcodec::render::render;
+//! use worldcodec::wdl::{Expansion, Tile, Wdl};
+//!
+//! let mut map = Wdl::new(Expansion::Wotlk);
+//! map.insert_tile(32, 48, Tile::new(Expansion::Wotlk))?;
+//! assert!(render(&map.into()).to_png().starts_with(b"\x89PNG"));
+//! # Ok::<(), worldcodec::Error>(())
+//! ```
 
 mod canvas;
 mod meshes;
@@ -8,11 +18,14 @@ mod scn;
 mod wdl;
 mod wld;
 
-use worldcodec::Document;
+use std::fmt;
 
-use canvas::Canvas;
+use self::canvas::Canvas;
+use crate::Document;
+use crate::core::plural::counted;
 
 /// A rendered file.
+#[non_exhaustive]
 pub struct Picture {
     canvas: Canvas,
     /// What is shown, with its colours: a phrase for each kind of thing. Empty if nothing is.
@@ -42,8 +55,14 @@ impl Picture {
     /// Adds `3 lights (yellow)` to the legend, unless there are none.
     fn tell(&mut self, count: usize, noun: &str, remark: &str) {
         if count > 0 {
-            self.legend.push(format!("{} {remark}", super::counted(count, noun)).trim_end().into());
+            self.legend.push(format!("{} {remark}", counted(count, noun)).trim_end().into());
         }
+    }
+}
+
+impl fmt::Debug for Picture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Picture").field("size", &self.size()).field("legend", &self.legend).finish()
     }
 }
 
@@ -59,6 +78,5 @@ pub fn render(document: &Document) -> Picture {
         Document::Wdl(map) => wdl::draw(map),
         Document::Wld(wld) => wld::draw(wld),
         Document::Scn(scene) => scn::draw(scene),
-        _ => plan::Plan::default().draw(),
     }
 }

@@ -1,7 +1,7 @@
 //! A map in shaded relief, north up.
 
-use worldcodec::Vec3;
-use worldcodec::wdl::{Tile, Wdl};
+use crate::Vec3;
+use crate::wdl::{Tile, Wdl};
 
 use super::Picture;
 use super::canvas::{Canvas, Color, SIDE, mix, ramp, shaded};

@@ -1,6 +1,6 @@
 //! Shaded triangles: a zone as one map, or a file of models as a sheet with a square for each.
 
-use worldcodec::Vec3;
+use crate::Vec3;
 
 use super::Picture;
 use super::canvas::{Canvas, Color, Frame, SIDE, is_believable, ramp, shaded};
