@@ -17,7 +17,7 @@ HEIGHT = re.compile(r"tiles\[(\d+)\]\.(outer|inner)\[(\d+)\]\[(\d+)\]")
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:
     if request["op"] == "hello":
-        return {"name": "wdl.py", "formats": ["wdl"], "ops": OPS}
+        return {"name": "wdl.py", "formats": ["wdl"], "ops": OPS, "echoes_id": True}
     world = wdl.Map(base64.b64decode(request["data"]), request["expansion"])
     if request["op"] == "decode":
         return {"json": world.to_json()}
@@ -39,9 +39,10 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
 
 if __name__ == "__main__":
     for line in sys.stdin.buffer:
+        request = json.loads(line)
         try:
-            reply = answer(json.loads(line))
+            reply = answer(request)
         except wdl.WdlError as error:
             # Any other exception is a bug: let it end the process, and be reported.
             reply = {"rejected": str(error)}
-        print(json.dumps(reply), flush=True)
+        print(json.dumps({"id": request.get("id"), **reply}), flush=True)

@@ -1,12 +1,14 @@
 //! What the oracle asks of an implementation.
 
-use std::{fmt, str::FromStr};
+use std::cell::Cell;
+use std::sync::Once;
+use std::{fmt, panic, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 use worldcodec::wdl::Expansion;
 use worldcodec::{Error, ErrorKind, Format, ReadOptions};
 
-use super::FaultKind;
+use super::{FaultKind, crash};
 use crate::Edit;
 
 /// A codec under test. Every op that is not overridden answers [`Refusal::Unsupported`].
@@ -62,6 +64,38 @@ pub trait Implementation {
     fn convert(&mut self, input: Input<'_>, to: Expansion, listfile: &str) -> Answer<Vec<u8>> {
         Err(Refusal::unimplemented())
     }
+
+    /// What keeps the implementation from being asked, through no fault of its own: a full disk,
+    /// say. Once there is one, the run ends, and the last answer does not count.
+    fn obstacle(&self) -> Option<&str> {
+        None
+    }
+
+    /// An earlier answer that has since proved to be junk. To be called after each question, and
+    /// after [`finish`](Self::finish).
+    #[doc(hidden)]
+    fn take_retraction(&mut self) -> Option<Retraction> {
+        None
+    }
+
+    /// Ends a run, and waits for whatever is still on its way. Another run may follow.
+    #[doc(hidden)]
+    fn finish(&mut self) {}
+}
+
+/// An answer that looked sound until a second one came.
+#[derive(Clone, Debug)]
+pub struct Retraction {
+    /// 0 is the last question.
+    pub(super) questions_ago: usize,
+    pub(super) breakdown: Breakdown,
+}
+
+impl Retraction {
+    /// Its place in a list that has an item for each question, up to the last.
+    pub(super) fn index(&self, questions: usize) -> Option<usize> {
+        questions.checked_sub(1)?.checked_sub(self.questions_ago)
+    }
 }
 
 /// A file to work on.
@@ -107,10 +141,6 @@ impl Refusal {
     fn unimplemented() -> Self {
         Self::Unsupported("not implemented".into())
     }
-
-    pub(super) fn broke(kind: FaultKind, message: impl Into<String>) -> Self {
-        Self::Broke(Breakdown { kind, message: message.into(), stderr: String::new() })
-    }
 }
 
 impl<E: std::error::Error> From<E> for Refusal {
@@ -127,8 +157,29 @@ pub struct Breakdown {
     pub kind: FaultKind,
     /// What happened.
     pub message: String,
-    /// The end of the program's standard error.
+    /// The end of the program's standard error. A fatal message is among its first four lines or
+    /// its last four.
     pub stderr: String,
+    /// What is the same each time that this goes wrong.
+    pub(super) cause: String,
+}
+
+impl Breakdown {
+    pub(super) fn new(kind: FaultKind, cause: &str, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), stderr: String::new(), cause: cause.into() }
+    }
+
+    /// An error that the implementation reported itself, perhaps with its stack.
+    pub(super) fn of_error(message: String) -> Self {
+        let cause = crash::cause(&message).unwrap_or_else(|| crash::general(&message));
+        Self::new(FaultKind::Crashed, &cause, message)
+    }
+
+    /// A program that ended as `message` says, which is the cause if it left no better one.
+    pub(super) fn of_death(message: String, stderr: &str) -> Self {
+        let cause = crash::cause_of_death(stderr).unwrap_or_else(|| message.clone());
+        Self { kind: FaultKind::Crashed, message, stderr: crash::worth_showing(stderr), cause }
+    }
 }
 
 /// One thing that an implementation finds wrong with a file.
@@ -217,11 +268,54 @@ impl FromStr for Op {
     }
 }
 
+thread_local! {
+    /// Where this thread last panicked, which the payload does not say.
+    static PANIC_PLACE: Cell<Option<String>> = const { Cell::new(None) };
+}
+
+/// Adds to the panic hook, and leaves it to do what it did.
+fn note_places_of_panics() {
+    static HOOK: Once = Once::new();
+    if !std::thread::panicking() {
+        HOOK.call_once(|| {
+            let earlier_hook = panic::take_hook();
+            panic::set_hook(Box::new(move |info| {
+                let _ = PANIC_PLACE.try_with(|it| it.set(info.location().map(ToString::to_string)));
+                earlier_hook(info);
+            }));
+        });
+    }
+}
+
 /// Turns a panic into a crash.
 pub(super) fn guarded<T>(call: impl FnOnce() -> Answer<T>) -> Answer<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(call)).unwrap_or_else(|payload| {
+    note_places_of_panics();
+    PANIC_PLACE.take();
+    panic::catch_unwind(panic::AssertUnwindSafe(call)).unwrap_or_else(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str);
         let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
-        Err(Refusal::broke(FaultKind::Crashed, format!("panicked: {text}")))
+        let message = format!("panicked: {text}");
+        let cause = match PANIC_PLACE.take() {
+            Some(place) => crash::cause_of_panic(&place, text),
+            None => crash::general(&message),
+        };
+        Err(Refusal::Broke(Breakdown::new(FaultKind::Crashed, &cause, message)))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn panics_are_told_apart_by_their_place_and_not_their_numbers() {
+        let cause = |read: fn(usize) -> u8, index| match guarded(|| Ok(read(index))) {
+            Err(Refusal::Broke(how)) => how.cause,
+            other => panic!("{other:?}"),
+        };
+        let header = |index| b"ab"[index];
+        let body = |index| b"ab"[index];
+        assert_eq!(cause(header, 3), cause(header, 70));
+        assert_ne!(cause(header, 3), cause(body, 3));
+    }
 }

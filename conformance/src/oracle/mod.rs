@@ -24,6 +24,7 @@
 //!
 //! A program in any other language is reached through an [`Adapter`] or a [`Template`].
 
+mod crash;
 mod grade;
 mod hunt;
 mod implementation;
@@ -39,12 +40,14 @@ mod serve;
 mod text;
 
 pub use grade::case_from_file;
-pub use hunt::{Find, Hunt};
+pub use hunt::{Find, Hunt, HuntSummary};
+#[doc(hidden)]
+pub use implementation::Retraction;
 pub use implementation::{Answer, Breakdown, Implementation, Input, Op, Problem, Refusal};
 pub use judge::{Fault, FaultKind};
 pub use known::KnownFailures;
 pub use manifest::{export, import};
-pub use process::{Adapter, Limits, Template};
+pub use process::{Adapter, Limits, StartFailure, Template};
 #[doc(hidden)]
 pub use protocol::fuzz_reply;
 pub use reference::Reference;

@@ -5,20 +5,26 @@ use std::borrow::Cow;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use serde_json::value::RawValue;
 use worldcodec::Format;
 use worldcodec::wdl::Expansion;
 
 use super::text::excerpt;
-use super::{Answer, FaultKind, Input, Op, Problem, Refusal};
+use super::{Answer, Breakdown, FaultKind, Input, Op, Problem, Refusal};
 use crate::Edit;
 
 pub(super) const VERSION: u32 = 1;
+/// Some runtimes start every stream of UTF-8 with it.
+const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
 /// Every request. Which keys it has depends on `op`.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Request<'a> {
     pub op: Cow<'a, str>,
+    /// Sent only to an adapter that asks for it, since a strict one refuses keys that it does not know.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub protocol: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -65,11 +71,16 @@ pub(super) struct Hello {
     pub name: String,
     pub formats: Vec<String>,
     pub ops: Vec<String>,
+    #[serde(default)]
+    pub echoes_id: bool,
 }
 
-/// Every reply but that to `hello`. It has exactly one of these keys.
+/// Every reply but that to `hello`. Beside `id`, it has exactly one of these keys.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Reply {
+    /// Read by [`id_of`], and only from an adapter that was sent one.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    id: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     data: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -100,12 +111,13 @@ enum Severity {
     Error,
 }
 
-pub(super) fn junk(message: impl Into<String>) -> Refusal {
-    Refusal::broke(FaultKind::Junk, message)
+pub(super) fn junk(cause: &str, message: impl Into<String>) -> Refusal {
+    Refusal::Broke(Breakdown::new(FaultKind::Junk, cause, message))
 }
 
 pub(super) fn from_base64(text: &str) -> Answer<Vec<u8>> {
-    BASE64.decode(text).map_err(|error| junk(format!("\"data\" is not base64: {error}")))
+    let decoded = BASE64.decode(text);
+    decoded.map_err(|error| junk("not base64", format!("\"data\" is not base64: {error}")))
 }
 
 /// Puts JSON on one line. A string cannot hold a raw line break, so none is changed.
@@ -114,7 +126,8 @@ pub(super) fn one_line(json: &str) -> String {
 }
 
 pub(super) fn raw_json(json: &str) -> Answer<Box<RawValue>> {
-    RawValue::from_string(one_line(json)).map_err(|error| junk(format!("not JSON: {error}")))
+    RawValue::from_string(one_line(json))
+        .map_err(|error| junk("not JSON", format!("not JSON: {error}")))
 }
 
 pub(super) fn to_line(message: &impl Serialize) -> Vec<u8> {
@@ -123,16 +136,34 @@ pub(super) fn to_line(message: &impl Serialize) -> Vec<u8> {
     line
 }
 
-pub(super) fn from_line<'a, T: Deserialize<'a>>(line: &'a [u8]) -> Answer<T> {
-    let complain = |why: &dyn std::fmt::Display| {
+pub(super) fn from_line<'a, T: Deserialize<'a>>(line: &'a [u8]) -> Result<T, Breakdown> {
+    let line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line);
+    let complain = |cause: &str, why: &dyn std::fmt::Display| {
         let start = String::from_utf8_lossy(&line[..line.len().min(400)]);
-        junk(format!("a line is not of the protocol ({why}): {}", excerpt(start.trim_end(), 80)))
+        let start = excerpt(start.trim_end(), 80);
+        let message = format!("a line is not of the protocol ({why}): {start}");
+        Breakdown::new(FaultKind::Junk, cause, message)
     };
-    // Serde would also read a list as a struct.
-    if !line.trim_ascii_start().starts_with(b"{") {
-        return Err(complain(&"not a JSON object"));
+    match line.trim_ascii_start() {
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [b'{', 0, ..] | [0, b'{', ..] => {
+            Err(complain("UTF-16", &"it is in UTF-16, and has to be in UTF-8"))
+        }
+        [b'{', ..] => serde_json::from_slice(line).map_err(|error| {
+            complain(if error.is_data() { "a missing or wrong key" } else { "not JSON" }, &error)
+        }),
+        // Serde would also read a list as a struct.
+        _ => Err(complain("not a JSON object", &"not a JSON object")),
     }
-    serde_json::from_slice(line).map_err(|error| complain(&error))
+}
+
+/// The `id` of a request or a reply, whatever else is wrong with it.
+pub(super) fn id_of(line: &[u8]) -> Option<Value> {
+    #[derive(Deserialize)]
+    struct Identified {
+        id: Option<Value>,
+    }
+
+    from_line::<Identified>(line).ok()?.id
 }
 
 impl Reply {
@@ -160,18 +191,31 @@ impl Reply {
         }
     }
 
+    pub fn with_id(self, id: Option<Value>) -> Self {
+        Self { id, ..self }
+    }
+
+    /// Whether a line answers some request.
+    pub fn is_one(line: &[u8]) -> bool {
+        from_line::<Self>(line).is_ok_and(|reply| reply.answers() > 0)
+    }
+
+    fn answers(&self) -> usize {
+        let refusals = [&self.rejected, &self.unsupported, &self.error].map(Option::is_some);
+        let results = [self.data.is_some(), self.json.is_some(), self.findings.is_some()];
+        refusals.iter().chain(&results).filter(|&&is_there| is_there).count()
+    }
+
     /// Reads a line. A refusal becomes the error.
     pub fn parse(line: &[u8]) -> Answer<Self> {
-        let reply: Self = from_line(line)?;
-        let refusals = [&reply.rejected, &reply.unsupported, &reply.error].map(Option::is_some);
-        let results = [reply.data.is_some(), reply.json.is_some(), reply.findings.is_some()];
-        if refusals.iter().chain(&results).filter(|&&is_there| is_there).count() > 1 {
-            return Err(junk("the reply holds more than one answer"));
+        let reply: Self = from_line(line).map_err(Refusal::Broke)?;
+        if reply.answers() > 1 {
+            return Err(junk("more than one answer", "the reply holds more than one answer"));
         }
         match reply {
             Self { rejected: Some(why), .. } => Err(Refusal::Rejected(why)),
             Self { unsupported: Some(why), .. } => Err(Refusal::Unsupported(why)),
-            Self { error: Some(why), .. } => Err(Refusal::broke(FaultKind::Crashed, why)),
+            Self { error: Some(why), .. } => Err(Refusal::Broke(Breakdown::of_error(why))),
             reply => Ok(reply),
         }
     }
@@ -196,7 +240,8 @@ impl Reply {
 }
 
 fn lacks(key: &str) -> Refusal {
-    junk(format!("the reply has none of \"{key}\", \"rejected\" and \"unsupported\""))
+    let message = format!("the reply has none of \"{key}\", \"rejected\" and \"unsupported\"");
+    junk(&format!("no \"{key}\""), message)
 }
 
 /// Takes `bytes` as an adapter's reply to every op on a small file of each format, then judges and
@@ -250,6 +295,9 @@ pub fn fuzz_reply(bytes: &[u8]) {
 
     // The runner catches an implementation's panics, which would hide the parser's.
     let _ = Reply::parse(bytes).and_then(Reply::into_data);
+    // The same bytes, as a dying adapter's standard error.
+    let _ = Breakdown::of_death(String::new(), &String::from_utf8_lossy(bytes));
+    super::crash::condense(&mut bytes.to_vec());
     let report = Runner::new().run_cases(&mut Parrot(bytes), CASES.iter());
     let text =
         format!("{report:#}{}{}", report.to_junit(), super::html(std::slice::from_ref(&report)));

@@ -7,12 +7,10 @@ use worldcodec::Format;
 use worldcodec::wdl::Expansion;
 
 use super::judge::{self, Judge, Outcome};
+use super::process::Patience;
 use super::text::{matches, shell_line};
-use super::{Check, Fault, FaultKind, Implementation, KnownFailures, Op, Report, Verdict};
+use super::{Check, Fault, Implementation, KnownFailures, Op, Report, Verdict};
 use crate::{Case, suite};
-
-/// At ten seconds each, an implementation that never answers would otherwise take a day.
-const MOST_HANGS_IN_A_ROW: usize = 10;
 
 /// Which checks to run, and how to count them. A filter that is given several values keeps what
 /// fits any of them.
@@ -23,6 +21,7 @@ pub struct Runner {
     expansions: Vec<Expansion>,
     ops: Vec<Op>,
     patterns: Vec<String>,
+    skipped: Vec<String>,
     allow_respelling: bool,
     strict: bool,
     fail_fast: bool,
@@ -57,6 +56,12 @@ impl Runner {
     /// Keeps the cases whose whole name fits `pattern`, in which `*` stands for anything.
     pub fn named(mut self, pattern: impl Into<String>) -> Self {
         self.patterns.push(pattern.into());
+        self
+    }
+
+    /// Leaves out the cases whose whole name fits `pattern`, whatever else would keep them.
+    pub fn skip(mut self, pattern: impl Into<String>) -> Self {
+        self.skipped.push(pattern.into());
         self
     }
 
@@ -98,7 +103,8 @@ impl Runner {
     ) -> Report {
         let (formats, ops) = self.scope(implementation);
         let mut report = Report::new(implementation.name());
-        let (mut names, mut hangs) = (HashMap::new(), 0);
+        let mut subject = Patience::new(implementation);
+        let (mut names, mut purposes) = (HashMap::new(), Vec::new());
         'run: for case in cases {
             let case = case.borrow();
             names.insert(case.name.clone(), judge::ops(case));
@@ -107,16 +113,17 @@ impl Runner {
             }
             let mut judge = Judge::new(case);
             for &op in judge::ops(case).iter().filter(|op| ops.contains(op)) {
-                let check = self.check(case, op, judge.ask(implementation, op));
-                let has_hung =
-                    check.fault.as_ref().is_some_and(|fault| fault.kind == FaultKind::Hung);
-                hangs = if has_hung { hangs + 1 } else { 0 };
-                if self.fail_fast && check.verdict == Verdict::Failed {
+                let outcome = judge.ask(&mut subject, op);
+                report.checks.push(self.check(case, op, outcome));
+                purposes.push(case.purpose.clone());
+                let retracted = self.retract(&mut subject, &mut report.checks, &purposes);
+                let latest = report.checks.last().map(|check| check.verdict);
+                report.stopped = subject.end();
+                if subject.obstacle().is_some() {
+                    report.checks.pop();
+                } else if self.fail_fast && [latest, retracted].contains(&Some(Verdict::Failed)) {
                     report.stopped = Some("at the first failure".into());
-                } else if hangs == MOST_HANGS_IN_A_ROW {
-                    report.stopped = Some(format!("after {hangs} timeouts in a row"));
                 }
-                report.checks.push(check);
                 if report.stopped.is_some() {
                     break 'run;
                 }
@@ -124,8 +131,24 @@ impl Runner {
             report.fields_compared += judge.fields.0;
             report.fields_total += judge.fields.1;
         }
+        subject.finish();
+        self.retract(&mut subject, &mut report.checks, &purposes);
         report.stale = self.stale(&report, &names);
         report
+    }
+
+    /// Fails the check whose answer has since proved to be junk, if any, and gives its verdict.
+    fn retract(
+        &self,
+        subject: &mut dyn Implementation,
+        checks: &mut [Check],
+        purposes: &[String],
+    ) -> Option<Verdict> {
+        let retraction = subject.take_retraction()?;
+        let index = retraction.index(checks.len())?;
+        let outcome = Outcome::Wrong(retraction.breakdown.into());
+        checks[index] = self.conclude(checks[index].clone(), &purposes[index], outcome);
+        Some(checks[index].verdict)
     }
 
     /// The formats and ops that both the filters and the implementation have.
@@ -141,10 +164,15 @@ impl Runner {
         if self.expansions.is_empty() { Expansion::ALL } else { &self.expansions }
     }
 
-    fn selects(&self, case: &Case) -> bool {
-        let is_named = self.patterns.iter().any(|pattern| matches(pattern, &case.name));
+    /// Whether the filters keep any check of this case.
+    pub fn selects(&self, case: &Case) -> bool {
+        let fits = |patterns: &[String]| patterns.iter().any(|it| matches(it, &case.name));
         let is_of_expansion = case.expansion.is_some_and(|own| self.expansions.contains(&own));
-        (self.patterns.is_empty() || is_named) && (self.expansions.is_empty() || is_of_expansion)
+        (self.patterns.is_empty() || fits(&self.patterns))
+            && !fits(&self.skipped)
+            && (self.formats.is_empty() || self.formats.contains(&case.format))
+            && (self.expansions.is_empty() || is_of_expansion)
+            && (self.ops.is_empty() || judge::ops(case).iter().any(|op| self.ops.contains(op)))
     }
 
     pub(super) fn verdict(&self, outcome: Outcome) -> (Verdict, Option<Fault>) {
@@ -158,12 +186,27 @@ impl Runner {
     }
 
     pub(super) fn check(&self, case: &Case, op: Op, outcome: Outcome) -> Check {
+        let unjudged = Check {
+            case: case.name.clone(),
+            format: case.format.to_string(),
+            op,
+            verdict: Verdict::Unsupported,
+            evidence: case.evidence.to_string(),
+            input_size: case.input.len(),
+            purpose: None,
+            fault: None,
+            rerun: None,
+        };
+        self.conclude(unjudged, &case.purpose, outcome)
+    }
+
+    fn conclude(&self, check: Check, purpose: &str, outcome: Outcome) -> Check {
         let (mut verdict, fault) = self.verdict(outcome);
-        if verdict == Verdict::Failed && self.known.0.contains(&(case.name.clone(), op)) {
+        if verdict == Verdict::Failed && self.known.0.contains(&(check.case.clone(), check.op)) {
             verdict = Verdict::Known;
         }
         let rerun = self.rerun.as_ref().filter(|_| fault.is_some()).map(|(before, after)| {
-            let filter = ["--case", &case.name, "--op", op.name()];
+            let filter = ["--case", &check.case, "--op", check.op.name()];
             shell_line(
                 before
                     .iter()
@@ -172,17 +215,7 @@ impl Runner {
                     .chain(after.iter().map(String::as_str)),
             )
         });
-        Check {
-            case: case.name.clone(),
-            format: case.format.to_string(),
-            op,
-            verdict,
-            evidence: case.evidence.to_string(),
-            input_size: case.input.len(),
-            purpose: fault.as_ref().map(|_| case.purpose.clone()),
-            fault,
-            rerun,
-        }
+        Check { verdict, purpose: fault.as_ref().map(|_| purpose.into()), fault, rerun, ..check }
     }
 
     fn stale(&self, report: &Report, names: &HashMap<String, &[Op]>) -> Vec<String> {

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Write};
 use std::str::FromStr;
 
 use super::implementation::guarded;
-use super::protocol::{self, Hello, Reply, Request, from_base64, from_line, junk, to_line};
+use super::protocol::{self, Hello, Reply, Request, from_base64, from_line, id_of, junk, to_line};
 use super::{Answer, Implementation, Input, Op, Refusal};
 
 /// Makes an adapter of `implementation`: answers each line of `requests` until they end.
@@ -24,7 +24,8 @@ pub fn serve(
         let line = line?;
         if !line.trim_ascii().is_empty() {
             let reply = guarded(|| answer(implementation, &line));
-            replies.write_all(&reply.unwrap_or_else(|why| to_line(&Reply::of_refusal(why))))?;
+            let refuse = |why| to_line(&Reply::of_refusal(why).with_id(id_of(&line)));
+            replies.write_all(&reply.unwrap_or_else(refuse))?;
             replies.flush()?;
         }
     }
@@ -32,7 +33,7 @@ pub fn serve(
 }
 
 fn answer(implementation: &mut dyn Implementation, line: &[u8]) -> Answer<Vec<u8>> {
-    let request: Request<'_> = from_line(line)?;
+    let request: Request<'_> = from_line(line).map_err(Refusal::Broke)?;
     if request.op == "hello" {
         if request.protocol != Some(protocol::VERSION) {
             return Err(Refusal::Unsupported(format!("only protocol {}", protocol::VERSION)));
@@ -41,6 +42,7 @@ fn answer(implementation: &mut dyn Implementation, line: &[u8]) -> Answer<Vec<u8
             name: implementation.name(),
             formats: implementation.formats().iter().map(ToString::to_string).collect(),
             ops: implementation.ops().iter().map(ToString::to_string).collect(),
+            echoes_id: true,
         }));
     }
     let op = known(&request.op)?;
@@ -51,7 +53,7 @@ fn answer(implementation: &mut dyn Implementation, line: &[u8]) -> Answer<Vec<u8
         _ => from_base64(&required(request.data, "data")?)?,
     };
     let input = Input::new(format, expansion, &data);
-    Ok(to_line(&match op {
+    let reply = match op {
         Op::Roundtrip => Reply::of_data(implementation.roundtrip(input)?),
         Op::Decode => Reply::of_json(&implementation.decode(input)?)?,
         Op::Encode => {
@@ -68,11 +70,12 @@ fn answer(implementation: &mut dyn Implementation, line: &[u8]) -> Answer<Vec<u8
                 &request.listfile.unwrap_or_default(),
             )?)
         }
-    }))
+    };
+    Ok(to_line(&reply.with_id(request.id)))
 }
 
 fn required<T>(value: Option<T>, key: &str) -> Answer<T> {
-    value.ok_or_else(|| junk(format!("the request lacks \"{key}\"")))
+    value.ok_or_else(|| junk("a missing key", format!("the request lacks \"{key}\"")))
 }
 
 /// A name that this version does not know may be a later one's.

@@ -15,8 +15,10 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
     for line in io::stdin().lines() {
-        let request = serde_json::from_str(&line?)?;
-        let reply = answer(&request).unwrap_or_else(|error| json!({"rejected": error.to_string()}));
+        let request: Value = serde_json::from_str(&line?)?;
+        let mut reply =
+            answer(&request).unwrap_or_else(|error| json!({"rejected": error.to_string()}));
+        reply["id"] = request["id"].clone();
         println!("{reply}");
     }
     Ok(())
@@ -25,7 +27,9 @@ fn main() -> Result<()> {
 fn answer(request: &Value) -> Result<Value> {
     if request["op"] == "hello" {
         let ops = ["roundtrip", "decode", "convert"];
-        return Ok(json!({"name": "wow-wdl 0.7.0", "formats": ["wdl"], "ops": ops}));
+        return Ok(
+            json!({"name": "wow-wdl 0.7.0", "formats": ["wdl"], "ops": ops, "echoes_id": true}),
+        );
     }
     let data = BASE64.decode(request["data"].as_str().unwrap_or_default())?;
     let file =

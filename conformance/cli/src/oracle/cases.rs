@@ -9,6 +9,7 @@ use worldcodec::{Format, storage};
 use worldcodec_conformance::text::counted;
 use worldcodec_conformance::{generate, oracle, suite};
 
+use super::filters::{Kinds, Names};
 use crate::failure::{Failure, Outcome};
 use crate::output::say;
 
@@ -17,20 +18,26 @@ use crate::output::say;
 #[command(after_help = "\
 Examples:
   worldcodec export tests/worldcodec
+  worldcodec export one --case wdl/wotlk/odd/zero-tail
   jq -r '.cases[] | select(.acceptance == \"reject\") | .input' tests/worldcodec/manifest.json")]
 pub struct Export {
     /// A folder that is empty or does not exist yet
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Only these formats: wdl, wld, scn
-    #[arg(long = "format", value_name = "FORMAT", value_delimiter = ',')]
-    formats: Vec<Format>,
+    #[command(flatten)]
+    names: Names,
+    #[command(flatten)]
+    kinds: Kinds,
 }
 
 impl Export {
     pub fn run(self) -> Outcome {
+        let filters = self.names.narrow(self.kinds.narrow(oracle::Runner::new()));
         let mut cases = suite::cases();
-        cases.retain(|case| self.formats.is_empty() || self.formats.contains(&case.format));
+        cases.retain(|case| filters.selects(case));
+        if cases.is_empty() {
+            return Err(Failure::bad_call("no case fits the filters"));
+        }
         oracle::export(&self.folder, &cases).map_err(Failure::bad_call)?;
         let count = counted(cases.len(), "case");
         say(format_args!("wrote {count} of suite {} to {}", suite::VERSION, self.folder.display()));

@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use worldcodec::{DEFAULT_MAX_SIZE, storage};
+use worldcodec_conformance::inspect::printable;
 use worldcodec_conformance::oracle::{self, KnownFailures, Report};
 use worldcodec_conformance::suite;
 
-use super::corpus;
+use super::filters::Names;
 use super::subject::{Subject, path_argument};
+use super::{corpus, progress};
 use crate::failure::{Failure, Outcome};
 
 /// Run the conformance suite against an implementation
@@ -18,15 +20,16 @@ Examples:
   worldcodec conform -- python3 adapter.py
   worldcodec conform --format scn -- mytool resave {input} {output}
   worldcodec conform --case 'wdl/wotlk/*' --op decode --html report.html -- ./adapter
+  worldcodec conform --skip 'wdl/legion/*' --skip '*/cut/*' -- ./adapter
   worldcodec conform --known-failures known.txt --junit junit.xml -- ./adapter
-  worldcodec conform --corpus maps/ --case 'corpus/*' -- ./adapter")]
+  worldcodec conform --corpus maps/ --corpus zones/ --case 'corpus/*' -- ./adapter")]
 pub struct Conform {
-    /// Only the cases with such a name, in which * stands for anything
-    #[arg(long = "case", value_name = "PATTERN")]
-    patterns: Vec<String>,
-    /// Also read your own files below this folder, archives too, as cases named corpus/...
+    #[command(flatten)]
+    names: Names,
+    /// Also read your own files below this folder, archives too, as cases named corpus/...; can be
+    /// repeated
     #[arg(long, value_name = "DIR")]
-    corpus: Option<PathBuf>,
+    corpus: Vec<PathBuf>,
     /// In place of the suite, run the cases that `hunt` or `export` saved
     #[arg(long, value_name = "DIR")]
     replay: Option<PathBuf>,
@@ -76,29 +79,33 @@ impl Conform {
     }
 
     fn report(&self) -> Outcome<Report> {
-        let expansion = match self.subject.expansions[..] {
+        let expansion = match self.subject.kinds.expansions[..] {
             [only] => Some(only),
             _ => None,
         };
         let mut source: Vec<_> =
             self.replay.iter().flat_map(|dir| path_argument("--replay", dir)).collect();
-        let mut own_files = None;
-        if let Some(folder) = &self.corpus {
-            source.extend(path_argument("--corpus", folder));
-            source
-                .extend(expansion.iter().flat_map(|only| ["--expansion".into(), only.to_string()]));
-            own_files = Some(corpus::cases(folder, expansion)?);
+        source.extend(self.corpus.iter().flat_map(|path| path_argument("--corpus", path)));
+        if let Some(only) = expansion.filter(|_| !self.corpus.is_empty()) {
+            source.extend(["--expansion".into(), only.to_string()]);
         }
         let known = self.known_failures.as_deref().map(read_known).transpose()?;
         let runner = self.subject.runner(source).fail_fast(self.fail_fast);
-        let runner = runner.known_failures(known.unwrap_or_default());
-        let runner = self.patterns.iter().fold(runner, |runner, pattern| runner.named(pattern));
+        let runner = self.names.narrow(runner.known_failures(known.unwrap_or_default()));
         let saved =
             self.replay.as_deref().map(oracle::import).transpose().map_err(Failure::bad_call)?;
         let mut implementation = self.subject.start()?;
-        let cases =
-            saved.unwrap_or_else(suite::cases).into_iter().chain(own_files.into_iter().flatten());
-        Ok(runner.run_cases(implementation.as_mut(), cases))
+        let progress = progress::start();
+        let own_files = corpus::cases(&self.corpus, expansion, &progress)?;
+        let cases = saved.unwrap_or_else(suite::cases).into_iter().chain(own_files);
+        let cases = cases.inspect(|case| {
+            if runner.selects(case) {
+                progress.set_message(printable(&case.name).into_owned());
+                progress.inc(1);
+            }
+        });
+        let report = runner.run_cases(implementation.as_mut(), cases);
+        implementation.obstacle().map_or(Ok(report), |obstacle| Err(Failure::bad_call(obstacle)))
     }
 }
 

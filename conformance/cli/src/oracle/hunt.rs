@@ -45,7 +45,7 @@ impl Hunt {
                 .cases(self.cases.unwrap_or(u64::MAX))
                 .time(self.seconds.or(self.cases.is_none().then_some(DEFAULT_TIME)));
         let (mut finds, mut printed) = (0, Ok(()));
-        let answered = hunt.run(implementation.as_mut(), &self.out, |find| {
+        let summary = hunt.search(implementation.as_mut(), &self.out, |find| {
             finds += 1;
             let (label, path) =
                 (if find.is_new { "saved" } else { "same as" }, find.path.to_string_lossy());
@@ -54,10 +54,11 @@ impl Hunt {
                     super::print(&format!("{}{label:>10}  {}\n\n", find.check, printable(&path)));
             }
         });
-        let answered = answered.map_err(Failure::bad_call)?;
+        let oracle::HuntSummary { answered, stopped, .. } = summary.map_err(Failure::bad_call)?;
         printed?;
         let (cases, faults) = (counted(answered as usize, "case"), counted(finds, "disagreement"));
-        super::print(&format!("{}: {cases} answered, {faults}\n", implementation.name()))?;
+        let stopped = stopped.map_or(String::new(), |why| format!("; stopped {why}"));
+        super::print(&format!("{}: {cases} answered, {faults}{stopped}\n", implementation.name()))?;
         if answered == 0 {
             super::print("FAILED: every answer was `unsupported`\n")?;
         }

@@ -3,7 +3,9 @@
 mod cases;
 mod conform;
 mod corpus;
+mod filters;
 mod hunt;
+mod progress;
 mod subject;
 
 use std::io::{self, Write};

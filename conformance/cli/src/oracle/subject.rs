@@ -1,27 +1,23 @@
 //! The arguments that `conform` and `hunt` share: what to run, and how to judge it.
 
+use std::error::Error;
 use std::ffi::OsString;
 use std::path::Path;
 use std::time::Duration;
 
 use clap::Args;
-use worldcodec::Format;
-use worldcodec::wdl::Expansion;
-use worldcodec_conformance::oracle::{Adapter, Implementation, Limits, Op, Runner, Template};
+use worldcodec_conformance::oracle::{
+    Adapter, Implementation, Limits, Runner, StartFailure, Template,
+};
 
+use super::filters::Kinds;
 use crate::failure::{Failure, Outcome};
+use crate::output::say;
 
 #[derive(Args)]
 pub struct Subject {
-    /// Only these formats: wdl, wld, scn
-    #[arg(long = "format", value_name = "FORMAT", value_delimiter = ',')]
-    formats: Vec<Format>,
-    /// Only WDL cases, of these expansions
-    #[arg(long = "expansion", value_name = "EXPANSION", value_delimiter = ',')]
-    pub expansions: Vec<Expansion>,
-    /// Only these ops: roundtrip, decode, encode, validate, edit, convert
-    #[arg(long = "op", value_name = "OP", value_delimiter = ',')]
-    ops: Vec<Op>,
+    #[command(flatten)]
+    pub kinds: Kinds,
     /// Pass output that means the same in other bytes
     #[arg(long)]
     allow_respelling: bool,
@@ -53,16 +49,16 @@ impl Subject {
         if Template::recognizes(&self.command) {
             return Ok(Box::new(Template::new(&self.command, limits).map_err(Failure::bad_call)?));
         }
-        match Adapter::start(&self.command, limits) {
-            Ok(adapter) => Ok(Box::new(adapter)),
-            Err(error) => {
-                // A failure is one line, so what the program said goes ahead of it.
-                let mut lines = error.message().lines();
-                let summary = lines.next().unwrap_or_default();
-                lines.for_each(crate::output::say);
-                Err(Failure::bad_call(summary))
-            }
-        }
+        let adapter = Adapter::start(&self.command, limits).map_err(|error| {
+            let Some(failure) = error.source().and_then(<dyn Error>::downcast_ref::<StartFailure>)
+            else {
+                return Failure::bad_call(error);
+            };
+            // A failure is one line, so what the program said goes ahead of it.
+            failure.stderr.lines().for_each(|line| say(format_args!("  stderr | {line}")));
+            Failure::bad_call(failure)
+        })?;
+        Ok(Box::new(adapter))
     }
 
     /// `source` is the arguments that make `conform` find the same cases again.
@@ -79,10 +75,8 @@ impl Subject {
             before.extend(value.into_iter().flat_map(|value| [flag.into(), value]));
         }
         let command = self.command.iter().map(|word| word.to_string_lossy().into());
-        Runner::new()
-            .formats(self.formats.iter().copied())
-            .expansions(self.expansions.iter().copied())
-            .ops(self.ops.iter().copied())
+        self.kinds
+            .narrow(Runner::new())
             .allow_respelling(self.allow_respelling)
             .strict(self.strict)
             .rerun_with(before, ["--".into()].into_iter().chain(command).collect())

@@ -77,6 +77,51 @@ fn a_corpus_has_the_members_of_its_archives() {
     }
 }
 
+/// The cases that a run checks.
+fn cases_of(folder: &std::path::Path, flags: &str) -> Vec<String> {
+    let run = run(folder, &format!("conform --json {flags}"), &["cat", "{input}"]);
+    assert_eq!((run.code, run.stderr.as_str()), (0, ""));
+    let report: Value = serde_json::from_str(&run.stdout).unwrap();
+    let checks = report["checks"].as_array().unwrap();
+    checks.iter().map(|check| check["case"].as_str().unwrap().into()).collect()
+}
+
+#[test]
+fn several_corpora_have_names_of_their_own() {
+    let folder = two_cases();
+    for place in ["old/maps", "new/maps", "zones"].map(|place| folder.path().join(place)) {
+        fs::create_dir_all(&place).unwrap();
+        fs::copy(folder.path().join("cases/first.scn"), place.join("a.scn")).unwrap();
+    }
+    for (corpora, expected) in [
+        ("zones --corpus ./zones/", &["corpus/a.scn"][..]),
+        ("zones --corpus old/maps", &["corpus/zones/a.scn", "corpus/maps/a.scn"]),
+        ("old/maps --corpus new/maps", &["corpus/old/maps/a.scn", "corpus/new/maps/a.scn"]),
+        ("zones/a.scn --corpus old/maps/a.scn", &["corpus/zones/a.scn", "corpus/maps/a.scn"]),
+    ] {
+        let flags = format!("--replay cases --case corpus/* --corpus {corpora}");
+        assert_eq!(cases_of(folder.path(), &flags), expected);
+    }
+}
+
+#[test]
+fn a_skipped_case_neither_runs_nor_makes_its_known_failure_stale() {
+    let folder = two_cases();
+    fs::write(folder.path().join("known"), "roundtrip first").unwrap();
+    let flags = "--replay cases --known-failures known --case * --skip nothing --skip f*t";
+    assert_eq!(cases_of(folder.path(), flags), ["second"]);
+}
+
+#[test]
+fn an_export_has_only_the_chosen_cases() {
+    let folder = tempfile::tempdir().unwrap();
+    let flags = "export some --case */odd/zero-tail --expansion tbc,wotlk --skip wdl/tbc/*";
+    assert_eq!(run(folder.path(), flags, &[]).code, 0);
+    assert_eq!(cases_of(folder.path(), "--replay some"), ["wdl/wotlk/odd/zero-tail"]);
+    assert_eq!(run(folder.path(), "export none --format scn --op convert", &[]).code, 2);
+    assert!(!folder.path().join("none").exists());
+}
+
 #[test]
 fn a_wrong_call_is_exit_2() {
     let folder = two_cases();
@@ -86,6 +131,7 @@ fn a_wrong_call_is_exit_2() {
         ("conform --replay cases --format wdl", "no case fits"),
         ("conform --replay empty", "manifest.json"),
         ("conform --corpus empty", "holds no WDL"),
+        ("conform --corpus cases --corpus empty", "empty holds no WDL"),
         ("conform --corpus absent", "absent"),
         ("conform --known-failures cases/manifest.json", "line 1"),
         ("conform --timeout 0", "above 0"),

@@ -3,6 +3,7 @@
 
 mod commands;
 mod misbehaviour;
+mod repeats;
 
 use std::path::Path;
 use std::process::{Command, Output};

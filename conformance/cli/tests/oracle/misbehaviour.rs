@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use crate::{command, run, script, two_cases};
+use crate::{BINARY, Run, command, run, script, two_cases};
 
 /// Runs an adapter that does `mischief` once, and gives the fault.
 fn fault_after(mischief: &str, flags: &str) -> Value {
@@ -31,6 +31,29 @@ fn a_crash_shows_the_end_of_standard_error() {
 }
 
 #[test]
+fn a_fatal_message_is_shown_though_a_long_dump_follows() {
+    let dump = r"printf 'panic: bad tag 7\n\ngoroutine 1 [running]:\nmain.read()\n\t/a/read.go:9 +0x1d\n' >&2
+        yes 'goroutine 2 [sleep]:' | head -n 60000 >&2; exit 2";
+    assert_eq!(fault_after(dump, "")["causes"][0], "panic: bad tag N at read.go:9");
+    let tool = run(two_cases().path(), "conform --replay cases", &["sh", "-c", dump, "{input}"]);
+    assert!(tool.stdout.contains("[crashed]") && tool.stdout.contains("stderr  panic: bad tag 7"));
+}
+
+#[test]
+fn crashes_without_a_word_are_told_apart_by_how_they_ended() {
+    let endings = ["exit 3", "exit 4", "kill -s SEGV $$", "kill -s FPE $$"];
+    let causes = endings.map(|ending| fault_after(ending, "")["causes"].to_string());
+    assert_eq!(std::collections::HashSet::from(causes).len(), endings.len());
+}
+
+#[test]
+fn a_byte_order_mark_before_hello_is_read() {
+    let adapter = format!(r"printf '\357\273\277'; {}", script(""));
+    let run = run(two_cases().path(), "conform --replay cases", &["sh", "-c", &adapter]);
+    assert_eq!(run.code, 0, "{}", run.stderr);
+}
+
+#[test]
 fn a_crash_is_seen_though_a_child_holds_the_pipes() {
     assert_eq!(fault_after("sleep 600 & exit 3", "")["kind"], "crashed");
 }
@@ -46,9 +69,28 @@ fn a_flood_is_cut_short() {
 }
 
 #[test]
+fn a_long_reply_is_no_flood_if_ours_is_long_too() {
+    let (folder, table) = (two_cases(), 12 + 8 + 4 * 4096_u32);
+    let chunk =
+        |id: &[u8], payload: &[u8]| [id, &(payload.len() as u32).to_le_bytes(), payload].concat();
+    let map = [
+        chunk(b"REVM", &18_u32.to_le_bytes()),
+        chunk(b"FOAM", &table.to_le_bytes().repeat(4096)),
+        chunk(b"ERAM", &(-30000_i16).to_le_bytes().repeat(545)),
+        chunk(b"OHAM", &[0xFF; 32]),
+    ];
+    std::fs::write(folder.path().join("shared.wdl"), map.concat()).unwrap();
+    let flags =
+        "conform --replay cases --corpus shared.wdl --case corpus/* --op decode --timeout 100";
+    let run = run(folder.path(), flags, &[BINARY, "adapter"]);
+    assert_eq!(run.code, 0, "{}{}", run.stdout, run.stderr);
+}
+
+#[test]
 fn junk_is_quoted() {
     let fault = fault_after("echo debugging", "");
     assert_eq!(fault["message"], "a line is not of the protocol (not a JSON object): debugging");
+    assert_eq!(fault["causes"][0], "not a JSON object");
     assert_eq!(fault_after("echo {}", "")["kind"], "junk");
     assert_eq!(fault_after(r#"echo '{"data":"?"}'"#, "")["kind"], "junk");
 }
@@ -68,11 +110,15 @@ fn memory_is_capped() {
 /// The adapter's child holds a named pipe open, so the end of that pipe is the end of the child.
 #[test]
 fn no_child_is_left_however_the_run_ends() {
-    for is_killed in [false, true] {
+    // These leave the group, and the last also its parent, its session and its environment.
+    let escapes = cfg!(target_os = "linux").then_some(["timeout 200", "setsid -f env -i"]);
+    let launchers = [""].into_iter().chain(escapes.into_iter().flatten());
+    for (launcher, is_killed) in launchers.flat_map(|it| [(it, false), (it, true)]) {
         let folder = two_cases();
         let pipe = folder.path().join("pipe");
         assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
-        let linger = "(echo alive; sleep 100; echo survived) >pipe &";
+        let linger =
+            format!("{launcher} /bin/sh -c 'echo alive; sleep 100; echo survived' >pipe &");
         let adapter = format!("{linger}\n{}", script("until [ -e go ]; do sleep 0.05; done"));
         let mut conform =
             command(folder.path(), "conform --replay cases --timeout 90", &["sh", "-c", &adapter]);
@@ -86,7 +132,7 @@ fn no_child_is_left_however_the_run_ends() {
         }
         assert_eq!(conform.wait().unwrap().success(), !is_killed);
         pipe.read_to_string(&mut heard).unwrap();
-        assert_eq!(heard, "alive\n");
+        assert_eq!(heard, "alive\n", "{launcher}");
     }
 }
 
@@ -96,6 +142,7 @@ fn a_program_that_cannot_start_is_the_callers_fault() {
     for (program, complaint) in [
         (&["./absent"][..], "did not start"),
         (&["./absent", "{input}"], "is not a program"),
+        (&["env", "./absent", "{input}"], "could not be run"),
         (&["sh", "-c", "echo no module >&2"], "stderr | no module"),
         (&["echo", "usage"], "not of the protocol"),
         (&["sh", "-c", no_format], "[\"adt\"]"),
@@ -104,6 +151,34 @@ fn a_program_that_cannot_start_is_the_callers_fault() {
         assert_eq!((run.code, run.stdout.as_str()), (2, ""), "{program:?}");
         assert!(run.stderr.contains(complaint), "{}", run.stderr);
     }
+}
+
+#[test]
+fn a_temporary_folder_without_room_is_the_callers_fault() {
+    let folder = two_cases();
+    let copy = "cp {input} {output}";
+    // To our own writes, a limit on the size of files is as a full disk.
+    for (setting, flags, tool) in [
+        ("export TMPDIR=absent", "conform --replay cases", copy),
+        ("export TMPDIR=absent", "hunt --out found", copy),
+        ("trap '' XFSZ; ulimit -f 0", "conform --replay cases", copy),
+        (":", "conform --replay cases", r#"sh -c 'rm -r "${0%/*}"; exit 1' {input}"#),
+    ] {
+        let line = format!("{setting}; exec \"$0\" {flags} -- {tool}");
+        let output = Command::new("sh").current_dir(&folder).args(["-c", &line, BINARY]).output();
+        let run = Run::from(output.unwrap());
+        assert_eq!((run.code, run.stdout.as_str()), (2, ""), "{line}");
+        assert!(run.stderr.contains("temporary folder"), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_program_that_never_answers_ends_the_hunt() {
+    let (folder, adapter) = (two_cases(), script("sleep 600"));
+    let flags = "hunt --cases 1000000 --timeout 0.01 --out found";
+    let run = run(folder.path(), flags, &["sh", "-c", &format!("echo >>starts; {adapter}")]);
+    assert!(run.stdout.ends_with("1 disagreement; stopped after 10 timeouts in a row\n"));
+    assert_eq!((run.code, std::fs::read(folder.path().join("starts")).unwrap().len()), (1, 10));
 }
 
 #[test]

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use worldcodec::{Error, ErrorKind, Format, Result};
 
 use super::judge::{self, Judge, Outcome};
+use super::process::Patience;
 use super::{Check, Fault, FaultKind, Implementation, Op, Runner, Verdict, manifest};
 use crate::{Case, generate};
 use shrink::Shrinker;
@@ -35,6 +36,24 @@ pub struct Find {
     pub check: Check,
     /// Whether this hunt saved it. If not, the folder had a case with the same cause already.
     pub is_new: bool,
+}
+
+/// How a hunt went.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct HuntSummary {
+    /// The number of cases that the implementation answered.
+    pub answered: u64,
+    /// Why the hunt ended early.
+    pub stopped: Option<String>,
+}
+
+/// The first case with a cause, named after it and not yet shrunk.
+struct Lead {
+    case: Case,
+    op: Op,
+    fault: Fault,
+    cause: String,
 }
 
 impl Hunt {
@@ -65,8 +84,18 @@ impl Hunt {
         &self,
         subject: &mut dyn Implementation,
         folder: &Path,
-        mut found: impl FnMut(Find),
+        found: impl FnMut(Find),
     ) -> Result<u64> {
+        self.search(subject, folder, found).map(|summary| summary.answered)
+    }
+
+    /// Does as [`run`](Self::run), and also says whether ten timeouts in a row ended the hunt.
+    pub fn search(
+        &self,
+        subject: &mut dyn Implementation,
+        folder: &Path,
+        mut found: impl FnMut(Find),
+    ) -> Result<HuntSummary> {
         let (formats, ops) = self.runner.scope(subject);
         if formats.is_empty() || ops.is_empty() {
             let message = "the implementation has none of the chosen formats or ops";
@@ -78,34 +107,66 @@ impl Hunt {
             manifest::import(folder)?.into_iter().map(|case| case.name).collect();
         let (start, mut seen, mut answered) = (Instant::now(), HashSet::new(), 0);
         let time_left = || self.time.map(|time| time.saturating_sub(start.elapsed()));
+        let mut note = |leads: &mut Vec<Lead>, case: &Case, op, fault: Fault| {
+            for cause in &fault.causes {
+                let name = name_of(case.format, fault.kind, cause);
+                if seen.insert(name.clone()) {
+                    let case = Case { name, ..case.clone() };
+                    leads.push(Lead { case, op, fault: fault.clone(), cause: cause.clone() });
+                }
+            }
+        };
+        let retracted = |subject: &mut Patience<'_>, asked: &[(u64, Op)]| {
+            let retraction = subject.take_retraction()?;
+            let (index, op) = asked[retraction.index(asked.len())?];
+            Some((self.case(&formats, index), op, Fault::from(retraction.breakdown)))
+        };
+        let mut keep = |case: Case, op, fault| {
+            self.save(folder, &case, op, fault, !saved.contains(&case.name)).map(&mut found)
+        };
+        let (mut subject, mut leads, mut asked) = (Patience::new(subject), Vec::new(), Vec::new());
         for index in (0..self.cases).take_while(|_| time_left() != Some(Duration::ZERO)) {
             let case = self.case(&formats, index);
             let (mut judge, mut is_answered) = (Judge::new(&case), false);
             for &op in judge::ops(&case).iter().filter(|op| ops.contains(op)) {
-                let (verdict, fault) = self.runner.verdict(judge.ask(subject, op));
+                let (verdict, fault) = self.runner.verdict(judge.ask(&mut subject, op));
                 is_answered |= verdict != Verdict::Unsupported;
-                let (Verdict::Failed, Some(fault)) = (verdict, fault) else { continue };
-                for cause in &fault.causes {
-                    let name = name_of(case.format, fault.kind, cause);
-                    if seen.insert(name.clone()) {
-                        // One slow fault must leave time for the others.
-                        let time = self.time.map(|time| time / 8).min(time_left());
-                        let start = (Case { name, ..case.clone() }, fault.clone());
-                        let (small, fault) =
-                            Shrinker::new(&self.runner, subject, op, start, cause, time).run();
-                        found(self.save(
-                            folder,
-                            &small,
-                            op,
-                            fault,
-                            !saved.contains(&small.name),
-                        )?);
-                    }
+                asked.push((index, op));
+                if let (Verdict::Failed, Some(fault)) = (verdict, fault) {
+                    note(&mut leads, &case, op, fault);
+                }
+                if let Some((case, op, fault)) = retracted(&mut subject, &asked) {
+                    note(&mut leads, &case, op, fault);
                 }
             }
             answered += u64::from(is_answered);
+            if subject.end().is_some() {
+                break;
+            } else if subject.is_tried() {
+                // A hang is worth shrinking only if the implementation answers other cases.
+                continue;
+            }
+            for Lead { case, op, fault, cause } in leads.drain(..) {
+                // One slow fault must leave time for the others.
+                let time = self.time.map(|time| time / 8).min(time_left());
+                // Each step towards a smaller hang is a timeout, which must not end the hunt.
+                let mut subject = Patience::new(subject.unlimited());
+                let (small, fault) =
+                    Shrinker::new(&self.runner, &mut subject, op, (case, fault), &cause, time)
+                        .run();
+                keep(small, op, fault)?;
+                asked.clear();
+            }
         }
-        Ok(answered)
+        subject.finish();
+        if let Some((case, op, fault)) = retracted(&mut subject, &asked) {
+            note(&mut leads, &case, op, fault);
+        }
+        leads.into_iter().try_for_each(|lead| keep(lead.case, lead.op, lead.fault))?;
+        match subject.obstacle() {
+            Some(obstacle) => Err(Error::new(ErrorKind::Io, obstacle)),
+            None => Ok(HuntSummary { answered, stopped: subject.end() }),
+        }
     }
 
     fn case(&self, formats: &[Format], index: u64) -> Case {

@@ -97,61 +97,8 @@ impl Fault {
 }
 
 impl From<Breakdown> for Fault {
-    fn from(Breakdown { kind, message, stderr }: Breakdown) -> Self {
-        // Junk is quoted after the first colon, and differs every time.
-        let general = match kind {
-            FaultKind::Junk => message.split(": ").next().unwrap_or_default(),
-            _ => &message,
-        };
-        let cause = match last_complaint(&stderr).filter(|_| kind == FaultKind::Crashed) {
-            Some(complaint) => complaint,
-            None => without_numbers(general),
-        };
+    fn from(Breakdown { kind, message, stderr, cause }: Breakdown) -> Self {
         let stderr = Some(stderr).filter(|text| !text.is_empty());
         Self { stderr, ..Self::new(kind, cause, &message) }
-    }
-}
-
-/// What tells one crash from another: the place of a Rust panic, or an exception up to the first
-/// value that it quotes.
-fn last_complaint(stderr: &str) -> Option<String> {
-    stderr.lines().rev().find_map(|line| {
-        if let Some(start) = line.find("panicked at ") {
-            return Some(line[start..].trim_end_matches(':').to_owned());
-        }
-        // Indented lines are the stack.
-        let is_complaint = !line.starts_with(char::is_whitespace)
-            && ["Error", "error:", "Exception", "panic:"].iter().any(|word| line.contains(word));
-        let line = line.strip_prefix("Exception in thread \"main\" ").unwrap_or(line);
-        let unquoted = line.split(['"', '\'']).next().unwrap_or_default();
-        is_complaint.then(|| without_numbers(unquoted.trim_end_matches([':', ' '])))
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::last_complaint;
-
-    #[test]
-    fn crashes_are_told_apart_by_their_last_complaint() {
-        for (stderr, expected) in [
-            ("Traceback:\n  raise ValueError\nKeyError: 'fog'", Some("KeyError")),
-            ("struct.error: needs 4 bytes", Some("struct.error: needs N bytes")),
-            (
-                "RangeError: offset 9\n    at read (a.js:1)\n\nNode.js v20",
-                Some("RangeError: offset N"),
-            ),
-            (
-                "Exception in thread \"main\" java.io.EOFException\n\tat A.b",
-                Some("java.io.EOFException"),
-            ),
-            (
-                "thread 'main' (7) panicked at a.rs:3:5:\nlen is 2\nnote: run",
-                Some("panicked at a.rs:3:5"),
-            ),
-            ("reading a.wdl", None),
-        ] {
-            assert_eq!(last_complaint(stderr).as_deref(), expected);
-        }
     }
 }

@@ -1,87 +1,185 @@
 //! The oracle's end of the protocol.
 
 use std::ffi::OsString;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::Stdio;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, mpsc};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::fmt;
+use std::time::Duration;
 
 use worldcodec::wdl::Expansion;
 use worldcodec::{Error, ErrorKind, Format};
 
-use super::child::{Child, GRACE};
-use super::{Limits, most_output};
+use super::Limits;
+use super::history::{History, Origin};
+use super::session::Session;
 use crate::Edit;
 use crate::oracle::protocol::{Hello, Reply, Request, from_line, raw_json, to_line};
 use crate::oracle::text::{excerpt, printable};
-use crate::oracle::{Answer, FaultKind, Implementation, Input, Op, Problem, Refusal};
+use crate::oracle::{
+    Answer, Breakdown, FaultKind, Implementation, Input, Op, Problem, Refusal, Retraction,
+};
 
 /// Starting may mean loading a runtime or compiling.
 const LEAST_TIME_TO_START: Duration = Duration::from_secs(30);
-/// How often to look for a process that died while a child of its own holds its output open.
-const PULSE: Duration = Duration::from_millis(100);
+/// How long to listen for the true reply, after a line that may be a repeat.
+const TIME_FOR_TRUE_REPLY: Duration = Duration::from_millis(100);
 
 /// A program that speaks the adapter protocol. It is started again after it breaks down.
 pub struct Adapter {
     command: Vec<OsString>,
     limits: Limits,
     hello: Hello,
-    session: Option<Session>,
+    life: Option<Life>,
+    /// How many questions there have been, and so the id of the last.
+    asked: u64,
+    lookalikes: u64,
+    has_repeated: bool,
+    /// The question that was last found to have two replies, and how.
+    repeated: Option<(u64, Breakdown)>,
+    obstacle: Option<String>,
 }
+
+struct Life {
+    session: Session,
+    history: History,
+}
+
+/// The [source](std::error::Error::source) of an error from [`Adapter::start`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StartFailure {
+    /// What happened, in one line.
+    pub summary: String,
+    /// What the program wrote to standard error, as in a [`Breakdown`].
+    pub stderr: String,
+}
+
+impl fmt::Display for StartFailure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.summary)
+    }
+}
+
+impl std::error::Error for StartFailure {}
 
 impl Adapter {
     /// Runs `command`, a program and its arguments, and greets it.
     pub fn start(command: &[OsString], limits: Limits) -> worldcodec::Result<Self> {
-        let fail = |why: String| {
+        let fail = |why: &str, stderr: String| {
             let program = command.first().map(|word| word.to_string_lossy()).unwrap_or_default();
-            Error::new(ErrorKind::Io, format!("the adapter {program:?} did not start: {why}"))
+            let summary = format!("the adapter {program:?} did not start: {}", printable(why));
+            let quoted = stderr.lines().map(|line| format!("\n  stderr | {}", printable(line)));
+            Error::new(ErrorKind::Io, summary.clone() + &quoted.collect::<String>())
+                .caused_by(StartFailure { summary, stderr })
         };
-        let (session, hello) = Session::start(command, limits).map_err(|refusal| {
-            fail(match refusal {
-                Refusal::Rejected(why) | Refusal::Unsupported(why) => printable(&why).into(),
-                Refusal::Broke(how) => {
-                    how.stderr.lines().fold(printable(&how.message).into(), |text, line| {
-                        format!("{text}\n  stderr | {}", printable(line))
-                    })
-                }
-            })
-        })?;
-        let adapter = Self { command: command.to_vec(), limits, hello, session: Some(session) };
+        let session = Session::spawn(command, limits);
+        let session = session.map_err(|error| fail(&error.to_string(), String::new()))?;
+        let (life, hello) =
+            greet(session, limits, 1).map_err(|how| fail(&how.message, how.stderr))?;
+        let adapter = Self {
+            command: command.to_vec(),
+            limits,
+            hello,
+            life: Some(life),
+            asked: 0,
+            lookalikes: 0,
+            has_repeated: false,
+            repeated: None,
+            obstacle: None,
+        };
         if adapter.formats().is_empty() || adapter.ops().is_empty() {
             let Hello { formats, ops, .. } = &adapter.hello;
-            return Err(fail(format!(
+            let why = format!(
                 "it needs a known format and a known op, and lists {formats:?} and {ops:?}"
-            )));
+            );
+            return Err(fail(&why, String::new()));
         }
         Ok(adapter)
     }
 
-    fn ask<T>(&mut self, request: Request<'_>, take: fn(Reply) -> Answer<T>) -> Answer<T> {
-        let mut session = match self.session.take() {
-            Some(session) => session,
-            None => Session::start(&self.command, self.limits)?.0,
+    fn ask<T>(&mut self, mut request: Request<'_>, take: fn(Reply) -> Answer<T>) -> Answer<T> {
+        self.asked += 1;
+        // A new life has no earlier question to repeat the answer to, so this goes round twice at most.
+        let (mut life, line) = loop {
+            let mut life = match self.life.take() {
+                Some(life) => life,
+                None => self.restart()?,
+            };
+            if let Some(line) = self.exchange(&mut life, &mut request)? {
+                break (life, line);
+            }
         };
-        let line = session.exchange(&request, self.limits.timeout)?;
         match Reply::parse(&line).and_then(take) {
             // After junk, nobody knows which request the next line answers.
-            Err(Refusal::Broke(how)) => Err(session.child.broke(how.kind, how.message)),
+            Err(Refusal::Broke(how)) => Err(Refusal::Broke(life.session.child.stop_for(how))),
             answer => {
-                self.session = Some(session);
+                self.life = Some(life);
                 answer
             }
         }
     }
+
+    fn restart(&mut self) -> Answer<Life> {
+        let session = Session::spawn(&self.command, self.limits).map_err(|error| {
+            let obstacle = format!("the adapter could not be started again: {error}");
+            Refusal::Unsupported(self.obstacle.insert(obstacle).clone())
+        })?;
+        Ok(greet(session, self.limits, self.asked).map_err(Refusal::Broke)?.0)
+    }
+
+    /// The reply, or `None` if an earlier question got another, which ends this life.
+    fn exchange(&mut self, life: &mut Life, request: &mut Request<'_>) -> Answer<Option<Vec<u8>>> {
+        let Life { session, history } = life;
+        if history.before(self.asked).is_some()
+            && let Some(line) = session.overhear(Duration::ZERO)
+            && let Some(question) = history.culprit(&line, self.asked)
+        {
+            self.blame(question, session);
+            return Ok(None);
+        }
+        session.child.take_stderr();
+        request.id = history.has_ids().then(|| self.asked.into());
+        let line =
+            session.exchange(&to_line(request), self.limits.timeout).map_err(Refusal::Broke)?;
+        let question = match history.place(&line, self.asked) {
+            Origin::Repeat(question) => question,
+            Origin::Lookalike(question) if self.is_followed(session) => question,
+            Origin::Reply | Origin::Lookalike(_) => return Ok(Some(line)),
+            Origin::Stranger => {
+                let message = format!("the reply's \"id\" is not the request's, {}", self.asked);
+                let how = Breakdown::new(FaultKind::Junk, "a wrong id", message);
+                return Err(Refusal::Broke(session.child.stop_for(how)));
+            }
+        };
+        self.blame(question, session);
+        Ok(None)
+    }
+
+    /// Whether another line follows one that may be a repeat. Equal replies are common, so an
+    /// adapter that has never repeated itself is waited for less and less often.
+    fn is_followed(&mut self, session: &mut Session) -> bool {
+        self.lookalikes += 1;
+        let waits = self.has_repeated || self.lookalikes.is_power_of_two();
+        session.overhear(if waits { TIME_FOR_TRUE_REPLY } else { Duration::ZERO }).is_some()
+    }
+
+    fn blame(&mut self, question: u64, session: &mut Session) {
+        let message = "it printed more than one line for the request";
+        let how = Breakdown::new(FaultKind::Junk, "more than one line", message);
+        self.repeated = Some((question, session.child.stop_for(how)));
+        self.has_repeated = true;
+    }
+}
+
+/// Says hello to a new process, whose first question will have the id `first`.
+fn greet(mut session: Session, limits: Limits, first: u64) -> Result<(Life, Hello), Breakdown> {
+    let timeout = limits.timeout.max(LEAST_TIME_TO_START);
+    let line = session.exchange(&to_line(&Request::hello()), timeout)?;
+    let hello: Hello = from_line(&line).map_err(|how| session.child.stop_for(how))?;
+    Ok((Life { session, history: History::new(hello.echoes_id, first) }, hello))
 }
 
 impl Drop for Adapter {
-    /// Closes the adapter's input and lets it finish, so that it can write a profile, say.
     fn drop(&mut self) {
-        if let Some(Session { mut child, requests, .. }) = self.session.take() {
-            drop(requests);
-            child.wait(GRACE);
-        }
+        self.finish();
     }
 }
 
@@ -116,7 +214,8 @@ impl Implementation for Adapter {
         json: &str,
     ) -> Answer<Vec<u8>> {
         let request = Request::about(Op::Encode, format, expansion);
-        self.ask(Request { json: Some(raw_json(json)?), ..request }, Reply::into_data)
+        let json = raw_json(json).inspect_err(|_| self.asked += 1)?;
+        self.ask(Request { json: Some(json), ..request }, Reply::into_data)
     }
 
     fn validate(&mut self, input: Input<'_>) -> Answer<Vec<Problem>> {
@@ -132,89 +231,23 @@ impl Implementation for Adapter {
         let (to, listfile) = (Some(to.name().into()), Some(listfile.into()));
         self.ask(Request { to, listfile, ..Request::on(Op::Convert, input) }, Reply::into_data)
     }
-}
 
-/// One life of the program. A thread serves each pipe, so that no read or write can block us.
-struct Session {
-    child: Child,
-    requests: mpsc::Sender<Vec<u8>>,
-    /// A line, or `None` for one that is too long.
-    replies: mpsc::Receiver<Option<Vec<u8>>>,
-    longest_line: Arc<AtomicUsize>,
-}
-
-impl Session {
-    fn start(command: &[OsString], limits: Limits) -> Answer<(Self, Hello)> {
-        let mut session = Self::spawn(command, limits)
-            .map_err(|error| Refusal::broke(FaultKind::Crashed, error.to_string()))?;
-        let line = session.exchange(&Request::hello(), limits.timeout.max(LEAST_TIME_TO_START))?;
-        match from_line(&line) {
-            Err(Refusal::Broke(how)) => Err(session.child.broke(how.kind, how.message)),
-            hello => Ok((session, hello?)),
-        }
+    fn obstacle(&self) -> Option<&str> {
+        self.obstacle.as_deref()
     }
 
-    fn spawn(command: &[OsString], limits: Limits) -> io::Result<Self> {
-        let mut child = Child::spawn(command, limits, Stdio::piped(), Stdio::piped())?;
-        let (mut stdin, stdout) = child.take_pipes().expect("they were piped");
-        let (requests, to_write) = mpsc::channel::<Vec<u8>>();
-        thread::Builder::new()
-            .spawn(move || to_write.iter().try_for_each(|line| stdin.write_all(&line)))?;
-
-        let (read, replies) = mpsc::sync_channel(1);
-        let longest_line = Arc::new(AtomicUsize::new(most_output(0)));
-        let longest = Arc::clone(&longest_line);
-        thread::Builder::new().spawn(move || {
-            let (mut stdout, mut line) = (BufReader::with_capacity(1 << 16, stdout), Vec::new());
-            while let Ok(1..) = stdout.by_ref().take(1 << 16).read_until(b'\n', &mut line) {
-                if line.len() > longest.load(Ordering::Relaxed) {
-                    return read.send(None);
-                } else if line.ends_with(b"\n") {
-                    read.send(Some(std::mem::take(&mut line)))?;
-                }
-            }
-            Ok(())
-        })?;
-        Ok(Self { child, requests, replies, longest_line })
+    fn take_retraction(&mut self) -> Option<Retraction> {
+        let (question, breakdown) = self.repeated.take()?;
+        Some(Retraction { questions_ago: usize::try_from(self.asked - question).ok()?, breakdown })
     }
 
-    fn exchange(&mut self, request: &Request<'_>, timeout: Duration) -> Answer<Vec<u8>> {
-        if request.op != "hello" {
-            if self.replies.try_recv().is_ok() {
-                let message = "it printed more than one line for the previous request";
-                return Err(self.child.broke(FaultKind::Junk, message.into()));
-            }
-            self.child.take_stderr();
+    fn finish(&mut self) {
+        // A farewell is harmless, since no reply can be mistaken for it.
+        if let Some(Life { mut session, mut history }) = self.life.take()
+            && let Some(line) = session.close().filter(|line| Reply::is_one(line))
+            && let Some(question) = history.culprit(&line, self.asked + 1)
+        {
+            self.blame(question, &mut session);
         }
-        let line = to_line(request);
-        let longest = most_output(line.len());
-        self.longest_line.store(longest, Ordering::Relaxed);
-        // If nobody takes it, the process has ended, and the wait below says how.
-        let _ = self.requests.send(line);
-
-        let (start, mut was_dead) = (Instant::now(), false);
-        let (kind, message) = loop {
-            match self.replies.recv_timeout(PULSE) {
-                Ok(Some(line)) => return Ok(line),
-                Ok(None) => {
-                    break (
-                        FaultKind::Flooded,
-                        format!("it printed a line of over {longest} bytes"),
-                    );
-                }
-                Err(mpsc::RecvTimeoutError::Timeout) if !was_dead => {
-                    was_dead = self.child.wait(Duration::ZERO).is_some();
-                    if !was_dead && start.elapsed() >= timeout {
-                        let hint = "a reply must end with a line break and be flushed";
-                        break (FaultKind::Hung, format!("no reply in {timeout:?} ({hint})"));
-                    }
-                }
-                Err(_) => match self.child.wait(GRACE) {
-                    Some(status) => break (FaultKind::Crashed, format!("it ended with {status}")),
-                    None => break (FaultKind::Crashed, "it closed its standard output".into()),
-                },
-            }
-        };
-        Err(self.child.broke(kind, message))
     }
 }

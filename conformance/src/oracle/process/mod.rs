@@ -2,11 +2,17 @@
 
 mod adapter;
 mod child;
+#[cfg(unix)]
+mod group;
+mod history;
+mod patience;
+mod session;
 mod template;
 
 use std::time::Duration;
 
-pub use adapter::Adapter;
+pub use adapter::{Adapter, StartFailure};
+pub(super) use patience::Patience;
 pub use template::Template;
 
 /// What a program under test may take.
@@ -25,8 +31,8 @@ impl Default for Limits {
     }
 }
 
-/// The most bytes that an answer to a question of `asked` bytes may have. Indented JSON of a dense
-/// file is the largest honest answer.
+/// The bytes that any answer to a question of `asked` bytes may have: enough for indented JSON of
+/// a dense file.
 fn most_output(asked: usize) -> usize {
     asked.saturating_mul(64).saturating_add(16 << 20)
 }

@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
-use std::process::Stdio;
+use std::process::{ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use worldcodec::{Error, ErrorKind};
@@ -12,18 +12,24 @@ use worldcodec::{Error, ErrorKind};
 use super::child::Child;
 use super::{Limits, most_output};
 use crate::oracle::text::{excerpt, shell_line};
-use crate::oracle::{Answer, FaultKind, Implementation, Input, Op, Refusal};
+use crate::oracle::{Answer, Breakdown, FaultKind, Implementation, Input, Op, Refusal, crash};
 
 const RUST_PANIC: i32 = 101;
+const GO_PANIC: i32 = 2;
+/// How a shell, `env` or `timeout` ends if it cannot run a program, or cannot find it.
+const NOT_RUN: [i32; 2] = [126, 127];
 
 /// A command line with `{input}` in it, and perhaps `{output}`, `{format}` and `{expansion}`.
 ///
 /// It answers `roundtrip`. Without `{output}`, the file is taken from standard output. Exit codes
-/// from 1 to 125 reject the input, except that of a Rust panic; any other end is a crash.
+/// from 1 to 125 reject the input, except that of a Rust or Go panic; any other end is a crash.
 #[derive(Clone, Debug)]
 pub struct Template {
     command: Vec<OsString>,
     limits: Limits,
+    /// Whether the tool is known to be there.
+    has_run: bool,
+    obstacle: Option<String>,
 }
 
 fn mentions(command: &[OsString], placeholder: &str) -> bool {
@@ -45,14 +51,15 @@ impl Template {
             let message = format!("{:?} is not a program that can be run", command[0]);
             return Err(Error::new(ErrorKind::NotFound, message));
         }
-        Ok(Self { command: command.to_vec(), limits })
+        Ok(Self { command: command.to_vec(), limits, has_run: false, obstacle: None })
     }
 
-    fn run(&self, input: Input<'_>) -> io::Result<Answer<Vec<u8>>> {
-        let folder = tempfile::tempdir()?;
+    /// An error is an obstacle, and no fault of the tool's.
+    fn run(&mut self, input: Input<'_>) -> Result<Answer<Vec<u8>>, String> {
+        let folder = tempfile::tempdir().map_err(no_room)?;
         let [source, target] =
             ["input", "output"].map(|stem| folder.path().join(format!("{stem}.{}", input.format)));
-        fs::write(&source, input.data)?;
+        fs::write(&source, input.data).map_err(no_room)?;
         let fill = |word: &OsString| match word.to_str() {
             None => word.clone(),
             Some(word) => word
@@ -64,36 +71,69 @@ impl Template {
         };
         let words: Vec<_> = self.command.iter().map(fill).collect();
         let names_output = mentions(&self.command, "{output}");
-        let stdout = if names_output { Stdio::null() } else { File::create(&target)?.into() };
-        let mut child = Child::spawn(&words, self.limits, Stdio::null(), stdout)?;
-
-        let (start, most, timeout) =
-            (Instant::now(), most_output(input.data.len()), self.limits.timeout);
-        let status = loop {
-            let status = child.wait(Duration::from_millis(5));
-            if fs::metadata(&target).is_ok_and(|file| file.len() > most as u64) {
-                return Ok(Err(
-                    child.broke(FaultKind::Flooded, format!("it wrote over {most} bytes"))
-                ));
-            } else if let Some(status) = status {
-                break status;
-            } else if start.elapsed() >= timeout {
-                return Ok(Err(
-                    child.broke(FaultKind::Hung, format!("it did not end in {timeout:?}"))
-                ));
-            }
+        let stdout = if names_output {
+            Stdio::null()
+        } else {
+            File::create(&target).map_err(no_room)?.into()
         };
+        let mut child = Child::spawn(&words, self.limits, Stdio::null(), stdout)
+            .map_err(|error| format!("{:?} could not be run: {error}", words[0]))?;
+        let ending = self.await_end(&mut child, &target, most_output(input.data.len()));
+        let had_run = std::mem::replace(&mut self.has_run, true);
+        let status = match ending {
+            Ok(status) => status,
+            Err(how) => return Ok(Err(Refusal::Broke(child.stop_for(how)))),
+        };
+
+        // The folder's name is random, and would make each message a cause of its own.
+        let stderr = child.stop().replace(&*folder.path().to_string_lossy(), ".");
+        let last_line = || stderr.lines().last().map_or(status.to_string(), |it| excerpt(it, 4096));
+        // A tool that found the disk full may have failed in any way, or have written too little.
+        let room = if status.success() { &[0] } else { input.data };
+        fs::write(folder.path().join("room"), room).map_err(no_room)?;
+        let is_panic = |code| code == RUST_PANIC || code == GO_PANIC && crash::is_go_panic(&stderr);
         Ok(match status.code() {
-            Some(0) if target.is_file() => Ok(fs::read(&target)?),
-            Some(0) => Err(child.broke(FaultKind::Junk, "it succeeded and wrote no file".into())),
-            Some(code @ 1..=125) if code != RUST_PANIC => {
-                // The folder's name is random, and would make each message a cause of its own.
-                let stderr = child.stop().replace(&*folder.path().to_string_lossy(), ".");
-                Err(Refusal::Rejected(stderr.lines().last().map_or(status.to_string(), Into::into)))
+            Some(0) => fs::read(&target).map_err(|_| {
+                let how =
+                    Breakdown::new(FaultKind::Junk, "no file", "it succeeded and wrote no file");
+                Refusal::Broke(Breakdown { stderr: crash::worth_showing(&stderr), ..how })
+            }),
+            Some(code) if NOT_RUN.contains(&code) && !had_run => {
+                return Err(format!("the command could not be run: {}", last_line()));
             }
-            _ => Err(child.broke(FaultKind::Crashed, format!("it ended with {status}"))),
+            Some(code @ 1..=125) if !is_panic(code) => Err(Refusal::Rejected(last_line())),
+            _ => {
+                Err(Refusal::Broke(Breakdown::of_death(format!("it ended with {status}"), &stderr)))
+            }
         })
     }
+
+    /// Waits for the tool, which may write `most` bytes to `target`.
+    fn await_end(
+        &self,
+        child: &mut Child,
+        target: &Path,
+        most: usize,
+    ) -> Result<ExitStatus, Breakdown> {
+        let (start, timeout) = (Instant::now(), self.limits.timeout);
+        loop {
+            let status = child.wait(Duration::from_millis(5));
+            if fs::metadata(target).is_ok_and(|file| file.len() > most as u64) {
+                let message = format!("it wrote over {most} bytes");
+                return Err(Breakdown::new(FaultKind::Flooded, "a file without end", message));
+            } else if let Some(status) = status {
+                return Ok(status);
+            } else if start.elapsed() >= timeout {
+                let message = format!("it did not end in {timeout:?}");
+                return Err(Breakdown::new(FaultKind::Hung, "no end", message));
+            }
+        }
+    }
+}
+
+fn no_room(error: io::Error) -> String {
+    let folder = std::env::temp_dir();
+    format!("the temporary folder {} cannot be written to: {error}", folder.display())
 }
 
 fn is_program(word: &OsStr) -> bool {
@@ -124,8 +164,11 @@ impl Implementation for Template {
     }
 
     fn roundtrip(&mut self, input: Input<'_>) -> Answer<Vec<u8>> {
-        self.run(input).unwrap_or_else(|error| {
-            Err(Refusal::broke(FaultKind::Crashed, format!("it could not be run: {error}")))
-        })
+        self.run(input)
+            .unwrap_or_else(|why| Err(Refusal::Unsupported(self.obstacle.insert(why).clone())))
+    }
+
+    fn obstacle(&self) -> Option<&str> {
+        self.obstacle.as_deref()
     }
 }
