@@ -91,9 +91,10 @@ pub(super) fn read_versioned<T: DeserializeOwned>(json: &[u8], known: u32) -> Re
         version: u32,
     }
 
-    match serde_json::from_slice(json).map_err(|error| error.to_string())? {
+    let json = worldcodec::decode_text(json).map_err(|error| error.to_string())?;
+    match serde_json::from_str(&json).map_err(|error| error.to_string())? {
         Versioned { version } if version == known => {
-            serde_json::from_slice(json).map_err(|error| error.to_string())
+            serde_json::from_str(&json).map_err(|error| error.to_string())
         }
         Versioned { version } => {
             Err(format!("it has version {version}, and this program reads {known}"))

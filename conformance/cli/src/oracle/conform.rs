@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use worldcodec::{DEFAULT_MAX_SIZE, storage};
-use worldcodec_conformance::inspect::printable;
 use worldcodec_conformance::oracle::{self, KnownFailures, Report};
 use worldcodec_conformance::suite;
+use worldcodec_conformance::text::printable;
 
 use super::filters::Names;
 use super::subject::{Subject, path_argument};
@@ -111,7 +111,11 @@ impl Conform {
 
 fn read_known(path: &Path) -> Outcome<KnownFailures> {
     let bytes = storage::read_file(path, DEFAULT_MAX_SIZE).map_err(Failure::bad_call)?;
-    let known = String::from_utf8_lossy(&bytes).parse();
+    let known = match worldcodec::decode_text(&bytes) {
+        Ok(text) => text.parse(),
+        // A comment may be in any code page.
+        Err(error) => String::from_utf8_lossy(&bytes).parse().or(Err(error)),
+    };
     known.map_err(|error| Failure::bad_call(format!("{}: {error}", path.display())))
 }
 

@@ -20,8 +20,8 @@ use crate::failure::{BAD_FILE, Failure, Outcome};
 
 #[derive(Subcommand)]
 pub enum Command {
-    Conform(conform::Conform),
-    Hunt(hunt::Hunt),
+    Conform(Box<conform::Conform>),
+    Hunt(Box<hunt::Hunt>),
     Compare(Compare),
     Export(cases::Export),
     Generate(cases::Generate),

@@ -61,6 +61,40 @@ fn known_failures_and_reports_are_written() {
 }
 
 #[test]
+fn lists_reports_and_manifests_are_read_as_shells_save_them() {
+    let encodings: [fn(&str) -> Vec<u8>; 3] = [
+        |text| text.into(),
+        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    let refuser = ["false", "{input}"];
+    for encode in encodings {
+        let folder = two_cases();
+        let first = run(
+            folder.path(),
+            "conform --json --replay cases --write-known-failures known",
+            &refuser,
+        );
+        fs::write(folder.path().join("report.json"), first.stdout).unwrap();
+        for path in ["known", "report.json", "cases/manifest.json"].map(|it| folder.path().join(it))
+        {
+            let text = fs::read_to_string(&path).unwrap().replace('\n', "\r\n");
+            fs::write(path, encode(&format!("\u{FEFF}{text}"))).unwrap();
+        }
+        let again = run(folder.path(), "conform --replay cases --known-failures known", &refuser);
+        assert_eq!((first.code, again.code), (1, 0), "{}", again.stderr);
+        assert!(run(folder.path(), "compare report.json -o -", &[]).stdout.contains("2 failed"));
+    }
+    let folder = two_cases();
+    fs::write(folder.path().join("known"), b"# J\xFCrgen\nroundtrip first\nroundtrip second")
+        .unwrap();
+    assert_eq!(
+        run(folder.path(), "conform --replay cases --known-failures known", &refuser).code,
+        0
+    );
+}
+
+#[test]
 fn a_corpus_has_the_members_of_its_archives() {
     let folder = two_cases();
     fs::create_dir(folder.path().join("game")).unwrap();
