@@ -1,8 +1,11 @@
 //! Strings that a file keeps in a shared block and refers to by offset.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use super::error::Result;
 use super::pool::Pool;
 use super::text::{Text, quoted};
 use super::value::{Leaf, Walk, Walker};
@@ -18,6 +21,19 @@ use super::value::{Leaf, Walk, Walker};
 /// assert_eq!(Name::from("TREE_ACTORDEF").as_bytes(), Some(&b"TREE_ACTORDEF"[..]));
 /// assert_eq!(Name::NONE.as_bytes(), None);
 /// ```
+///
+/// Names compare, sort and hash by their text, whichever file they come from, so they can be the
+/// keys of a map. [`NONE`](Self::NONE) sorts first, and then the unresolved ones. A name never
+/// changes inside a map: if clippy says that it may, list it under `ignore-interior-mutability`.
+///
+/// ```
+/// use std::collections::BTreeMap;
+/// use worldcodec::Name;
+///
+/// let heights = BTreeMap::from([(Name::from("OAK"), 30), (Name::from("ASH"), 25)]);
+/// assert_eq!(heights[&Name::from("OAK")], 30);
+/// assert_eq!(heights.keys().next().unwrap(), &"ASH");
+/// ```
 #[derive(Clone, Default)]
 pub struct Name(pub(crate) Repr);
 
@@ -32,6 +48,23 @@ pub(crate) enum Repr {
 impl Name {
     /// No name.
     pub const NONE: Self = Self(Repr::None);
+
+    /// Takes each character as the byte of the same number, as the JSON form does.
+    ///
+    /// # Errors
+    ///
+    /// If a character is over U+00FF.
+    ///
+    /// ```
+    /// use worldcodec::Name;
+    ///
+    /// let name = Name::from_latin1("TÜR")?;
+    /// assert_eq!((name.as_bytes(), name.to_string()), (Some(&b"T\xDCR"[..]), "TÜR".into()));
+    /// # Ok::<(), worldcodec::Error>(())
+    /// ```
+    pub fn from_latin1(text: &str) -> Result<Self> {
+        Text::from_latin1(text).map(|text| text.as_bytes().into())
+    }
 
     /// A number that names no string: it points outside the block, or at more than 1 KiB of text.
     pub fn unresolved(stored: i64) -> Self {
@@ -57,6 +90,11 @@ impl Name {
     /// Whether this is [`NONE`](Self::NONE).
     pub fn is_none(&self) -> bool {
         matches!(self.0, Repr::None)
+    }
+
+    /// What two names must share to be equal.
+    fn meaning(&self) -> (Option<&[u8]>, Option<i64>) {
+        (self.as_bytes(), self.as_unresolved())
     }
 
     /// The name at `offset` of `pool`, or else the bare number that the file `stored`.
@@ -87,7 +125,7 @@ impl From<&[u8]> for Name {
     }
 }
 
-/// Takes the string's UTF-8 bytes.
+/// Takes the string's UTF-8 bytes. See also [`Name::from_latin1`].
 impl From<&str> for Name {
     fn from(text: &str) -> Self {
         text.as_bytes().into()
@@ -96,11 +134,29 @@ impl From<&str> for Name {
 
 impl PartialEq for Name {
     fn eq(&self, other: &Self) -> bool {
-        (self.as_bytes(), self.as_unresolved()) == (other.as_bytes(), other.as_unresolved())
+        self.meaning() == other.meaning()
     }
 }
 
 impl Eq for Name {}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.meaning().hash(hasher);
+    }
+}
+
+impl Ord for Name {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.meaning().cmp(&other.meaning())
+    }
+}
+
+impl PartialOrd for Name {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
 
 impl PartialEq<&str> for Name {
     fn eq(&self, other: &&str) -> bool {

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
 use super::byte_map::{Observer, Role};
-use super::error::Result;
+use super::error::{Result, error};
 use super::input::{Input, number, span};
 use super::output::Output;
 use super::value::{Leaf, Walk, Walker};
@@ -35,6 +35,29 @@ enum Repr {
 }
 
 impl Text {
+    /// Takes each character as the byte of the same number, which undoes printing.
+    ///
+    /// # Errors
+    ///
+    /// If a character is over U+00FF.
+    ///
+    /// ```
+    /// use worldcodec::Text;
+    ///
+    /// assert_eq!(Text::from_latin1("Tür")?.as_bytes(), b"T\xFCr");
+    /// assert!(Text::from_latin1("5 €").is_err());
+    /// # Ok::<(), worldcodec::Error>(())
+    /// ```
+    pub fn from_latin1(text: &str) -> Result<Self> {
+        let byte = |character: char| {
+            u8::try_from(character).map_err(|_| {
+                let code = u32::from(character);
+                error!(InvalidArgument, "{character:?} is U+{code:04X}, but Latin-1 ends at U+00FF")
+            })
+        };
+        Ok(text.chars().map(byte).collect::<Result<Vec<_>>>()?.as_slice().into())
+    }
+
     /// The bytes as they stand in the file, without length or terminator.
     #[inline]
     pub fn as_bytes(&self) -> &[u8] {
@@ -63,7 +86,7 @@ impl From<&[u8]> for Text {
     }
 }
 
-/// Takes the string's UTF-8 bytes. For any other code page, convert from `&[u8]`.
+/// Takes the string's UTF-8 bytes. See also [`Text::from_latin1`].
 impl From<&str> for Text {
     fn from(text: &str) -> Self {
         text.as_bytes().into()

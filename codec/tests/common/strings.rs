@@ -1,8 +1,11 @@
 //! `Text` and `Name`.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use worldcodec::{Name, Text};
+use worldcodec::wld::{Sphere, Wld};
+use worldcodec::{ErrorKind, Name, Text};
+
+use crate::support::assert_fails;
 
 #[test]
 fn text_keeps_its_bytes_at_any_length() {
@@ -48,4 +51,33 @@ fn a_name_in_a_message_is_cut_after_80_bytes() {
     let shown = |len| format!("{:?}", Name::from("x".repeat(len).as_str()));
     assert_eq!(shown(80), format!("\"{}\"", "x".repeat(80)));
     assert_eq!(shown(81), shown(80) + "...");
+}
+
+#[test]
+fn a_name_is_the_same_key_wherever_it_came_from() {
+    let (mut wld, mut sphere) = (Wld::new(), Sphere::default());
+    for name in ["B", "AB", "A"] {
+        sphere.name = name.into();
+        wld.push(sphere.clone());
+    }
+    let wld = Wld::decode(&wld.encode().unwrap()).unwrap();
+    let textless = [Name::NONE, Name::unresolved(-5), Name::unresolved(3)];
+    let sorted = [&textless[..], &["", "A", "AB", "B"].map(Name::from)].concat();
+    let read = wld.all::<Sphere>().map(|sphere| sphere.name.clone());
+    let names: Vec<_> = read.chain(sorted.iter().rev().cloned()).collect();
+    assert_eq!(Vec::from_iter(BTreeSet::from_iter(names.clone())), sorted);
+    let hashed = HashSet::<_>::from_iter(names);
+    assert_eq!(hashed.len(), sorted.len());
+    assert!(sorted.iter().all(|name| hashed.contains(name)));
+}
+
+#[test]
+fn latin_1_undoes_printing_and_ends_at_u_00ff() {
+    let bytes: Vec<u8> = (0..=255).collect();
+    let printed = Text::from(&bytes[..]).to_string();
+    assert_eq!(Text::from_latin1(&printed).unwrap().as_bytes(), bytes);
+    assert_eq!(Name::from_latin1(&printed).unwrap().as_bytes(), Some(&bytes[..]));
+    let why = "'Ā' is U+0100, but Latin-1 ends at U+00FF";
+    assert_fails(Text::from_latin1("ÿĀ"), ErrorKind::InvalidArgument, why);
+    assert_fails(Name::from_latin1("ÿĀ"), ErrorKind::InvalidArgument, why);
 }
