@@ -24,6 +24,14 @@ pub(crate) trait Plain: Copy + Debug {
         }
     }
 
+    /// Reads `count` items into a new list. Counting, unlike `chunks_exact`, keeps the stride a
+    /// constant for the compiler.
+    #[inline]
+    fn get_list(bytes: &[u8], count: usize) -> Vec<Self> {
+        let bytes = &bytes[..count * Self::SIZE];
+        (0..count).map(move |index| Self::get(&bytes[index * Self::SIZE..][..Self::SIZE])).collect()
+    }
+
     #[inline(never)]
     fn put_all(items: &[Self], bytes: &mut [u8]) {
         for (item, place) in items.iter().zip(bytes.chunks_exact_mut(Self::SIZE)) {
@@ -50,6 +58,11 @@ macro_rules! plain_numbers {
                 Self::from_le_bytes(raw)
             }
 
+            #[inline]
+            fn get_list(bytes: &[u8], count: usize) -> Vec<Self> {
+                bytes.as_chunks().0[..count].iter().map(|&raw| Self::from_le_bytes(raw)).collect()
+            }
+
             #[inline(always)]
             fn put(&self, bytes: &mut [u8]) {
                 bytes.copy_from_slice(&self.to_le_bytes());
@@ -73,7 +86,7 @@ pub(crate) fn nan_text(nan: f32) -> String {
     format!("NaN:{:#010X}", nan.to_bits())
 }
 
-impl<T: Plain, const N: usize> Plain for [T; N] {
+impl<T: Plain + Default, const N: usize> Plain for [T; N] {
     const SIZE: usize = N * T::SIZE;
 
     #[inline(always)]
@@ -92,6 +105,16 @@ impl<T: Plain, const N: usize> Plain for [T; N] {
     #[inline]
     fn get_all(items: &mut [Self], bytes: &[u8]) {
         T::get_all(items.as_flattened_mut(), bytes);
+    }
+
+    /// Zeroing and then one copy beats filling triples one by one.
+    #[inline]
+    #[allow(clippy::slow_vector_initialization, reason = "calloc is slower for small blocks")]
+    fn get_list(bytes: &[u8], count: usize) -> Vec<Self> {
+        let mut items = Vec::with_capacity(count);
+        items.resize(count, [T::default(); N]);
+        Self::get_all(&mut items, bytes);
+        items
     }
 
     #[inline]

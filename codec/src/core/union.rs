@@ -88,11 +88,17 @@ macro_rules! union {
                     }
                 }
 
-                /// `None` if `tag` has no layout.
+                /// Replaces `place` with what is read. `None` if `tag` has no layout.
                 #[inline(always)]
-                pub(crate) fn parse<O: Observer>(tag: $tag_type, input: &mut Input<'_, O>, arg: u32) -> Option<Result<Self>> {
+                pub(crate) fn parse<O: Observer>(tag: $tag_type, input: &mut Input<'_, O>, arg: u32, place: &mut Self) -> Option<Result<()>> {
+                    // Apart, each record is built in its place; together, they all pass through one copy.
+                    #[inline(never)]
+                    fn read<R: Wire + Into<$name>, O: Observer>(input: &mut Input<'_, O>, arg: u32, place: &mut $name) -> Result<()> {
+                        *place = R::parse(input, arg)?.into();
+                        Ok(())
+                    }
                     match tag {
-                        $($tag => Some($record::parse(input, arg).map(Self::from)),)*
+                        $($tag => Some(read::<$record, O>(input, arg, place)),)*
                         _ => None,
                     }
                 }

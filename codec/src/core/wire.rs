@@ -63,7 +63,7 @@ impl<T: Plain> Wire for T {
     fn parse_all<O: Observer>(input: &mut Input<'_, O>, count: usize, _: u32) -> Result<Vec<Self>> {
         let start = offset(input);
         let raw = bytes(input, (count * T::SIZE) as u64)?;
-        let items: Vec<T> = raw.chunks_exact(T::SIZE).map(T::get).collect();
+        let items = if count == 0 { Vec::new() } else { T::get_list(raw, count) };
         trace_all(&items, start, &mut input.state.observer);
         Ok(items)
     }

@@ -1,7 +1,7 @@
 //! Bytes to sections.
 
 use super::section::{ALIASES, NAMES_WITHOUT_LAYOUT, Spelt};
-use super::{Body, END, MAGIC, Scn, Section, rules};
+use super::{Backdrop, Body, END, MAGIC, Scn, Section, rules};
 use crate::Text;
 use crate::core::declared::*;
 use crate::core::error::error;
@@ -39,8 +39,12 @@ fn section<O: Observer>(input: &mut Input<'_, O>) -> Result<Section> {
     let name = field(input, "type", Role::Selector, |input| Text::parse(input, 0))?;
     let alias = ALIASES.iter().find(|(alias, _)| name == *alias);
     let usual = Body::TYPES.iter().map(|&(tag, _)| tag).find(|&tag| name == tag);
-    match usual.or(alias.map(|&(_, usual)| usual)).and_then(|tag| Body::parse(tag, input, 0)) {
-        Some(Ok(body)) => Ok(Section { body, spelt: Spelt(alias) }),
+    let mut body = Backdrop::default().into();
+    match usual
+        .or(alias.map(|&(_, usual)| usual))
+        .and_then(|tag| Body::parse(tag, input, 0, &mut body))
+    {
+        Some(Ok(())) => Ok(Section { body, spelt: Spelt(alias) }),
         Some(Err(error)) if error.kind() == ErrorKind::UnknownLayout => {
             Err(error.breaking(rules::UNKNOWN_VARIANT.id))
         }

@@ -3,7 +3,7 @@
 use super::coded::toggled;
 use super::opaque::is_tanarus_vertices;
 use super::spelling::{FRAME_LEN, Miscount, Padding, Spelling, aligning_zeros, count_strings};
-use super::{Body, Fragment, FragmentId, Opaque, TRAILER, Wld};
+use super::{Body, Fragment, FragmentId, GlobalAmbient, Opaque, Region, TRAILER, Target, Wld};
 use crate::core::byte_map::Silent;
 use crate::core::declared::*;
 use crate::core::error::error;
@@ -28,7 +28,7 @@ pub(super) fn file<O: Observer>(file: &[u8], observer: O) -> Result<Wld> {
     input.state.pool = Some(spelling.strings.clone());
     input.state.numbered_records = fragment_count;
 
-    let mut largest = 0;
+    let (mut largest, mut regions) = (0, 0);
     let fragments = field(input, "fragments", Role::Data, |input| {
         // The count is only held against the input as it is used up, so that the error for a
         // file that is cut short names the fragment where it ends.
@@ -36,10 +36,11 @@ pub(super) fn file<O: Observer>(file: &[u8], observer: O) -> Result<Wld> {
             Vec::with_capacity((fragment_count as usize).min(input.len() / FRAME_LEN));
         for index in 0..fragment_count {
             let id = FragmentId(index + 1);
-            let size = field(input, index as usize, Role::Data, |input| {
+            let (size, type_id) = field(input, index as usize, Role::Data, |input| {
                 fragment(input, id, version, &mut fragments)
             })?;
             largest = largest.max(size);
+            regions += u32::from(Region::TYPE_IDS.contains(&type_id));
         }
         Ok(fragments)
     })?;
@@ -58,7 +59,7 @@ pub(super) fn file<O: Observer>(file: &[u8], observer: O) -> Result<Wld> {
         read_count: Some(fragment_count),
         spelling,
     };
-    wld.spelling.region_count = Miscount::of(region_count, wld.region_count());
+    wld.spelling.region_count = Miscount::of(region_count, regions);
     wld.spelling.max_fragment_size = Miscount::of(max_fragment_size, largest);
     wld.spelling.string_count =
         Miscount::of(string_count, count_strings([wld.spelling.strings.bytes(), &[]]));
@@ -106,14 +107,14 @@ fn trace_strings(pool: &Pool, mut offset: usize, observer: &mut impl Observer) {
     }
 }
 
-/// Reads a fragment onto the end of `fragments`, and gives its size.
+/// Reads a fragment onto the end of `fragments`, and gives its size and type.
 #[inline]
 fn fragment<O: Observer>(
     input: &mut Input<'_, O>,
     id: FragmentId,
     version: u32,
     fragments: &mut Vec<Fragment>,
-) -> Result<u32> {
+) -> Result<(u32, u32)> {
     let size: u32 = number(input, "size", Role::Count)?;
     let type_id = field(input, "type", Role::Selector, |input| {
         input::span(input, 4, |raw| describe_type(u32::get(raw))).map(u32::get)
@@ -128,10 +129,16 @@ fn fragment<O: Observer>(
     }
     confined(input, size.into(), |input| {
         if O::NEEDS_VALUE || input.state.observer.wants(offset(input), input.len()) {
-            let (body, padding) = body(input, type_id, version)?;
-            fragments.push(Fragment { id, body, padding });
+            // Reading a record straight into its place spares two copies of it.
+            let (stand_in, padding) = (GlobalAmbient::default().into(), Padding::default());
+            body(
+                input,
+                type_id,
+                version,
+                fragments.push_mut(Fragment { id, body: stand_in, padding }),
+            )?;
         }
-        Ok(size)
+        Ok((size, type_id))
     })
 }
 
@@ -145,19 +152,20 @@ fn body<O: Observer>(
     input: &mut Input<'_, O>,
     type_id: u32,
     version: u32,
-) -> Result<(Body, Padding)> {
+    fragment: &mut Fragment,
+) -> Result<()> {
     let whole = input.input;
+    let mut dry_run =
+        || Body::parse(type_id, &mut input::open(whole, 0, Silent), version, &mut fragment.body);
     // An observer must not hear of fields that turn out not to be there, so it gets a dry run.
     let may_fit = !is_tanarus_vertices(type_id, whole)
-        && (O::NEEDS_VALUE
-            || matches!(
-                Body::parse(type_id, &mut input::open(whole, 0, Silent), version),
-                Some(Ok(_))
-            ));
-    if may_fit && let Some(Ok(body)) = Body::parse(type_id, input, version) {
+        && (O::NEEDS_VALUE || matches!(dry_run(), Some(Ok(()))));
+    if may_fit && let Some(Ok(())) = Body::parse(type_id, input, version, &mut fragment.body) {
         let padding = nested(input, &path!["layout", "padding"], Role::Layout, rest)?;
-        return Ok((body, Padding::of(padding, whole.len() - padding.len())));
+        fragment.padding = Padding::of(padding, whole.len() - padding.len());
+        return Ok(());
     }
     input.input = whole;
-    Ok((Opaque::parse(type_id, input)?.into(), Padding::default()))
+    fragment.body = Opaque::parse(type_id, input)?.into();
+    Ok(())
 }

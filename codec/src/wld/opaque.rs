@@ -77,7 +77,8 @@ impl Opaque {
         if is_tanarus_vertices(self.type_id, &body) {
             return Reason::OtherGame("Tanarus's list of world vertices");
         }
-        match Body::parse(self.type_id, &mut open(&body, FRAME_LEN, Silent), version) {
+        let (input, scratch) = (&mut open(&body, FRAME_LEN, Silent), &mut Self::default().into());
+        match Body::parse(self.type_id, input, version, scratch) {
             Some(Err(_)) if is_krondor_bitmap(self.type_id, &body) => {
                 Reason::OtherGame("Return to Krondor's bitmap record")
             }
