@@ -19,6 +19,7 @@
 mod decode;
 mod edit;
 mod encode;
+mod flags;
 #[cfg(feature = "json")]
 mod json;
 mod primitives;

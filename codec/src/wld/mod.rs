@@ -24,6 +24,7 @@ mod coded;
 mod decode;
 mod edit;
 mod encode;
+mod flags;
 mod fragment;
 #[cfg(feature = "json")]
 mod json;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Mesh, MeshOp, PackedFrame, Pitch, Region, VertexAnimation};
+use super::{FloatMesh, Mesh, MeshOp, PackedFrame, Pitch, Region, VertexAnimation};
 use crate::Vec3;
 
 /// `packed / 2^scale`. A scale wider than any shift gives zeros.
@@ -11,13 +11,14 @@ fn scaled(packed: [i16; 3], scale: u16) -> Vec3 {
     packed.map(|value| f32::from(value) * unit)
 }
 
+fn moved(point: Vec3, offset: Vec3) -> Vec3 {
+    std::array::from_fn(|axis| point[axis] + offset[axis])
+}
+
 impl Mesh {
     /// The vertices: `center + packed / 2^scale`. Z is up.
     pub fn decoded_positions(&self) -> impl ExactSizeIterator<Item = Vec3> {
-        self.positions.iter().map(|&packed| {
-            let offset = scaled(packed, self.scale);
-            std::array::from_fn(|axis| self.center[axis] + offset[axis])
-        })
+        self.positions.iter().map(|&packed| moved(self.center, scaled(packed, self.scale)))
     }
 
     /// The texture coordinates, from whichever list this version has.
@@ -29,6 +30,25 @@ impl Mesh {
     /// The normals: `packed / 127`.
     pub fn decoded_normals(&self) -> impl ExactSizeIterator<Item = Vec3> {
         self.normals.iter().map(|normal| normal.map(|value| f32::from(value) / 127.0))
+    }
+}
+
+impl FloatMesh {
+    /// The vertices: `center + position`. Z is up.
+    ///
+    /// That they count from the centre rests on 7 of 8 real meshes, whose radius is the length of
+    /// their longest stored position. The eighth has a centre of zeros.
+    ///
+    /// ```
+    /// use worldcodec::wld::FloatMesh;
+    ///
+    /// let mut mesh = FloatMesh::default();
+    /// mesh.center = [10.0, 20.0, 30.0];
+    /// mesh.positions.push([1.0, -2.0, 0.5]);
+    /// assert_eq!(mesh.decoded_positions().next(), Some([11.0, 18.0, 30.5]));
+    /// ```
+    pub fn decoded_positions(&self) -> impl ExactSizeIterator<Item = Vec3> {
+        self.positions.iter().map(|&position| moved(self.center, position))
     }
 }
 
@@ -68,7 +88,7 @@ impl PackedFrame {
 impl Pitch {
     /// Whether bit 31 of the heading count is set, which quail reads as a top or bottom view.
     pub fn is_top_or_bottom(&self) -> bool {
-        self.heading_word >> 31 == 1
+        self.heading_word & Self::TOP_OR_BOTTOM != 0
     }
 }
 
@@ -77,7 +97,7 @@ impl Region {
     /// no such list, or it has Tanarus's coding (flag 0x20), which is unknown.
     pub fn visible_regions(&self, list: usize) -> Option<impl Iterator<Item = u32>> {
         let list = self.visibility_lists.get(list)?;
-        if list.runs.is_none() && self.flags & 0x20 != 0 {
+        if list.runs.is_none() && self.flags & Self::WORD_CODED_VISIBILITY != 0 {
             return None;
         }
         let by_runs = visible_runs(list.runs.as_deref().unwrap_or_default()).flatten();

@@ -128,3 +128,9 @@ fn booleans_and_padding_compare_by_meaning() {
     assert_eq!((Bool8::from(true).0, Bool8::from(false).0), (1, 0));
     assert_eq!(Padding([0xCD; 2]), Padding::default());
 }
+
+#[test]
+fn a_lights_flag_bits_have_their_documented_values() {
+    use worldcodec::scn::Light;
+    assert_eq!([Light::LIGHTS_MODELS, Light::LIGHTS_WORLD], [0x1, 0x2]);
+}

@@ -7,6 +7,7 @@ mod byte_map;
 mod corpus;
 mod derived;
 mod editing;
+mod flags;
 mod json;
 mod opaque;
 mod records;

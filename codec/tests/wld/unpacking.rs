@@ -1,6 +1,6 @@
 //! The meaning of packed data.
 
-use worldcodec::wld::{Mesh, MeshOp, PackedFrame, Pitch, Region, VertexAnimation};
+use worldcodec::wld::{FloatMesh, Mesh, MeshOp, PackedFrame, Pitch, Region, VertexAnimation};
 
 use crate::builder::{File, le, region, with_word};
 use crate::support::{made, read, record};
@@ -17,6 +17,16 @@ fn mesh_positions() {
     assert_eq!(positions(0), [[42.0, -68.0, 1.5], [-32758.0, -20.0, 32767.5]]);
     assert_eq!(positions(3), [[14.0, -26.0, 0.625], [-4086.0, -20.0, 4096.375]]);
     assert_eq!(positions(u16::MAX), [[10.0, -20.0, 0.5]; 2]);
+}
+
+#[test]
+fn a_float_meshs_positions_count_from_its_centre() {
+    let mesh = made(|mesh: &mut FloatMesh| {
+        mesh.center = [10.0, -20.0, 0.5];
+        mesh.positions = vec![[0.0; 3], [1.5, 2.5, -4.0]];
+    });
+    let expected = [[10.0, -20.0, 0.5], [11.5, -17.5, -3.5]];
+    assert_eq!(mesh.decoded_positions().collect::<Vec<_>>(), expected);
 }
 
 #[test]
