@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::spelling::HEADER_LEN;
 use super::{Expansion, Wdl};
 use crate::core::byte_map::Observer;
 use crate::core::error::{Advice, Error, Result, error};
@@ -150,8 +151,15 @@ impl Chunk {
         self >= Self::Mare
     }
 
+    #[inline]
     pub(super) fn id_bytes(self) -> [u8; 4] {
         Plain::get(self.id().as_bytes())
+    }
+
+    /// The id and size that stand ahead of a payload of `len` bytes.
+    #[inline]
+    pub(super) fn header(self, len: usize) -> [u8; HEADER_LEN] {
+        header(self.id_bytes(), len)
     }
 
     /// The error for filling this chunk in a map of an expansion that lacks it.
@@ -168,6 +176,13 @@ impl Chunk {
     }
 }
 
+#[inline]
+pub(super) fn header(id: [u8; 4], len: usize) -> [u8; HEADER_LEN] {
+    let mut header = [0; HEADER_LEN];
+    [u32::from_be_bytes(id), len as u32].put(&mut header);
+    header
+}
+
 impl fmt::Display for Chunk {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.id())
@@ -180,6 +195,14 @@ pub(super) struct ChunkSet(u32);
 impl ChunkSet {
     pub(super) fn contains(self, chunk: Chunk) -> bool {
         self.0 >> chunk as u32 & 1 == 1
+    }
+
+    pub(super) fn with(self, chunk: Chunk, is_in: bool) -> Self {
+        Self(self.0 | u32::from(is_in) << chunk as u32)
+    }
+
+    pub(super) fn is_within(self, other: Self) -> bool {
+        self.0 & !other.0 == 0
     }
 
     /// Says whether the chunk is new to the set.

@@ -5,10 +5,9 @@ use winnow::binary::{le_u32, length_take};
 use winnow::error::EmptyError;
 
 use super::chunk::{Chunk, ChunkSet, records};
-use super::records::wmo_flags;
 use super::spelling::{HEADER_LEN, Piece};
 use super::tile::Slot;
-use super::{Expansion, Tile, UnknownChunk, Wdl, rules};
+use super::{Expansion, Tile, UnknownChunk, Wdl, WmoPlacement, rules, usual_tile};
 use crate::Name;
 use crate::core::byte_map::{Observer, Role};
 use crate::core::error::{Result, error};
@@ -20,27 +19,26 @@ use crate::core::pool::Pool;
 use crate::core::text::quoted;
 use crate::core::wire::Wire;
 
-/// A chunk as the first pass sees it.
-struct Frame<'a> {
-    offset: usize,
-    id: [u8; 4],
-    payload: &'a [u8],
-}
-
 /// How many headers of zeros `bytes` start with. Noggit's maps end in thousands.
 fn zero_headers(bytes: &[u8]) -> usize {
-    bytes.as_chunks().0.iter().take_while(|&&header| u64::from_ne_bytes(header) == 0).count()
+    fn zero_blocks<const LEN: usize>(bytes: &[u8]) -> usize {
+        bytes.as_chunks().0.iter().take_while(|&&block| block == [0; LEN]).count() * LEN
+    }
+    let roughly = zero_blocks::<{ 4 * HEADER_LEN }>(bytes);
+    (roughly + zero_blocks::<HEADER_LEN>(&bytes[roughly..])) / HEADER_LEN
 }
 
-/// The whole chunks at the start of `bytes`, without any zeros between them.
-fn frames(bytes: &[u8]) -> impl Iterator<Item = Frame<'_>> {
-    let mut remaining = bytes;
+/// The id and payload of the chunk that `bytes` start with, if it is whole.
+fn frame(mut bytes: &[u8]) -> Option<([u8; 4], &[u8])> {
+    (le_u32::<_, EmptyError>.map(u32::to_be_bytes), length_take(le_u32)).parse_next(&mut bytes).ok()
+}
+
+/// The ids of the whole chunks at the start of `bytes`.
+fn ids(mut bytes: &[u8]) -> impl Iterator<Item = [u8; 4]> {
     std::iter::from_fn(move || {
-        remaining = &remaining[zero_headers(remaining) * HEADER_LEN..];
-        let offset = bytes.len() - remaining.len();
-        let mut frame = (le_u32::<_, EmptyError>.map(u32::to_be_bytes), length_take(le_u32));
-        let (id, payload) = frame.parse_next(&mut remaining).ok()?;
-        Some(Frame { offset, id, payload })
+        let (id, payload) = frame(bytes)?;
+        bytes = &bytes[HEADER_LEN + payload.len()..];
+        Some(id)
     })
 }
 
@@ -53,7 +51,7 @@ pub(super) fn recognizes(bytes: &[u8]) -> bool {
     let is_ours = |id| Chunk::from_id(id).is_some();
     let first_len = bytes.get(4..HEADER_LEN).map(|size| u32::get(size) as usize);
     let second = first_len.and_then(|len| id_at(bytes, len.checked_add(HEADER_LEN)?));
-    let has_table = frames(bytes).any(|frame| frame.id == Chunk::Maof.id_bytes());
+    let has_table = ids(bytes).any(|id| id == Chunk::Maof.id_bytes());
     has_table || (id_at(bytes, 0).is_some_and(is_ours) && second.is_none_or(is_ours))
 }
 
@@ -77,23 +75,34 @@ struct Survey<'a> {
 impl<'a> Survey<'a> {
     fn of(bytes: &'a [u8]) -> Self {
         let mut survey = Self::default();
-        for Frame { offset, id, payload } in frames(bytes) {
-            survey.content_end = offset + HEADER_LEN + payload.len();
+        loop {
+            survey.usual_tiles(bytes);
+            let zeros = zero_headers(&bytes[survey.content_end..]) * HEADER_LEN;
+            survey.end = survey.content_end + zeros;
+            let Some((id, payload)) = frame(&bytes[survey.end..]) else { break };
+            survey.content_end = survey.end + HEADER_LEN + payload.len();
             let Some(chunk) = Chunk::from_id(id) else { continue };
             match (chunk, survey.present.insert(chunk)) {
-                (Chunk::Mare, _) => survey.heights.push(offset as u32),
+                (Chunk::Mare, _) => survey.heights.push(survey.end as u32),
                 (Chunk::Maof, true) => survey.table = payload,
                 (Chunk::Mwmo, true) => survey.paths = payload,
                 _ => {}
             }
         }
-        survey.end = survey.content_end + zero_headers(&bytes[survey.content_end..]) * HEADER_LEN;
         survey.is_cut_short = bytes.len() - survey.end >= HEADER_LEN;
         // A tile that the file is cut inside is still that tile, and the error should say so.
         if survey.is_cut_short && id_at(bytes, survey.end) == Some(Chunk::Mare.id_bytes()) {
             survey.heights.push(survey.end as u32);
         }
         survey
+    }
+
+    fn usual_tiles(&mut self, bytes: &[u8]) {
+        let (start, count) =
+            (self.content_end, usual_tile::run(&bytes[self.content_end..]).count());
+        self.heights.extend((0..count).map(|index| (start + index * usual_tile::LEN) as u32));
+        self.present = self.present.with(Chunk::Mare, count > 0).with(Chunk::Maho, count > 0);
+        self.content_end += count * usual_tile::LEN;
     }
 
     /// The first expansion that has every chunk, leaving aside any that later ones dropped.
@@ -111,8 +120,9 @@ type Owner = Option<(Slot, usize)>;
 fn pair(survey: &Survey<'_>, map: &mut Wdl) -> Vec<Owner> {
     let mut owners = vec![None; survey.heights.len()];
     let mut expected = 0;
-    let offsets = Slot::all().zip(survey.table.chunks_exact(4).map(u32::get));
-    for (slot, offset) in offsets.filter(|&(_, offset)| offset != 0) {
+    map.tiles.slots.reserve(survey.heights.len().min(Slot::COUNT));
+    for (slot, &raw) in Slot::all().zip(survey.table.as_chunks().0) {
+        let offset @ 1.. = u32::from_le_bytes(raw) else { continue };
         let is_next = survey.heights.get(expected) == Some(&offset);
         let Ok(index) =
             (if is_next { Ok(expected) } else { survey.heights.binary_search(&offset) })
@@ -139,7 +149,7 @@ pub(super) fn file<O: Observer>(
     let mut map = Wdl::new(expansion.unwrap_or_else(|| survey.earliest_expansion()));
     (map.spelling.paths, map.spelling.unterminated_path) = Pool::from_block(survey.paths.to_vec());
     let owners = pair(&survey, &mut map);
-    map.tiles.values.resize_with(map.tiles.slots.len(), Tile::default);
+    map.tiles.values.reserve_exact(map.tiles.slots.len());
     map.spelling.order.reserve(2 * owners.len() + Chunk::ALL.len());
 
     let mut reader =
@@ -147,7 +157,9 @@ pub(super) fn file<O: Observer>(
     let input = &mut input::open(bytes, 0, observer);
     // A chunk that runs past the end is read like any other, to fail with its own name.
     while offset(input) < survey.content_end || survey.is_cut_short {
-        reader.chunk(input)?;
+        if !reader.usual_tiles(input) {
+            reader.chunk(input)?;
+        }
     }
     let Reader { mut map, singles, .. } = reader;
     if !singles.contains(Chunk::Maof) {
@@ -163,6 +175,7 @@ pub(super) fn file<O: Observer>(
     tail(input, survey.end, &mut map)?;
 
     map.spelling.chunks = Some(singles);
+    map.tiles.values.resize_with(map.tiles.slots.len(), Tile::default);
     for &(sharer, owner) in &map.spelling.shared {
         if let (Some(sharer), Some(owner)) = (map.tiles.position(sharer), map.tiles.position(owner))
         {
@@ -177,7 +190,7 @@ pub(super) fn file<O: Observer>(
 
 /// A map of one building keeps the old chunks from Legion on, and only this flag tells.
 fn places_by_file_id(map: &Wdl) -> bool {
-    map.wmo_placements.iter().any(|placement| placement.flags & wmo_flags::FILE_ID != 0)
+    map.wmo_placements.iter().any(|placement| placement.flags & WmoPlacement::HAS_FILE_ID != 0)
 }
 
 fn tail<O: Observer>(input: &mut Input<'_, O>, chunks_end: usize, map: &mut Wdl) -> Result<()> {
@@ -204,11 +217,37 @@ struct Reader {
 }
 
 impl Reader {
+    /// Reads the usual tiles that come next in slot order, each in one step, unless the observer
+    /// wants to hear of their fields. Says whether there was one.
+    fn usual_tiles<O: Observer>(&mut self, input: &mut Input<'_, O>) -> bool {
+        let Wdl { tiles, spelling, expansion, .. } = &mut self.map;
+        if !Chunk::Maho.exists_in(*expansion)
+            || input.state.observer.wants(offset(input), input.input.len())
+        {
+            return false;
+        }
+        let first = tiles.values.len();
+        let owners = self.owners.as_slice().iter().zip(first..);
+        let in_order = owners.take_while(|&(owner, next)| owner.is_some_and(|(_, at)| at == next));
+        let count = usual_tile::run(input.input).zip(in_order).count();
+        let Some(last) = count.checked_sub(1) else { return false };
+
+        let (run, after) = input.input.split_at(count * usual_tile::LEN);
+        tiles.values.extend(run.as_chunks().0.iter().map(usual_tile::read));
+        let pieces = |&slot| [Piece::Tile(Chunk::Mare, slot), Piece::Tile(Chunk::Maho, slot)];
+        spelling.order.extend(tiles.slots[first..][..count].iter().flat_map(pieces));
+        (input.input, self.open) = (after, self.owners.nth(last).flatten());
+        true
+    }
+
     fn chunk<O: Observer>(&mut self, input: &mut Input<'_, O>) -> Result<()> {
         let zero_headers = zero_headers(input.input);
         let live = id_at(input.input, 0).and_then(|id| Chunk::live(id, self.map.expansion));
         if live == Some(Chunk::Mare) {
             self.open = self.owners.next().flatten();
+            let needed = self.open.map_or(0, |(_, position)| position + 1);
+            let tiles = &mut self.map.tiles.values;
+            tiles.resize_with(tiles.len().max(needed), Tile::default);
         }
         let has =
             |position: usize, mask| self.map.tiles.values[position].payload_len(mask).is_some();

@@ -1,9 +1,9 @@
 //! A map to bytes: size the plan, write it, then stamp MAOF from where the tiles landed.
 
-use super::chunk::Chunk;
-use super::spelling::{HEADER_LEN, Piece};
+use super::chunk::{Chunk, ChunkSet, header};
+use super::spelling::{HEADER_LEN, Piece, Plan};
 use super::tile::Slot;
-use super::{Tile, Wdl};
+use super::{Tile, UnknownChunk, Wdl};
 use crate::core::error::{Result, error};
 use crate::core::name::Repr;
 use crate::core::path::path;
@@ -21,24 +21,10 @@ struct Paths {
     offsets: Vec<u32>,
 }
 
-/// A chunk's content, looked up once for both passes.
-enum Payload<'a> {
-    Bytes([u8; 4], &'a [u8]),
-    Words(Chunk, &'a [u32]),
-    List(Chunk, &'a dyn super::chunk::List),
-    Tile(Chunk, Slot, &'a Tile),
-    /// MAOF, which is stamped last.
-    Table,
-    Zeros(u32),
-}
-
 pub(super) fn file(map: &Wdl) -> Result<Written> {
     check_encodable(map)?;
     let (plan, paths) = (map.plan(), paths(map)?);
-    let payloads = payloads(map, &plan.pieces, &paths)
-        .ok_or_else(|| error!(Unencodable, "the layout names a chunk that the map lacks"))?;
-    let tail = u64::from(plan.zero_tail) + map.spelling.trailing.len() as u64;
-    let size = payloads.iter().map(Payload::chunk_len).sum::<u64>() + tail;
+    let size = file_len(map, &plan, &paths);
     if size > u32::MAX.into() {
         return Err(error!(
             Unencodable,
@@ -46,24 +32,23 @@ pub(super) fn file(map: &Wdl) -> Result<Written> {
         ));
     }
 
-    let mut bytes = vec![0; size as usize];
-    let mut tile_offsets = vec![0; Slot::COUNT];
-    let (mut start, mut table_at, mut heights_at) = (0, 0, Vec::new());
-    for payload in &payloads {
-        match *payload {
-            Payload::Table => table_at = start + HEADER_LEN,
-            Payload::Tile(Chunk::Mare, slot, _) => tile_offsets[slot.index()] = start as u32,
-            _ => {}
-        }
-        if !plan.dangling.is_empty() && payload.id() == Chunk::Mare.id_bytes() {
-            heights_at.push(start as u32);
-        }
-        let len = payload.chunk_len() as usize;
-        payload.put(&mut bytes[start..][..len]);
-        start += len;
-    }
-    bytes[start + plan.zero_tail as usize..].copy_from_slice(&map.spelling.trailing);
+    let mut writer = Writer {
+        bytes: Vec::with_capacity(size as usize),
+        tile_offsets: vec![0; Slot::COUNT],
+        table_at: 0,
+        stray_heights: Vec::new(),
+    };
+    writer
+        .pieces(map, &plan.pieces, &paths)
+        .ok_or_else(|| error!(Unencodable, "the layout names a chunk that the map lacks"))?;
+    writer.zeros(plan.zero_tail as usize);
+    let Writer { mut bytes, mut tile_offsets, table_at, stray_heights: mut heights_at } = writer;
+    bytes.extend_from_slice(&map.spelling.trailing);
 
+    if !plan.dangling.is_empty() {
+        heights_at.extend(tile_offsets.iter().filter(|&&offset| offset != 0));
+        heights_at.sort_unstable();
+    }
     for &(sharer, owner) in plan.shared {
         tile_offsets[sharer.index()] = tile_offsets[owner.index()];
     }
@@ -85,8 +70,12 @@ fn check_encodable(map: &Wdl) -> Result<()> {
     {
         return Err(chunk.missing_in(expansion));
     }
+    let harmless: ChunkSet =
+        [Chunk::Maoe, Chunk::Maho].into_iter().filter(|mask| mask.exists_in(expansion)).collect();
     for (index, tile) in map.tiles.values.iter().enumerate() {
-        tile.check_fits(expansion).map_err(|error| error.under(&path!["tiles", index]))?;
+        if !tile.mask_set().is_within(harmless) {
+            tile.check_fits(expansion).map_err(|error| error.under(&path!["tiles", index]))?;
+        }
     }
     if let Some(index) =
         map.unknown_chunks.iter().position(|chunk| chunk.id == [0; 4] && chunk.data.is_empty())
@@ -125,84 +114,135 @@ fn paths(map: &Wdl) -> Result<Paths> {
     Ok(Paths { block, offsets })
 }
 
-/// `None` if a piece has no content, which planning rules out.
-fn payloads<'a>(map: &'a Wdl, pieces: &[Piece], paths: &'a Paths) -> Option<Vec<Payload<'a>>> {
-    let mut unknown = map.unknown_chunks.iter();
-    // A tile's masks follow its heights, so only the heights need a search.
-    let (mut tile, mut position) = (None, map.tiles.cursor());
-    let mut payloads = Vec::with_capacity(pieces.len());
-    for piece in pieces {
-        payloads.push(match *piece {
-            Piece::Single(chunk @ Chunk::Mver) => {
-                Payload::Words(chunk, std::slice::from_ref(&map.version))
-            }
-            Piece::Single(chunk @ Chunk::Mwmo) => Payload::Bytes(chunk.id_bytes(), &paths.block),
-            Piece::Single(chunk @ Chunk::Mwid) => Payload::Words(chunk, &paths.offsets),
-            Piece::Single(Chunk::Maof) => Payload::Table,
-            Piece::Single(chunk) => Payload::List(chunk, map.list(chunk)?),
-            Piece::Tile(chunk, slot) => {
-                if chunk == Chunk::Mare {
-                    tile = position(slot).map(|index| &map.tiles.values[index]);
-                }
-                Payload::Tile(chunk, slot, tile?)
-            }
-            Piece::Unknown => unknown.next().map(|chunk| Payload::Bytes(chunk.id, &chunk.data))?,
-            Piece::Zeros(headers) => Payload::Zeros(headers),
-        });
-    }
-    Some(payloads)
+fn file_len(map: &Wdl, plan: &Plan<'_>, paths: &Paths) -> u64 {
+    let framed = |payload: usize| (HEADER_LEN + payload) as u64;
+    let other_len = |piece: Piece| match piece {
+        Piece::Tile(mask, slot) => {
+            framed(map.tiles.get(slot).and_then(|tile| tile.payload_len(mask)).unwrap_or(0))
+        }
+        Piece::Single(chunk) => framed(single_len(map, chunk, paths)),
+        // A plan has each unknown chunk once, so they are added up below.
+        Piece::Unknown => 0,
+        Piece::Zeros(headers) => u64::from(headers) * HEADER_LEN as u64,
+    };
+    let piece_len = |&piece: &Piece| match piece {
+        Piece::Tile(Chunk::Mare, _) => framed(Tile::HEIGHTS_LEN),
+        Piece::Tile(Chunk::Maoe | Chunk::Maho, _) => framed(Tile::MASK_LEN),
+        _ => {
+            std::hint::cold_path();
+            other_len(piece)
+        }
+    };
+    let unknown: u64 = map.unknown_chunks.iter().map(|chunk| framed(chunk.data.len())).sum();
+    let tail = u64::from(plan.zero_tail) + map.spelling.trailing.len() as u64;
+    plan.pieces.iter().map(piece_len).sum::<u64>() + unknown + tail
 }
 
-impl Payload<'_> {
-    fn id(&self) -> [u8; 4] {
-        match *self {
-            Self::Bytes(id, _) => id,
-            Self::Words(chunk, _) | Self::List(chunk, _) | Self::Tile(chunk, ..) => {
-                chunk.id_bytes()
+fn single_len(map: &Wdl, chunk: Chunk, paths: &Paths) -> usize {
+    match chunk {
+        Chunk::Mver => u32::SIZE,
+        Chunk::Mwmo => paths.block.len(),
+        Chunk::Mwid => paths.offsets.len() * u32::SIZE,
+        Chunk::Maof => Slot::COUNT * u32::SIZE,
+        list => map.list(list).map_or(0, |list| list.byte_len()),
+    }
+}
+
+/// Appends chunks, and notes where the ones land that MAOF depends on.
+struct Writer {
+    bytes: Vec<u8>,
+    tile_offsets: Vec<u32>,
+    table_at: usize,
+    /// The offsets of the MARE chunks that no slot points at.
+    stray_heights: Vec<u32>,
+}
+
+impl Writer {
+    /// `None` if a piece has no content, which planning rules out.
+    fn pieces(&mut self, map: &Wdl, mut pieces: &[Piece], paths: &Paths) -> Option<()> {
+        let mut unknown = map.unknown_chunks.iter();
+        // A tile's masks follow its heights, so only the heights need a search.
+        let (mut open, mut position) = (None, map.tiles.cursor());
+        while let Some(&piece) = pieces.split_off_first() {
+            match piece {
+                Piece::Tile(Chunk::Mare, slot) => {
+                    let tile = *open.insert(&map.tiles.values[position(slot)?]);
+                    self.tile_offsets[slot.index()] = self.bytes.len() as u32;
+                    put_heights(tile, &mut self.bytes);
+                    // The usual next chunk, without another turn of the loop.
+                    if let [Piece::Tile(Chunk::Maho, _), rest @ ..] = pieces {
+                        self.holes(tile)?;
+                        pieces = rest;
+                    }
+                }
+                Piece::Tile(Chunk::Maho, _) => self.holes(open?)?,
+                Piece::Tile(mask @ Chunk::Maoe, _) => {
+                    self.chunk(mask.id_bytes(), open?.ocean.as_ref()?);
+                }
+                Piece::Tile(mesh, _) => self.chunk(mesh.id_bytes(), open?.occlusion.as_ref()?),
+                Piece::Single(chunk) => self.single(map, chunk, paths)?,
+                Piece::Unknown => {
+                    let UnknownChunk { id, data } = unknown.next()?;
+                    if *id == Chunk::Mare.id_bytes() {
+                        self.stray_heights.push(self.bytes.len() as u32);
+                    }
+                    self.chunk(*id, data);
+                }
+                Piece::Zeros(headers) => _ = self.zeros(headers as usize * HEADER_LEN),
             }
-            Self::Table => Chunk::Maof.id_bytes(),
-            Self::Zeros(_) => [0; 4],
         }
+        Some(())
     }
 
-    /// The size in the file, header included.
-    fn chunk_len(&self) -> u64 {
-        let payload = match *self {
-            Self::Bytes(_, bytes) => bytes.len(),
-            Self::Words(_, words) => words.len() * 4,
-            Self::List(_, list) => list.byte_len(),
-            Self::Tile(chunk, _, tile) => tile.payload_len(chunk).unwrap_or(0),
-            Self::Table => Slot::COUNT * 4,
-            Self::Zeros(headers) => return u64::from(headers) * HEADER_LEN as u64,
-        };
-        (HEADER_LEN + payload) as u64
+    #[inline(always)]
+    fn chunk(&mut self, id: [u8; 4], payload: &[u8]) {
+        self.bytes.extend_from_slice(&header(id, payload.len()));
+        self.bytes.extend_from_slice(payload);
     }
 
-    /// Fills in the chunk's place, which holds zeros.
-    #[inline]
-    fn put(&self, place: &mut [u8]) {
-        let Some((header, payload)) = place.split_first_chunk_mut::<HEADER_LEN>() else { return };
-        match *self {
-            Self::Bytes(_, bytes) => payload.copy_from_slice(bytes),
-            Self::Words(_, words) => u32::put_all(words, payload),
-            Self::List(_, list) => list.put_records(payload),
-            Self::Tile(Chunk::Maho, _, tile) => {
-                tile.holes.iter().for_each(|mask| mask.put(payload))
-            }
-            Self::Tile(Chunk::Maoe, _, tile) => {
-                tile.ocean.iter().for_each(|mask| mask.put(payload))
-            }
-            Self::Tile(Chunk::Maoc, _, tile) => {
-                tile.occlusion.iter().for_each(|mesh| payload.copy_from_slice(mesh))
-            }
-            Self::Tile(_, _, tile) => {
-                let (outer, inner) = payload.split_at_mut(size_of_val(&tile.outer));
-                Plain::put_all(&tile.outer, outer);
-                Plain::put_all(&tile.inner, inner);
-            }
-            Self::Table => {}
-            Self::Zeros(_) => return,
-        }
-        [u32::from_be_bytes(self.id()), payload.len() as u32].put(header);
+    fn zeros(&mut self, len: usize) -> &mut [u8] {
+        let start = self.bytes.len();
+        self.bytes.resize(start + len, 0);
+        &mut self.bytes[start..]
     }
+
+    #[inline(always)]
+    fn holes(&mut self, tile: &Tile) -> Option<()> {
+        let mut payload = [0; Tile::MASK_LEN];
+        tile.holes.as_ref()?.put(&mut payload);
+        self.chunk(Chunk::Maho.id_bytes(), &payload);
+        Some(())
+    }
+
+    fn single(&mut self, map: &Wdl, chunk: Chunk, paths: &Paths) -> Option<()> {
+        let len = single_len(map, chunk, paths);
+        self.bytes.extend_from_slice(&chunk.header(len));
+        let start = self.bytes.len();
+        let payload = self.zeros(len);
+        match chunk {
+            Chunk::Mver => map.version.put(payload),
+            Chunk::Mwmo => payload.copy_from_slice(&paths.block),
+            Chunk::Mwid => u32::put_all(&paths.offsets, payload),
+            Chunk::Maof => self.table_at = start,
+            list => map.list(list)?.put_records(payload),
+        }
+        Some(())
+    }
+}
+
+/// Out of line the compiler knows that the two do not overlap. Each grid then goes by way of its
+/// array in one copy, into room that need not be zeroed first.
+#[inline(never)]
+fn put_heights(tile: &Tile, bytes: &mut Vec<u8>) {
+    #[inline(always)]
+    fn grid<const LEN: usize>(heights: &[i16]) -> [u8; LEN] {
+        let mut bytes = [0; LEN];
+        for (raw, height) in bytes.as_chunks_mut().0.iter_mut().zip(heights) {
+            *raw = height.to_le_bytes();
+        }
+        bytes
+    }
+    bytes.extend_from_slice(&Chunk::Mare.header(Tile::HEIGHTS_LEN));
+    bytes.extend_from_slice(&grid::<{ Tile::OUTER_LEN }>(tile.outer.as_flattened()));
+    bytes.extend_from_slice(&grid::<{ Tile::INNER_LEN }>(tile.inner.as_flattened()));
 }

@@ -4,16 +4,19 @@
 
 mod chunk;
 mod convert;
+pub mod coordinates;
 mod decode;
 mod edit;
 mod encode;
 mod expansion;
+mod flags;
 #[cfg(feature = "json")]
 mod json;
 mod records;
 mod rules;
 mod spelling;
 mod tile;
+mod usual_tile;
 mod validate;
 
 pub use chunk::Chunk;

@@ -163,11 +163,3 @@ pub struct SkySchedule {
     /// When it ends.
     time_end: [u32; 2],
 }
-
-/// Bits of a building's `flags`.
-pub(super) mod wmo_flags {
-    pub(in crate::wdl) const USE_LOD: u16 = 0x2;
-    pub(in crate::wdl) const HAS_SCALE: u16 = 0x4;
-    pub(in crate::wdl) const FILE_ID: u16 = 0x8;
-    pub(in crate::wdl) const SETS_FROM_TILE: u16 = 0x80;
-}

@@ -94,28 +94,36 @@ impl Wdl {
 
     /// The recorded order, with each newly needed chunk and its partners at their canonical places.
     fn replayed(&self) -> Option<Vec<Piece>> {
-        let mut pieces = self.spelling.order.clone();
-        let recorded: ChunkSet = pieces.iter().filter_map(Piece::single).collect();
-        if !recorded.contains(Chunk::Maof) {
+        let recorded = &self.spelling.order;
+        // Most maps still fit the order that they were read in.
+        if let Some(singles) = self.singles_if_read_back_from(recorded)
+            && self.missing_from(singles).next().is_none()
+        {
+            return Some(recorded.clone());
+        }
+        let singles: ChunkSet = recorded.iter().filter_map(Piece::single).collect();
+        if !singles.contains(Chunk::Maof) {
             return None;
         }
-        let missing =
-            Chunk::singles().filter(|&chunk| !recorded.contains(chunk) && self.needs(chunk));
-        for chunk in
-            with_partners(missing.collect()).iter().filter(|&chunk| !recorded.contains(chunk))
-        {
+        let mut pieces = recorded.clone();
+        let added = with_partners(self.missing_from(singles).collect());
+        for chunk in added.iter().filter(|&chunk| !singles.contains(chunk)) {
             let place = pieces.iter().position(|piece| piece.single() > Some(chunk))?;
             pieces.insert(place, Piece::Single(chunk));
         }
-        self.reads_back_from(&pieces).then_some(pieces)
+        self.singles_if_read_back_from(&pieces).map(|_| pieces)
     }
 
-    /// Whether a reader would find exactly this map in `pieces`. A layout can come from JSON, so
-    /// nothing about it is taken on trust.
-    fn reads_back_from(&self, pieces: &[Piece]) -> bool {
+    fn missing_from(&self, singles: ChunkSet) -> impl Iterator<Item = Chunk> {
+        Chunk::singles().filter(move |&chunk| !singles.contains(chunk) && self.needs(chunk))
+    }
+
+    /// The once-only chunks among `pieces`, if a reader would find exactly this map in them. A
+    /// layout can come from JSON, so nothing about it is taken on trust.
+    fn singles_if_read_back_from(&self, mut pieces: &[Piece]) -> Option<ChunkSet> {
         // In MAOF, an offset of 0 means no tile.
         if matches!(pieces.first(), Some(Piece::Tile(..))) {
-            return false;
+            return None;
         }
         let mut singles = ChunkSet::default();
         let mut written = vec![false; self.tiles.slots.len()];
@@ -124,27 +132,37 @@ impl Wdl {
         let mut open: Option<(Slot, ChunkSet, ChunkSet)> = None;
         let is_complete =
             |open: Option<(Slot, _, _)>| open.is_none_or(|(_, all, seen)| all == seen);
-        let follows = pieces.iter().all(|&piece| match piece {
-            Piece::Single(chunk) => chunk.exists_in(self.expansion) && singles.insert(chunk),
-            Piece::Tile(Chunk::Mare, slot) => position(slot).is_some_and(|index| {
-                let next = (slot, self.tiles.values[index].mask_set(), ChunkSet::default());
-                is_complete(open.replace(next)) && !std::mem::replace(&mut written[index], true)
-            }),
-            Piece::Tile(mask, slot) => {
-                open.as_mut().is_some_and(|(owner, _, seen)| *owner == slot && seen.insert(mask))
-            }
-            Piece::Unknown => {
-                unknown.next().is_some_and(|chunk| match Chunk::live(chunk.id, self.expansion) {
+        while let Some(&piece) = pieces.split_off_first() {
+            let follows = match piece {
+                Piece::Tile(Chunk::Mare, slot) => {
+                    let (index, mut seen) = (position(slot)?, ChunkSet::default());
+                    // The usual next chunk, without another turn of the loop.
+                    if let [Piece::Tile(Chunk::Maho, owner), rest @ ..] = pieces
+                        && *owner == slot
+                    {
+                        (seen, pieces) = (seen.with(Chunk::Maho, true), rest);
+                    }
+                    let next = (slot, self.tiles.values[index].mask_set(), seen);
+                    is_complete(open.replace(next)) && !std::mem::replace(&mut written[index], true)
+                }
+                Piece::Tile(mask, slot) => open
+                    .as_mut()
+                    .is_some_and(|(owner, _, seen)| *owner == slot && seen.insert(mask)),
+                Piece::Single(chunk) => chunk.exists_in(self.expansion) && singles.insert(chunk),
+                Piece::Unknown => match Chunk::live(unknown.next()?.id, self.expansion) {
                     None => true,
                     Some(Chunk::Mare) => is_complete(open.take()),
                     Some(mask) if mask.is_per_tile() => {
                         open.is_none_or(|(.., seen)| seen.contains(mask))
                     }
                     Some(single) => singles.contains(single),
-                })
+                },
+                Piece::Zeros(_) => true,
+            };
+            if !follows {
+                return None;
             }
-            Piece::Zeros(_) => true,
-        });
+        }
         let owners = written.clone();
         let still_shared = self.spelling.shared.iter().all(|&(sharer, owner)| {
             self.tiles.position(sharer).zip(self.tiles.position(owner)).is_some_and(
@@ -154,11 +172,8 @@ impl Wdl {
                 },
             )
         });
-        follows
-            && still_shared
-            && is_complete(open)
-            && unknown.len() == 0
-            && !written.contains(&false)
+        let has_all = is_complete(open) && unknown.len() == 0 && !written.contains(&false);
+        (has_all && still_shared).then_some(singles)
     }
 
     /// The canonical order: the once-only chunks, each tile's chunks, then the unknown ones.

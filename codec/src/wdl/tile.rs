@@ -28,7 +28,9 @@ pub struct Tile {
 }
 
 impl Tile {
-    pub(super) const HEIGHTS_LEN: usize = <[[i16; 17]; 17]>::SIZE + <[[i16; 16]; 16]>::SIZE;
+    pub(super) const OUTER_LEN: usize = <[[i16; 17]; 17]>::SIZE;
+    pub(super) const INNER_LEN: usize = <[[i16; 16]; 16]>::SIZE;
+    pub(super) const HEIGHTS_LEN: usize = Self::OUTER_LEN + Self::INNER_LEN;
     pub(super) const MASK_LEN: usize = 32;
 
     /// A flat tile without holes, with an empty hole mask if `expansion` has such masks.
@@ -73,8 +75,12 @@ impl Tile {
         Chunk::MASKS.into_iter().filter(|&mask| self.payload_len(mask).is_some())
     }
 
+    #[inline]
     pub(super) fn mask_set(&self) -> ChunkSet {
-        self.masks().collect()
+        ChunkSet::default()
+            .with(Chunk::Maoc, self.occlusion.is_some())
+            .with(Chunk::Maoe, self.ocean.is_some())
+            .with(Chunk::Maho, self.holes.is_some())
     }
 
     /// Fails if a file of `expansion` has no way to hold this tile.

@@ -185,3 +185,26 @@ fn a_cut_file_is_read_only_if_it_ends_within_a_header_after_the_table() {
         assert_eq!(report.findings[0].rule, rule, "{len}");
     }
 }
+
+#[test]
+fn a_run_of_usual_tiles_reads_the_same_wherever_it_is_broken() {
+    use worldcodec::wdl::Expansion::{Vanilla, Wotlk};
+    let usual = |number| format!("MARE:{number}@{},0 MAHO:{number}", 2 * number);
+    let [first, second, third] = [1, 2, 3].map(usual);
+    for words in [
+        format!("{first} {second} {third}"),
+        format!("{first} {third} {second}"),
+        format!("{first} MARE:9 MAHO:9 {second} {third}"),
+        format!("{first} MAHO:9 {second} zeros:8 {third}"),
+        format!("{first} MARE:2@4,0 XTRA MAHO:2 {third}"),
+        format!("MARE:1@2,0@3,0 MAHO:1 {second} {third}"),
+    ] {
+        let words = format!("MVER MAOF {words}");
+        let (map, without_holes) = (read(Wotlk, &words), read(Vanilla, &words));
+        for number in 1..=3 {
+            assert_eq!(map.tile(2 * number, 0), Some(&tile(number.into())), "{words}");
+            assert_eq!(without_holes.tile(2 * number, 0).unwrap().holes, None, "{words}");
+        }
+        assert_writes(&map, &words);
+    }
+}

@@ -4,8 +4,10 @@
 mod builder;
 mod buildings;
 mod convert;
+mod coordinates;
 mod edits;
 mod expansion;
+mod flags;
 mod json;
 mod layout;
 mod records;

@@ -6,30 +6,13 @@ use super::Step;
 use crate::core::error::{Advice, Result, error};
 use crate::core::path::path;
 use crate::core::plural::counted;
-use crate::wdl::records::wmo_flags::{FILE_ID, HAS_SCALE};
+use crate::wdl::coordinates::{bounds_to_placement, bounds_to_server};
 use crate::wdl::{Extent, LodWmo, WmoPlacement};
 use crate::{Bounds, Listfile};
 
-/// From the map's corner to its centre, in yards, as the client rounds it.
-const HALF_MAP: f32 = 17066.666;
 const UNIT_SCALE: u16 = 1024;
 /// Coordinates move by up to 0.004 on the way there and back, at each end of an edge.
 const RADIUS_TOLERANCE: f32 = 0.01;
-
-/// Two axes flip, so min and max swap on them.
-fn to_server(Bounds { min, max }: Bounds) -> Bounds {
-    Bounds {
-        min: [HALF_MAP - max[2], HALF_MAP - max[0], min[1]],
-        max: [HALF_MAP - min[2], HALF_MAP - min[0], max[1]],
-    }
-}
-
-fn to_placement(Bounds { min, max }: Bounds) -> Bounds {
-    Bounds {
-        min: [HALF_MAP - max[1], min[2], HALF_MAP - max[0]],
-        max: [HALF_MAP - min[1], max[2], HALF_MAP - min[0]],
-    }
-}
 
 /// Blizzard's rule for the radius is unknown. This is MapUpconverter's.
 fn longest_edge(bounds: &Bounds) -> f32 {
@@ -68,7 +51,7 @@ impl<'a> Step<'a> {
     }
 
     fn file_id(&self, placement: &WmoPlacement) -> Result<u32, String> {
-        if placement.flags & FILE_ID != 0 {
+        if placement.flags & WmoPlacement::HAS_FILE_ID != 0 {
             return Ok(placement.name_id);
         }
         let name = self.map.wmo_paths.get(placement.name_id as usize);
@@ -89,7 +72,8 @@ impl<'a> Step<'a> {
                 continue;
             };
             let WmoPlacement { unique_id, position, rotation, doodad_set, name_set, .. } = *old;
-            let (flags, scale, bounds) = (old.flags | FILE_ID, UNIT_SCALE, to_server(old.extents));
+            let (flags, scale, bounds) =
+                (old.flags | WmoPlacement::HAS_FILE_ID, UNIT_SCALE, bounds_to_server(old.extents));
             converted.push((
                 LodWmo {
                     name_id,
@@ -107,7 +91,8 @@ impl<'a> Step<'a> {
         converted.sort_by(|(_, a), (_, b)| b.radius.total_cmp(&a.radius));
         (self.map.lod_wmos, self.map.lod_wmo_extents) = converted.into_iter().unzip();
 
-        let by_path = placements.iter().filter(|placement| placement.flags & FILE_ID == 0);
+        let by_path =
+            placements.iter().filter(|placement| placement.flags & WmoPlacement::HAS_FILE_ID == 0);
         let used: HashSet<_> = by_path.map(|placement| placement.name_id as usize).collect();
         self.drop_paths(
             (0..self.map.wmo_paths.len()).filter(|index| !used.contains(index)).count(),
@@ -143,7 +128,7 @@ impl<'a> Step<'a> {
             (std::mem::take(&mut self.map.lod_wmos), std::mem::take(&mut self.map.lod_wmo_extents));
 
         for (index, placement) in old.into_iter().enumerate() {
-            let name_id = match placement.flags & FILE_ID {
+            let name_id = match placement.flags & WmoPlacement::HAS_FILE_ID {
                 0 => Ok(placement.name_id),
                 _ => self.path_index(placement.name_id, &mut known),
             };
@@ -161,8 +146,10 @@ impl<'a> Step<'a> {
                 scale,
             } = wmo;
             let extent = extents.get(index).ok_or_else(|| "it has no MLMX record".to_owned());
-            let extents =
-                extent.as_ref().map(|extent| to_placement(extent.bounds)).unwrap_or_default();
+            let extents = extent
+                .as_ref()
+                .map(|extent| bounds_to_placement(extent.bounds))
+                .unwrap_or_default();
             let placement = WmoPlacement {
                 name_id,
                 unique_id,
@@ -202,14 +189,14 @@ impl<'a> Step<'a> {
         let Some(name_id) = self.keep(list, index, placement.unique_id, name_id)? else {
             return Ok(());
         };
-        let is_unset = placement.flags & HAS_SCALE == 0 && placement.scale == 0;
+        let is_unset = placement.flags & WmoPlacement::HAS_SCALE == 0 && placement.scale == 0;
         if placement.scale != UNIT_SCALE && !is_unset {
             self.lose(
                 format!("{list}[{index}].scale"),
                 format!("dropped a scale of {}/1024", placement.scale),
             );
         }
-        let flags = placement.flags & !(HAS_SCALE | FILE_ID);
+        let flags = placement.flags & !(WmoPlacement::HAS_SCALE | WmoPlacement::HAS_FILE_ID);
         self.map.wmo_placements.push(WmoPlacement { name_id, flags, scale: 0, ..placement });
         Ok(())
     }

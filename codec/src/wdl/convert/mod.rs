@@ -4,8 +4,7 @@ mod buildings;
 
 use std::fmt;
 
-use super::records::wmo_flags;
-use super::{Chunk, Expansion, Wdl, validate};
+use super::{Chunk, Expansion, Wdl, WmoPlacement, validate};
 use crate::core::plural::counted;
 use crate::{Listfile, Result};
 
@@ -118,10 +117,10 @@ impl Step<'_> {
                 self.drop_list(Chunk::Modf);
                 self.drop_paths(self.map.wmo_paths.len());
             }
-            (Wod, Mop) => self.clear_wmo_flag(wmo_flags::USE_LOD),
+            (Wod, Mop) => self.clear_wmo_flag(WmoPlacement::USE_LOD),
             (Wod, Legion) => self.buildings_to_file_ids()?,
             (Legion, Wod) => self.buildings_to_paths()?,
-            (Shadowlands, Bfa) => self.clear_wmo_flag(wmo_flags::SETS_FROM_TILE),
+            (Shadowlands, Bfa) => self.clear_wmo_flag(WmoPlacement::SETS_FROM_TILE),
             _ => {}
         }
         for chunk in Chunk::ALL.iter().copied().filter(|chunk| !chunk.exists_in(to)) {

@@ -6,11 +6,7 @@ use crate::core::path::{Step, path};
 use crate::core::plural::{counted, there_are};
 use crate::core::repeats::{Repeat, repeats};
 use crate::core::value::{Leaf, Walker};
-use crate::wdl::records::wmo_flags;
-use crate::wdl::{Chunk, Expansion, Wdl, rules};
-
-const DOODAD_HAS_FILE_ID: u16 = 0x40;
-const SKY_OBJECT_HAS_PARAMETERS: u32 = 0x1;
+use crate::wdl::{Chunk, Doodad, Expansion, SkyObject, Wdl, WmoPlacement, rules};
 
 pub(super) fn check(map: &Wdl, findings: &mut Findings) {
     paths(map, findings);
@@ -46,7 +42,7 @@ fn wmo_placements(map: &Wdl, findings: &mut Findings) {
     for (index, placement) in map.wmo_placements.iter().enumerate() {
         let place = |field: &'static str| path!["wmo_placements", index, field];
         let (name_id, paths) = (placement.name_id, map.wmo_paths.len());
-        if placement.flags & wmo_flags::FILE_ID == 0 {
+        if placement.flags & WmoPlacement::HAS_FILE_ID == 0 {
             if name_id as usize >= paths {
                 report!(
                     findings,
@@ -75,7 +71,7 @@ fn wmo_placements(map: &Wdl, findings: &mut Findings) {
 fn lod_placements(map: &Wdl, findings: &mut Findings) {
     for (index, doodad) in map.doodads.iter().enumerate() {
         file_id(doodad.name_id, &path!["doodads", index, "name_id"], findings);
-        if doodad.flags & DOODAD_HAS_FILE_ID == 0 {
+        if doodad.flags & Doodad::HAS_FILE_ID == 0 {
             report!(
                 findings,
                 rules::DOODAD_FLAG,
@@ -164,7 +160,7 @@ fn sky(map: &Wdl, findings: &mut Findings) {
     for (index, object) in map.sky_objects.iter().enumerate() {
         file_id(object.file_id, &path!["sky_objects", index, "file_id"], findings);
         let (wanted, len) = (object.params_index as u16, map.sky_parameters.len());
-        if object.flags & SKY_OBJECT_HAS_PARAMETERS != 0 && usize::from(wanted) >= len {
+        if object.flags & SkyObject::HAS_PARAMETERS != 0 && usize::from(wanted) >= len {
             report!(
                 findings,
                 rules::PARAMETER_INDEX,
