@@ -43,24 +43,35 @@ impl Output<'_> {
 #[derive(Default)]
 pub(crate) struct Numbering {
     len: u32,
-    /// Absent while every id equals its position, as in a file that was just read.
-    moved: Option<HashMap<u32, u32>>,
+    /// How many ids at the start equal their positions. In a file that was just read, all do.
+    unmoved: u32,
+    /// The positions of the other ids, or 0. Ids are given out in order, so most are small.
+    small: Vec<u32>,
+    large: HashMap<u32, u32>,
 }
 
 impl Numbering {
     /// Fails with the index of the first id that repeats.
     pub(crate) fn of(ids: impl ExactSizeIterator<Item = u32> + Clone) -> Result<Self, usize> {
-        let len = ids.len() as u32;
-        if ids.clone().eq(1..=len) {
-            return Ok(Self { len, moved: None });
+        let unmoved = ids.clone().zip(1..).take_while(|(id, number)| id == number).count();
+        let small = if unmoved == ids.len() { Vec::new() } else { vec![0; 2 * ids.len()] };
+        let (len, large) = (unmoved as u32, HashMap::new());
+        let mut numbering = Self { len, unmoved: len, small, large };
+        match ids.skip(unmoved).position(|id| !numbering.push(id)) {
+            Some(repeat) => Err(unmoved + repeat),
+            None => Ok(numbering),
         }
-        let mut moved = HashMap::with_capacity(ids.len());
-        for (id, number) in ids.zip(1..) {
-            if moved.insert(id, number).is_some() {
-                return Err(number as usize - 1);
-            }
+    }
+
+    /// Gives `id` the next position. Says whether it is new.
+    pub(crate) fn push(&mut self, id: u32) -> bool {
+        let is_new = self.number(id).is_none();
+        self.len += 1;
+        match self.small.get_mut(id as usize) {
+            Some(number) => *number = self.len,
+            None => _ = self.large.insert(id, self.len),
         }
-        Ok(Self { len, moved: Some(moved) })
+        is_new
     }
 
     pub(crate) fn len(&self) -> u32 {
@@ -69,9 +80,10 @@ impl Numbering {
 
     #[inline]
     pub(crate) fn number(&self, id: u32) -> Option<u32> {
-        match &self.moved {
-            None => (1..=self.len).contains(&id).then_some(id),
-            Some(moved) => moved.get(&id).copied(),
+        if (1..=self.unmoved).contains(&id) {
+            return Some(id);
         }
+        let number = self.small.get(id as usize).or_else(|| self.large.get(&id));
+        number.copied().filter(|&number| number != 0)
     }
 }

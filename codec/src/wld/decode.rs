@@ -54,7 +54,7 @@ pub(super) fn file<O: Observer>(file: &[u8], observer: O) -> Result<Wld> {
     let mut wld = Wld {
         version,
         allow_renumbering: false,
-        fragments,
+        fragments: fragments.into(),
         last_id: fragment_count,
         read_count: Some(fragment_count),
         spelling,

@@ -26,11 +26,7 @@ impl Wld {
 
     /// A fragment's index in [`fragments`](Self::fragments).
     pub fn position(&self, id: FragmentId) -> Option<usize> {
-        let as_read = (id.0 as usize).wrapping_sub(1);
-        match self.fragments.get(as_read) {
-            Some(fragment) if fragment.id == id => Some(as_read),
-            _ => self.fragments.iter().position(|fragment| fragment.id == id),
-        }
+        self.fragments.position(id)
     }
 
     /// The fragment with this id.
@@ -40,18 +36,12 @@ impl Wld {
 
     /// The fragment with this id, to change.
     pub fn get_mut(&mut self, id: FragmentId) -> Option<&mut Fragment> {
-        self.position(id).map(|index| &mut self.fragments[index])
+        self.position(id).map(|index| self.fragments.lend(index))
     }
 
     /// The first fragment with this name. Names need not be unique.
     pub fn find(&self, name: impl AsRef<[u8]>) -> Option<&Fragment> {
-        self.named(name.as_ref()).next()
-    }
-
-    fn named<'a>(&'a self, text: &[u8]) -> impl Iterator<Item = &'a Fragment> {
-        self.fragments
-            .iter()
-            .filter(move |fragment| fragment.name().and_then(Name::as_bytes) == Some(text))
+        self.fragments.get(self.fragments.first_named(&name.as_ref().into(), &[])?)
     }
 
     /// The fragment of this file that a reference leads to. By name, that is the first one of a
@@ -59,9 +49,7 @@ impl Wld {
     pub fn follow<T: Target>(&self, reference: &Ref<T>) -> Option<&Fragment> {
         match &reference.link {
             Link::Id(id) => self.get(*id),
-            Link::Name(name) => {
-                self.named(name.as_bytes()?).find(|found| allows(T::TYPE_IDS, found))
-            }
+            Link::Name(name) => self.fragments.get(self.fragments.first_named(name, T::TYPE_IDS)?),
             _ => None,
         }
     }
@@ -103,7 +91,12 @@ impl Wld {
     fn put(&mut self, index: usize, body: Body) -> FragmentId {
         self.last_id += 1;
         let id = FragmentId(self.last_id);
-        self.fragments.insert(index, Fragment { id, body, padding: Padding::default() });
+        let fragment = Fragment { id, body, padding: Padding::default() };
+        if index == self.fragments.len() {
+            self.fragments.append(fragment);
+        } else {
+            self.fragments.insert(index, fragment);
+        }
         id
     }
 
@@ -201,7 +194,7 @@ impl Wld {
 
     fn unique_name(&self, id: FragmentId) -> Option<Name> {
         let name = self.get(id)?.name()?;
-        (self.named(name.as_bytes()?).count() == 1).then(|| name.clone())
+        (self.fragments.count_named(name) == 1).then(|| name.clone())
     }
 
     pub(super) fn opaque_fragments(&self) -> impl Iterator<Item = (&Fragment, &Opaque)> {
@@ -237,10 +230,6 @@ impl Wld {
         )
         .advising(Advice::AllowRenumbering))
     }
-}
-
-pub(super) fn allows(type_ids: &[u32], fragment: &Fragment) -> bool {
-    type_ids.is_empty() || type_ids.contains(&fragment.body.tag())
 }
 
 /// By type id, so that a region which is kept as bytes counts too.

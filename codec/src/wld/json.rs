@@ -16,7 +16,7 @@ impl JsonRoot for Wld {
             writer.key("allow_renumbering").literal(true);
         }
         writer.key("fragments").list(false, |writer| {
-            for fragment in &self.fragments {
+            for fragment in self.fragments.iter() {
                 writer.item().object(false, |writer| {
                     writer.key("id").literal(fragment.id);
                     writer.key("type").string(fragment.body.type_name());
@@ -33,7 +33,7 @@ impl JsonRoot for Wld {
         wld.allow_renumbering = object.or_default("allow_renumbering")?;
         object.optional("layout", |json| json.keys(|spelling| read_layout(&mut wld, spelling)))?;
         let pool = Some(&wld.spelling.strings);
-        wld.fragments = object.required("fragments", |json| {
+        *wld.fragments = object.required("fragments", |json| {
             json.with_pool(pool).list(|json| json.keys(read_fragment))
         })?;
 

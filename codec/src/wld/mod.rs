@@ -28,6 +28,7 @@ mod flags;
 mod fragment;
 #[cfg(feature = "json")]
 mod json;
+mod list;
 mod opaque;
 mod records;
 mod reference;
@@ -47,6 +48,7 @@ use crate::core::finding::Findings;
 use crate::core::value::Walk;
 use crate::root::{Codec, Failures, common_methods};
 use crate::{ReadOptions, Result, Rule};
+use list::Fragments;
 use spelling::Spelling;
 
 const MAGIC: u32 = 0x5450_3D02;
@@ -61,7 +63,7 @@ pub struct Wld {
     /// Forces the edits that are refused because they may break references that cannot be seen:
     /// renumbering a file that has an [`Opaque`] fragment, and inserting or removing a [`Region`].
     pub allow_renumbering: bool,
-    fragments: Vec<Fragment>,
+    fragments: Fragments,
     /// The highest id given out so far.
     last_id: u32,
     /// How many fragments were read, if that is known. Only those have a number to keep.
@@ -80,7 +82,7 @@ impl Wld {
         Self {
             version: Self::OLD_VERSION,
             allow_renumbering: false,
-            fragments: Vec::new(),
+            fragments: Fragments::default(),
             last_id: 0,
             read_count: None,
             spelling: Spelling::default(),

@@ -9,6 +9,7 @@ mod derived;
 mod editing;
 mod flags;
 mod json;
+mod lookups;
 mod opaque;
 mod records;
 mod rules;

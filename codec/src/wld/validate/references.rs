@@ -6,7 +6,7 @@ use crate::core::finding::{Findings, report};
 use crate::core::path::{Step, path};
 use crate::core::repeats::{Repeat, repeats};
 use crate::core::value::{Leaf, Walker};
-use crate::wld::edit::allows;
+use crate::wld::list::allows;
 use crate::wld::reference::Reference;
 use crate::wld::{Body, Link, rules};
 
@@ -21,7 +21,7 @@ pub(super) fn check(graph: &Graph<'_>, findings: &mut Findings) {
             _ => {}
         }
     };
-    Walker::references(&mut visit).descend(&path!["fragments"], &graph.wld.fragments);
+    Walker::references(&mut visit).descend(&path!["fragments"], &*graph.wld.fragments);
     duplicate_names(graph, findings);
 }
 
