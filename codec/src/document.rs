@@ -4,9 +4,12 @@ use std::{fmt, str::FromStr};
 
 use crate::core::error::error;
 #[cfg(feature = "json")]
-use crate::core::json;
+use crate::json;
 use crate::lookalikes::not_a;
 use crate::root::{self, Codec};
+use crate::tree::edit::sealed::Sealed;
+use crate::tree::node::{Part, Typed};
+use crate::tree::{Tree, Type, Value};
 use crate::{Detail, Error, Finding, ReadOptions, Result, Rule, Span};
 
 /// Registers the formats. They are tried in this order, so one with a magic number goes first.
@@ -20,7 +23,7 @@ macro_rules! formats {
         }
 
         /// A decoded file of any format.
-        #[derive(Clone, Debug)]
+        #[derive(Clone, Debug, PartialEq, Eq)]
         #[non_exhaustive]
         #[allow(clippy::large_enum_variant, reason = "there is one for each file")]
         pub enum Document {
@@ -93,6 +96,11 @@ impl Format {
     /// The rules under which this format's files are reported.
     pub fn rules(self) -> &'static [&'static Rule] {
         for_format!(self, Root => Root::RULES)
+    }
+
+    /// The type of the [`tree`](crate::tree) of this format's files.
+    pub fn tree_type(self) -> &'static Type {
+        for_format!(self, Root => Root::TYPE)
     }
 
     pub(crate) fn of(bytes: &[u8], options: &ReadOptions) -> Result<Self> {
@@ -184,11 +192,33 @@ impl Document {
     /// Reads the JSON form of any format.
     #[cfg(feature = "json")]
     pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self> {
-        json::read_document(json.as_ref(), |name, object| {
-            let format: Format =
-                name.parse().map_err(|cause| error!(Json, "{cause}").within("format"))?;
-            for_format!(format, Root => json::read_root::<Root>(name, object).map(Self::from))
-        })
+        json::read_document(json.as_ref())
+    }
+}
+
+#[cfg(feature = "json")]
+impl json::FromDocument for Document {
+    fn read<'de, A: serde::de::MapAccess<'de>>(
+        opened: json::Opened<'_, 'de, A>,
+    ) -> Result<Self, A::Error> {
+        match opened.format.parse::<Format>() {
+            Ok(format) => {
+                for_format!(format, Root => <Root as json::FromDocument>::read(opened).map(Self::from))
+            }
+            Err(cause) => opened.refuse(cause),
+        }
+    }
+}
+
+impl Tree for Document {
+    fn tree(&self) -> Value<'_> {
+        for_root!(self, root => root.tree())
+    }
+}
+
+impl Sealed for Document {
+    fn part(&mut self) -> &mut dyn Part {
+        for_root!(self, root => root)
     }
 }
 

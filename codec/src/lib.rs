@@ -21,12 +21,14 @@
 //! # Ok::<(), worldcodec::Error>(())
 //! ```
 //!
-//! For a file of any format, start at [`Document`], [`check`] and [`explain`].
+//! For a file of any format, start at [`Document`], [`check`] and [`explain`]. The [`tree`] shows
+//! any of them, and any record, as one type.
 //!
 //! # Features
 //!
 //! | Feature | Adds |
 //! |---|---|
+//! | `diff` (default) | What differs between two files, by meaning |
 //! | `json` (default) | `to_json` and `from_json` |
 //! | `storage` (default) | PFS and MPQ archives, the gateway and the project overlay |
 //! | `render` | A picture of any file, as a PNG |
@@ -35,8 +37,12 @@
 
 mod check;
 mod core;
+#[cfg(feature = "diff")]
+pub mod diff;
 mod document;
 mod encoding;
+#[cfg(feature = "json")]
+mod json;
 mod listfile;
 mod lookalikes;
 mod options;
@@ -46,6 +52,7 @@ mod root;
 pub mod scn;
 #[cfg(feature = "storage")]
 pub mod storage;
+pub mod tree;
 pub mod wdl;
 pub mod wld;
 
@@ -61,10 +68,3 @@ pub use crate::document::{Document, Format, explain};
 pub use crate::encoding::decode_text;
 pub use crate::listfile::Listfile;
 pub use crate::options::ReadOptions;
-
-/// For `worldcodec-conformance` alone, which pins this exact version. Anything here may change.
-#[cfg(feature = "unstable-internals")]
-#[doc(hidden)]
-pub mod internals {
-    pub use crate::core::generate::{Dice, Generate, Row, Shape};
-}

@@ -7,7 +7,7 @@ use crate::core::finding::{Finding, Findings, Rule};
 use crate::core::limits::check_size;
 use crate::lookalikes::not_a;
 
-pub(crate) trait Codec: Sized {
+pub(crate) trait Codec: crate::tree::node::Root {
     /// The name in JSON, in rule ids and in the adapter protocol; also the file extension.
     const NAME: &'static str;
     const RULES: &'static [&'static Rule];
@@ -29,8 +29,6 @@ pub(crate) trait Codec: Sized {
     }
 
     fn count_opaque_bytes(&self) -> u64;
-
-    fn forget_all_spelling(&mut self);
 }
 
 /// The rules under which a format reports a failure to read or write.
@@ -154,7 +152,7 @@ macro_rules! common_methods {
             /// Forgets how the file was spelt, so that it encodes to the canonical file of the
             /// same meaning. This is what deleting every `layout` key from the JSON form does.
             pub fn reset_layout(&mut self) {
-                $crate::root::Codec::forget_all_spelling(self);
+                $crate::tree::node::Node::forget_spelling(self);
             }
 
             /// Reads the file that `key` names: from the overlay if it is there, else from the client.
@@ -180,13 +178,13 @@ macro_rules! common_methods {
             /// The JSON form.
             #[cfg(feature = "json")]
             pub fn to_json(&self) -> String {
-                $crate::core::json::to_string(self)
+                $crate::json::to_string(self)
             }
 
             /// Reads the JSON form, in UTF-8 or UTF-16. An unknown key is an error with its path.
             #[cfg(feature = "json")]
             pub fn from_json(json: impl AsRef<[u8]>) -> $crate::Result<Self> {
-                $crate::core::json::read_document(json.as_ref(), $crate::core::json::read_root)
+                $crate::json::read_document(json.as_ref())
             }
         }
     };

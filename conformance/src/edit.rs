@@ -1,11 +1,11 @@
 //! Edits as data, so that they can be generated, stored and sent to an adapter.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-use worldcodec::scn::{self, BehaviourKind, Scn};
-use worldcodec::wdl::{Expansion, Tile, Wdl};
-use worldcodec::wld::{self, FragmentId, Wld};
-use worldcodec::{Document, Error, ErrorKind, Result};
+use serde_json::Value;
+use worldcodec::scn::BehaviourKind;
+use worldcodec::tree::{self, FromTree, Tree, Type};
+use worldcodec::wld::{Fragment, FragmentId};
+use worldcodec::{Document, Error, ErrorKind, Name, Result, Text};
 
 /// One change to a file. Records are given in the JSON form.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,10 @@ use worldcodec::{Document, Error, ErrorKind, Result};
 pub enum Edit {
     /// Any format: replaces the value at a path into the JSON form, such as `tiles[0].outer[3][4]`.
     Set { path: String, value: Value },
+    /// Any format: puts an item into a list, where the path ends in the index that it is to have.
+    Insert { path: String, value: Value },
+    /// Any format: takes the item at a path out of its list.
+    Remove { path: String },
     /// WDL: adds a tile, which has its own `x` and `y`.
     InsertTile { tile: Value },
     /// WDL: removes the tile at (`x`, `y`).
@@ -46,14 +50,18 @@ impl Edit {
     pub fn apply(&self, document: &mut Document) -> Result<()> {
         match (self, document) {
             (Self::Set { path, value }, document) => {
-                let mut tree = crate::tree::of(document);
-                *crate::tree::get_mut(&mut tree, path).ok_or_else(|| missing(path))? =
-                    value.clone();
-                *document = Document::from_json(tree.to_string())?;
+                let value = typed(&document.tree().type_at(path)?, value)?;
+                document.set_at(path, value)?;
             }
+            (Self::Insert { path, value }, document) => {
+                let item = typed(&document.tree().type_at(path)?, value)?;
+                document.insert_at(path, item)?;
+            }
+            (Self::Remove { path }, document) => document.remove_at(path)?,
             (Self::InsertTile { tile }, Document::Wdl(map)) => {
-                let ((x, y), tile) = read_tile(map.expansion(), tile)?;
-                map.insert_tile(x, y, tile)?;
+                let tile = typed(&map.tree().type_at("tiles[0]")?, tile)?;
+                let [x, y] = ["x", "y"].map(|key| u8::from_tree(&tile.get(key)?));
+                map.insert_tile(x?, y?, FromTree::from_tree(&tile)?)?;
             }
             (&Self::RemoveTile { x, y }, Document::Wdl(map)) => {
                 map.remove_tile(x, y).ok_or_else(|| missing("such tile"))?;
@@ -65,27 +73,22 @@ impl Edit {
                 map.remove_tile(x, y);
             }
             (Self::InsertFragment { index, fragment }, Document::Wld(wld)) => {
-                wld.insert(*index, read_fragment(fragment)?)?;
+                wld.insert(*index, built::<Fragment>(fragment)?.body)?;
             }
             (&Self::RemoveFragment { id }, Document::Wld(wld)) => {
                 wld.remove(FragmentId(id))?;
             }
             (Self::RenameFragment { id, name }, Document::Wld(wld)) => {
-                wld.rename(FragmentId(*id), name.as_str())?
+                wld.rename(FragmentId(*id), Name::from(&*latin1(name)?))?
             }
             (Self::AddModel { model, label, behaviour }, Document::Scn(scene)) => {
-                let model =
-                    read_record("models", model, |list: &mut scn::Models| list.records.pop())?;
-                scene.add_model(model, label.as_str(), behaviour.map(BehaviourKind))?;
+                scene.add_model(built(model)?, latin1(label)?, behaviour.map(BehaviourKind))?;
             }
             (&Self::RemoveModel { id }, Document::Scn(scene)) => {
                 scene.remove_model(id).ok_or_else(|| missing("such model"))?;
             }
             (Self::AddTrigger { trigger, label }, Document::Scn(scene)) => {
-                let trigger = read_record("triggers", trigger, |list: &mut scn::Triggers| {
-                    list.records.pop()
-                })?;
-                scene.add_trigger(trigger, label.as_str())?;
+                scene.add_trigger(built(trigger)?, latin1(label)?)?;
             }
             (&Self::RemoveTrigger { id }, Document::Scn(scene)) => {
                 scene.remove_trigger(id).ok_or_else(|| missing("such trigger"))?;
@@ -98,27 +101,15 @@ impl Edit {
     }
 }
 
-// A lone record is read by wrapping it in a document of its own.
-
-fn read_tile(expansion: Expansion, tile: &Value) -> Result<((u8, u8), Tile)> {
-    let document =
-        json!({"format": "wdl", "schema": 1, "expansion": expansion.name(), "tiles": [tile]});
-    let map = Wdl::from_json(document.to_string())?;
-    map.tiles().next().map(|(place, tile)| (place, tile.clone())).ok_or_else(|| missing("tile"))
+fn typed(ty: &Type, json: &Value) -> Result<tree::Value<'static>> {
+    ty.read_json(&json.to_string())
 }
 
-fn read_fragment(fragment: &Value) -> Result<wld::Body> {
-    let wld =
-        Wld::from_json(json!({"format": "wld", "schema": 1, "fragments": [fragment]}).to_string())?;
-    wld.fragments().first().map(|fragment| fragment.body.clone()).ok_or_else(|| missing("fragment"))
+fn built<T: FromTree>(json: &Value) -> Result<T> {
+    T::from_tree(&typed(T::tree_type(), json)?)
 }
 
-fn read_record<S: Into<scn::Body> + 'static, T>(
-    section: &str,
-    record: &Value,
-    take: impl Fn(&mut S) -> Option<T>,
-) -> Result<T> {
-    let document =
-        json!({"format": "scn", "schema": 1, "sections": [{"type": section, "records": [record]}]});
-    Scn::from_json(document.to_string())?.get_mut().and_then(take).ok_or_else(|| missing("record"))
+/// A string of an edit is one of the JSON form: each character stands for one byte.
+fn latin1(text: &str) -> Result<Text> {
+    built(&text.into())
 }

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use worldcodec::internals::{Generate, Row, Shape};
-use worldcodec::wdl::{self, Chunk, Expansion};
-use worldcodec::{scn, wld};
+use worldcodec::tree::{Declared, Enumeration, Schema, Type};
+use worldcodec::wdl::{Chunk, Expansion};
+use worldcodec::{Format, scn, wld};
 
 const OPEN: &str = "<!-- generated: ";
 const CLOSE: &str = "<!-- end generated -->";
@@ -13,17 +13,15 @@ const CLOSE: &str = "<!-- end generated -->";
 fn block(name: &str) -> Option<String> {
     Some(match name {
         "wdl-chunks" => chunks(),
-        "wdl-records" => records(&shapes(describe_wdl)),
-        "wld-records" => records(&shapes(wld::Body::describe)),
-        "scn-records" => records(&shapes(scn::Body::describe)),
         "wld-types" => {
             let tags = wld::Body::TYPES.iter().map(|&(id, json)| (format!("0x{id:02X}"), json));
-            types("Type id", tags, &shapes(wld::Body::describe))
+            types("Type id", tags, Format::Wld)
         }
         "scn-types" => {
             let tags = scn::Body::TYPES.iter().map(|&(name, json)| (code(name), json));
-            types("Section", tags, &shapes(scn::Body::describe))
+            types("Section", tags, Format::Scn)
         }
+        _ if let Some(format) = name.strip_suffix("-records") => records(format.parse().ok()?),
         _ => rules(name.strip_suffix("-rules")?)?,
     })
 }
@@ -64,56 +62,81 @@ fn rules(format: &str) -> Option<String> {
     Some(table(["Rule", "Severity", "Rests on", "Fires when"], rows))
 }
 
-fn shapes(describe: fn(&mut Vec<Shape>)) -> Vec<Shape> {
-    let mut shapes = Vec::new();
-    describe(&mut shapes);
-    shapes
+/// The records and enumerations that a format declares, each where it is first used.
+fn declared(format: Format) -> Vec<Type> {
+    fn add(ty: &Type, found: &mut Vec<Type>) {
+        match *ty {
+            Type::List { item, .. } => add(item, found),
+            Type::Union(schemas) => schemas().iter().for_each(|it| add(&Type::Record(it), found)),
+            Type::Record(container) if container.declaration().is_empty() => {
+                container.fields().iter().for_each(|field| add(field.ty(), found))
+            }
+            _ if name_of(ty).is_none() || found.iter().any(|it| name_of(it) == name_of(ty)) => {}
+            Type::Record(schema) => {
+                found.push(*ty);
+                schema.declaration().iter().for_each(|field| add(field.ty, found));
+            }
+            _ => found.push(*ty),
+        }
+    }
+    let mut found = Vec::new();
+    add(format.tree_type(), &mut found);
+    found
 }
 
-fn describe_wdl(shapes: &mut Vec<Shape>) {
-    wdl::WmoPlacement::describe(shapes);
-    wdl::Doodad::describe(shapes);
-    wdl::Extent::describe(shapes);
-    wdl::Fade::describe(shapes);
-    wdl::LodWmo::describe(shapes);
-    wdl::SkyScene::describe(shapes);
-    wdl::SkyCondition::describe(shapes);
-    wdl::SkyObject::describe(shapes);
-    wdl::SkyParameters::describe(shapes);
-    wdl::SkySchedule::describe(shapes);
+fn name_of(ty: &Type) -> Option<&'static str> {
+    match ty {
+        Type::Record(schema) => Some(schema.name()),
+        Type::Enum(names) => Some(names.name()),
+        _ => None,
+    }
 }
 
 fn types(
-    tag_heading: &str,
+    heading: &str,
     tags: impl Iterator<Item = (String, &'static str)>,
-    shapes: &[Shape],
+    format: Format,
 ) -> String {
+    let declared = declared(format);
     let row = |(tag, json): (String, &str)| {
-        let record = shapes.iter().find(|shape| shape.doc.starts_with(&tag));
-        let name = record.unwrap_or_else(|| panic!("no record's doc starts with {tag}")).name;
+        let is_it = |ty: &&Type| matches!(ty, Type::Record(it) if it.type_name() == Some(json));
+        let name = declared.iter().find(is_it).and_then(name_of).unwrap();
         [tag, code(json), format!("[{name}](#{})", name.to_lowercase())]
     };
-    table([tag_heading, "`type` in JSON", "Record"], tags.map(row))
+    table([heading, "`type` in JSON", "Record"], tags.map(row))
 }
 
-fn records(shapes: &[Shape]) -> String {
+fn records(format: Format) -> String {
     let legend = "Fields stand in file order, packed. [Type names](../json.md#types) mean the same in \
                   every format.\n";
-    shapes.iter().fold(legend.into(), |text, shape| text + "\n" + &record(shape))
+    declared(format).iter().fold(legend.into(), |text, ty| match ty {
+        Type::Record(schema) => text + "\n" + &record(schema),
+        Type::Enum(names) => text + "\n" + &enumeration(names),
+        _ => text,
+    })
 }
 
-fn record(&Shape { name, doc, rows }: &Shape) -> String {
-    if rows.iter().all(|row| row.ty.is_empty()) {
-        let value = |row: &Row| format!("{} `{}`", row.doc, row.name.to_lowercase());
-        let values: Vec<_> = rows.iter().map(value).collect();
-        return format!("**{name}**, an enumeration. {doc} Values: {}.\n", values.join(", "));
-    }
-    let field = |row: &Row| {
-        let notes = format!("{}{}", if row.stored { "" } else { "Not in JSON. " }, row.doc);
-        [code(row.name), code(row.ty), code(row.len), code(row.when), notes.trim().into()]
+fn enumeration(names: &Enumeration) -> String {
+    let values: Vec<_> =
+        names.values().map(|(name, number)| format!("{number} `{name}`")).collect();
+    format!(
+        "**{}**, an enumeration. {} Values: {}.\n",
+        names.name(),
+        names.doc(),
+        values.join(", ")
+    )
+}
+
+fn record(schema: &Schema) -> String {
+    let row = |field: &Declared| {
+        let notes = format!("{}{}", if field.is_stored { "" } else { "Not in JSON. " }, field.doc);
+        let [name, ty, len, when] =
+            [field.name, field.type_text, field.len_text, field.condition_text].map(code);
+        [name, ty, len, when, notes.trim().into()]
     };
     let head = ["Field", "Type", "Items", "Present when", "Notes"];
-    format!("#### {name}\n\n{doc}\n\n{}", table(head, rows.iter().map(field)))
+    let rows = table(head, schema.declaration().iter().map(row));
+    format!("#### {}\n\n{}\n\n{rows}", schema.name(), schema.doc())
 }
 
 /// `page` with each of its blocks as the code gives it.

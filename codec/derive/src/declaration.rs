@@ -32,6 +32,11 @@ pub struct Field {
     pub closed: bool,
     pub child_flags: Option<Expr>,
     pub check: Option<(Expr, LitStr)>,
+    pub is_key: bool,
+    pub is_spelling: bool,
+    pub indexes: Option<Ident>,
+    /// The attributes that it has, other than its docs.
+    pub keywords: Vec<String>,
 }
 
 impl Record {
@@ -55,6 +60,7 @@ impl Record {
             Ok(())
         });
         parser.parse2(options)?;
+        crate::consistency::check(&record)?;
         Ok(record)
     }
 
@@ -85,7 +91,7 @@ impl Record {
 }
 
 impl Field {
-    fn parse(field: syn::Field) -> syn::Result<Self> {
+    pub fn parse(field: syn::Field) -> syn::Result<Self> {
         let unnamed = || syn::Error::new_spanned(&field.ty, "a record's fields have names");
         let mut this = Self {
             docs: Vec::new(),
@@ -102,6 +108,10 @@ impl Field {
             closed: false,
             child_flags: None,
             check: None,
+            is_key: false,
+            is_spelling: false,
+            indexes: None,
+            keywords: Vec::new(),
         };
         field.attrs.into_iter().try_for_each(|attribute| this.apply(attribute))?;
         Ok(this)
@@ -109,16 +119,21 @@ impl Field {
 
     fn apply(&mut self, attribute: Attribute) -> syn::Result<()> {
         let keyword = attribute.path().to_token_stream().to_string();
+        if keyword == "doc" {
+            self.docs.push(attribute);
+            return Ok(());
+        }
         match keyword.as_str() {
-            "doc" => self.docs.push(attribute),
+            "key" => self.is_key = true,
+            "spelling" => self.is_spelling = true,
+            "indexes" => self.indexes = Some(attribute.parse_args()?),
             "flag" => self.flag = Some(attribute.parse_args()?),
             "when" => self.when = Some(attribute.parse_args()?),
             "len" => self.len = Some(attribute.parse_args()?),
             "with" => self.with = Some(attribute.parse_args()?),
             "child_flags" => self.child_flags = Some(attribute.parse_args()?),
-            "kept" => self.stored = true,
-            "count" => {
-                (self.is_count, self.stored) = (true, false);
+            "count" | "kept" => {
+                (self.is_count, self.stored) = (true, keyword == "kept");
                 if matches!(attribute.meta, syn::Meta::List(_)) {
                     self.written_as = Some(attribute.parse_args()?);
                 }
@@ -141,6 +156,7 @@ impl Field {
             }
             _ => return Err(syn::Error::new_spanned(attribute, "not an attribute of `record`")),
         }
+        self.keywords.push(keyword);
         Ok(())
     }
 
@@ -151,18 +167,23 @@ impl Field {
     }
 
     pub fn is_option(&self) -> bool {
-        option_content(&self.ty).is_some()
+        content_of("Option", &self.ty).is_some()
+    }
+
+    /// Whether it is a `Vec` when it is present.
+    pub fn is_list(&self) -> bool {
+        content_of("Vec", self.present_type()).is_some()
     }
 
     /// The type of the field when it is present.
     pub fn present_type(&self) -> &Type {
-        option_content(&self.ty).unwrap_or(&self.ty)
+        content_of("Option", &self.ty).unwrap_or(&self.ty)
     }
 }
 
-fn option_content(ty: &Type) -> Option<&Type> {
+fn content_of<'a>(container: &str, ty: &'a Type) -> Option<&'a Type> {
     let Type::Path(path) = ty else { return None };
-    let segment = path.path.segments.last().filter(|segment| segment.ident == "Option")?;
+    let segment = path.path.segments.last().filter(|segment| segment.ident == container)?;
     let PathArguments::AngleBracketed(arguments) = &segment.arguments else { return None };
     match arguments.args.first()? {
         GenericArgument::Type(content) => Some(content),
@@ -170,7 +191,7 @@ fn option_content(ty: &Type) -> Option<&Type> {
     }
 }
 
-fn mentions(tokens: TokenStream, name: &Ident) -> bool {
+pub fn mentions(tokens: TokenStream, name: &Ident) -> bool {
     tokens.into_iter().any(|token| match token {
         TokenTree::Ident(ident) => ident == *name,
         TokenTree::Group(group) => mentions(group.stream(), name),

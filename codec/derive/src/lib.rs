@@ -1,8 +1,9 @@
 //! `#[record]`: one declaration of a binary record, from which `worldcodec` gets the struct, its
-//! parser, writer, byte map, JSON form, generator and reference table.
+//! parser, writer, byte map and typed tree.
 //!
 //! The generated code names private items of `worldcodec`, so the macro is of no use elsewhere.
 
+mod consistency;
 mod declaration;
 mod emit;
 
@@ -23,19 +24,31 @@ use proc_macro::TokenStream;
 /// | `#[with(expr)]` | Hands `expr` down as the field's `arg`; by default it inherits ours |
 /// | `#[count]` | Not stored: the length of the lists whose `#[len]` names it |
 /// | `#[count(expr)]` | Not stored: a count that is written as `expr` |
-/// | `#[kept]` | With `#[count]`: stored all the same, for files in which it counts nothing |
+/// | `#[kept]`, `#[kept(expr)]` | As `#[count]`, but stored, for files in which it counts nothing |
 /// | `#[computed(expr)]` | Not stored: written as `expr` |
 /// | `#[derived(expr)]` | Stored, but written as `expr` |
 /// | `#[one_of(a, b)]` | No other value has a known layout |
 /// | `#[variants(a, b)]` | Values that select layouts, for the generator; others are allowed |
 /// | `#[child_flags(0x2)]` | Bits that select a nested record's layout, for the generator |
 /// | `#[check(expr, "why")]` | Reading and writing fail unless `expr` holds |
+/// | `#[key]` | Tells a record from the others in its list, wherever it stands |
+/// | `#[indexes(list)]` | An index into that list of the root |
+/// | `#[spelling]` | Means nothing, and stands only under `layout` |
 ///
 /// Expressions may use earlier fields and the `arg`. Those that say what to write may use `self`.
-/// A conditional field is an `Option`, or a `Vec` that is empty when absent.
+/// A conditional field is an `Option`, or a `Vec` that is empty when absent. Attributes that
+/// contradict each other are refused.
 #[proc_macro_attribute]
 pub fn record(options: TokenStream, item: TokenStream) -> TokenStream {
     declaration::Record::parse(options.into(), item.into())
         .map_or_else(syn::Error::into_compile_error, |record| emit::all(&record))
         .into()
+}
+
+/// Gives the typed tree to a struct that is read and written by hand. An `Option` is optional.
+///
+/// `#[tree(layout)]` adds a `layout`, and `#[tree(one_line)]` keeps its JSON on one line.
+#[proc_macro_derive(Tree, attributes(tree))]
+pub fn tree(item: TokenStream) -> TokenStream {
+    emit::emit_for_struct(item.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }

@@ -54,6 +54,13 @@ pub enum Advice {
     ResolveOrDrop,
 }
 
+impl Advice {
+    /// What a message that carries this advice ends in.
+    fn in_message(self) -> &'static str {
+        if self == Self::AllowRenumbering { "; set allow_renumbering to force it" } else { "" }
+    }
+}
+
 /// A failure, with the offset and field where it happened when those are known.
 ///
 /// It prints as one sentence: `offset 24, tiles[0].outer: needs 578 bytes, but 12 remain`.
@@ -94,7 +101,7 @@ impl Error {
         self.0.kind
     }
 
-    /// What happened, without the subjects, offset, path and advice.
+    /// What happened, without the subjects, offset and path.
     pub fn message(&self) -> &str {
         &self.0.message
     }
@@ -141,11 +148,14 @@ impl Error {
     /// Drops the advice, for a program that gives it in its own words.
     #[must_use]
     pub fn without_advice(mut self) -> Self {
-        self.0.advice = None;
+        if let Some(advice) = self.0.advice.take() {
+            self.0.message.truncate(self.0.message.len() - advice.in_message().len());
+        }
         self
     }
 
     pub(crate) fn advising(mut self, advice: Advice) -> Self {
+        self.0.message += advice.in_message();
         self.0.advice = Some(advice);
         self
     }
@@ -184,17 +194,13 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { message, offset, path, advice, subjects, .. } = &*self.0;
+        let Details { message, offset, path, subjects, .. } = &*self.0;
         subjects.iter().try_for_each(|subject| write!(f, "{subject}: "))?;
         match (offset, path.is_empty()) {
-            (Some(offset), false) => write!(f, "offset {offset}, {path}: {message}")?,
-            (Some(offset), true) => write!(f, "offset {offset}: {message}")?,
-            (None, false) => write!(f, "{path}: {message}")?,
-            (None, true) => f.write_str(message)?,
-        }
-        match advice {
-            Some(Advice::AllowRenumbering) => f.write_str("; set allow_renumbering to force it"),
-            _ => Ok(()),
+            (Some(offset), false) => write!(f, "offset {offset}, {path}: {message}"),
+            (Some(offset), true) => write!(f, "offset {offset}: {message}"),
+            (None, false) => write!(f, "{path}: {message}"),
+            (None, true) => f.write_str(message),
         }
     }
 }

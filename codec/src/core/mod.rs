@@ -1,16 +1,13 @@
-//! What the formats share: primitives, errors, limits, findings, the byte map and the JSON form.
+//! What the formats share: primitives, errors, limits, findings and the byte map. It knows no format.
 
 pub(crate) mod byte_map;
 pub(crate) mod error;
 pub(crate) mod finding;
-#[cfg(feature = "unstable-internals")]
-pub(crate) mod generate;
 pub(crate) mod geometry;
 pub(crate) mod input;
-#[cfg(feature = "json")]
-pub(crate) mod json;
 pub(crate) mod limits;
 pub(crate) mod name;
+pub(crate) mod near;
 pub(crate) mod open_enum;
 pub(crate) mod output;
 pub(crate) mod path;
@@ -20,19 +17,15 @@ pub(crate) mod pool;
 pub(crate) mod repeats;
 pub(crate) mod text;
 pub(crate) mod union;
-pub(crate) mod value;
 pub(crate) mod wire;
 
-/// Everything that the code made by `#[record]` and `open_enum!` refers to.
+/// Everything that the parsers and writers made by `#[record]` and `open_enum!` refer to.
 pub(crate) mod declared {
     pub(crate) use super::byte_map::{Observer, Role};
     pub(crate) use super::error::{Error, ErrorKind, Result};
-    #[cfg(feature = "unstable-internals")]
-    pub(crate) use super::generate::{Dice, Generate, Row, Shape};
     pub(crate) use super::input::{Input, field, offset};
     pub(crate) use super::output::Output;
     pub(crate) use super::plain::{Plain, trace_part};
-    pub(crate) use super::value::{Key, Leaf, Record, Value, Walk, Walker};
     pub(crate) use super::wire::{
         Wire, narrow_count, not_one_of, parse_list, presence_mismatch, with_flag, write_list,
     };

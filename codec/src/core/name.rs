@@ -8,7 +8,6 @@ use std::sync::Arc;
 use super::error::Result;
 use super::pool::Pool;
 use super::text::{Text, quoted};
-use super::value::{Leaf, Walk, Walker};
 
 /// A name from a file's block of strings: a WLD name, or a building's path in a WDL.
 ///
@@ -109,13 +108,20 @@ impl Name {
     /// Its offset, if a search for its text would not find it: inside a string, or a second copy.
     pub(crate) fn odd_offset(&self) -> Option<u32> {
         let Repr::Pooled(pool, offset) = &self.0 else { return None };
-        Some(*offset).filter(|&at| at > 0 && pool.find(pool.string_at(at)) != Some(at))
+        Some(*offset).filter(|&at| !pool.is_found_at(at))
+    }
+
+    /// Asks for the text to be taken from `offset` of a file's block, if it is there.
+    pub(crate) fn prefer_offset(&mut self, offset: u32) {
+        if let Some(text) = self.as_bytes() {
+            self.0 = Repr::Pooled(Pool::single(text), offset);
+        }
     }
 
     /// Whether the name points into the middle of one of `recorded`'s strings.
     pub(crate) fn starts_inside_a_string_of(&self, recorded: &Arc<Pool>) -> bool {
         matches!(&self.0, Repr::Pooled(pool, offset)
-            if Arc::ptr_eq(pool, recorded) && !pool.starts_string(*offset))
+            if recorded.has_at(pool, *offset) && !recorded.starts_string(*offset))
     }
 }
 
@@ -177,18 +183,6 @@ impl fmt::Debug for Name {
             Repr::None => f.write_str("none"),
             Repr::Pooled(pool, offset) => f.write_str(&quoted(pool.string_at(*offset))),
             Repr::Unresolved(stored) => write!(f, "unresolved {stored}"),
-        }
-    }
-}
-
-impl Walk for Name {
-    fn walk(&self, walker: &mut Walker<'_>) {
-        walker.leaf(Leaf::Other(self));
-    }
-
-    fn forget_spelling(&mut self) {
-        if self.odd_offset().is_some() {
-            *self = self.as_bytes().unwrap_or_default().into();
         }
     }
 }

@@ -16,8 +16,6 @@ macro_rules! open_enum {
                 pub const $constant: Self = Self($value);
             )*
 
-            const LISTED: &'static [(&'static str, $number)] = &[$((stringify!($constant), $value)),*];
-
             /// The name of this value's constant, if it has one. JSON shows it in lower case.
             pub fn name(self) -> Option<&'static str> {
                 match self.0 {
@@ -38,9 +36,7 @@ macro_rules! open_enum {
 
         const _: () = {
             use $crate::core::declared::*;
-
-            // Without the JSON form and the generator, nothing else reads the list.
-            const _: usize = $name::LISTED.len();
+            use $crate::tree::implement::*;
 
             impl Plain for $name {
                 const SIZE: usize = <$number>::SIZE;
@@ -56,43 +52,24 @@ macro_rules! open_enum {
                 }
             }
 
-            impl Walk for $name {
-                fn walk(&self, walker: &mut Walker<'_>) {
-                    if self.name().is_none() {
-                        let enumeration = stringify!($name);
-                        walker.leaf(Leaf::Unlisted { enumeration, value: self.0.into() });
-                    }
+            static NAMES: Enumeration = Enumeration {
+                name: stringify!($name),
+                doc: concat!($($doc),*),
+                number: <$number>::TYPE,
+                values: &[$((stringify!($constant), $value)),*],
+            };
+
+            impl Node for $name {
+                fn view(&self) -> Value<'_> {
+                    Value::Enum(self.0.into(), &NAMES)
                 }
             }
 
-            #[cfg(feature = "json")]
-            impl $crate::core::json::JsonValue for $name {
-                fn write_json(&self, writer: &mut $crate::core::json::Writer<'_>) {
-                    match self.name() {
-                        Some(name) => writer.string(&name.to_ascii_lowercase()),
-                        None => writer.literal(self.0),
-                    }
-                }
+            impl Typed for $name {
+                const TYPE: &'static Type = &Type::Enum(&NAMES);
 
-                fn read_json(&mut self, json: $crate::core::json::Json<'_>) -> Result<()> {
-                    self.0 = json.named_number(Self::LISTED)?;
-                    Ok(())
-                }
-            }
-
-            #[cfg(feature = "unstable-internals")]
-            impl Generate for $name {
-                fn generate(dice: &mut dyn Dice, _: u32) -> Self {
-                    let listed = dice.listed(Self::LISTED.len()).map(|index| Self::LISTED[index].1);
-                    Self(listed.unwrap_or_else(|| Generate::generate(dice, 0)))
-                }
-
-                fn describe(shapes: &mut Vec<Shape>) {
-                    const ROWS: &[Row] = &[$(Row::constant(stringify!($constant), stringify!($value))),*];
-                    if shapes.iter().all(|shape| shape.name != stringify!($name)) {
-                        let doc = concat!($($doc),*).trim();
-                        shapes.push(Shape { name: stringify!($name), doc, rows: ROWS });
-                    }
+                fn build(value: &Value<'_>) -> Result<Self> {
+                    NAMES.build(value).map(Self)
                 }
             }
         };

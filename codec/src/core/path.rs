@@ -4,8 +4,11 @@ use std::fmt;
 
 /// One step from a value to a part of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Step {
+#[non_exhaustive]
+pub enum Step {
+    /// To a record's field.
     Field(&'static str),
+    /// To a list's item, from 0.
     Index(usize),
 }
 

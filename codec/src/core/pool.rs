@@ -1,6 +1,6 @@
 //! Blocks of NUL-terminated strings that records point into: WLD's string pool and WDL's MWMO.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use super::error::{Result, error};
@@ -12,11 +12,15 @@ use super::text::quoted;
 pub(crate) struct Pool {
     bytes: Vec<u8>,
     /// Whether this holds one name that a user made, which may contain a NUL or be too long.
+    /// The name's offset is then only where it would like to stand in a file's block, or 0.
     is_single: bool,
     /// Whether some string may be too long to resolve. If not, resolving needs no search.
     may_have_long_strings: bool,
-    /// The offsets of the strings, sorted by text and then by offset. Only edits and JSON need it.
+    /// The offsets of the strings, sorted by text and then by offset. Only edits need it.
     index: OnceLock<Vec<u32>>,
+    /// The offsets of the strings, and of those that repeat an earlier one. Only the tree needs them.
+    starts: OnceLock<Vec<u32>>,
+    repeats: OnceLock<Vec<u32>>,
 }
 
 impl Pool {
@@ -64,15 +68,41 @@ impl Pool {
         offset == 0 || self.bytes.get(offset as usize - 1) == Some(&0)
     }
 
+    pub(crate) fn starts(&self) -> &[u32] {
+        self.starts.get_or_init(|| {
+            let mut next = 0;
+            let start = |string: &[u8]| {
+                let end = next + string.len() as u32 + 1;
+                std::mem::replace(&mut next, end)
+            };
+            self.strings().map(start).collect()
+        })
+    }
+
+    /// Whether a search for the text at `offset` would give that offset.
+    pub(crate) fn is_found_at(&self, offset: u32) -> bool {
+        let repeats = || {
+            let mut seen = HashSet::new();
+            let strings = self.starts().iter().zip(self.strings());
+            strings.filter(|(_, string)| !seen.insert(*string)).map(|(&start, _)| start).collect()
+        };
+        offset == 0
+            || (!self.is_single
+                && self.starts_string(offset)
+                && self.repeats.get_or_init(repeats).binary_search(&offset).is_err())
+    }
+
+    /// Whether the name at `offset` of `pool` stands at that offset here.
+    #[inline]
+    pub(crate) fn has_at(self: &Arc<Self>, pool: &Arc<Self>, offset: u32) -> bool {
+        Arc::ptr_eq(self, pool)
+            || (pool.is_single && offset > 0 && self.get(offset) == Some(pool.string_at(offset)))
+    }
+
     /// The first whole string that equals `text`.
     pub(crate) fn find(&self, text: &[u8]) -> Option<u32> {
         let index = self.index.get_or_init(|| {
-            let mut next = 0;
-            let starts = self.strings().map(|string| {
-                let start = next;
-                next += string.len() as u32 + 1;
-                start
-            });
+            let starts = self.starts().iter().copied();
             let mut starts: Vec<u32> = starts.filter(|&start| self.resolves(start)).collect();
             starts.sort_by_key(|&start| self.get(start));
             starts
@@ -117,7 +147,7 @@ impl<'a> PoolWriter<'a> {
     /// The offset to write for the text at `offset` of `pool`. It is never one of `reserved`.
     #[inline]
     pub(crate) fn place(&mut self, pool: &Arc<Pool>, offset: u32, reserved: &[u32]) -> Result<u32> {
-        let is_recorded = self.recorded.is_some_and(|recorded| Arc::ptr_eq(recorded, pool));
+        let is_recorded = self.recorded.is_some_and(|recorded| recorded.has_at(pool, offset));
         if is_recorded && !reserved.contains(&offset) {
             return Ok(offset);
         }

@@ -8,7 +8,6 @@ use super::byte_map::{Observer, Role};
 use super::error::{Result, error};
 use super::input::{Input, number, span};
 use super::output::Output;
-use super::value::{Leaf, Walk, Walker};
 use super::wire::{Wire, narrow_count};
 
 /// A string from a file. No format says what code page it uses, so it is kept as bytes.
@@ -157,11 +156,5 @@ impl Wire for Text {
         output.put(&narrow_count::<u32>(self.len())?);
         output.bytes.extend_from_slice(self);
         Ok(())
-    }
-}
-
-impl Walk for Text {
-    fn walk(&self, walker: &mut Walker<'_>) {
-        walker.leaf(Leaf::Text(self));
     }
 }

@@ -35,6 +35,7 @@ macro_rules! union {
             use std::any::Any;
 
             use $crate::core::declared::*;
+            use $crate::tree::implement::*;
 
             impl $name {
                 /// Each tag that has a layout, with its `type` in the JSON form.
@@ -74,18 +75,40 @@ macro_rules! union {
                     }
                 }
 
-                pub(crate) fn record(&self) -> &dyn Record {
+                /// Each `type`, with the type of its record.
+                pub(crate) const RECORDS: &'static [(&'static str, &'static Type)] =
+                    &[$(($json, $record::TYPE),)* $(($other_json, $other::TYPE))?];
+
+                /// Its place in `RECORDS`.
+                pub(crate) fn ordinal(&self) -> usize {
+                    enum Ordinal { $($record,)* $($other)? }
+                    match self {
+                        $(Self::$record(_) => Ordinal::$record as usize,)*
+                        $(Self::$other(_) => Ordinal::$other as usize,)?
+                    }
+                }
+
+                pub(crate) fn fields(&self) -> &dyn Fields {
                     match self {
                         $(Self::$record(held) => { let record: &$record = held; record })*
                         $(Self::$other(record) => record,)?
                     }
                 }
 
-                pub(crate) fn record_mut(&mut self) -> &mut dyn Record {
+                pub(crate) fn node_mut(&mut self) -> &mut dyn Node {
                     match self {
                         $(Self::$record(held) => { let record: &mut $record = held; record })*
                         $(Self::$other(record) => record,)?
                     }
+                }
+
+                /// Builds the record that the field `type` of `value` names.
+                pub(crate) fn build(value: &Value<'_>) -> Result<Self> {
+                    const BUILDERS: &[fn(&Value<'_>) -> Result<$name>] = &[
+                        $(|value| $record::build(value).map($name::from),)*
+                        $(|value| $other::build(value).map($name::from))?
+                    ];
+                    BUILDERS[$crate::tree::tagged::ordinal(Self::RECORDS, value)?](value)
                 }
 
                 /// Replaces `place` with what is read. `None` if `tag` has no layout.
@@ -108,29 +131,6 @@ macro_rules! union {
                         $(Self::$record(record) => record.write(output, arg),)*
                         $(Self::$other(record) => record.write(output),)?
                     }
-                }
-
-                /// An empty record of the `type` that `json` names.
-                #[cfg(feature = "json")]
-                pub(crate) fn blank(json: $crate::core::json::Json<'_>) -> Result<Self> {
-                    match json.string()?.as_str() {
-                        $($json => Ok($record::default().into()),)*
-                        $($other_json => Ok($other::default().into()),)?
-                        _ => Err(json.expected(format_args!("one of {}", [$($json,)* $($other_json)?].join(", ")))),
-                    }
-                }
-            }
-
-            #[cfg(feature = "unstable-internals")]
-            impl Generate for $name {
-                fn generate(dice: &mut dyn Dice, arg: u32) -> Self {
-                    const MAKERS: &[fn(&mut dyn Dice, u32) -> $name] =
-                        &[$(|dice, arg| $record::generate(dice, arg).into()),*];
-                    MAKERS[dice.variant("type", &[$($json),*])](dice, arg)
-                }
-
-                fn describe(shapes: &mut Vec<Shape>) {
-                    $($record::describe(shapes);)*
                 }
             }
         };

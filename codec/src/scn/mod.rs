@@ -20,12 +20,11 @@ mod decode;
 mod edit;
 mod encode;
 mod flags;
-#[cfg(feature = "json")]
-mod json;
 mod primitives;
 mod records;
 mod rules;
 mod section;
+mod tree;
 mod validate;
 
 pub use primitives::{Bool8, Bool32, Boolean, Padding};
@@ -34,7 +33,6 @@ pub use section::{Body, Section};
 
 use crate::core::byte_map::Observer;
 use crate::core::finding::Findings;
-use crate::core::value::Walk;
 use crate::root::{Codec, Failures, common_methods};
 use crate::{ReadOptions, Result, Rule};
 
@@ -42,7 +40,7 @@ use crate::{ReadOptions, Result, Rule};
 const MAGIC: &[u8] = b"\x0B\0\0\0[Scenefile]";
 const END: &str = "[EOS]";
 
-/// A scene.
+/// A scene. Two are equal if they mean the same, however they are spelt.
 #[derive(Clone, Debug)]
 pub struct Scn {
     /// The sections in file order, without `[Scenefile]` and `[EOS]`. The order matters to the game.
@@ -88,10 +86,5 @@ impl Codec for Scn {
     /// A section has no length, so one without a layout cannot be kept.
     fn count_opaque_bytes(&self) -> u64 {
         0
-    }
-
-    fn forget_all_spelling(&mut self) {
-        self.trailing.clear();
-        self.sections.forget_spelling();
     }
 }

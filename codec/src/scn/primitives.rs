@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::core::declared::*;
 use crate::core::plural::counted;
+use crate::tree::implement::*;
 
 /// A boolean that keeps its stored number. Any number but 0 is true.
 #[derive(Clone, Copy, Default)]
@@ -57,18 +58,36 @@ impl<T: Plain + Into<u32>> Plain for Boolean<T> {
     }
 }
 
-/// A boolean's number that is neither 0 nor 1, as a walk meets it.
-pub(super) struct OddBoolean(pub(super) u32);
+/// Its spelling is its number, if that is neither 0 nor 1.
+impl<T: Typed + Copy + Into<u32> + From<bool>> Node for Boolean<T> {
+    fn view(&self) -> Value<'_> {
+        self.get().into()
+    }
 
-impl<T: Copy + Into<u32> + From<bool>> Walk for Boolean<T> {
-    fn walk(&self, walker: &mut Walker<'_>) {
-        if let stored @ 2.. = self.0.into() {
-            walker.leaf(Leaf::Other(&OddBoolean(stored)));
+    fn spelling(&self) -> Value<'_> {
+        Some(self.0.into()).filter(|&stored: &u32| stored > 1).into()
+    }
+
+    fn respell(&mut self, spelling: &Value<'_>) -> Result<()> {
+        let recorded = Self(T::build(spelling)?);
+        // After the value is changed the number no longer applies.
+        if recorded == *self {
+            *self = recorded;
         }
+        Ok(())
     }
 
     fn forget_spelling(&mut self) {
         *self = self.get().into();
+    }
+}
+
+impl<T: Typed + Copy + Into<u32> + From<bool>> Typed for Boolean<T> {
+    const TYPE: &'static Type = &Type::Bool;
+    const SPELLING: &'static Type = T::TYPE;
+
+    fn build(value: &Value<'_>) -> Result<Self> {
+        bool::build(value).map(Self::from)
     }
 }
 
@@ -105,25 +124,29 @@ impl<const N: usize> Plain for Padding<N> {
     }
 }
 
-impl<const N: usize> Walk for Padding<N> {
+impl<const N: usize> Node for Padding<N> {
+    fn view(&self) -> Value<'_> {
+        Value::Absent
+    }
+
+    fn spelling(&self) -> Value<'_> {
+        if self.0 == [0; N] { Value::Absent } else { self.0.view() }
+    }
+
+    fn respell(&mut self, spelling: &Value<'_>) -> Result<()> {
+        Typed::build(spelling).map(|bytes| self.0 = bytes)
+    }
+
     fn forget_spelling(&mut self) {
         *self = Self::default();
     }
 }
 
-#[cfg(feature = "unstable-internals")]
-mod generate {
-    use super::*;
+impl<const N: usize> Typed for Padding<N> {
+    const TYPE: &'static Type = &Type::Nothing;
+    const SPELLING: &'static Type = <[u8; N]>::TYPE;
 
-    impl<T: From<bool>> Generate for Boolean<T> {
-        fn generate(dice: &mut dyn Dice, _: u32) -> Self {
-            (dice.bits() & 1 == 1).into()
-        }
-    }
-
-    impl<const N: usize> Generate for Padding<N> {
-        fn generate(_: &mut dyn Dice, _: u32) -> Self {
-            Self::default()
-        }
+    fn build(_: &Value<'_>) -> Result<Self> {
+        Ok(Self::default())
     }
 }

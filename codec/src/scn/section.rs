@@ -2,7 +2,6 @@
 
 use super::records::*;
 use crate::core::union::union;
-use crate::core::value::{Key, Record, Value, Walk};
 
 union! {
     /// What a section holds. The variants stand in the order in which the game's editor writes them.
@@ -83,23 +82,5 @@ impl Section {
             Some(&(alias, usual)) if usual == self.body.tag() => alias,
             _ => self.body.tag(),
         }
-    }
-}
-
-impl Record for Section {
-    fn fields(&self, visit: &mut dyn FnMut(Key, &dyn Value)) {
-        self.body.record().fields(visit);
-        visit(Key::required("section_name"), &self.spelt);
-    }
-
-    fn fields_mut(&mut self, visit: &mut dyn FnMut(Key, &mut dyn Value)) {
-        self.body.record_mut().fields_mut(visit);
-        visit(Key::required("section_name"), &mut self.spelt);
-    }
-}
-
-impl Walk for Spelt {
-    fn forget_spelling(&mut self) {
-        self.0 = None;
     }
 }

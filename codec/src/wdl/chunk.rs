@@ -8,7 +8,6 @@ use crate::core::byte_map::Observer;
 use crate::core::error::{Advice, Error, Result, error};
 use crate::core::input::{Input, offset};
 use crate::core::plain::Plain;
-use crate::core::value::Value;
 use crate::core::wire::Wire;
 
 /// The one statement of which expansion has which chunk. Rows are in canonical order.
@@ -224,14 +223,14 @@ impl FromIterator<Chunk> for ChunkSet {
 }
 
 /// A chunk's records, whatever their type.
-pub(super) trait List: Value {
+pub(super) trait List {
     fn count(&self) -> usize;
     fn byte_len(&self) -> usize;
     fn put_records(&self, bytes: &mut [u8]);
     fn remove_all(&mut self);
 }
 
-impl<T: Plain + Value + Default> List for Vec<T> {
+impl<T: Plain> List for Vec<T> {
     fn count(&self) -> usize {
         self.len()
     }

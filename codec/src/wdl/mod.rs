@@ -10,12 +10,11 @@ mod edit;
 mod encode;
 mod expansion;
 mod flags;
-#[cfg(feature = "json")]
-mod json;
 mod records;
 mod rules;
 mod spelling;
 mod tile;
+mod tree;
 mod usual_tile;
 mod validate;
 
@@ -27,7 +26,6 @@ pub use tile::Tile;
 
 use crate::core::byte_map::Observer;
 use crate::core::finding::Findings;
-use crate::core::value::Walk;
 use crate::root::{Codec, Failures, common_methods};
 use crate::{Name, ReadOptions, Result, Rule};
 use spelling::Spelling;
@@ -36,7 +34,7 @@ use tile::Tiles;
 /// The only version that any client has used.
 const VERSION: u32 = 18;
 
-/// A map.
+/// A map. Two are equal if they mean the same, however they are spelt.
 ///
 /// The lists are plain fields. Filling one that the expansion lacks makes [`encode`](Self::encode)
 /// fail and [`validate`](Self::validate) report it. Whether an empty list has a chunk is a matter
@@ -169,10 +167,5 @@ impl Codec for Wdl {
         let meshes = self.tiles.iter().filter(|(slot, _)| !self.spelling.shares(*slot));
         let meshes = meshes.filter_map(|(_, tile)| tile.payload_len(Chunk::Maoc));
         unknown.chain(meshes).chain([self.mldb.len()]).map(|len| len as u64).sum()
-    }
-
-    fn forget_all_spelling(&mut self) {
-        self.spelling = Spelling::default();
-        self.wmo_paths.forget_spelling();
     }
 }

@@ -9,8 +9,10 @@ use crate::{Bounds, Vec3};
 #[record(plain)]
 pub struct WmoPlacement {
     /// An index into `wmo_paths`, or with flag 0x8 a FileDataID.
+    #[indexes(wmo_paths)]
     name_id: u32,
     /// The same as the full-detail placement's.
+    #[key]
     unique_id: u32,
     /// Placement coordinates.
     position: Vec3,
@@ -35,6 +37,7 @@ pub struct LodWmo {
     /// A FileDataID.
     name_id: u32,
     /// The same as the full-detail placement's.
+    #[key]
     unique_id: u32,
     /// Placement coordinates.
     position: Vec3,
@@ -56,6 +59,7 @@ pub struct Doodad {
     /// A FileDataID.
     name_id: u32,
     /// The same as the full-detail placement's.
+    #[key]
     unique_id: u32,
     /// Placement coordinates.
     position: Vec3,

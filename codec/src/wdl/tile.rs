@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use worldcodec_derive::Tree;
+
 use super::Expansion;
 use super::chunk::{Chunk, ChunkSet};
 use crate::core::error::{Result, error};
@@ -11,7 +13,7 @@ use crate::core::plain::Plain;
 /// One square of terrain, 533⅓ yards across, of 16 by 16 cells.
 ///
 /// Rows run from north to south and columns from west to east. Heights are whole yards.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Tree)]
 #[non_exhaustive]
 pub struct Tile {
     /// MARE: the heights at the cells' corners, by row. Neighbours repeat their shared edge.
@@ -97,7 +99,7 @@ impl Tile {
 
 /// An index into MAOF: `y * 64 + x`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Slot(u16);
+pub(crate) struct Slot(u16);
 
 impl Slot {
     pub(super) const COUNT: usize = 4096;
@@ -181,7 +183,6 @@ impl Tiles {
     }
 
     /// Restores slot order after tiles were pushed in another.
-    #[cfg(feature = "json")]
     pub(super) fn sort(&mut self) {
         if !self.slots.is_sorted() {
             let mut pairs: Vec<_> = self.slots.drain(..).zip(self.values.drain(..)).collect();

@@ -5,6 +5,7 @@ use crate::core::declared::*;
 use crate::core::error::error;
 use crate::core::input::{number, span};
 use crate::core::text::quoted;
+use crate::tree::implement::*;
 
 pub(super) const KEY: [u8; 8] = [0x95, 0x3A, 0xC5, 0x2A, 0x95, 0x7A, 0x95, 0x6A];
 
@@ -103,15 +104,35 @@ impl<const WIDTH: usize> Wire for CodedString<WIDTH> {
     }
 }
 
-impl<const WIDTH: usize> Walk for CodedString<WIDTH> {
+/// Its spelling is what follows the text, if that is not the usual.
+impl<const WIDTH: usize> Node for CodedString<WIDTH> {
+    fn view(&self) -> Value<'_> {
+        self.text.view()
+    }
+
+    fn spelling(&self) -> Value<'_> {
+        self.ending.as_ref().map_or(Value::Absent, |ending| ending.iter().copied().collect())
+    }
+
+    fn respell(&mut self, spelling: &Value<'_>) -> Result<()> {
+        let ending = Vec::<u8>::build(spelling)?;
+        if ending.first().is_some_and(|&first| first != 0) {
+            return Err(error!(InvalidArgument, "what follows a string must start with 0"));
+        }
+        self.ending = Some(ending.into());
+        Ok(())
+    }
+
     fn forget_spelling(&mut self) {
         self.ending = None;
     }
 }
 
-#[cfg(feature = "unstable-internals")]
-impl<const WIDTH: usize> Generate for CodedString<WIDTH> {
-    fn generate(dice: &mut dyn Dice, arg: u32) -> Self {
-        Text::generate(dice, arg).into()
+impl<const WIDTH: usize> Typed for CodedString<WIDTH> {
+    const TYPE: &'static Type = &Type::Text;
+    const SPELLING: &'static Type = Vec::<u8>::TYPE;
+
+    fn build(value: &Value<'_>) -> Result<Self> {
+        Text::build(value).map(Self::from)
     }
 }

@@ -1,12 +1,13 @@
 //! Finding, inserting, removing and renaming fragments.
 
-use super::reference::Reference;
+use std::borrow::Cow;
+
 use super::spelling::Padding;
 use super::{Body, Fragment, FragmentId, Link, Opaque, Ref, Target, Wld};
 use crate::Name;
 use crate::core::error::{Advice, Result, error};
 use crate::core::plural::counted;
-use crate::core::value::{Leaf, Walk, Walker};
+use crate::tree::{Reference, Tree};
 
 impl Wld {
     /// The fragments, in file order.
@@ -146,16 +147,12 @@ impl Wld {
 
     /// The other fragments that refer to this one: by id, or by a name that only it has.
     pub fn referrers(&self, id: FragmentId) -> impl Iterator<Item = &Fragment> {
-        let name = self.unique_name(id).map(Link::Name);
+        let name = self.unique_name(id);
         self.fragments.iter().filter(move |fragment| {
             let mut refers = false;
-            fragment.walk(&mut Walker::references(&mut |_, leaf| {
-                if let Leaf::Other(other) = leaf
-                    && let Some(Reference { link, .. }) = other.downcast_ref()
-                {
-                    refers |= *link == Link::Id(id) || Some(link) == name.as_ref();
-                }
-            }));
+            fragment.tree().each_reference(|_, reference| {
+                refers |= *reference == Reference::Id(id.0) || is_to_name(reference, name.as_ref());
+            });
             refers && fragment.id != id
         })
     }
@@ -169,22 +166,24 @@ impl Wld {
     /// If there is no such fragment, or its type has no name.
     pub fn rename(&mut self, id: FragmentId, name: impl Into<Name>) -> Result<()> {
         let (index, name) = (self.existing(id)?, name.into());
-        let old_link = self.unique_name(id).map(Link::Name);
-        let new_link =
-            if name.as_bytes().is_some() { Link::Name(name.clone()) } else { Link::Id(id) };
+        let old_name = self.unique_name(id);
+        let followed = match name.as_bytes() {
+            Some(_) => Reference::Name(Cow::Owned(name.clone())),
+            None => Reference::Id(id.0),
+        };
         match self.fragments[index].body.name_mut() {
             Some(current) => *current = name,
             None => {
                 return Err(error!(InvalidArgument, "{} has no name field", self.fragments[index]));
             }
         }
-        self.fragments.walk_mut(&mut |leaf| {
-            if let Some(link) =
-                leaf.downcast_mut::<Link>().filter(|link| Some(&**link) == old_link.as_ref())
-            {
-                link.clone_from(&new_link);
-            }
-        });
+        for fragment in self.fragments.iter_mut().filter(|_| old_name.is_some()) {
+            let mut places = Vec::new();
+            fragment.tree().each_reference(|place, reference| {
+                places.extend(is_to_name(reference, old_name.as_ref()).then(|| place.to_vec()));
+            });
+            places.iter().try_for_each(|place| fragment.set_at(&place[..], followed.clone()))?;
+        }
         Ok(())
     }
 
@@ -230,6 +229,10 @@ impl Wld {
         )
         .advising(Advice::AllowRenumbering))
     }
+}
+
+fn is_to_name(reference: &Reference<'_>, name: Option<&Name>) -> bool {
+    matches!(reference, Reference::Name(own) if Some(&**own) == name)
 }
 
 /// By type id, so that a region which is kept as bytes counts too.

@@ -8,7 +8,6 @@ use super::reference::targets;
 use super::spelling::Padding;
 use crate::Name;
 use crate::core::union::union;
-use crate::core::value::{Key, Record, Value, Walk};
 
 /// A fragment's identity: its number, from 1, when it was read. It stays as others come and go.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -55,24 +54,6 @@ impl fmt::Display for Fragment {
             Some(name) => write!(f, " {name:?})"),
             None => f.write_str(")"),
         }
-    }
-}
-
-impl Record for Fragment {
-    fn fields(&self, visit: &mut dyn FnMut(Key, &dyn Value)) {
-        self.body.record().fields(visit);
-        visit(Key::required("padding"), &self.padding);
-    }
-
-    fn fields_mut(&mut self, visit: &mut dyn FnMut(Key, &mut dyn Value)) {
-        self.body.record_mut().fields_mut(visit);
-        visit(Key::required("padding"), &mut self.padding);
-    }
-}
-
-impl Walk for Padding {
-    fn forget_spelling(&mut self) {
-        self.0 = None;
     }
 }
 

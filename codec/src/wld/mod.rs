@@ -26,14 +26,13 @@ mod edit;
 mod encode;
 mod flags;
 mod fragment;
-#[cfg(feature = "json")]
-mod json;
 mod list;
 mod opaque;
 mod records;
 mod reference;
 mod rules;
 mod spelling;
+mod tree;
 mod unpack;
 mod validate;
 
@@ -45,7 +44,6 @@ pub use reference::{Link, Ref, Target, Volume, target};
 
 use crate::core::byte_map::Observer;
 use crate::core::finding::Findings;
-use crate::core::value::Walk;
 use crate::root::{Codec, Failures, common_methods};
 use crate::{ReadOptions, Result, Rule};
 use list::Fragments;
@@ -54,7 +52,8 @@ use spelling::Spelling;
 const MAGIC: u32 = 0x5450_3D02;
 const TRAILER: u32 = 0xFFFF_FFFF;
 
-/// A WLD file.
+/// A WLD file. Two are equal if they mean the same, however they are spelt and whatever ids their
+/// fragments have.
 #[derive(Clone, Debug)]
 pub struct Wld {
     /// [`OLD_VERSION`](Self::OLD_VERSION) or [`NEW_VERSION`](Self::NEW_VERSION). It decides
@@ -125,10 +124,5 @@ impl Codec for Wld {
 
     fn count_opaque_bytes(&self) -> u64 {
         self.opaque_fragments().map(|(_, opaque)| opaque.size() as u64).sum()
-    }
-
-    fn forget_all_spelling(&mut self) {
-        self.spelling = Spelling::default();
-        self.fragments.forget_spelling();
     }
 }

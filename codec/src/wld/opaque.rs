@@ -1,5 +1,7 @@
 //! Fragments that are kept as bytes, and why.
 
+use worldcodec_derive::Tree;
+
 use super::spelling::FRAME_LEN;
 use super::{BitmapInfo, Body};
 use crate::Name;
@@ -9,7 +11,8 @@ use crate::core::input::{open, rest};
 
 /// A fragment that is kept as bytes: its type has no known layout, it is another game's use of
 /// the id, or it does not fit its layout. Any references in it cannot be seen or renumbered.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Tree)]
+#[tree(layout)]
 #[non_exhaustive]
 pub struct Opaque {
     /// The fragment's type.
@@ -85,21 +88,5 @@ impl Opaque {
             Some(Err(error)) if error.kind() != ErrorKind::UnknownLayout => Reason::Misfit(error),
             _ => Reason::NoKnownLayout,
         }
-    }
-}
-
-const NAME: Key = Key { name: "name", optional: true };
-
-impl Record for Opaque {
-    fn fields(&self, visit: &mut dyn FnMut(Key, &dyn Value)) {
-        visit(Key::required("type_id"), &self.type_id);
-        visit(NAME, &self.name);
-        visit(Key::required("data"), &self.data);
-    }
-
-    fn fields_mut(&mut self, visit: &mut dyn FnMut(Key, &mut dyn Value)) {
-        visit(Key::required("type_id"), &mut self.type_id);
-        visit(NAME, &mut self.name);
-        visit(Key::required("data"), &mut self.data);
     }
 }

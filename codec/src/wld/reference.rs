@@ -1,6 +1,5 @@
 //! Names and references as they stand in fragments.
 
-use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -265,76 +264,5 @@ impl Wire for Volume {
         };
         output.put(&number);
         Ok(())
-    }
-}
-
-/// A reference that leads somewhere, as a walk over a fragment meets it.
-pub(super) struct Reference {
-    pub(super) link: Link,
-    pub(super) type_ids: &'static [u32],
-}
-
-impl<T: Target> Walk for Ref<T> {
-    fn walk(&self, walker: &mut Walker<'_>) {
-        if self.link != Link::None {
-            walker.leaf(Leaf::Other(&Reference { link: self.link.clone(), type_ids: T::TYPE_IDS }));
-        }
-    }
-
-    fn walk_mut(&mut self, visit: &mut dyn FnMut(&mut dyn Any)) {
-        visit(&mut self.link);
-    }
-
-    fn forget_spelling(&mut self) {
-        if let Link::Name(name) = &mut self.link {
-            name.forget_spelling();
-        }
-    }
-}
-
-impl Walk for Volume {
-    fn walk(&self, walker: &mut Walker<'_>) {
-        if let Self::Ref(volume) = self {
-            volume.walk(walker);
-        }
-    }
-
-    fn walk_mut(&mut self, visit: &mut dyn FnMut(&mut dyn Any)) {
-        if let Self::Ref(volume) = self {
-            volume.walk_mut(visit);
-        }
-    }
-
-    fn forget_spelling(&mut self) {
-        if let Self::Ref(volume) = self {
-            volume.forget_spelling();
-        }
-    }
-}
-
-#[cfg(feature = "unstable-internals")]
-mod generate {
-    use super::*;
-
-    impl Generate for Name {
-        fn generate(dice: &mut dyn Dice, _: u32) -> Self {
-            dice.name().map_or(Self::NONE, |text| text.as_slice().into())
-        }
-    }
-
-    impl<T: Target> Generate for Ref<T> {
-        fn generate(dice: &mut dyn Dice, _: u32) -> Self {
-            dice.target(T::TYPE_IDS).map_or_else(Self::default, |id| FragmentId(id).into())
-        }
-    }
-
-    impl Generate for Volume {
-        fn generate(dice: &mut dyn Dice, arg: u32) -> Self {
-            match dice.variant("Volume", &["reference", "own_mesh", "bone_meshes"]) {
-                0 => Self::Ref(Ref::generate(dice, arg)),
-                1 => Self::OwnMesh,
-                _ => Self::BoneMeshes,
-            }
-        }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use worldcodec_derive::Tree;
+
 use crate::core::pool::Pool;
 
 pub(super) const HEADER_LEN: usize = 28;
@@ -41,7 +43,8 @@ impl Default for Spelling {
 
 /// A header field that the file's writer got wrong. It is written again only while the right
 /// value is still what it was, so that the header follows edits.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Tree)]
+#[tree(one_line)]
 pub(super) struct Miscount {
     pub(super) stored: u32,
     pub(super) actual: u32,
@@ -61,7 +64,8 @@ impl Miscount {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Padding(pub(super) Option<Box<OddPadding>>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Tree)]
+#[tree(one_line)]
 pub(super) struct OddPadding {
     pub(super) bytes: Vec<u8>,
     /// The fragment's size modulo 4. If an edit would change that, the padding is made anew.

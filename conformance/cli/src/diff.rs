@@ -6,7 +6,8 @@ use std::process::ExitCode;
 
 use clap::Args;
 use serde_json::json;
-use worldcodec_conformance::inspect::{Change, diff};
+use worldcodec::diff::{Change, Options, each_change};
+use worldcodec::tree::Tree;
 
 use crate::failure::{BAD_FILE, Failure, Outcome};
 use crate::input::{Reading, check_one_standard_input};
@@ -14,7 +15,7 @@ use crate::output::Lines;
 
 /// List the fields in which two files differ
 ///
-/// Tiles are paired by coordinate, a scene's objects by id, and fragments by content, so one
+/// Tiles are paired by coordinate, objects by id, and fragments by content, so one
 /// insertion is one line. Differences of spelling, such as padding, are listed apart. The exit
 /// status is 1 if any byte differs.
 #[derive(Args)]
@@ -46,32 +47,36 @@ impl Diff {
         if old == new {
             return Ok(ExitCode::SUCCESS);
         }
-        let changes = diff(&old_document, &self.reading.decode(&self.b, &new)?, !self.all)?;
-        self.print(&changes).map_err(|error| Failure::from(error).at_least(BAD_FILE))?;
+        let new_document = self.reading.decode(&self.b, &new)?;
+        let (mut lines, mut printed, mut was_spelling) = (Lines::new(), Ok(()), None);
+        let options = Options::new().unfolded(self.all);
+        each_change(&old_document.tree(), &new_document.tree(), &options, |change| {
+            if printed.is_ok() {
+                printed = self.print(&mut lines, &change, was_spelling.replace(change.is_spelling));
+            }
+        })?;
+        printed.and_then(|()| lines.flush()).map_err(|it| Failure::from(it).at_least(BAD_FILE))?;
         Ok(BAD_FILE.into())
     }
 
-    fn print(&self, changes: &[Change]) -> io::Result<()> {
-        let mut lines = Lines::new();
-        let first_spelling = changes.iter().position(|change| change.is_spelling);
-        for (index, change) in changes.iter().enumerate() {
-            if self.json {
-                let Change { path, old, new, more, is_spelling } = change;
-                let kind = if *is_spelling { "spelling" } else { "meaning" };
-                lines.print(
-                    json!({"kind": kind, "path": path, "old": old, "new": new, "more": more}),
-                )?;
-                continue;
-            }
-            if first_spelling == Some(index) {
-                lines.print(if index == 0 {
-                    "The same meaning. Spelling:"
-                } else {
-                    "Spelling:"
-                })?;
-            }
-            lines.print(change)?;
+    /// `was_spelling` tells of the change before this one, if there was one.
+    fn print(
+        &self,
+        lines: &mut Lines,
+        change: &Change,
+        was_spelling: Option<bool>,
+    ) -> io::Result<()> {
+        let Change { path, old, new, more, is_spelling, .. } = change;
+        if self.json {
+            let kind = if *is_spelling { "spelling" } else { "meaning" };
+            return lines
+                .print(json!({"kind": kind, "path": path, "old": old, "new": new, "more": more}));
         }
-        lines.flush()
+        match (was_spelling, is_spelling) {
+            (None, true) => lines.print("The same meaning. Spelling:")?,
+            (Some(false), true) => lines.print("Spelling:")?,
+            _ => {}
+        }
+        lines.print(change)
     }
 }

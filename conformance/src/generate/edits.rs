@@ -7,7 +7,7 @@ use worldcodec::wdl::{Expansion, Wdl};
 use worldcodec::wld::{Body, Wld};
 
 use super::entropy::Entropy;
-use super::roller::{Roller, Script};
+use super::filler::{Filler, Script};
 use crate::{Edit, tree};
 
 pub(crate) fn tile_json(expansion: Expansion, place: (u8, u8), relief: u32) -> Value {
@@ -88,17 +88,17 @@ fn for_scene(entropy: &mut Entropy<'_, '_>) -> Edit {
     let (id, kind, label) =
         ([3, 7, 11, 4][entropy.below(4)], entropy.below(4), format!("added{}", entropy.below(9)));
     let behaviour = entropy.one_in(2).then_some(900);
-    let mut roller = Roller::new(entropy, Script { count: Some(1), ..Script::default() });
+    let mut filler = Filler::new(entropy, Script { count: Some(1), ..Script::default() });
     match kind {
         0 => Edit::RemoveModel { id },
         1 => Edit::RemoveTrigger { id },
         2 => {
-            let mut list: Models = roller.make();
+            let mut list: Models = filler.make();
             list.records[0].id = id;
             Edit::AddModel { model: record_json(list), label, behaviour }
         }
         _ => {
-            let mut list: Triggers = roller.make();
+            let mut list: Triggers = filler.make();
             list.records[0].id = id;
             Edit::AddTrigger { trigger: record_json(list), label }
         }

@@ -10,7 +10,8 @@
 
 pub(crate) mod edits;
 pub(crate) mod entropy;
-pub(crate) mod roller;
+mod fill;
+pub(crate) mod filler;
 pub(crate) mod scn;
 pub(crate) mod wdl;
 pub(crate) mod wld;
@@ -22,7 +23,7 @@ use worldcodec::{Document, Format};
 use crate::mutation::{self, File};
 use crate::{Case, Edit};
 use entropy::Entropy;
-use roller::{Roller, Script};
+use filler::{Filler, Script};
 
 /// A document with no error finding. The same arguments always give the same one.
 ///
@@ -96,34 +97,34 @@ fn any_valid(
 ) -> Document {
     let expansion = any_expansion(entropy, expansion);
     let script = Script { tame: entropy.one_in(4), ..Script::default() };
-    let mut roller = Roller::new(entropy, script);
+    let mut filler = Filler::new(entropy, script);
     match format {
-        Format::Wdl => wdl::map(&mut roller, expansion).into(),
-        Format::Wld => wld::file(roller).into(),
-        _ => scn::scene(&mut roller, |roller, _| roller.entropy.one_in(3)).into(),
+        Format::Wdl => wdl::map(&mut filler, expansion).into(),
+        Format::Wld => wld::file(filler).into(),
+        _ => scn::scene(&mut filler, |filler, _| filler.entropy.one_in(3)).into(),
     }
 }
 
 /// A file with something of everything and no finding, in which every mutation finds its place.
 pub(crate) fn specimen(format: Format, expansion: Expansion, seed: u64) -> Document {
     let entropy = &mut Entropy::Seeded(seed);
-    let mut roller = Roller::new(entropy, Script::full());
+    let mut filler = Filler::new(entropy, Script::full());
     match format {
-        Format::Wdl => wdl::map(&mut roller, expansion).into(),
+        Format::Wdl => wdl::map(&mut filler, expansion).into(),
         Format::Wld => {
             // Only the parts that real files have, so that nothing in it is disputed.
-            roller.script.gates_of = Some(("Skeleton", 0x202));
+            filler.script.gates_of = Some(("Skeleton", 0x202));
             let mut types = |type_ids: &[u32]| {
-                type_ids.iter().for_each(|&id| _ = roller.supporting(|it| it.add_fragment(id)))
+                type_ids.iter().for_each(|&id| _ = filler.supporting(|it| it.add_fragment(id)))
             };
             types(&[0x16, 0x36, 0x2D, 0x14, 0x33, 0x22, 0x22, 0x21, 0x29, 0x2A]);
-            let mut wld = wld::with_types(&mut roller, &[0x10]);
+            let mut wld = wld::with_types(&mut filler, &[0x10]);
             wld::add_placement(&mut wld);
             wld.into()
         }
         _ => {
-            roller.script.variant = Some(("Light.kind", 2));
-            let mut scene = scn::scene(&mut roller, |_, _| true);
+            filler.script.variant = Some(("Light.kind".into(), 2));
+            let mut scene = scn::scene(&mut filler, |_, _| true);
             scn::settle_disputes(&mut scene);
             scene.into()
         }

@@ -5,20 +5,20 @@ use worldcodec::scn::{
     Section, WaypointSystem,
 };
 
-use super::roller::Roller;
+use super::filler::Filler;
 
 /// A scene with the sections that `wanted` picks by their index, in the editor's order.
 pub(crate) fn scene(
-    roller: &mut Roller<'_, '_, '_>,
-    mut wanted: impl FnMut(&mut Roller<'_, '_, '_>, usize) -> bool,
+    filler: &mut Filler<'_, '_, '_>,
+    mut wanted: impl FnMut(&mut Filler<'_, '_, '_>, usize) -> bool,
 ) -> Scn {
     let mut scene = Scn::new();
     scene.sections.clear();
     for index in 0..Body::TYPES.len() {
-        if wanted(roller, index) {
-            let mut body = roller.make_type(index);
-            settle(&mut body);
-            scene.sections.push(Section::new(body));
+        if wanted(filler, index) {
+            let mut section: Section = filler.make_type(index);
+            settle(&mut section.body);
+            scene.sections.push(section);
         }
     }
     link(&mut scene);

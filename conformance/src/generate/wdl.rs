@@ -1,11 +1,11 @@
 //! Valid maps.
 
-use worldcodec::internals::{Dice, Generate};
+use worldcodec::tree::FromTree;
 use worldcodec::wdl::{Chunk, Expansion, Tile, Wdl};
 use worldcodec::{Bounds, Listfile};
 
 use super::entropy::Entropy;
-use super::roller::Roller;
+use super::filler::Filler;
 
 /// The buildings that generated maps place, so that any of them can be converted.
 pub(crate) const LISTFILE: &str =
@@ -32,56 +32,56 @@ pub(crate) fn tile(expansion: Expansion, (x, y): (u8, u8), relief: u32) -> Tile 
     tile
 }
 
-pub(crate) fn map(roller: &mut Roller<'_, '_, '_>, expansion: Expansion) -> Wdl {
+pub(crate) fn map(filler: &mut Filler<'_, '_, '_>, expansion: Expansion) -> Wdl {
     let mut map = Wdl::new(expansion);
-    terrain(roller, &mut map);
-    if roller.script.tame || roller.entropy.one_in(2) {
-        buildings(roller, &mut map);
-        doodads(roller, &mut map);
-        sky(roller, &mut map);
+    terrain(filler, &mut map);
+    if filler.script.tame || filler.entropy.one_in(2) {
+        buildings(filler, &mut map);
+        doodads(filler, &mut map);
+        sky(filler, &mut map);
     }
     map
 }
 
-fn terrain(roller: &mut Roller<'_, '_, '_>, map: &mut Wdl) {
-    let (expansion, tame, relief) = (map.expansion(), roller.script.tame, roller.entropy.bits());
-    let has_holes = tame || !roller.entropy.one_in(5);
-    for index in 0..roller.count() as u8 {
-        let mut coordinate = || [31, 32, 0, 63, 1, 62][roller.entropy.below(6)];
+fn terrain(filler: &mut Filler<'_, '_, '_>, map: &mut Wdl) {
+    let (expansion, tame, relief) = (map.expansion(), filler.script.tame, filler.entropy.bits());
+    let has_holes = tame || !filler.entropy.one_in(5);
+    for index in 0..filler.count() as u8 {
+        let mut coordinate = || [31, 32, 0, 63, 1, 62][filler.entropy.below(6)];
         let place = if tame { (31 + index, 40) } else { (coordinate(), coordinate()) };
         let mut tile = tile(expansion, place, relief);
         tile.holes = tile.holes.filter(|_| has_holes);
-        if !tame && roller.entropy.one_in(3) {
-            let mut noise = roller.entropy.fork();
+        if !tame && filler.entropy.one_in(3) {
+            let mut noise = filler.entropy.fork();
             tile.outer.as_flattened_mut().fill_with(|| noise.bits() as i16);
             tile.holes.iter_mut().for_each(|holes| holes.fill_with(|| noise.bits() as u16));
         }
         if Chunk::Maoe.exists_in(expansion)
-            && if tame { index == 0 } else { roller.entropy.one_in(2) }
+            && if tame { index == 0 } else { filler.entropy.one_in(2) }
         {
             tile.ocean = Some(std::array::from_fn(|byte| (relief >> (byte % 24)) as u8 | 1));
         }
-        if Chunk::Maoc.exists_in(expansion) && !tame && roller.entropy.one_in(4) {
-            tile.occlusion = Some(roller.make::<Vec<[u8; 2]>>().concat().into());
+        if Chunk::Maoc.exists_in(expansion) && !tame && filler.entropy.one_in(4) {
+            tile.occlusion = Some(filler.make::<Vec<[u8; 2]>>().concat().into());
         }
         map.insert_tile(place.0, place.1, tile).expect("the tile was made for this expansion");
     }
 }
 
 /// A list of `count` records, or none if the expansion lacks the chunk.
-fn list<T: Generate>(
-    roller: &mut Roller<'_, '_, '_>,
+fn list<T: FromTree>(
+    filler: &mut Filler<'_, '_, '_>,
     map: &Wdl,
     chunk: Chunk,
     count: usize,
 ) -> Vec<T> {
     let count = if chunk.exists_in(map.expansion()) { count } else { 0 };
-    (0..count).map(|_| roller.make()).collect()
+    (0..count).map(|_| filler.make()).collect()
 }
 
 /// The length of a list that is either empty or as long as its leader.
-fn all_or_none(roller: &mut Roller<'_, '_, '_>, count: usize) -> usize {
-    if roller.script.tame || roller.entropy.one_in(2) { count } else { 0 }
+fn all_or_none(filler: &mut Filler<'_, '_, '_>, count: usize) -> usize {
+    if filler.script.tame || filler.entropy.one_in(2) { count } else { 0 }
 }
 
 fn upright(bounds: &mut Bounds) {
@@ -90,12 +90,12 @@ fn upright(bounds: &mut Bounds) {
     }
 }
 
-fn buildings(roller: &mut Roller<'_, '_, '_>, map: &mut Wdl) {
-    let (count, tame) = (roller.count() as usize, roller.script.tame);
+fn buildings(filler: &mut Filler<'_, '_, '_>, map: &mut Wdl) {
+    let (count, tame) = (filler.count() as usize, filler.script.tame);
     let is_old = map.expansion() < Expansion::Legion;
-    if is_old || (!tame && roller.entropy.one_in(3)) {
+    if is_old || (!tame && filler.entropy.one_in(3)) {
         map.wmo_paths = PATHS[..count.min(PATHS.len())].iter().map(|&path| path.into()).collect();
-        map.wmo_placements = list(roller, map, Chunk::Modf, count);
+        map.wmo_placements = list(filler, map, Chunk::Modf, count);
         for (index, wmo) in (0..).zip(&mut map.wmo_placements) {
             let by_id = !is_old && wmo.flags & 0x8 != 0;
             wmo.name_id = index % 3 + if by_id { 101 } else { 0 };
@@ -108,45 +108,45 @@ fn buildings(roller: &mut Roller<'_, '_, '_>, map: &mut Wdl) {
             upright(&mut wmo.extents);
         }
     }
-    map.lod_wmos = list(roller, map, Chunk::Mlmd, count);
+    map.lod_wmos = list(filler, map, Chunk::Mlmd, count);
     for (index, wmo) in (0..).zip(&mut map.lod_wmos) {
         (wmo.name_id, wmo.unique_id) = (101 + index % 3, 2000 + index);
         if tame {
             (wmo.flags, wmo.scale) = (0x8 | (index as u16 % 2), 1024);
         }
     }
-    map.lod_wmo_extents = list(roller, map, Chunk::Mlmx, count);
+    map.lod_wmo_extents = list(filler, map, Chunk::Mlmx, count);
     map.lod_wmo_extents.iter_mut().for_each(|extent| upright(&mut extent.bounds));
     map.lod_wmo_extents.sort_by(|a, b| b.radius.total_cmp(&a.radius));
-    let count = all_or_none(roller, count);
-    map.mlmb = list(roller, map, Chunk::Mlmb, count);
+    let count = all_or_none(filler, count);
+    map.mlmb = list(filler, map, Chunk::Mlmb, count);
 }
 
-fn doodads(roller: &mut Roller<'_, '_, '_>, map: &mut Wdl) {
-    let count = roller.count() as usize;
-    map.doodads = list(roller, map, Chunk::Mldd, count);
+fn doodads(filler: &mut Filler<'_, '_, '_>, map: &mut Wdl) {
+    let count = filler.count() as usize;
+    map.doodads = list(filler, map, Chunk::Mldd, count);
     for (index, doodad) in (0..).zip(&mut map.doodads) {
         (doodad.unique_id, doodad.flags) = (3000 + index, doodad.flags | 0x40);
     }
-    map.doodad_extents = list(roller, map, Chunk::Mldx, count);
+    map.doodad_extents = list(filler, map, Chunk::Mldx, count);
     map.doodad_extents.iter_mut().for_each(|extent| upright(&mut extent.bounds));
-    let counts = [(); 3].map(|()| all_or_none(roller, count));
-    map.doodad_fades = list(roller, map, Chunk::Mldf, counts[0]);
+    let counts = [(); 3].map(|()| all_or_none(filler, count));
+    map.doodad_fades = list(filler, map, Chunk::Mldf, counts[0]);
     map.doodad_fades.iter_mut().for_each(|fade| fade.fade_end += fade.fade_start);
-    map.mldl = list(roller, map, Chunk::Mldl, counts[1]);
-    map.mldb = list(roller, map, Chunk::Mldb, counts[2]);
+    map.mldl = list(filler, map, Chunk::Mldl, counts[1]);
+    map.mldb = list(filler, map, Chunk::Mldb, counts[2]);
 }
 
-fn sky(roller: &mut Roller<'_, '_, '_>, map: &mut Wdl) {
+fn sky(filler: &mut Filler<'_, '_, '_>, map: &mut Wdl) {
     let [scenes, conditions, objects, parameters, schedules] =
-        [(); 5].map(|()| roller.count() as usize);
-    map.sky_scenes = list(roller, map, Chunk::Mssn, scenes);
-    map.sky_conditions = list(roller, map, Chunk::Mssc, conditions);
-    map.sky_objects = list(roller, map, Chunk::Msso, objects);
-    map.sky_parameters = list(roller, map, Chunk::Mssf, parameters);
-    map.sky_schedules = list(roller, map, Chunk::Msld, schedules);
-    let indices = all_or_none(roller, objects);
-    map.sky_schedule_indices = list(roller, map, Chunk::Msli, indices);
+        [(); 5].map(|()| filler.count() as usize);
+    map.sky_scenes = list(filler, map, Chunk::Mssn, scenes);
+    map.sky_conditions = list(filler, map, Chunk::Mssc, conditions);
+    map.sky_objects = list(filler, map, Chunk::Msso, objects);
+    map.sky_parameters = list(filler, map, Chunk::Mssf, parameters);
+    map.sky_schedules = list(filler, map, Chunk::Msld, schedules);
+    let indices = all_or_none(filler, objects);
+    map.sky_schedule_indices = list(filler, map, Chunk::Msli, indices);
     for (index, scene) in map.sky_scenes.iter_mut().enumerate() {
         let (first_condition, first_object) = (index.min(conditions), index.min(objects));
         (scene.condition_index, scene.condition_count) =

@@ -3,34 +3,34 @@
 
 use worldcodec::wld::{Body, FloatMesh, Mesh, Run, Skeleton, TreeNode, Wld};
 
-use super::roller::Roller;
+use super::filler::Filler;
 
 const REGION: u32 = 0x22;
 const UNKNOWN_TYPES: [u32; 4] = [0x02, 0x0E, 0x1F, 0x99];
 
 /// A file of a few random fragments and whatever they refer to.
-pub(crate) fn file(mut roller: Roller<'_, '_, '_>) -> Wld {
-    if roller.entropy.one_in(4) {
-        roller.wld.version = Wld::NEW_VERSION;
+pub(crate) fn file(mut filler: Filler<'_, '_, '_>) -> Wld {
+    if filler.entropy.one_in(4) {
+        filler.wld.version = Wld::NEW_VERSION;
     }
-    for _ in 0..=roller.entropy.below(4) {
-        let type_id = match roller.entropy.one_in(12) {
-            true => UNKNOWN_TYPES[roller.entropy.below(UNKNOWN_TYPES.len())],
-            false => Body::TYPES[roller.entropy.below(Body::TYPES.len())].0,
+    for _ in 0..=filler.entropy.below(4) {
+        let type_id = match filler.entropy.one_in(12) {
+            true => UNKNOWN_TYPES[filler.entropy.below(UNKNOWN_TYPES.len())],
+            false => Body::TYPES[filler.entropy.below(Body::TYPES.len())].0,
         };
-        roller.add_fragment(type_id);
+        filler.add_fragment(type_id);
     }
-    settled(roller.wld)
+    settled(filler.wld)
 }
 
 /// A file that ends in fragments of the given types.
-pub(crate) fn with_types(roller: &mut Roller<'_, '_, '_>, type_ids: &[u32]) -> Wld {
+pub(crate) fn with_types(filler: &mut Filler<'_, '_, '_>, type_ids: &[u32]) -> Wld {
     // A tree, a zone and an ambient light need regions to speak of.
     if type_ids.iter().any(|id| [0x21, 0x29, 0x2A].contains(id)) {
-        (0..2).for_each(|_| _ = roller.supporting(|roller| roller.add_fragment(REGION)));
+        (0..2).for_each(|_| _ = filler.supporting(|filler| filler.add_fragment(REGION)));
     }
-    type_ids.iter().for_each(|&type_id| _ = roller.add_fragment(type_id));
-    settled(std::mem::take(&mut roller.wld))
+    type_ids.iter().for_each(|&type_id| _ = filler.add_fragment(type_id));
+    settled(std::mem::take(&mut filler.wld))
 }
 
 fn settled(mut wld: Wld) -> Wld {

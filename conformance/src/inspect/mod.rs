@@ -2,13 +2,11 @@
 
 mod archive;
 mod check;
-mod diff;
 mod location;
 mod neighbours;
 mod read;
 mod walk;
 
 pub use check::{Event, check_all};
-pub use diff::{Change, diff};
 pub use location::Location;
 pub use read::read_all;

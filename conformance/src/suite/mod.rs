@@ -12,7 +12,7 @@ mod wld;
 use worldcodec::{Detail, Document, Format, check};
 
 use crate::generate::entropy::Entropy;
-use crate::generate::roller::{Fork, Roller, Script};
+use crate::generate::filler::{Filler, Fork, Script};
 use crate::mutation::{self, File};
 use crate::{Case, Edit};
 
@@ -112,20 +112,20 @@ impl Group<'_> {
     }
 
     /// One record type in every shape that its declaration allows. Gives the fullest.
-    fn shapes(&mut self, name: &str, make: impl Fn(&mut Roller<'_, '_, '_>) -> Document) -> File {
+    fn shapes(&mut self, name: &str, make: impl Fn(&mut Filler<'_, '_, '_>) -> Document) -> File {
         let what =
             format!("{} {name}", if self.format == Format::Wld { "Fragment" } else { "Section" });
         let mut seen = Vec::new();
         let mut add = |variant: &str, purpose: String, script: Script| {
             let entropy = &mut Entropy::Seeded(1);
-            let mut roller = Roller::new(entropy, script);
-            let file = File::of(&make(&mut roller));
+            let mut filler = Filler::new(entropy, script);
+            let file = File::of(&make(&mut filler));
             // A record with no lists or gates has fewer shapes than there are scripts.
             if !seen.contains(&file.bytes) {
                 seen.push(file.bytes.clone());
                 self.read_file(&format!("{}/{variant}", slug(name)), purpose, file.clone());
             }
-            (file, roller.forks)
+            (file, filler.forks)
         };
         let full = Script::full();
         let (fullest, forks) = add(
@@ -182,7 +182,7 @@ impl Group<'_> {
                         add(
                             &slug(&format!("{field} {variant}")),
                             purpose,
-                            Script { variant: Some((field, index)), ..full.clone() },
+                            Script { variant: Some((field.clone(), index)), ..full.clone() },
                         );
                     }
                 }

@@ -8,7 +8,7 @@ use worldcodec::{Document, Format};
 use super::{Group, slug};
 use crate::generate::edits::record_json;
 use crate::generate::entropy::Entropy;
-use crate::generate::roller::{Roller, Script};
+use crate::generate::filler::{Filler, Script};
 use crate::generate::scn::{scene, settle_disputes};
 use crate::generate::specimen;
 use crate::mutation::File;
@@ -29,9 +29,9 @@ pub(super) fn add(cases: &mut Vec<Case>) {
     );
 
     for (index, &(_, name)) in Body::TYPES.iter().enumerate() {
-        let alone = |roller: &mut Roller<'_, '_, '_>| scene(roller, |_, other| other == index);
-        let fullest = group.shapes(name, |roller| {
-            let mut scene = alone(roller);
+        let alone = |filler: &mut Filler<'_, '_, '_>| scene(filler, |_, other| other == index);
+        let fullest = group.shapes(name, |filler| {
+            let mut scene = alone(filler);
             settle_disputes(&mut scene);
             scene.into()
         });
@@ -43,7 +43,7 @@ pub(super) fn add(cases: &mut Vec<Case>) {
             is_own(path) && !path.contains(".type") && !path.contains(".part")
         });
         if matches!(name, "lights" | "samples_3d") {
-            let disputed = alone(&mut Roller::new(&mut Entropy::Seeded(1), Script::full()));
+            let disputed = alone(&mut Filler::new(&mut Entropy::Seeded(1), Script::full()));
             group.read(
                 &format!("{}/float-distances", slug(name)),
                 "Some sources read these floats as integers; their bits have to come back.",

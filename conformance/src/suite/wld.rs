@@ -7,7 +7,7 @@ use worldcodec::{Document, Format};
 use super::Group;
 use crate::generate::edits::fragment_json;
 use crate::generate::entropy::Entropy;
-use crate::generate::roller::{Roller, Script};
+use crate::generate::filler::{Filler, Script};
 use crate::generate::{specimen, wld::with_types};
 use crate::mutation::File;
 use crate::{Case, Edit};
@@ -18,13 +18,13 @@ pub(super) fn add(cases: &mut Vec<Case>) {
     for (version, label) in [(Wld::OLD_VERSION, "old"), (Wld::NEW_VERSION, "new")] {
         let mut group = Group { cases, format: Format::Wld, prefix: format!("wld/{label}") };
         for &(type_id, name) in Body::TYPES {
-            let make = |roller: &mut Roller<'_, '_, '_>| {
-                roller.wld.version = version;
-                Document::from(with_types(roller, &[type_id]))
+            let make = |filler: &mut Filler<'_, '_, '_>| {
+                filler.wld.version = version;
+                Document::from(with_types(filler, &[type_id]))
             };
             // Only the mesh differs between the versions, so one case of each other type will do.
             if version == Wld::NEW_VERSION && type_id != MESH {
-                let document = make(&mut Roller::new(&mut Entropy::Seeded(1), Script::full()));
+                let document = make(&mut Filler::new(&mut Entropy::Seeded(1), Script::full()));
                 group.read(
                     &format!("{}/full", super::slug(name)),
                     format!("Fragment {name} is the same in the new version."),
@@ -47,9 +47,9 @@ pub(super) fn add(cases: &mut Vec<Case>) {
     let everything = File::of(&wld.clone().into());
     let small = |type_id| {
         let entropy = &mut Entropy::Seeded(1);
-        let mut roller = Roller::new(entropy, Script::full());
-        roller.supporting(|roller| roller.add_fragment(type_id));
-        File::of(&with_types(&mut roller, &[0x16]).into())
+        let mut filler = Filler::new(entropy, Script::full());
+        filler.supporting(|filler| filler.add_fragment(type_id));
+        File::of(&with_types(&mut filler, &[0x16]).into())
     };
     let material = small(0x30);
     group.read_file(

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use worldcodec::internals::Generate;
+use worldcodec::Format;
+use worldcodec::tree::{Tree, Type, Value};
 use worldcodec::wdl::{Chunk, Expansion};
-use worldcodec::{Document, Format, scn, wld};
 use worldcodec_conformance::{generate, laws};
 
 #[test]
@@ -27,44 +27,37 @@ fn valid_maps_reach_every_chunk_of_every_expansion() {
     }
 }
 
-/// Looks in the `Debug` form, which names each record and field, for every declared one.
-fn assert_reaches<T: Generate>(format: Format, seeds: u64) {
-    let mut shapes = Vec::new();
-    T::describe(&mut shapes);
-    let mut missing = BTreeSet::new();
-    for shape in shapes.iter().filter(|shape| !shape.rows[0].ty.is_empty()) {
-        missing.insert((shape.name, String::new()));
-        for row in shape.rows.iter().filter(|row| !row.when.is_empty()) {
-            missing.extend([
-                (shape.name, format!("{} present", row.name)),
-                (shape.name, format!("{} absent", row.name)),
-            ]);
+/// Each declared record, and each of its optional fields both present and absent.
+fn declared(ty: &Type, all: &mut BTreeSet<(&'static str, &'static str, bool)>) {
+    match *ty {
+        Type::List { item, .. } => declared(item, all),
+        Type::Union(schemas) => schemas().iter().for_each(|it| declared(&Type::Record(it), all)),
+        Type::Record(schema) => {
+            for field in schema.fields().iter().filter(|field| !field.is_spelling()) {
+                if schema.declaration().iter().any(|it| it.name == field.name()) {
+                    all.extend(
+                        [true, !field.is_optional()].map(|is| (schema.name(), field.name(), is)),
+                    );
+                }
+                declared(field.ty(), all);
+            }
         }
+        _ => {}
     }
+}
+
+fn assert_reaches(format: Format, seeds: u64) {
+    let mut missing = BTreeSet::new();
+    declared(format.tree_type(), &mut missing);
     assert!(missing.len() > 60);
     for seed in 0..seeds {
-        let text = match generate::valid(format, None, seed) {
-            Document::Wld(wld) => format!("{:#?}", wld.fragments()),
-            other => format!("{other:#?}"),
-        };
-        // The record that each depth of indentation is in.
-        let mut records = Vec::new();
-        for line in text.lines() {
-            let depth = (line.len() - line.trim_start().len()) / 4;
-            records.resize(depth, "");
-            if let (Some(&record), Some((field, value))) =
-                (records.last(), line.trim().split_once(": "))
-            {
-                let state = if matches!(value, "None," | "[],") { "absent" } else { "present" };
-                missing.retain(|(name, part)| {
-                    *name != record
-                        || (!part.is_empty() && part.split_once(' ') != Some((field, state)))
-                });
+        generate::valid(format, None, seed).tree().walk(|_, value| {
+            let Value::Record(record) = value else { return };
+            for (field, value) in record.meaning() {
+                let is_empty = value.is_absent() || value.as_list().is_some_and(|it| it.is_empty());
+                missing.remove(&(record.schema().name(), field.name(), !is_empty));
             }
-            records.push(
-                line.strip_suffix(" {").and_then(|start| start.rsplit(' ').next()).unwrap_or(""),
-            );
-        }
+        });
         if missing.is_empty() {
             return;
         }
@@ -74,12 +67,12 @@ fn assert_reaches<T: Generate>(format: Format, seeds: u64) {
 
 #[test]
 fn valid_wlds_reach_every_record_and_every_optional_field() {
-    assert_reaches::<wld::Body>(Format::Wld, 2000);
+    assert_reaches(Format::Wld, 2000);
 }
 
 #[test]
 fn valid_scenes_reach_every_record_and_every_optional_field() {
-    assert_reaches::<scn::Body>(Format::Scn, 500);
+    assert_reaches(Format::Scn, 500);
 }
 
 #[test]

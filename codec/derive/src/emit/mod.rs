@@ -1,7 +1,8 @@
 //! Turns a declaration into code.
 
-mod generate;
+mod declared;
 mod plain;
+mod tree;
 mod wire;
 
 use proc_macro2::TokenStream;
@@ -9,18 +10,22 @@ use quote::quote;
 
 use crate::declaration::{Field, Record};
 
+pub use tree::emit_for_struct;
+
 pub fn all(record: &Record) -> TokenStream {
     let definition = definition(record);
     let codec = if record.plain { plain::emit(record) } else { wire::emit(record) };
-    let reflection = reflection(record);
-    let generator = generate::emit(record);
+    let tree = tree::emit(record);
     quote! {
         #definition
         const _: () = {
             use crate::core::declared::*;
             #codec
-            #reflection
-            #generator
+        };
+        const _: () = {
+            #[allow(unused_imports)]
+            use crate::core::declared::{narrow_count, with_flag};
+            #tree
         };
     }
 }
@@ -36,35 +41,6 @@ fn definition(record: &Record) -> TokenStream {
         #[derive(Clone, Debug, Default, PartialEq)]
         #traits
         pub struct #name { #(#fields),* }
-    }
-}
-
-fn reflection(record: &Record) -> TokenStream {
-    let Record { name, plain, .. } = record;
-    let key = |field: &Field| {
-        let (name, optional) = (field.name.to_string(), field.condition().is_some());
-        quote!(Key { name: #name, optional: #optional })
-    };
-    let shown = record.stored().map(|field| {
-        let (key, name) = (key(field), &field.name);
-        match wire::written_value(record, field) {
-            Some(value) if field.is_count => {
-                quote!(visit(#key, &narrow_count(#value).unwrap_or(self.#name));)
-            }
-            Some(value) => quote!(visit(#key, &(#value));),
-            None => quote!(visit(#key, &self.#name);),
-        }
-    });
-    let changed = record.stored().map(|field| {
-        let (key, name) = (key(field), &field.name);
-        quote!(visit(#key, &mut self.#name);)
-    });
-    quote! {
-        impl Record for #name {
-            fn is_plain(&self) -> bool { #plain }
-            fn fields(&self, visit: &mut dyn FnMut(Key, &dyn Value)) { #(#shown)* }
-            fn fields_mut(&mut self, visit: &mut dyn FnMut(Key, &mut dyn Value)) { #(#changed)* }
-        }
     }
 }
 

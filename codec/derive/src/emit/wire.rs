@@ -145,3 +145,18 @@ fn in_words(condition: &impl ToTokens) -> String {
     });
     words.collect::<Vec<_>>().join(" ").replace("- ", "-")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_condition_is_put_in_the_words_of_the_json_form() {
+        for (condition, words) in [
+            (quote!(shape == Shape::BOX), "shape is box"),
+            (quote!(fog != Fog::NONE), "fog is not none"),
+        ] {
+            assert_eq!(in_words(&condition), words);
+        }
+    }
+}

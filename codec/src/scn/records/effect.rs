@@ -12,6 +12,7 @@ open_enum! {
 #[record]
 pub struct Light {
     /// A key, not a position.
+    #[key]
     id: u32,
     /// Selects the tail. Any but directional, point and spot has none, which is unverified.
     #[variants(LightKind::AMBIENT, LightKind::DIRECTIONAL, LightKind::POINT, LightKind::SPOT)]
@@ -38,6 +39,7 @@ pub struct Light {
 #[record]
 pub struct Sample3d {
     /// A key, not a position.
+    #[key]
     id: u32,
     /// `Resources/Audio/SFX/Landscapes/<sound>.wav`.
     sound: Text,
@@ -63,6 +65,7 @@ pub struct Sample3d {
 #[record]
 pub struct Sample2d {
     /// A key, not a position.
+    #[key]
     id: u32,
     /// The sound's name.
     sound: Text,
@@ -88,6 +91,7 @@ open_enum! {
 #[record(arg = version)]
 pub struct Effect {
     /// A key, not a position.
+    #[key]
     id: u32,
     /// Selects the tail.
     #[one_of(
@@ -137,6 +141,7 @@ pub struct Effect {
 #[record]
 pub struct VertexModifier {
     /// A key, not a position.
+    #[key]
     id: u32,
     /// Selects `unknown2`.
     #[variants(0, 1, 2)]

@@ -15,6 +15,7 @@ open_enum! {
 #[record]
 pub struct FoModel {
     /// A key, not a position.
+    #[key]
     id: u32,
     /// `Resources/Models/Models/<model>.dff`.
     model: Text,
@@ -46,6 +47,7 @@ pub struct FoModel {
 #[record]
 pub struct Model {
     /// Behaviours and save games refer to it.
+    #[key]
     id: u32,
     /// `Resources/Models/Models/<model>.dff`.
     model: Text,
@@ -69,6 +71,7 @@ pub struct Model {
 #[record]
 pub struct DynamicModel {
     /// A key, not a position.
+    #[key]
     id: u32,
     /// Unknown.
     unknown1: u32,
@@ -140,6 +143,7 @@ pub struct Behaviour {
     /// What it does.
     kind: BehaviourKind,
     /// The `id` of a model.
+    #[key]
     model_id: u32,
 }
 
@@ -154,7 +158,9 @@ pub struct Label {
     /// Often empty.
     label: Text,
     /// The object's `id`.
+    #[key]
     id: u32,
     /// Which section the object is in.
+    #[key]
     kind: LabelKind,
 }

@@ -130,12 +130,14 @@ pub struct Dataset {
     /// Unknown.
     unknown2: u8,
     /// 0xCD in the real scene.
+    #[spelling]
     padding1: Padding<2>,
     /// Whether it is indoors.
     is_interior: Bool32,
     /// Whether the player may change fairies here.
     can_change_deck: Bool8,
     /// 0xCD in the real scene.
+    #[spelling]
     padding2: Padding<3>,
     /// Always 0, by zzdocs.
     unknown3: u32,

@@ -31,6 +31,7 @@ open_enum! {
 #[record]
 pub struct Trigger {
     /// Scripts and save games refer to it.
+    #[key]
     id: u32,
     /// Selects the last field.
     #[one_of(TriggerShape::BOX, TriggerShape::SPHERE, TriggerShape::POINT)]

@@ -39,6 +39,7 @@ pub struct WaypointSystem {
 #[record(arg = version)]
 pub struct Waypoint {
     /// A key, not a position.
+    #[key]
     id: u32,
     /// Its group's id. zanzarah-js alone reads it only from version 5.
     #[when(version >= 4)]
@@ -55,6 +56,7 @@ pub struct Waypoint {
 #[record]
 pub struct WaypointGroup {
     /// A key, not a position.
+    #[key]
     id: u32,
     /// The ids of compatible groups.
     compatible: Vec<u32>,

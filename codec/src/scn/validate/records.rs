@@ -6,12 +6,12 @@ use crate::Rule;
 use crate::core::finding::{Findings, report};
 use crate::core::path::{Step, path};
 use crate::core::repeats::{Repeat, repeats};
-use crate::core::value::{Leaf, Walker};
-use crate::scn::primitives::OddBoolean;
-use crate::scn::{Body, LightKind, Scn, WaypointSystem, rules};
+use crate::scn::{
+    BehaviourKind, Body, FogType, LightKind, RenderType, SceneType, Scn, TriggerKind,
+    WaypointSystem, rules,
+};
+use crate::tree::{Enumeration, Field, FromTree, Record, Tree, Type, Value};
 
-/// The real scene itself has unlisted values in the other enumerations.
-const CLOSED_ENUMERATIONS: [&str; 4] = ["TriggerKind", "BehaviourKind", "RenderType", "SceneType"];
 const MAX_VOLUME: u32 = 100;
 
 pub(super) fn check(scene: &Scn, findings: &mut Findings) {
@@ -50,32 +50,43 @@ pub(super) fn check(scene: &Scn, findings: &mut Findings) {
 }
 
 fn leaves(scene: &Scn, findings: &mut Findings) {
-    let mut visit = |place: &[Step], leaf: Leaf<'_>| match leaf {
-        Leaf::Float(value) if !value.is_finite() => {
+    scene.tree().walk_where(Type::may_be_odd, |place, _, value| match *value {
+        Value::Float(value) if !value.is_finite() => {
             report!(findings, rules::NON_FINITE, place, "is {value}")
         }
-        Leaf::Text(text) if text.contains(&0) => {
+        Value::Text(ref text) if text.contains(&0) => {
             report!(findings, rules::NUL_IN_STRING, place, "the string contains NUL")
         }
-        Leaf::Unlisted { enumeration: "FogType", value } => {
-            report!(findings, rules::FOG_TYPE, place, "is {value}, but the highest fog type is 3")
-        }
-        Leaf::Unlisted { enumeration, value } if CLOSED_ENUMERATIONS.contains(&enumeration) => {
-            report!(
-                findings,
-                rules::UNLISTED_VALUE,
-                place,
-                "{value} is not a listed {enumeration}"
-            );
-        }
-        Leaf::Other(other) => {
-            if let Some(OddBoolean(stored)) = other.downcast_ref() {
-                report!(findings, rules::BOOLEAN, place, "is stored as {stored}");
-            }
-        }
+        Value::Enum(value, names) if !names.lists(value) => unlisted(value, names, place, findings),
+        Value::Record(ref record) => booleans(record, place, findings),
         _ => {}
-    };
-    Walker::everything(&mut visit).descend(&path!["sections"], &scene.sections);
+    });
+}
+
+fn unlisted(value: i64, names: &Enumeration, place: &[Step], findings: &mut Findings) {
+    let is = |ty: &Type| matches!(ty, Type::Enum(own) if std::ptr::eq(*own, names));
+    // The real scene itself has unlisted values in the other enumerations.
+    let closed = [
+        TriggerKind::tree_type,
+        BehaviourKind::tree_type,
+        RenderType::tree_type,
+        SceneType::tree_type,
+    ];
+    if is(FogType::tree_type()) {
+        report!(findings, rules::FOG_TYPE, place, "is {value}, but the highest fog type is 3");
+    } else if closed.iter().any(|ty| is(ty())) {
+        report!(findings, rules::UNLISTED_VALUE, place, "{value} is not a listed {}", names.name());
+    }
+}
+
+fn booleans(record: &Record<'_>, place: &[Step], findings: &mut Findings) {
+    let Value::Record(layout) = record.get(Field::LAYOUT) else { return };
+    for field in record.schema().fields().iter().filter(|field| matches!(field.ty(), Type::Bool)) {
+        if let Value::Integer(stored) = layout.get(field.name()) {
+            let place = [place, &[field.name().into()]].concat();
+            report!(findings, rules::BOOLEAN, place, "is stored as {stored}");
+        }
+    }
 }
 
 /// One list of a section, and where its findings go.

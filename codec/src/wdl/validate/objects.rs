@@ -5,7 +5,7 @@ use crate::core::finding::{Findings, report};
 use crate::core::path::{Step, path};
 use crate::core::plural::{counted, there_are};
 use crate::core::repeats::{Repeat, repeats};
-use crate::core::value::{Leaf, Walker};
+use crate::tree::{Tree, Type, Value};
 use crate::wdl::{Chunk, Doodad, Expansion, SkyObject, Wdl, WmoPlacement, rules};
 
 pub(super) fn check(map: &Wdl, findings: &mut Findings) {
@@ -185,21 +185,15 @@ fn sky(map: &Wdl, findings: &mut Findings) {
 }
 
 fn leaves(map: &Wdl, findings: &mut Findings) {
-    let mut visit = |place: &[Step], leaf: Leaf<'_>| match leaf {
-        Leaf::Float(value) if !value.is_finite() => {
+    map.tree().walk_where(Type::may_be_odd, |place, _, value| match *value {
+        Value::Float(value) if !value.is_finite() => {
             report!(findings, rules::NON_FINITE, place, "is {value}")
         }
-        Leaf::Unlisted { value, .. } => {
+        Value::Enum(value, names) if !names.lists(value) => {
             report!(findings, rules::CONDITION_TYPE, place, "{value} is not a known type")
         }
         _ => {}
-    };
-    let mut walker = Walker::everything(&mut visit);
-    for chunk in Chunk::singles() {
-        if let Some(list) = map.list(chunk) {
-            walker.descend(&path![chunk.field()], list);
-        }
-    }
+    });
 }
 
 fn file_id(id: u32, place: &[Step], findings: &mut Findings) {

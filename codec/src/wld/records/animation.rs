@@ -119,8 +119,7 @@ pub struct FloatVertexAnimation {
     /// Unknown.
     flags: u32,
     /// Of each frame. Derived if there is a frame.
-    #[count(self.frames.first().map_or(self.vertex_count as usize, |frame| frame.positions.len()))]
-    #[kept]
+    #[kept(self.frames.first().map_or(self.vertex_count as usize, |frame| frame.positions.len()))]
     vertex_count: u32,
     #[count]
     #[check(vertex_count > 0 || frame_count <= MAX_EMPTY_ITEMS, "more than 16 frames of no vertices")]
@@ -151,8 +150,7 @@ pub struct VertexAnimation {
     /// Unknown.
     flags: u32,
     /// Of each frame. Derived if there is a frame.
-    #[count(self.frames.first().map_or(self.vertex_count.into(), |frame| frame.positions.len()))]
-    #[kept]
+    #[kept(self.frames.first().map_or(self.vertex_count.into(), |frame| frame.positions.len()))]
     vertex_count: u16,
     #[count]
     #[check(vertex_count > 0 || u32::from(frame_count) <= MAX_EMPTY_ITEMS, "more than 16 frames of no vertices")]

@@ -11,7 +11,6 @@ pub struct LightDef {
     /// 0x8 skip frames.
     flags: u32,
     /// Derived if there are `levels` or `colors`.
-    #[count]
     #[kept]
     frame_count: u32,
     /// Never seen; from libeq and quail.
@@ -85,8 +84,7 @@ pub struct ColorTrackDef {
     /// 0x1 has alpha.
     flags: u32,
     /// Of each frame. Derived if there is a frame.
-    #[count(self.frames.first().map_or(self.vertex_count as usize, |frame| frame.colors.len()))]
-    #[kept]
+    #[kept(self.frames.first().map_or(self.vertex_count as usize, |frame| frame.colors.len()))]
     vertex_count: u32,
     #[count]
     #[check(vertex_count > 0 || frame_count <= MAX_EMPTY_ITEMS, "more than 16 frames of no vertices")]

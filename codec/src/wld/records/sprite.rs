@@ -11,8 +11,7 @@ pub struct Sprite2dDef {
     /// quail takes 0x10 to gate `render`; it is always set.
     flags: u32,
     /// How many frames each heading has. Derived if there is a heading.
-    #[count(self.pitches.iter().flat_map(|pitch| &pitch.headings).next().map_or(self.frame_count as usize, |heading| heading.frames.len()))]
-    #[kept]
+    #[kept(self.pitches.iter().flat_map(|pitch| &pitch.headings).next().map_or(self.frame_count as usize, |heading| heading.frames.len()))]
     frame_count: u32,
     #[count]
     pitch_count: u32,
@@ -51,8 +50,7 @@ pub struct Pitch {
     /// Up to which angle it applies.
     cap: i32,
     /// The low 31 bits are the number of headings, and are derived. Bit 31 is kept.
-    #[count(self.headings.len() | self.heading_word as usize & 1 << 31)]
-    #[kept]
+    #[kept(self.headings.len() | self.heading_word as usize & 1 << 31)]
     heading_word: u32,
     /// The views, by direction.
     #[len(heading_word & 0x7FFF_FFFF)]
@@ -120,7 +118,6 @@ pub struct Sprite4dDef {
     /// 0x40 skip frames.
     flags: u32,
     /// Derived if there are `sprites`.
-    #[count]
     #[kept]
     frame_count: u32,
     /// What it collides as.

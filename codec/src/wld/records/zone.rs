@@ -41,8 +41,7 @@ pub struct Region {
     #[count]
     nearby_region_count: u32,
     /// Derived if there are no walls. With walls it counts nothing that is stored.
-    #[count(if self.walls.is_empty() { self.render_vertices.len() } else { self.render_vertex_count as usize })]
-    #[kept]
+    #[kept(if self.walls.is_empty() { self.render_vertices.len() } else { self.render_vertex_count as usize })]
     render_vertex_count: u32,
     #[count]
     wall_count: u32,

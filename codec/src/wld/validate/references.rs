@@ -5,23 +5,20 @@ use crate::Name;
 use crate::core::finding::{Findings, report};
 use crate::core::path::{Step, path};
 use crate::core::repeats::{Repeat, repeats};
-use crate::core::value::{Leaf, Walker};
+use crate::tree::{Reference, Tree, Type, Value};
 use crate::wld::list::allows;
-use crate::wld::reference::Reference;
-use crate::wld::{Body, Link, rules};
+use crate::wld::{Body, FragmentId, Link, rules};
 
 pub(super) fn check(graph: &Graph<'_>, findings: &mut Findings) {
-    let mut visit = |place: &[Step], leaf: Leaf<'_>| {
-        let (Leaf::Other(leaf), &[_, Step::Index(index), ..]) = (leaf, place) else { return };
-        match (leaf.downcast_ref(), leaf.downcast_ref::<Reference>()) {
-            (Some(name), _) | (_, Some(Reference { link: Link::Name(name), .. })) => {
-                check_name(graph, name, place, findings)
-            }
-            (_, Some(reference)) => check_reference(graph, index, reference, place, findings),
-            _ => {}
+    graph.wld.tree().walk_where(Type::may_refer, |place, ty, value| match (value, ty, place) {
+        (Value::Name(name) | Value::Reference(Reference::Name(name)), ..) => {
+            check_name(graph, name, place, findings)
         }
-    };
-    Walker::references(&mut visit).descend(&path!["fragments"], &*graph.wld.fragments);
+        (Value::Reference(to), Type::Reference { targets, .. }, &[_, Step::Index(index), ..]) => {
+            check_reference(graph, index, (to, targets), place, findings)
+        }
+        _ => {}
+    });
     duplicate_names(graph, findings);
 }
 
@@ -64,17 +61,17 @@ fn check_name(graph: &Graph<'_>, name: &Name, place: &[Step], findings: &mut Fin
 fn check_reference(
     graph: &Graph<'_>,
     index: usize,
-    reference: &Reference,
+    (reference, type_ids): (&Reference<'_>, &[u32]),
     place: &[Step],
     findings: &mut Findings,
 ) {
-    let (fragments, Reference { link, type_ids }) = (&graph.wld.fragments, reference);
+    let fragments = &graph.wld.fragments;
     // OpenZone writes numbers here that lead anywhere, and its zones work.
     let or_lenient = |rule| match (&fragments[index].body, place) {
         (Body::Mesh(_), [.., Step::Field("volume")]) => rules::MESH_VOLUME,
         _ => rule,
     };
-    if let Link::Dangling(number) = link {
+    if let Reference::Dangling(number) = reference {
         let len = fragments.len();
         report!(
             findings,
@@ -84,7 +81,8 @@ fn check_reference(
             if len == 1 { "is" } else { "are" }
         );
     }
-    let Some(position) = graph.position(link) else { return };
+    let Reference::Id(id) = *reference else { return };
+    let Some(position) = graph.position(&Link::Id(FragmentId(id))) else { return };
     let target = &fragments[position];
     if position >= index {
         report!(

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 use worldcodec::Document;
-use worldcodec_conformance::inspect::diff;
+use worldcodec::diff::{Options, diff};
 
 use crate::samples::valley;
 use crate::support::{Sandbox, assert_has, list, sample, section};
@@ -134,7 +134,11 @@ fn no_changed_byte_goes_unlisted() {
             let mut new = old.clone();
             new[offset] ^= [0x01, 0x80, 0x02][offset % 3];
             if let Ok(changed) = Document::decode(&new) {
-                assert_ne!(diff(&document, &changed, true).unwrap(), [], "offset {offset}");
+                assert_ne!(
+                    diff(&document, &changed, &Options::new()).unwrap(),
+                    [],
+                    "offset {offset}"
+                );
                 compared += 1;
             }
         }

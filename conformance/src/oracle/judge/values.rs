@@ -4,8 +4,6 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use serde_json::{Map, Number, Value};
-use worldcodec::internals::{Generate, Shape};
-use worldcodec::{scn, wdl, wld};
 
 use crate::oracle::text::{counted, excerpt, without_indices};
 
@@ -179,29 +177,24 @@ fn float_bits(number: &Number) -> Option<u32> {
 
 /// Each field that holds an enumeration, with each name and its number.
 static NAMED_NUMBERS: LazyLock<HashSet<(String, String, i64)>> = LazyLock::new(|| {
-    let formats = [wdl::SkyCondition::describe, wld::Body::describe, scn::Body::describe];
-    formats.into_iter().flat_map(named_numbers).collect()
-});
-
-/// Takes one format at a time, since two may each have a record of the same name.
-fn named_numbers(describe: fn(&mut Vec<Shape>)) -> Vec<(String, String, i64)> {
-    let (mut shapes, mut named) = (Vec::new(), Vec::new());
-    describe(&mut shapes);
-    for field in shapes.iter().flat_map(|shape| shape.rows) {
-        let is_its_type =
-            |name| field.ty.split(|c: char| !c.is_alphanumeric()).any(|word| word == name);
-        let rows =
-            shapes.iter().filter(|shape| is_its_type(shape.name)).flat_map(|shape| shape.rows);
-        for constant in rows.filter(|row| row.ty.is_empty()) {
-            let digits = constant.doc.replace([' ', '_'], "");
-            let hex = digits.strip_prefix("0x").map(|hex| i64::from_str_radix(hex, 16));
-            if let Ok(number) = hex.unwrap_or_else(|| digits.parse()) {
-                named.push((field.name.into(), constant.name.to_lowercase(), number));
+    fn note(key: &str, ty: &worldcodec::tree::Type, all: &mut HashSet<(String, String, i64)>) {
+        use worldcodec::tree::Type;
+        match ty {
+            Type::Enum(names) => all.extend(names.values().map(|(name, n)| (key.into(), name, n))),
+            Type::List { item, .. } => note(key, item, all),
+            Type::Record(schema) => {
+                schema.fields().iter().for_each(|it| note(it.name(), it.ty(), all))
             }
+            Type::Union(schemas) => {
+                schemas().iter().for_each(|it| note(key, &Type::Record(it), all))
+            }
+            _ => {}
         }
     }
-    named
-}
+    let mut all = HashSet::new();
+    worldcodec::Format::ALL.iter().for_each(|format| note("", format.tree_type(), &mut all));
+    all
+});
 
 /// What [`compare`] would count in a complete answer, found without building a tree.
 pub(super) fn count_fields(json: &str) -> u64 {

@@ -1,7 +1,7 @@
 //! Makes the choices that the record declarations ask for, at random or to a script.
 
-use worldcodec::internals::{Dice, Generate};
-use worldcodec::wld::{Body, Opaque, Wld};
+use worldcodec::tree::{FromTree, Type};
+use worldcodec::wld::{Body, Fragment, Opaque, Wld};
 
 use super::entropy::Entropy;
 
@@ -16,7 +16,7 @@ pub(crate) struct Script {
     pub(crate) gates: Option<u32>,
     pub(crate) gates_of: Option<(&'static str, u32)>,
     /// The variant of one field.
-    pub(crate) variant: Option<(&'static str, usize)>,
+    pub(crate) variant: Option<(String, usize)>,
 }
 
 impl Script {
@@ -30,17 +30,16 @@ impl Script {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Fork {
     Gates(&'static str, u32),
-    Variants(&'static str, Vec<&'static str>),
+    Variants(String, Vec<String>),
 }
 
-pub(crate) struct Roller<'r, 'a, 'b> {
+pub(crate) struct Filler<'r, 'a, 'b> {
     pub(crate) entropy: &'r mut Entropy<'a, 'b>,
     pub(crate) script: Script,
     /// Where fragments go, with whatever they refer to ahead of them.
     pub(crate) wld: Wld,
     /// The choices that were met in the outermost record.
     pub(crate) forks: Vec<Fork>,
-    next_type: Option<usize>,
     depth: usize,
     names: usize,
 }
@@ -73,34 +72,26 @@ fn disputed_gates(record: &str) -> u32 {
     }
 }
 
-impl<'r, 'a, 'b> Roller<'r, 'a, 'b> {
+impl<'r, 'a, 'b> Filler<'r, 'a, 'b> {
     pub(crate) fn new(entropy: &'r mut Entropy<'a, 'b>, script: Script) -> Self {
-        Self {
-            entropy,
-            script,
-            wld: Wld::new(),
-            forks: Vec::new(),
-            next_type: None,
-            depth: 0,
-            names: 0,
-        }
+        Self { entropy, script, wld: Wld::new(), forks: Vec::new(), depth: 0, names: 0 }
     }
 
-    pub(crate) fn make<T: Generate>(&mut self) -> T {
-        T::generate(self, 0)
+    pub(crate) fn make<T: FromTree>(&mut self) -> T {
+        T::from_tree(&self.value(T::tree_type(), 0)).expect("it was made to its type")
     }
 
-    /// A fragment's or section's body, by its index in the `TYPES` of `T`.
-    pub(crate) fn make_type<T: Generate>(&mut self, index: usize) -> T {
-        self.next_type = Some(index);
-        let version = self.wld.version;
-        T::generate(self, version)
+    /// A fragment or a section, by its index in the `TYPES` of its body.
+    pub(crate) fn make_type<T: FromTree>(&mut self, index: usize) -> T {
+        let Type::Union(schemas) = T::tree_type() else { return self.make() };
+        T::from_tree(&self.record(&schemas()[index], self.wld.version))
+            .expect("it was made to its type")
     }
 
     /// Adds a fragment of a type, and gives its id.
     pub(crate) fn add_fragment(&mut self, type_id: u32) -> u32 {
         let body = match Body::TYPES.iter().position(|&(tag, _)| tag == type_id) {
-            Some(index) => self.make_type(index),
+            Some(index) => self.make_type::<Fragment>(index).body,
             None => {
                 let mut opaque = Opaque::default();
                 opaque.type_id = type_id;
@@ -131,8 +122,9 @@ impl<'r, 'a, 'b> Roller<'r, 'a, 'b> {
     }
 }
 
-impl Dice for Roller<'_, '_, '_> {
-    fn count(&mut self) -> u32 {
+/// The choices.
+impl Filler<'_, '_, '_> {
+    pub(super) fn count(&mut self) -> u32 {
         match self.script.count {
             _ if self.is_supporting() => 1,
             Some(count) => count,
@@ -140,7 +132,7 @@ impl Dice for Roller<'_, '_, '_> {
         }
     }
 
-    fn flags(&mut self, record: &'static str, gates: u32) -> u32 {
+    pub(super) fn flags(&mut self, record: &'static str, gates: u32) -> u32 {
         self.note(Fork::Gates(record, gates));
         let open = match self.script.gates_of {
             _ if self.is_supporting() => usual_gates(record),
@@ -155,13 +147,10 @@ impl Dice for Roller<'_, '_, '_> {
         open & gates | others & !gates
     }
 
-    fn variant(&mut self, field: &'static str, variants: &[&'static str]) -> usize {
-        if let Some(index) = self.next_type.take() {
-            return index;
-        }
-        self.note(Fork::Variants(field, variants.to_vec()));
-        match self.script.variant {
-            Some((named, index)) if named == field && self.depth == 0 => index,
+    pub(super) fn variant(&mut self, field: String, variants: Vec<String>) -> usize {
+        self.note(Fork::Variants(field.clone(), variants.clone()));
+        match &self.script.variant {
+            Some((named, index)) if *named == field && self.depth == 0 => *index,
             // The last is the richest, except in a volume, where the first is the reference.
             _ if self.script.gates.is_some() && field == "Volume" => 0,
             _ if self.script.gates.is_some() => variants.len() - 1,
@@ -169,18 +158,18 @@ impl Dice for Roller<'_, '_, '_> {
         }
     }
 
-    fn listed(&mut self, len: usize) -> Option<usize> {
+    pub(super) fn listed(&mut self, len: usize) -> Option<usize> {
         (self.script.tame || !self.entropy.one_in(5)).then(|| self.entropy.below(len))
     }
 
-    fn bits(&mut self) -> u32 {
+    pub(super) fn bits(&mut self) -> u32 {
         match self.script.tame || !self.entropy.one_in(2) {
             true => 1 + self.entropy.below(100) as u32,
             false => self.entropy.bits(),
         }
     }
 
-    fn float(&mut self) -> f32 {
+    pub(super) fn float(&mut self) -> f32 {
         if self.script.tame || !self.entropy.one_in(4) {
             self.entropy.tame_float()
         } else {
@@ -188,14 +177,14 @@ impl Dice for Roller<'_, '_, '_> {
         }
     }
 
-    fn text(&mut self) -> Vec<u8> {
+    pub(super) fn text(&mut self) -> Vec<u8> {
         if self.script.tame || !self.entropy.one_in(3) {
             return format!("text{}", self.entropy.below(1000)).into_bytes();
         }
         (0..self.entropy.below(30)).map(|_| 1 + self.entropy.below(255) as u8).collect()
     }
 
-    fn name(&mut self) -> Option<Vec<u8>> {
+    pub(super) fn name(&mut self) -> Option<Vec<u8>> {
         self.names += 1;
         match if self.script.tame { 0 } else { self.entropy.below(6) } {
             4 => None,
@@ -204,7 +193,7 @@ impl Dice for Roller<'_, '_, '_> {
         }
     }
 
-    fn target(&mut self, types: &'static [u32]) -> Option<u32> {
+    pub(super) fn target(&mut self, types: &[u32]) -> Option<u32> {
         let choice = if self.script.tame { 0 } else { self.entropy.below(types.len()) };
         let type_id = types.get(choice).copied().unwrap_or(SIMPLE_SPRITE);
         let existing =
@@ -213,7 +202,7 @@ impl Dice for Roller<'_, '_, '_> {
         match (existing, self.script.tame) {
             (Some(id), true) => Some(id),
             (_, false) if is_deep || !self.entropy.one_in(3) => existing,
-            _ => Some(self.supporting(|roller| roller.add_fragment(type_id))),
+            _ => Some(self.supporting(|filler| filler.add_fragment(type_id))),
         }
     }
 }
