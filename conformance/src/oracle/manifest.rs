@@ -71,7 +71,21 @@ pub(super) fn append(folder: &Path, cases: &[Case]) -> Result<()> {
 
 /// Reads the cases that [`export`] or a [`Hunt`](super::Hunt) saved in a folder.
 pub fn import(folder: &Path) -> Result<Vec<Case>> {
-    read_manifest(folder)?.cases.into_iter().map(|entry| load(folder, entry)).collect()
+    read_manifest(folder)?.load(&mut |name| read(folder, name))
+}
+
+/// The cases that `manifest` lists, whose files `read` gives by their names.
+pub(crate) fn cases_of(manifest: &[u8], read: Reader<'_>) -> Result<Vec<Case>> {
+    let manifest = read_versioned::<Manifest>(manifest, VERSION);
+    manifest.map_err(|why| Error::new(ErrorKind::Json, why))?.load(read)
+}
+
+type Reader<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>>;
+
+impl Manifest {
+    fn load(self, read: Reader<'_>) -> Result<Vec<Case>> {
+        self.cases.into_iter().map(|entry| load(entry, read)).collect()
+    }
 }
 
 fn has_manifest(folder: &Path) -> bool {
@@ -147,11 +161,12 @@ fn store(folder: &Path, case: &Case) -> Result<Entry> {
     })
 }
 
-fn load(folder: &Path, entry: Entry) -> Result<Case> {
+fn load(entry: Entry, read: Reader<'_>) -> Result<Case> {
     let unknown = |what: &str, text: &str| {
         Error::new(ErrorKind::Json, format!("case {:?}: unknown {what} {text:?}", entry.name))
     };
-    let load_expected = |name: Option<String>| name.map(|name| read(folder, &name)).transpose();
+    let input = read(&entry.input)?;
+    let mut load_expected = |name: Option<String>| name.map(|name| read(&name)).transpose();
     let task = match entry.task {
         StoredTask::Read { acceptance, .. } => {
             let found = ACCEPTANCES.iter().find(|(_, name)| *name == acceptance);
@@ -169,7 +184,7 @@ fn load(folder: &Path, entry: Entry) -> Result<Case> {
         evidence: evidence.ok_or_else(|| unknown("evidence", &entry.evidence))?,
         format: entry.format.parse()?,
         expansion: entry.expansion.map(|name| name.parse()).transpose()?,
-        input: read(folder, &entry.input)?,
+        input,
         name: super::text::printable(&entry.name).into(),
         purpose: entry.purpose,
         task,

@@ -30,7 +30,7 @@ mod hunt;
 mod implementation;
 mod judge;
 mod known;
-mod manifest;
+pub(crate) mod manifest;
 mod process;
 mod protocol;
 mod reference;

@@ -5,6 +5,7 @@
 //! assert!(cases.iter().any(|case| case.name == "wdl/wotlk/odd/zero-tail"));
 //! ```
 
+mod released;
 mod scn;
 mod wdl;
 mod wld;
@@ -26,6 +27,11 @@ pub fn cases() -> Vec<Case> {
     wld::add(&mut cases);
     scn::add(&mut cases);
     cases
+}
+
+/// The cases of one version, from 1 to [`VERSION`].
+pub fn of_version(version: u32) -> Option<Vec<Case>> {
+    (version == 1).then(released::version_1)
 }
 
 /// Cases whose names start alike.

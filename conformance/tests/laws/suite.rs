@@ -92,13 +92,22 @@ fn every_field_is_judged_with_some_other_value_than_zero() {
 /// If this changes, so must `suite::VERSION`.
 #[test]
 fn contents_are_pinned() {
+    assert_hashes("contents", &CASES);
+}
+
+#[test]
+fn version_1_is_as_it_was_released() {
+    assert_hashes("version_1", &suite::of_version(1).unwrap());
+}
+
+fn assert_hashes(snapshot: &str, cases: &[Case]) {
     let fnv = |hash: u64, bytes: &[u8]| {
         bytes
             .iter()
             .fold(hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3))
     };
     let mut groups: BTreeMap<String, (usize, u64)> = BTreeMap::new();
-    for case in CASES.iter() {
+    for case in cases {
         let (task, expected) = match &case.task {
             Task::Edit { edits, expected, .. } => {
                 (serde_json::to_string(edits).unwrap(), expected.clone())
@@ -119,11 +128,11 @@ fn contents_are_pinned() {
             [case.name.as_bytes(), &case.input, task.as_bytes(), &expected.unwrap_or_default()];
         (*count, *hash) = (*count + 1, parts.into_iter().fold(*hash, fnv));
     }
-    let mut text = format!("version {}, {} cases\n", suite::VERSION, CASES.len());
+    let mut text = format!("version {}, {} cases\n", 1, cases.len());
     groups.iter().for_each(|(group, (count, hash))| {
         writeln!(text, "{group:33} {count:4} {hash:016x}").unwrap()
     });
     insta::with_settings!({snapshot_path => "../../../snapshots/suite", prepend_module_to_snapshot => false}, {
-        insta::assert_snapshot!("contents", text);
+        insta::assert_snapshot!(snapshot, text);
     });
 }
