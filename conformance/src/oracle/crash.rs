@@ -336,8 +336,9 @@ fn placed(message: &str, site: Option<&str>) -> String {
 
 /// The last parts of a path, which are the same on every machine.
 fn short_site(site: &str, parts: usize) -> String {
-    let start = site.rmatch_indices(['/', '\\']).nth(parts - 1).map_or(0, |(at, _)| at + 1);
-    let start = start.max(site.ceil_char_boundary(site.len().saturating_sub(LONGEST_SITE)));
+    let starts = site.rmatch_indices(['/', '\\']).map(|(at, _)| at + 1).chain([0]).take(parts);
+    let earliest = site.ceil_char_boundary(site.len().saturating_sub(LONGEST_SITE));
+    let start = starts.filter(|&start| start >= earliest).min().unwrap_or(earliest);
     site[start..].replace('\\', "/")
 }
 
@@ -355,13 +356,24 @@ pub(super) fn general(message: &str) -> String {
         } else {
             plain.truncate(plain.len() - usize::from(word == Some("b") && mark != "["));
             plain.push('_');
-            // A value may hold the closing mark, decide which quote is used, or run past the line.
-            let closers: &[char] = if mark == "[" { &[']'] } else { &['"', '\''] };
-            rest = inside.rsplit_once(closers).map_or("", |(_, after)| after);
+            rest = after_value(inside, mark);
         }
     }
     plain += rest;
     without_signs(&plain)
+}
+
+/// What follows a value that `mark` opened. Nothing does if the value runs past the line.
+fn after_value<'a>(inside: &'a str, mark: &str) -> &'a str {
+    if mark == "[" {
+        return inside.rsplit_once(']').map_or("", |(_, after)| after);
+    }
+    let mut splits = inside.match_indices(mark).map(|(at, _)| (&inside[..at], &inside[at + 1..]));
+    let closes = |(value, after): &(&str, &str)| {
+        let is_escaped = value.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
+        !is_escaped && !after.starts_with(char::is_alphanumeric)
+    };
+    splits.find(closes).map_or("", |(_, after)| after)
 }
 
 /// Takes `-1`, `2.5` and `1e-7` for one number each.

@@ -60,6 +60,22 @@ fn an_unknown_runtime_is_known_by_its_last_complaint() {
 }
 
 #[test]
+fn the_words_between_values_stay() {
+    assert_eq!(general(r"chunk 'M\' O' isn't in [[1], [2]]"), "chunk _ isn't in _");
+    assert_eq!(general(r#"chunk "it's" repeats 'A', by -0.5"#), "chunk _ repeats _, by N");
+    assert_eq!(general("unknown section \"a\nb\""), "unknown section _");
+}
+
+#[test]
+fn a_site_keeps_the_whole_parts_of_its_path_that_fit() {
+    assert_eq!(short_site(r"C:\work\wld\src\lib.rs:3:5", 3), "wld/src/lib.rs:3:5");
+    assert_eq!(
+        short_site("/parser/fragments/particle_cloud_def.rs:207:53", 3),
+        "fragments/particle_cloud_def.rs:207:53"
+    );
+}
+
+#[test]
 fn a_report_that_is_cut_anywhere_is_survived() {
     for (_, stderr) in samples() {
         for end in (0..stderr.len()).step_by(7).map(|end| stderr.floor_char_boundary(end)) {
