@@ -13,6 +13,7 @@ import wdl
 
 OPS = ["roundtrip", "decode", "edit"]
 HEIGHT = re.compile(r"tiles\[(\d+)\]\.(outer|inner)\[(\d+)\]\[(\d+)\]")
+ITEM = re.compile(r"(\w+)\[(\d+)\]")
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:
@@ -32,8 +33,12 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
             case "set" if path := HEIGHT.fullmatch(edit["path"]):
                 tile, grid, row, column = path.groups()
                 world.set_height(int(tile), grid, int(row), int(column), edit["value"])
+            case "insert" if path := ITEM.fullmatch(edit["path"]):
+                world.insert(path[1], int(path[2]), edit["value"])
+            case "remove" if path := ITEM.fullmatch(edit["path"]):
+                world.remove(path[1], int(path[2]))
             case _:
-                return {"unsupported": "only tiles and their heights can be edited"}
+                return {"unsupported": "only heights and whole items can be edited"}
     return {"data": base64.b64encode(world.to_bytes()).decode()}
 
 

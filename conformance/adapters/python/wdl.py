@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+import records
+
 EXPANSIONS = ["vanilla", "tbc", "wotlk", "cata", "mop", "wod", "legion", "bfa"]
 EXPANSIONS += ["shadowlands", "dragonflight", "tww"]
 
@@ -107,6 +109,17 @@ def slot_at(x: int, y: int) -> int:
 
 def rows(values: list[int], width: int) -> list[list[int]]:
     return [values[start : start + width] for start in range(0, len(values), width)]
+
+
+def chunk_of(key: str) -> str:
+    if key != "wmo_paths" and key not in records.LISTS:
+        raise WdlError(f"there is no list {key}")
+    return "MWID" if key == "wmo_paths" else records.LISTS[key][0]
+
+
+def width(id: str) -> int:
+    """How many of a chunk's numbers make a record."""
+    return KINDS[id].record // struct.calcsize(f"<{KINDS[id].code}")
 
 
 def lengths(tile: dict[str, Chunk]) -> dict[str, int]:
@@ -239,12 +252,82 @@ class Map:
         self.tiles[target] = self.tiles.pop(source)
         self._rebuild()
 
+    def insert(self, key: str, index: int, item: Any) -> None:
+        """Puts an item, in the JSON form, into one of that form's lists."""
+        if index > self._count(key):
+            raise WdlError(f"there is no place for {key}[{index}]")
+        if key == "tiles":
+            if slot_at(item["x"], item["y"]) in self.tiles:
+                raise WdlError("there is already a tile there")
+            self.insert_tile(item)
+        elif key == "unknown_chunks":
+            self.unknown.insert(index, Chunk(item["id"], item["data"]))
+            self._rebuild()
+        elif key == "wmo_paths":
+            offset = self._add_path(item) if isinstance(item, str) else item
+            self._insert_record("MWID", ":I", index, offset)
+        else:
+            self._insert_record(*records.LISTS[key], index, item)
+
+    def remove(self, key: str, index: int) -> None:
+        """Takes an item out of one of the JSON form's lists."""
+        if index >= self._count(key):
+            raise WdlError(f"there is no {key}[{index}]")
+        if key == "tiles":
+            del self.tiles[sorted(self.tiles)[index]]
+            self._rebuild()
+        elif key == "unknown_chunks":
+            del self.unknown[index]
+            self._rebuild()
+        else:
+            id = chunk_of(key)
+            del self.once[id].values[index * width(id) : (index + 1) * width(id)]
+
+    def _count(self, key: str) -> int:
+        if key in ("tiles", "unknown_chunks"):
+            return len(self.tiles if key == "tiles" else self.unknown)
+        id = chunk_of(key)
+        return len(self.once[id].values) // width(id) if id in self.once else 0
+
+    def _insert_record(self, id: str, fields: str, index: int, item: Any) -> None:
+        try:
+            record = Chunk.parse(id, records.pack(fields, item))
+        except ValueError as error:
+            raise WdlError(str(error)) from None
+        start = index * width(id)
+        self._needed(id).values[start:start] = record.values
+
+    def _add_path(self, path: str) -> int:
+        """Gives its offset in MWMO, where it goes after the last NUL if it is new."""
+        if "\0" in path or len(path) > 1024 or max(path, default="") > "\xff":
+            raise WdlError("a path has at most 1024 bytes, and no NUL")
+        block, string = self._needed("MWMO").values, path.encode("latin-1") + b"\0"
+        offset = (b"\0" + bytes(block)).find(b"\0" + string)
+        if offset < 0:
+            offset = bytes(block).rfind(0) + 1
+            block[offset:offset] = string
+        return offset
+
+    def _needed(self, id: str) -> Chunk:
+        """A once-only chunk. A new one goes in with its group, in canonical order."""
+        if id not in self.known_ids:
+            raise WdlError(f"this expansion has no {id}")
+        if id not in self.once:
+            ids = list(KINDS)
+            group = next((group for group in GROUPS if id in group), {id})
+            for new in group - self.once.keys():
+                later = [self.once.get(it) for it in ids[ids.index(new) :]]
+                place = next(at for at, it in enumerate(self.order) if it in later)
+                self.once[new] = Chunk.parse(new, b"")
+                self.order.insert(place, self.once[new])
+        return self.once[id]
+
     def _rebuild(self) -> None:
         """Puts the chunks in canonical order."""
         self.once.setdefault("MVER", Chunk("MVER", [18], "I"))
         for group in GROUPS:
             if group & self.once.keys():
-                self.once = {id: Chunk(id, []) for id in group} | self.once
+                self.once = {id: Chunk.parse(id, b"") for id in group} | self.once
         # Copies, so that slots which shared a tile each get their own.
         self.tiles = {
             slot: {id: replace(tile[id]) for id in KINDS if id in tile}

@@ -1,5 +1,7 @@
 //! wow-wdl behind worldcodec's adapter protocol. It works around none of the crate's faults.
 
+mod edit;
+
 use std::error::Error;
 use std::io::{self, Cursor};
 
@@ -26,17 +28,25 @@ fn main() -> Result<()> {
 
 fn answer(request: &Value) -> Result<Value> {
     if request["op"] == "hello" {
-        let ops = ["roundtrip", "decode", "convert"];
+        let ops = ["roundtrip", "decode", "edit", "convert"];
         return Ok(
             json!({"name": "wow-wdl 0.7.0", "formats": ["wdl"], "ops": ops, "echoes_id": true}),
         );
     }
     let data = BASE64.decode(request["data"].as_str().unwrap_or_default())?;
-    let file =
+    let mut file =
         WdlParser::with_version(version(&request["expansion"])).parse(&mut Cursor::new(data))?;
     match request["op"].as_str() {
         Some("roundtrip") => write(&file),
         Some("decode") => Ok(json!({"json": describe(&file)})),
+        Some("edit") => {
+            for edit in request["edits"].as_array().into_iter().flatten() {
+                if !edit::apply(&mut file, edit)? {
+                    return Ok(json!({"unsupported": "only some lists can gain and lose items"}));
+                }
+            }
+            write(&file)
+        }
         Some("convert") => write(&convert_wdl_file(&file, version(&request["to"]))?),
         _ => Ok(json!({"unsupported": "no such op"})),
     }
