@@ -3,35 +3,12 @@
 # Usage: prove.sh PATH-TO-WORLDCODEC. Needs cargo and jq, and Linux for the memory cap.
 set -eu
 
-worldcodec=${1:?usage: prove.sh PATH-TO-WORLDCODEC}
 here=$(dirname "$0")
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+. "$here/../proof.sh"
 export RUST_BACKTRACE=0
 
 cargo build --locked --manifest-path "$here/Cargo.toml" --message-format json-render-diagnostics >"$work/build"
 adapter=$(jq -r 'select(.target.name == "wow-wdl-adapter") | .executable' "$work/build")
-
-fail() {
-    echo "not shown: $1" >&2
-    exit 1
-}
-
-# Runs worldcodec, which has to blame the implementation and not the call.
-blames() {
-    status=0
-    "$worldcodec" "$@" -- "$adapter" || status=$?
-    [ "$status" -eq 1 ] || fail "exit status 1 from $1; it was $status"
-}
-
-# shows FAULT OP CASE KIND TEXT: that check failed in that way, and its report has that text.
-shows() {
-    jq -e --arg op "$2" --arg name "$3" --arg kind "$4" --arg text "$5" '
-        any(.checks[]; .op == $op and .case == $name and .verdict == "failed"
-            and .fault.kind == $kind and (.fault | tostring | contains($text)))
-    ' "$work/report.json" >/dev/null || fail "$1"
-    echo "shown: $1"
-}
 
 blames conform --json >"$work/report.json"
 shows "dropped empty chunks" roundtrip wdl/wotlk/odd/empty-lists respelt layout.chunks
