@@ -30,7 +30,7 @@
 //! |---|---|
 //! | `diff` (default) | What differs between two files, by meaning |
 //! | `json` (default) | `to_json` and `from_json` |
-//! | `storage` (default) | PFS and MPQ archives, the gateway and the project overlay |
+//! | `storage` (default) | PFS and MPQ archives, the gateway, the project overlay, and `FileSet` to check many files |
 //! | `render` | A picture of any file, as a PNG |
 //!
 //! With all off, the only run-time dependencies are winnow and encoding_rs.
@@ -56,6 +56,8 @@ pub mod tree;
 pub mod wdl;
 pub mod wld;
 
+#[cfg(feature = "storage")]
+pub use crate::check::{FileSet, Outcome, SetStatus, Summary, Verdict};
 pub use crate::check::{Report, Status, check, rules};
 pub use crate::core::byte_map::{Detail, Role, Span};
 pub use crate::core::error::{Advice, Error, ErrorKind, Result};

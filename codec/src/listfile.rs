@@ -162,11 +162,13 @@ fn parse_row(row: &str, is_first: bool) -> Result<(u32, &str), &'static str> {
 }
 
 fn check_odd_path(path: &str, is_first: bool) -> Result<(), &'static str> {
-    // A name may hold a `;`. A third column shows in the first row, after the file extension.
-    let before_separator = path.rsplit_once(';').map_or("", |(before, _)| before);
+    // A name may hold a `;`, as `v1.2;b.ogg` does, but not after its extension. In the first row
+    // any `.` before it counts, since that is where a table with three columns shows.
+    let ends_name = |part: &str| if is_first { part.contains('.') } else { has_extension(part) };
+    let has_third_column = path.rsplit(';').skip(1).any(ends_name);
     if path.contains('\r') {
         Err("lines end in a lone CR")
-    } else if path.contains('\t') || (is_first && before_separator.contains('.')) {
+    } else if path.contains('\t') || has_third_column {
         Err("there are more than two columns")
     } else if path.contains('"') {
         Err("the path has a stray quote")
@@ -175,6 +177,13 @@ fn check_odd_path(path: &str, is_first: bool) -> Result<(), &'static str> {
     } else {
         Ok(())
     }
+}
+
+fn has_extension(name: &str) -> bool {
+    trim(name).rsplit_once('.').is_some_and(|(_, extension)| {
+        extension.starts_with(|first: char| first.is_ascii_alphabetic())
+            && extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    })
 }
 
 fn why_no_separator(row: &str) -> &'static str {

@@ -4,7 +4,7 @@ use crate::ReadOptions;
 use crate::core::byte_map::{Detail, Goal, Observer, Places, Silent, Span, Tracer};
 use crate::core::error::{Error, ErrorKind, Result};
 use crate::core::finding::{Finding, Findings, Rule};
-use crate::core::limits::check_size;
+use crate::core::limits::{check_ceiling, check_size};
 use crate::lookalikes::not_a;
 
 pub(crate) trait Codec: crate::tree::node::Root {
@@ -44,7 +44,8 @@ pub(crate) fn decode<C: Codec>(bytes: &[u8], options: &ReadOptions) -> Result<C>
 
 fn parse<C: Codec>(bytes: &[u8], options: &ReadOptions, observer: impl Observer) -> Result<C> {
     // Every format's offsets and sizes are 32 bits wide.
-    check_size(bytes.len() as u64, options.max_size.min(u32::MAX.into()))?;
+    check_ceiling(bytes.len() as u64, u32::MAX.into())?;
+    check_size(bytes.len() as u64, options.max_size)?;
     if !C::recognizes(bytes) {
         return Err(not_a(&format!("a {} file", C::NAME.to_uppercase()), bytes));
     }

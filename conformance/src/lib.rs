@@ -10,8 +10,6 @@ pub mod fuzz;
 pub mod generate;
 mod grade;
 #[doc(hidden)]
-pub mod inspect;
-#[doc(hidden)]
 pub mod laws;
 mod model;
 mod mutation;

@@ -68,7 +68,9 @@ pub struct Error(Box<Details>);
 
 struct Details {
     kind: ErrorKind,
+    /// The subjects, and from `reason_start` on what happened.
     message: String,
+    reason_start: usize,
     offset: Option<u64>,
     path: String,
     /// Set where the kind alone does not say which rule the input broke.
@@ -87,6 +89,7 @@ impl Error {
         Self(Box::new(Details {
             kind,
             message: message.into(),
+            reason_start: 0,
             offset: None,
             path: String::new(),
             rule: None,
@@ -101,9 +104,14 @@ impl Error {
         self.0.kind
     }
 
-    /// What happened, without the subjects, offset and path.
+    /// What happened and to which file, without the offset and path.
     pub fn message(&self) -> &str {
         &self.0.message
+    }
+
+    /// The [`message`](Self::message) without its [`subjects`](Self::subjects).
+    pub fn reason(&self) -> &str {
+        &self.0.message[self.0.reason_start..]
     }
 
     /// The byte offset in the input, if the failure has one.
@@ -134,6 +142,9 @@ impl Error {
     /// Says which file or member it is about, ahead of any that it names already.
     #[must_use]
     pub fn about(mut self, subject: impl fmt::Display) -> Self {
+        let lead = format!("{subject}: ");
+        self.0.message.insert_str(0, &lead);
+        self.0.reason_start += lead.len();
         self.0.subjects.insert(0, subject.to_string());
         self
     }
@@ -192,9 +203,38 @@ impl Error {
     }
 }
 
+#[cfg(feature = "storage")]
+impl Error {
+    /// Names one subject in place of all that it has.
+    pub(crate) fn only_about(mut self, subject: impl fmt::Display) -> Self {
+        self.0.message.drain(..self.0.reason_start);
+        self.0.reason_start = 0;
+        self.0.subjects.clear();
+        self.about(subject)
+    }
+
+    /// Starts the reason with the part of an archive that it concerns.
+    pub(crate) fn in_part(mut self, part: impl fmt::Display) -> Self {
+        self.0.message.insert_str(self.0.reason_start, &format!("{part}: "));
+        self
+    }
+
+    /// Ends the reason with a further clause.
+    pub(crate) fn adding(mut self, clause: impl fmt::Display) -> Self {
+        self.0.message += &format!("; {clause}");
+        self
+    }
+
+    /// As [`at`](Self::at), for a file that need not fit in memory.
+    pub(crate) fn at_position(mut self, offset: u64) -> Self {
+        self.0.offset = Some(offset);
+        self
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { message, offset, path, subjects, .. } = &*self.0;
+        let (Details { offset, path, subjects, .. }, message) = (&*self.0, self.reason());
         subjects.iter().try_for_each(|subject| write!(f, "{subject}: "))?;
         match (offset, path.is_empty()) {
             (Some(offset), false) => write!(f, "offset {offset}, {path}: {message}"),

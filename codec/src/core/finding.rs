@@ -49,6 +49,7 @@ impl fmt::Display for Evidence {
 
 /// A contract that a file can break.
 #[derive(Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Rule {
     /// The id, such as `wdl.zero-tail`. It never changes.
@@ -77,6 +78,7 @@ pub(crate) use rules;
 
 /// One place where a file breaks a rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Finding {
     /// How much it matters.
@@ -92,12 +94,25 @@ pub struct Finding {
     pub message: String,
     /// How many places this stands for. A warning that fires more than 20 times is given once,
     /// at its first place. The 1,000th error of a rule stands for all later ones too.
+    #[cfg_attr(feature = "json", serde(skip_serializing_if = "is_one"))]
     pub count: usize,
 }
 
+#[cfg(feature = "json")]
+fn is_one(count: &usize) -> bool {
+    *count == 1
+}
+
 impl Finding {
+    /// A finding about a file as a whole.
+    #[cfg(feature = "storage")]
+    pub(crate) fn of(rule: &Rule, message: impl Into<String>) -> Self {
+        let (path, message) = (String::new(), message.into());
+        Self { severity: rule.severity, rule: rule.id, path, offset: None, message, count: 1 }
+    }
+
     pub(crate) fn from_error(rule: &'static str, error: &Error) -> Self {
-        let (path, offset, message) = (error.path().into(), error.offset(), error.message().into());
+        let (path, offset, message) = (error.path().into(), error.offset(), error.reason().into());
         Self { severity: Severity::Error, rule, path, offset, message, count: 1 }
     }
 }

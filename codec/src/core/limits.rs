@@ -12,16 +12,16 @@ pub const DEFAULT_MAX_SIZE: u64 = 128 << 20;
 /// string would make the JSON form quadratic in the size of the file.
 pub(crate) const MAX_NAME_LEN: usize = 1024;
 
-/// Refuses `size` bytes if that is more than `max_size`.
+/// Refuses `size` bytes if that is more than the caller's `max_size`.
 pub(crate) fn check_size(size: u64, max_size: u64) -> Result<()> {
-    if size > max_size {
-        return Err(error!(
-            TooLarge,
-            "{} is over the size limit of {}",
-            counted(size, "byte"),
-            counted(max_size, "byte")
-        )
-        .advising(Advice::RaiseMaxSize));
+    check_ceiling(size, max_size).map_err(|error| error.advising(Advice::RaiseMaxSize))
+}
+
+/// Refuses `size` bytes if that is more than a limit which no caller can raise.
+pub(crate) fn check_ceiling(size: u64, ceiling: u64) -> Result<()> {
+    if size > ceiling {
+        let (size, ceiling) = (counted(size, "byte"), counted(ceiling, "byte"));
+        return Err(error!(TooLarge, "{size} is over the size limit of {ceiling}"));
     }
     Ok(())
 }

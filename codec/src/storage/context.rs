@@ -1,19 +1,23 @@
-//! Says which file or member an error is about.
+//! Says which file, or which part of one, an error is about.
 
 use std::fmt::Display;
 
 use crate::core::error::{Error, Result};
 
 pub(super) trait Context<T> {
-    /// Puts `subject` in front of the error's text, and keeps its kind.
+    /// Names the file or member.
     fn about(self, subject: impl Display) -> Result<T>;
+
+    /// Names a part of an archive that has no path, such as `sector 3`.
+    fn in_part(self, part: impl Display) -> Result<T>;
 }
 
 impl<T, E: Into<Error>> Context<T> for Result<T, E> {
     fn about(self, subject: impl Display) -> Result<T> {
-        self.map_err(|error| {
-            let error = error.into();
-            Error::new(error.kind(), format!("{subject}: {error}"))
-        })
+        self.map_err(|error| error.into().about(subject))
+    }
+
+    fn in_part(self, part: impl Display) -> Result<T> {
+        self.map_err(|error| error.into().in_part(part))
     }
 }

@@ -1,11 +1,16 @@
 //! Extracted files as a source.
 
+use std::collections::HashSet;
 use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use super::context::Context;
-use super::{Key, Source, disk, read_file};
-use crate::core::error::{Result, error};
+use super::listing::Address;
+use super::write::is_leftover;
+use super::{Absence, Entry, Key, Listing, Source, disk, read_file};
+use crate::core::error::{Error, Result, error};
 
 /// A folder of extracted files, in any letter case. Nothing is cached, so changes show at once.
 ///
@@ -32,7 +37,7 @@ impl Folder {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         if !path.metadata().about(path.display())?.is_dir() {
-            return Err(error!(InvalidArgument, "{}: this is not a folder", path.display()));
+            return Err(error!(InvalidArgument, "this is not a folder").about(path.display()));
         }
         Ok(Self { root: path.to_owned() })
     }
@@ -47,6 +52,55 @@ impl Source for Folder {
     fn folder(&self) -> Option<&Path> {
         Some(&self.root)
     }
+
+    /// Links are followed, and each folder is entered once, so no loop of links traps the walk.
+    fn list(&self) -> Result<Option<Listing>> {
+        list(&self.root, |_| true).map(Some)
+    }
+}
+
+/// Lists the files below `root`, through the links that `may_follow` allows.
+pub(super) fn list(root: &Path, may_follow: impl Fn(&Path) -> bool) -> Result<Listing> {
+    root.read_dir().about(root.display())?;
+    let mut entered = HashSet::new();
+    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+    let walk = walk.filter_entry(|found| {
+        let mut is_new = || found.path().canonicalize().map_or(true, |real| entered.insert(real));
+        (!found.path_is_symlink() || may_follow(found.path()))
+            && (!found.file_type().is_dir() || is_new())
+    });
+    let mut listing = Listing::default();
+    for found in walk {
+        match found {
+            Ok(found) if found.file_type().is_dir() || is_leftover(found.path()) => {}
+            Ok(found) => {
+                let name = name_below(root, found.path());
+                if found.file_type().is_file() {
+                    let size = found.metadata().ok().map(|metadata| metadata.len());
+                    let address = Address::File(found.into_path());
+                    listing.entries.push(Entry { address, ..Entry::new(name, size) });
+                } else if Listing::is_worth_naming(&name) {
+                    listing.omit(&name, Absence::NotAFile);
+                }
+            }
+            Err(failure) => {
+                let path = failure.path().unwrap_or(root).to_owned();
+                // A loop has no cause, and leads to nothing that is not listed.
+                let Some(cause) = failure.into_io_error() else { continue };
+                let (name, error) =
+                    (name_below(root, &path), Error::from(cause).about(path.display()));
+                if path.is_dir() || Listing::is_worth_naming(&name) {
+                    listing.omit(&name, Absence::Unreadable(error));
+                }
+            }
+        }
+    }
+    Ok(listing)
+}
+
+fn name_below(root: &Path, path: &Path) -> String {
+    let parts = path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy());
+    parts.collect::<Vec<_>>().join("/")
 }
 
 pub(super) fn read_if_file(path: &Path, max_size: u64) -> Result<Option<Vec<u8>>> {

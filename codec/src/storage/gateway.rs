@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::context::Context;
-use super::{Key, Overlay, Source};
+use super::{Key, Overlay, Source, WriteOptions};
 use crate::core::error::{Result, error};
 use crate::core::limits::{DEFAULT_MAX_SIZE, check_size};
 use crate::listfile::Listfile;
@@ -85,7 +85,7 @@ impl Gateway {
             }
         }
         key.required_path()?;
-        Err(error!(NotFound, "{key}: no such file in the client or the overlay"))
+        Err(error!(NotFound, "no such file in the client or the overlay").about(key))
     }
 
     /// Stores a file in the overlay, and returns where.
@@ -94,10 +94,24 @@ impl Gateway {
     ///
     /// If there is no overlay, or it overlaps a source's folder; and as [`Overlay::write`].
     pub fn write(&self, key: impl Into<Key>, bytes: &[u8]) -> Result<PathBuf> {
+        self.write_with(key, bytes, &WriteOptions::new())
+    }
+
+    /// As [`write`](Self::write), and spares the inputs that `options` name.
+    ///
+    /// # Errors
+    ///
+    /// As [`write`](Self::write), and if an input would be replaced with another kind of file.
+    pub fn write_with(
+        &self,
+        key: impl Into<Key>,
+        bytes: &[u8],
+        options: &WriteOptions,
+    ) -> Result<PathBuf> {
         let overlay = self.checked_overlay()?.ok_or_else(|| {
             error!(InvalidArgument, "there is no overlay to write to; the client is never written")
         })?;
-        overlay.write(key.into().completed(&self.listfile), bytes)
+        overlay.write_with(key.into().completed(&self.listfile), bytes, options)
     }
 
     fn checked_overlay(&self) -> Result<Option<&Overlay>> {

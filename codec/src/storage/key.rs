@@ -49,7 +49,7 @@ impl Key {
     }
 }
 
-fn fold(path: &str) -> String {
+pub(super) fn fold(path: &str) -> String {
     // Folding touches only ASCII, so nothing is lost.
     String::from_utf8_lossy(&fold_path(path.as_bytes())).into_owned()
 }

@@ -1,8 +1,11 @@
-//! Archives, the gateway and the project overlay.
+//! Where files are read from and written to: folders, archives, installs and a project's overlay.
 //!
-//! [`Pfs`] and [`Mpq`] open one archive. A [`Gateway`] reads by [`Key`] from any number of
-//! [`Source`]s, such as an installed [`Client`] or a [`Folder`] of extracted files, and writes to
-//! an [`Overlay`], so that the game's own files are never changed.
+//! | To | Use |
+//! |---|---|
+//! | Read and list any of them alike | A [`Source`]: [`Folder`], [`Archive`], [`Client`] or [`Overlay`] |
+//! | Read from several and write to an overlay, sparing the game's files | [`Gateway`] |
+//! | Read or write `a.wdl`, `zone.s3d/objects.wld` or `-` | [`Location`] |
+//! | Work on one kind of archive | [`Pfs`], [`Mpq`] |
 //!
 //! ```
 //! use worldcodec::storage::{Client, Gateway};
@@ -20,6 +23,7 @@
 //! # Ok::<(), worldcodec::Error>(())
 //! ```
 
+mod archive;
 mod client;
 mod context;
 mod decompress;
@@ -28,18 +32,31 @@ mod file;
 mod folder;
 mod gateway;
 mod key;
+pub(crate) mod kind;
+mod listing;
+mod location;
 mod mpq;
+mod names;
 mod overlay;
 mod pfs;
+mod rules;
+mod sharing;
 mod source;
+mod write;
 
 pub use crate::listfile::Listfile;
+pub use archive::Archive;
 pub use client::Client;
-pub use file::{read_file, write_atomically};
+pub use file::read_file;
 pub use folder::Folder;
 pub use gateway::Gateway;
 pub use key::Key;
+pub use listing::{Absence, Entry, Listing, Omission};
+pub use location::Location;
 pub use mpq::Mpq;
 pub use overlay::Overlay;
 pub use pfs::Pfs;
 pub use source::Source;
+pub use write::{Content, WriteOptions, Written, write_atomically};
+
+pub(crate) const RULES: &[&crate::Rule] = rules::ALL;

@@ -1,12 +1,11 @@
 //! The project's own files, which take every write.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::client::is_data_folder;
-use super::context::Context;
-use super::folder::read_if_file;
-use super::{Key, Source, disk, write_atomically};
+use super::folder::{self, read_if_file};
+use super::write::{self, Purpose};
+use super::{Content, Key, Listing, Source, WriteOptions, disk};
 use crate::core::error::{Result, error};
 
 /// A project's folder of changed files. No key reads or writes outside it, even through a link.
@@ -38,23 +37,39 @@ impl Overlay {
     /// # Errors
     ///
     /// If the key has no path, or its path would leave the overlay or enter a client's `Data`
-    /// folder, or the disk refuses.
+    /// folder; if it would replace an archive with something else, or anything but a regular
+    /// file; or if the disk refuses.
     pub fn write(&self, key: impl Into<Key>, bytes: &[u8]) -> Result<PathBuf> {
+        self.write_with(key, bytes, &WriteOptions::new())
+    }
+
+    /// As [`write`](Self::write), and spares the inputs that `options` name.
+    ///
+    /// # Errors
+    ///
+    /// As [`write`](Self::write), and if an input would be replaced with another kind of file.
+    pub fn write_with(
+        &self,
+        key: impl Into<Key>,
+        bytes: &[u8],
+        options: &WriteOptions,
+    ) -> Result<PathBuf> {
         let key = key.into();
         let path = key.required_path()?;
         if let Some(device) = path.split('\\').find(|part| is_windows_device(part)) {
-            return Err(error!(InvalidArgument, "{key}: Windows takes `{device}` for a device"));
+            return Err(
+                error!(InvalidArgument, "Windows takes `{device}` for a device").about(&key)
+            );
         }
         let (root, inside) = self.locate(path)?;
         let target = root.join(&inside);
         if let Some(data) = target.ancestors().find(|folder| is_data_folder(folder)) {
             return Err(overlap(&self.root, data));
         }
-        if let Some(folder) = target.parent() {
-            fs::create_dir_all(folder).about(folder.display())?;
-        }
-        write_atomically(&target, bytes)?;
-        Ok(self.root.join(inside))
+        let shown = self.root.join(inside);
+        let written = write::file(&target, Content::Bytes(bytes), options, Purpose::Overlay);
+        written.map_err(|error| error.about(shown.display()))?;
+        Ok(shown)
     }
 
     /// Refuses an overlay that is, holds or lies in a source's folder.
@@ -71,7 +86,7 @@ impl Overlay {
         let root = disk::resolve(&self.root)?;
         let target = disk::resolve(&disk::locate(&root, path)?)?;
         let inside = target.strip_prefix(&root).map_err(|_| {
-            error!(Refused, "{path}: a link leads out of the overlay, to {}", target.display())
+            error!(Refused, "a link leads out of the overlay, to {}", target.display()).about(path)
         })?;
         Ok((root, inside.to_owned()))
     }
@@ -86,6 +101,16 @@ impl Source for Overlay {
 
     fn folder(&self) -> Option<&Path> {
         Some(&self.root)
+    }
+
+    /// Links that lead out of the overlay are left out.
+    fn list(&self) -> Result<Option<Listing>> {
+        let root = disk::resolve(&self.root)?;
+        if !root.exists() {
+            return Ok(Some(Listing::default()));
+        }
+        let stays_inside = |link: &Path| link.canonicalize().is_ok_and(|it| it.starts_with(&root));
+        folder::list(&self.root, stays_inside).map(Some)
     }
 }
 

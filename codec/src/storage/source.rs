@@ -1,11 +1,16 @@
-//! What a gateway reads from.
+//! What files are read from.
 
 use std::path::Path;
 
-use super::Key;
-use crate::core::error::Result;
+use super::context::Context;
+use super::kind::start_of;
+use super::{Entry, Key, Listing, read_file};
+use crate::core::error::{Result, error};
 
 /// A place that holds game files. Implement it to read from your own, such as a CASC library.
+///
+/// A [`Gateway`](super::Gateway) needs only [`read`](Self::read). With [`list`](Self::list), a
+/// [`FileSet`](crate::FileSet) can check all that the source holds.
 ///
 /// ```
 /// use worldcodec::Result;
@@ -34,5 +39,38 @@ pub trait Source: Send + Sync {
     /// The folder that holds this source's data. A gateway refuses an overlay that overlaps it.
     fn folder(&self) -> Option<&Path> {
         None
+    }
+
+    /// The files that it holds, or `None` if it cannot name them, as an MPQ without `(listfile)`.
+    ///
+    /// # Errors
+    ///
+    /// If it has a list that cannot be read.
+    fn list(&self) -> Result<Option<Listing>> {
+        Ok(None)
+    }
+
+    /// The bytes of a file that [`list`](Self::list) gave.
+    ///
+    /// # Errors
+    ///
+    /// As [`read`](Self::read), and [`NotFound`](crate::ErrorKind::NotFound) if the file has gone.
+    fn read_entry(&self, entry: &Entry, max_size: u64) -> Result<Vec<u8>> {
+        match entry.file() {
+            Some(path) => read_file(path, max_size),
+            None => self
+                .read(&Key::from(&entry.name), max_size)?
+                .ok_or_else(|| error!(NotFound, "no such file").about(&entry.name)),
+        }
+    }
+
+    /// The first few KiB of a listed file, from which its format can be told whatever its name.
+    /// `None` if the source cannot give them cheaply.
+    ///
+    /// # Errors
+    ///
+    /// If those bytes cannot be read.
+    fn peek(&self, entry: &Entry) -> Result<Option<Vec<u8>>> {
+        entry.file().map(|path| start_of(path).about(path.display())).transpose()
     }
 }

@@ -249,3 +249,62 @@ fn refuses_casc_from_any_of_its_folders() {
         assert_fails(who(folder.path().join(opened), None), Unsupported, "with a CASC tool");
     }
 }
+
+#[test]
+fn a_member_for_another_locale_lets_the_older_copy_show() {
+    let patched = |locale_folder: &str, locales: &[u16]| {
+        let folder = install(&[&format!("{locale_folder}/locale-{locale_folder}")]);
+        let member =
+            |&locale: &u16| Member { locale, ..Member::new("who", format!("{locale:X}"), 0) };
+        put(&folder, "Data/patch-4.MPQ", Builder::new(locales.iter().map(member)).bytes());
+        who(&folder, None).unwrap()
+    };
+    assert_eq!(patched("enUS", &[0x407]), "enUS/locale-enUS");
+    assert_eq!(patched("enUS", &[0x407, 0]), "0");
+    assert_eq!(patched("deDE", &[0x407]), "407");
+    assert_eq!(patched("deDE", &[0, 0x407, 0]), "407");
+}
+
+#[test]
+fn an_empty_archive_does_not_stop_a_client() {
+    let folder = install(&["common"]);
+    put(&folder, "Data/patch.MPQ", Builder { slots: Vec::new(), ..Builder::new([]) }.bytes());
+    assert_eq!(who(&folder, None).unwrap(), "common");
+}
+
+/// The winner, and the archives that are reported as not loaded.
+fn winner_and_unloaded(paths: &[&str]) -> (String, Vec<String>) {
+    let folder = install(paths);
+    let findings = Client::open(&folder, None).unwrap().findings();
+    assert!(findings.iter().all(|finding| finding.rule == "client.unloaded-archive"));
+    let is_reported = |path: &&&str| {
+        let file =
+            folder.path().join("Data").join(Path::new(path).iter().collect::<std::path::PathBuf>());
+        findings.iter().any(|it| it.message.starts_with(&format!("{}.MPQ ", file.display())))
+    };
+    (
+        who(&folder, None).unwrap(),
+        paths.iter().filter(is_reported).map(|it| it.to_string()).collect(),
+    )
+}
+
+#[test]
+fn says_which_archives_it_does_not_load() {
+    let strays = ["patch-Glen", "patch-enUS-4", "enUS/patch-5"];
+    let found = winner_and_unloaded(&[&["common", "enUS/locale-enUS"], &strays[..]].concat());
+    assert_eq!(found, ("enUS/locale-enUS".into(), strays.map(String::from).into()));
+}
+
+#[test]
+fn updates_that_were_merged_into_the_base_are_leftovers() {
+    let old =
+        ["OldWorld", "wow-update-oldworld-13154", "wow-update-13164", "wow-update-base-15050"];
+    let with = |newer: &[&str]| winner_and_unloaded(&[&["world"], &old[..], newer].concat()).1;
+    assert_eq!(with(&[]), [""; 0]);
+    assert_eq!(with(&["wow-update-base-15211", "wow-update-base-15595"]), old);
+    assert_eq!(with(&["wow-update-base-15595", "wow-update-base-16016"]).len(), old.len() + 1);
+
+    let folder = install(&["world", "wow-update-13164"]);
+    put(&folder, "Data/wow-update-base-15595.MPQ", archive("other", "", 0));
+    assert_eq!(who(&folder, None).unwrap(), "world");
+}

@@ -2,7 +2,7 @@ use std::fs::{self, File};
 
 use tempfile::tempdir;
 use worldcodec::ErrorKind::*;
-use worldcodec::storage::{read_file, write_atomically};
+use worldcodec::storage::{Content, Location, Pfs, WriteOptions, read_file, write_atomically};
 
 use crate::support::*;
 
@@ -28,11 +28,67 @@ fn replaces_a_file_whole_and_leaves_nothing_behind() {
     assert_eq!(files(&root), [("a".into(), b"new".into())].into());
 }
 
+#[test]
+fn an_archive_is_replaced_only_by_one_of_its_kind() {
+    let (root, empty) = (tempdir().unwrap(), Pfs::new().encode().unwrap());
+    let path = put(&root, "a", &seeds("pfs").pop_first().unwrap().1);
+    for bytes in [b"BM".to_vec(), seeds("mpq").pop_first().unwrap().1] {
+        assert_fails(write_atomically(&path, &bytes), InvalidArgument, "this is an archive");
+    }
+    write_atomically(&path, &empty).unwrap();
+    assert_fails(
+        write_atomically(root.path().join("b.MPQ"), &empty),
+        InvalidArgument,
+        "the name of",
+    );
+    assert_eq!(files(&root), [("a".into(), empty)].into());
+}
+
+#[test]
+fn a_stream_that_fails_leaves_the_old_file_and_nothing_else() {
+    let root = tempdir().unwrap();
+    let location = Location::of(put(&root, "a", "old"));
+    let failing = Content::Text(&|sink| {
+        sink.write_all(&prose(100_000))?;
+        Err(std::io::Error::other("no more"))
+    });
+    assert_fails(location.write(failing, &WriteOptions::new()), Io, "a: no more");
+    assert_eq!(files(&root), [("a".into(), b"old".into())].into());
+}
+
+/// Whatever ends the process in the middle of a write finds no file with a name to leave behind.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_has_no_name_until_it_is_whole() {
+    let root = tempdir().unwrap();
+    let watching = Content::Text(&|sink| {
+        sink.write_all(&prose(100_000))?;
+        assert_eq!(files(&root).len(), 0);
+        Ok(())
+    });
+    Location::of(root.path().join("a")).write(watching, &WriteOptions::new()).unwrap();
+    assert_eq!(files(&root), [("a".into(), prose(100_000))].into());
+}
+
+#[test]
+fn writers_into_one_archive_take_turns() {
+    let root = tempdir().unwrap();
+    let path = put(&root, "a.s3d", Pfs::new().encode().unwrap());
+    std::thread::scope(|scope| {
+        for number in 0..6 {
+            let member = Location::of(path.join(format!("{number}.bmp")));
+            scope.spawn(move || member.write(&noise(50_000), &WriteOptions::new()).unwrap());
+        }
+    });
+    assert_eq!(Pfs::decode(&fs::read(path).unwrap()).unwrap().members().len(), 6);
+    assert_eq!(files(&root).len(), 1);
+}
+
 #[cfg(unix)]
 mod unix {
     use std::io::{Read, Write};
     use std::os::fd::AsRawFd;
-    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
     use std::path::Path;
 
     use super::*;
@@ -59,6 +115,21 @@ mod unix {
         fs::set_permissions(&old, PermissionsExt::from_mode(0o444)).unwrap();
         assert_fails(write_atomically(&old, b""), Io, "read-only");
         assert_eq!(fs::read(old).unwrap(), b"kept");
+    }
+
+    #[test]
+    fn the_owner_and_group_are_kept_and_hard_links_keep_the_old_content() {
+        let root = tempdir().unwrap();
+        let (path, link) = (put(&root, "a", "old"), root.path().join("link"));
+        fs::hard_link(&path, &link).unwrap();
+        // Only root can give a file away. For anyone else it stays their own.
+        let _ = chown(&path, Some(1234), Some(5678));
+        fs::set_permissions(&path, PermissionsExt::from_mode(0o2750)).unwrap();
+        let facts = || path.metadata().map(|it| (it.uid(), it.gid(), it.mode())).unwrap();
+        let before = facts();
+        write_atomically(&path, b"new").unwrap();
+        assert_eq!(facts(), before);
+        assert_eq!(fs::read(link).unwrap(), b"old");
     }
 
     #[test]

@@ -41,7 +41,11 @@ fn later_lines_win_in_both_directions() {
 }
 
 #[test]
-fn only_the_first_row_can_show_a_third_column() {
+fn a_separator_after_the_extension_starts_a_third_column() {
+    for row in ["2;hut.wmo;x", "2;hut.m2 ;7", "2;hut.wmo;a.b;c"] {
+        let result = Listfile::parse(format!("1;a.wdl\n{row}\n").as_bytes());
+        assert_fails(result, Malformed, "line 2: there are more than two columns");
+    }
     assert_eq!(parse("1;a.wdl\n6;v1.2;b.ogg").path(6), Some("v1.2;b.ogg"));
     let result = Listfile::parse(b"\n1;a.wdl;note\n");
     assert_fails(result, Malformed, "line 2: there are more than two columns");

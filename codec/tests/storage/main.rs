@@ -4,11 +4,15 @@
 mod client;
 mod corpus;
 mod file;
+mod file_set;
 mod gateway;
 mod listfile;
 mod mpq;
 mod mpq_builder;
+mod mpq_variants;
 mod overlay;
 mod pfs;
 mod pfs_builder;
+mod pfs_variants;
+mod sources;
 mod support;

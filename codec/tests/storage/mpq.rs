@@ -254,8 +254,6 @@ fn the_header_is_distrusted() {
         assert_fails(open(with_word(&bytes, offset, word)), kind, words);
     }
     assert_fails(open(bytes[..91].to_vec()), Truncated, "inside its header");
-    assert_fails(open(with_word(&one_member().bytes(), 28, 1 << 20)), Truncated, "block table");
-    assert_fails(open(with_word(&one_member().bytes(), 28, u32::MAX)), TooLarge, "block table");
 }
 
 #[test]

@@ -174,6 +174,14 @@ impl Builder {
         }
     }
 
+    /// As [`new`](Self::new), with a `(listfile)` after the members that names them all.
+    pub fn listing(members: impl IntoIterator<Item = Member>) -> Self {
+        let members: Vec<_> = members.into_iter().collect();
+        let names: Vec<_> = members.iter().map(|member| member.name.clone()).collect();
+        let list = Member::new("(listfile)", names.join(&b'\n'), COMPRESSED);
+        Self::new(members.into_iter().chain([list]))
+    }
+
     pub fn bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         self.sparse().read_to_end(&mut bytes).unwrap();

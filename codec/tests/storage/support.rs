@@ -7,7 +7,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use flate2::{Compression, write::ZlibEncoder};
-use worldcodec::{Error, ErrorKind, Result};
+use worldcodec::{Error, ErrorKind, Finding, Result};
 
 pub const NO_LIMIT: u64 = u64::MAX;
 
@@ -17,6 +17,10 @@ pub fn assert_fails<T: Debug>(result: Result<T>, kind: ErrorKind, words: &str) -
     assert!(error.to_string().contains(words), "{error:?} lacks {words:?}");
     assert_eq!(error.kind(), kind, "{error}");
     error
+}
+
+pub fn rules_of(findings: &[Finding]) -> Vec<&'static str> {
+    findings.iter().map(|finding| finding.rule).collect()
 }
 
 /// Bytes that do not compress.

@@ -60,7 +60,8 @@ impl Convert {
             let why = "nothing was written, because --strict refuses any loss";
             return Err(Failure::bad_file(format!("{}: {why}", file.display())));
         }
-        output::write(&self.output, &conversion.map.encode().about(file)?, self.limit.max_size)?;
+        let options = self.limit.sparing(self.listfile.as_deref().into_iter().chain([file]));
+        output::write(&self.output, &conversion.map.encode().about(file)?, &options)?;
         output::warn_if_invalid(&self.output, conversion.map.ensure_valid());
         Ok(ExitCode::SUCCESS)
     }

@@ -42,7 +42,9 @@ impl Cat {
     pub fn run(self) -> Outcome {
         let mut gateway = Gateway::new().with_max_size(self.limit.max_size);
         if let Some(client) = self.client {
-            gateway = gateway.with_source(Client::open(client, self.expansion).map_err(blame)?);
+            let client = Client::open(client, self.expansion).map_err(blame)?;
+            client.findings().iter().for_each(|it| say(format_args!("note: {}", it.message)));
+            gateway = gateway.with_source(client);
         }
         if let Some(overlay) = self.overlay {
             if overlay.is_file() {
@@ -90,7 +92,9 @@ impl Put {
         if let Some(listfile) = self.limit.read_listfile(listfile)? {
             gateway = gateway.with_listfile(listfile);
         }
-        let stored = gateway.write(self.key, &self.limit.read(&self.file)?).map_err(blame)?;
+        let options = self.limit.sparing(listfile.into_iter().chain([self.file.as_path()]));
+        let stored =
+            gateway.write_with(self.key, &self.limit.read(&self.file)?, &options).map_err(blame)?;
         let mut lines = Lines::new();
         lines.print(stored.display())?;
         lines.flush()?;

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use clap::Args;
+use worldcodec::storage::{Location, WriteOptions};
 use worldcodec::wdl::Expansion;
 use worldcodec::{DEFAULT_MAX_SIZE, Document, Listfile, ReadOptions};
-use worldcodec_conformance::inspect::Location;
 
 use crate::failure::{About, Failure, Outcome};
-use crate::output::say;
+use crate::output::{self, say};
 
 /// How many times the size limit a JSON document or a listfile may have. Text is wordy.
 const TEXT_ALLOWANCE: u64 = 32;
@@ -24,15 +24,20 @@ const _: () = assert!(DEFAULT_MAX_SIZE == 128 << 20, "the flag's default must be
 
 impl Limit {
     pub fn read(&self, path: &Path) -> Outcome<Vec<u8>> {
-        Location::of(path).read(self.max_size).about(path)
+        Ok(Location::of(path).read(self.max_size)?)
     }
 
     pub fn read_text(&self, path: &Path) -> Outcome<Vec<u8>> {
-        Location::of(path).read(self.max_size.saturating_mul(TEXT_ALLOWANCE)).about(path)
+        Ok(Location::of(path).read(self.max_size.saturating_mul(TEXT_ALLOWANCE))?)
     }
 
     pub fn read_listfile(&self, path: Option<&Path>) -> Outcome<Option<Listfile>> {
         path.map(|path| Listfile::parse(&self.read_text(path)?).about(path)).transpose()
+    }
+
+    /// As [`output::sparing`], within this limit.
+    pub fn sparing<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> WriteOptions {
+        output::sparing(inputs).max_size(self.max_size)
     }
 
     pub fn options(&self, expansion: Option<Expansion>) -> ReadOptions {

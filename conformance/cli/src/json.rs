@@ -1,15 +1,15 @@
 //! `decode` and `encode`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use worldcodec::Document;
+use worldcodec::storage::{Content, Mpq, Pfs};
+use worldcodec::{Document, Format};
 
-use crate::failure::{About, Outcome};
+use crate::failure::{About, Failure, Outcome};
 use crate::input::{Limit, Reading};
-use crate::output::{self, PrintableJson};
+use crate::output;
 
 /// Print a file's JSON form
 #[derive(Args)]
@@ -30,21 +30,10 @@ pub struct Decode {
 impl Decode {
     pub fn run(self) -> Outcome {
         let document = self.reading.document(&self.file)?;
-        if self.output.as_os_str() == "-" {
-            write_json(&document, io::stdout().lock())?;
-        } else {
-            let mut json = Vec::new();
-            write_json(&document, &mut json)?;
-            output::write(&self.output, &json, self.reading.limit.max_size)?;
-        }
+        let json = Content::Text(&|sink| document.write_json(sink));
+        output::write(&self.output, json, &self.reading.limit.sparing([self.file.as_path()]))?;
         Ok(ExitCode::SUCCESS)
     }
-}
-
-fn write_json(document: &Document, sink: impl Write) -> io::Result<()> {
-    let mut sink = PrintableJson::new(sink);
-    document.write_json(&mut sink)?;
-    sink.flush()
 }
 
 /// Turn the JSON form back into a file
@@ -72,14 +61,29 @@ pub struct Encode {
 
 impl Encode {
     pub fn run(self) -> Outcome {
-        let mut document =
-            Document::from_json(self.limit.read_text(&self.json)?).about(&self.json)?;
+        let mut document = self.read()?;
         if let Document::Wld(wld) = &mut document {
             wld.allow_renumbering |= self.force;
         }
         let bytes = document.encode().about(&self.json)?;
-        output::write(&self.output, &bytes, self.limit.max_size)?;
+        output::write(&self.output, &bytes, &self.limit.sparing([self.json.as_path()]))?;
         output::warn_if_invalid(&self.output, document.ensure_valid());
         Ok(ExitCode::SUCCESS)
+    }
+
+    fn read(&self) -> Outcome<Document> {
+        let text = self.limit.read_text(&self.json)?;
+        Document::from_json(&text).about(&self.json).map_err(|failure| {
+            let path = self.json.display();
+            let (what, command) = match Format::detect(&text) {
+                Some(format) => (format!("a {} file", format.name().to_uppercase()), format!("{path}")),
+                None if Pfs::is_pfs(&text) => ("an archive".into(), format!("{path}/name.wld")),
+                None if Mpq::is_mpq(&text) => ("an archive".into(), format!("{path}/dir/name.wdl")),
+                None => return failure,
+            };
+            Failure::bad_file(format!(
+                "{path}: this is {what}, not JSON; `worldcodec decode {command}` gives the JSON form"
+            ))
+        })
     }
 }

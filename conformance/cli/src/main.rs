@@ -1,4 +1,4 @@
-//! The command line: arguments and printing. The work is done in `worldcodec-conformance`.
+//! The command line: arguments and printing. The libraries do the work.
 
 mod check;
 mod convert;

@@ -4,10 +4,11 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use std::path::Path;
 
-use worldcodec_conformance::inspect::Location;
+use serde::Serialize;
+use worldcodec::storage::{Content, Location, WriteOptions, Written};
 use worldcodec_conformance::text::{printable, steers_terminal};
 
-use crate::failure::{About, Failure, Outcome};
+use crate::failure::{Failure, Outcome};
 
 /// Standard output, by lines of text or of compact JSON.
 pub struct Lines(BufWriter<StdoutLock<'static>>);
@@ -21,49 +22,12 @@ impl Lines {
         writeln!(self.0, "{}", printable(&line.to_string()))
     }
 
+    pub fn print_json(&mut self, value: &impl Serialize) -> io::Result<()> {
+        self.print(serde_json::to_string(value)?)
+    }
+
     pub fn flush(&mut self) -> io::Result<()> {
         self.0.flush()
-    }
-}
-
-/// Passes a stream of JSON on, with the controls that JSON lets through (DEL and C1) escaped.
-pub struct PrintableJson<W> {
-    sink: W,
-    /// The start of a line whose end has not come yet.
-    pending: Vec<u8>,
-}
-
-impl<W: Write> PrintableJson<W> {
-    pub fn new(sink: W) -> Self {
-        Self { sink, pending: Vec::new() }
-    }
-
-    fn pass_on(&mut self, len: usize) -> io::Result<()> {
-        let text = String::from_utf8_lossy(&self.pending[..len]);
-        if text.is_ascii() && !text.contains('\x7F') {
-            self.sink.write_all(text.as_bytes())?;
-        } else {
-            let lines: Vec<_> = text.split('\n').map(printable).collect();
-            self.sink.write_all(lines.join("\n").as_bytes())?;
-        }
-        self.pending.drain(..len);
-        Ok(())
-    }
-}
-
-impl<W: Write> Write for PrintableJson<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let start = self.pending.len();
-        self.pending.extend_from_slice(bytes);
-        if let Some(last) = bytes.iter().rposition(|&byte| byte == b'\n') {
-            self.pass_on(start + last + 1)?;
-        }
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.pass_on(self.pending.len())?;
-        self.sink.flush()
     }
 }
 
@@ -72,12 +36,37 @@ pub fn say(line: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
 }
 
+/// The options for a write whose content was made from `inputs`.
+pub fn sparing(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> WriteOptions {
+    inputs.into_iter().map(Location::of).fold(WriteOptions::new(), WriteOptions::input)
+}
+
 /// Writes a file, a member of an archive, or for `-` standard output.
-pub fn write(path: &Path, bytes: &[u8], max_size: u64) -> Outcome<()> {
-    match Location::of(path) {
-        Location::Standard => print_bytes(bytes),
-        location => location.write(bytes, max_size).about(path),
+pub fn write<'a>(
+    path: &Path,
+    content: impl Into<Content<'a>>,
+    options: &WriteOptions,
+) -> Outcome<()> {
+    let location = Location::of(path);
+    let written = match (&location, content.into()) {
+        (Location::Standard, Content::Bytes(bytes)) => return print_bytes(bytes),
+        (Location::Standard, Content::Text(write)) => {
+            let mut output = io::stdout().lock();
+            return Ok(write(&mut output).and_then(|()| output.flush())?);
+        }
+        (_, content) => location.write(content, options)?,
+    };
+    // Nothing else shows that a mistyped name has made a new member.
+    if let Location::Member { .. } = location {
+        match written {
+            Written::Added { nearest: Some(nearest), .. } => {
+                say(format_args!("note: {location}: added as a new member, beside {nearest}"));
+            }
+            Written::Added { .. } => say(format_args!("note: {location}: added as a new member")),
+            _ => say(format_args!("note: {location}: replaced")),
+        }
     }
+    Ok(())
 }
 
 /// Writing never validates, so whoever wrote a file that breaks a rule is told afterwards.

@@ -32,7 +32,11 @@ pub struct Render {
 impl Render {
     pub fn run(self) -> Outcome {
         let picture = render(&self.reading.document(&self.file)?);
-        output::write(&self.output, &picture.to_png(), self.reading.limit.max_size)?;
+        output::write(
+            &self.output,
+            &picture.to_png(),
+            &self.reading.limit.sparing([self.file.as_path()]),
+        )?;
         let (width, height) = picture.size();
         let legend = match picture.legend.as_slice() {
             [] => "blank: the file has nothing to draw".into(),

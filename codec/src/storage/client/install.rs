@@ -5,16 +5,37 @@ use std::path::{Path, PathBuf};
 
 use super::load_order::{Archives, is_base_archive, is_update};
 use crate::core::error::{Result, error};
+use crate::decode_text;
 use crate::storage::disk::{self, is_named};
 use crate::storage::folder::read_if_file;
 
 const MAX_CONFIG_SIZE: u64 = 1 << 20;
+const DEFAULT_LOCALE: &str = "enus";
+
+const LOCALE_IDS: [(&str, u16); 13] = [
+    ("dede", 0x407),
+    ("engb", 0x809),
+    ("enus", 0x409),
+    ("eses", 0x40A),
+    ("esmx", 0x80A),
+    ("frfr", 0x40C),
+    ("itit", 0x410),
+    ("kokr", 0x412),
+    ("ptbr", 0x416),
+    ("ptpt", 0x816),
+    ("ruru", 0x419),
+    ("zhcn", 0x804),
+    ("zhtw", 0x404),
+];
 
 pub(super) struct Install {
     pub(super) data: PathBuf,
     /// In lower case.
     pub(super) locale: Option<String>,
+    /// The archives that have a name and a place that some client might load.
     pub(super) archives: Archives,
+    /// Every archive in the data folder and in the locale's.
+    pub(super) present: Vec<PathBuf>,
 }
 
 impl Install {
@@ -24,15 +45,22 @@ impl Install {
         if is_casc(folder)? || is_casc(&inner)? {
             return Err(error!(
                 Unsupported,
-                "{}: this client keeps its files in CASC storage, which is not read; \
-                 extract them to a folder with a CASC tool, and use that folder",
-                folder.display()
-            ));
+                "this client keeps its files in CASC storage, which is not read; \
+                 extract them to a folder with a CASC tool, and use that folder"
+            )
+            .about(folder.display()));
         }
         for data in [inner, folder.to_owned()] {
             let mut archives = archives_in(&data)?;
             let (locale, localised) = pick_locale(&data)?.unzip();
-            for (name, path) in localised.into_iter().flatten() {
+            let mut localised = localised.unwrap_or_default();
+            let present: Vec<_> = archives.values().chain(localised.values()).cloned().collect();
+            if let Some(code) = &locale {
+                // An archive that names the locale is loaded from its folder, and no other is.
+                archives.retain(|name, _| is_update(name) || !names_locale(name, code));
+                localised.retain(|name, _| is_update(name) || names_locale(name, code));
+            }
+            for (name, path) in localised {
                 if let Some(twin) = archives.get(&name).filter(|_| is_update(&name)) {
                     let (twin, path) = (twin.display(), path.display());
                     return Err(error!(
@@ -43,10 +71,17 @@ impl Install {
                 archives.insert(name, path);
             }
             if !archives.is_empty() {
-                return Ok(Some(Self { data, locale, archives }));
+                return Ok(Some(Self { data, locale, archives, present }));
             }
         }
         Ok(None)
+    }
+
+    /// The Windows language id that marks the members for this install's locale.
+    pub(super) fn locale_id(&self) -> u16 {
+        let code = self.locale.clone().or_else(|| configured_locale(&self.data));
+        let code = code.as_deref().unwrap_or(DEFAULT_LOCALE);
+        LOCALE_IDS.iter().find(|(known, _)| *known == code).map_or(0, |&(_, id)| id)
     }
 }
 
@@ -92,17 +127,20 @@ fn pick_locale(data: &Path) -> Result<Option<(String, Archives)>> {
         if !is_locale_code(&code) {
             continue;
         }
-        let mut archives = archives_in(&folder)?;
-        archives.retain(|name, _| is_update(name) || name.split('-').any(|word| word == code));
-        if !archives.is_empty() {
+        let archives = archives_in(&folder)?;
+        if archives.keys().any(|name| is_update(name) || names_locale(name, &code)) {
             // This refuses a twin in another letter case.
             disk::locate(data, &code)?;
             locales.insert(code, archives);
         }
     }
-    let wanted = [configured_locale(data), Some("enus".into())];
+    let wanted = [configured_locale(data), Some(DEFAULT_LOCALE.into())];
     let preferred = wanted.into_iter().flatten().find_map(|code| locales.remove_entry(&code));
     Ok(preferred.or_else(|| locales.pop_first()))
+}
+
+fn names_locale(archive: &str, code: &str) -> bool {
+    archive.split('-').any(|word| word == code)
 }
 
 fn is_locale_code(name: &str) -> bool {
@@ -113,7 +151,9 @@ fn is_locale_code(name: &str) -> bool {
 fn configured_locale(data: &Path) -> Option<String> {
     let path = disk::locate(disk::resolve(data).ok()?.parent()?, r"wtf\config.wtf").ok()?;
     let config = read_if_file(&path, MAX_CONFIG_SIZE).ok()??;
-    let config = String::from_utf8_lossy(&config).to_ascii_lowercase();
+    // A stray byte elsewhere in the file does not spoil the line.
+    let config = decode_text(&config).unwrap_or_else(|_| String::from_utf8_lossy(&config));
+    let config = config.to_ascii_lowercase();
     let value = config.lines().rev().find_map(|line| line.strip_prefix("set locale "))?;
     Some(value.trim().trim_matches('"').to_owned())
 }

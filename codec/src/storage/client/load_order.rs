@@ -1,6 +1,7 @@
 //! Which archives each client loads, and which of them wins.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use crate::core::error::{Result, error};
@@ -24,7 +25,7 @@ const BASE_ARCHIVES: [(Expansion, &str); 5] = [
     ),
     (
         Cata,
-        "base-win base-mac art sound world world2 expansion1 expansion2 expansion3 \
+        "oldworld base-win base-mac art sound world world2 expansion1 expansion2 expansion3 \
             locale-L speech-L expansion1-locale-L expansion1-speech-L \
             expansion2-locale-L expansion2-speech-L expansion3-locale-L expansion3-speech-L",
     ),
@@ -36,6 +37,13 @@ const BASE_ARCHIVES: [(Expansion, &str); 5] = [
            expansion3-locale-L expansion3-speech-L expansion4-locale-L expansion4-speech-L",
     ),
 ];
+
+/// The builds of updates that were merged into the base archives, and the first build that came
+/// after each merge. Installs keep such leftovers, and a whole file in one would wrongly win.
+const MERGES: [(RangeInclusive<u32>, u32); 2] = [(13164..=15050, 15211), (13164..=15595, 16016)];
+
+/// The world before the Cataclysm, which only 4.0 has, with updates of its own.
+const OLD_WORLD: &str = "oldworld";
 
 /// An archive's place in the load order. The greater wins.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -108,7 +116,9 @@ fn order_of<'a>(
     base: &str,
 ) -> Vec<(Rank, &'a Path)> {
     let mut order = Vec::new();
-    for (name, path) in archives {
+    let updates = archives.iter().filter(|(name, path)| is_update(name) && !path.is_dir());
+    let newest = updates.filter_map(|(name, _)| build(name)).max().unwrap_or(0);
+    for (name, path) in archives.iter().filter(|(name, _)| !is_leftover(name, newest)) {
         // Names are in lower case, so `L` can only be the locale.
         let words = name.split('-').map(|word| if Some(word) == locale { "L" } else { word });
         let words: Vec<_> = words.collect();
@@ -126,6 +136,15 @@ fn order_of<'a>(
     }
     order.sort();
     order
+}
+
+/// Whether an install whose newest update has that build has outgrown the archive.
+fn is_leftover(name: &str, newest: u32) -> bool {
+    let mut merged = MERGES.iter().filter(|(_, after)| newest >= *after).map(|(builds, _)| builds);
+    if name.split('-').any(|word| word == OLD_WORLD) {
+        return merged.next().is_some();
+    }
+    is_update(name) && build(name).is_some_and(|build| merged.any(|it| it.contains(&build)))
 }
 
 fn is_patch(words: &[&str]) -> bool {

@@ -1,18 +1,20 @@
 //! An installed World of Warcraft client as a source.
 
 mod install;
+mod layer;
 mod load_order;
 
-use std::fs::File;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use self::install::Install;
 pub(super) use self::install::is_data_folder;
+use self::layer::Layer;
 use self::load_order::Rank;
 use super::context::Context;
 use super::mpq::Lookup;
-use super::{Folder, Key, Mpq, Source};
+use super::{Folder, Key, Listing, Source, rules};
+use crate::Finding;
 use crate::core::error::Result;
 use crate::wdl::Expansion;
 
@@ -36,17 +38,7 @@ pub struct Client {
     data: PathBuf,
     /// Lowest priority first.
     layers: Vec<Layer>,
-}
-
-#[derive(Debug)]
-enum Layer {
-    Loose(Folder),
-    Archive {
-        path: PathBuf,
-        archive: Mutex<Mpq<File>>,
-        /// What may stand in front of a member's path, best first.
-        prefixes: Vec<String>,
-    },
+    unloaded: Vec<PathBuf>,
 }
 
 impl Client {
@@ -67,7 +59,8 @@ impl Client {
         let folder = folder.as_ref();
         let loose = Folder::open(folder)?;
         let Some(install) = Install::find(folder)? else {
-            return Ok(Self { data: folder.to_owned(), layers: vec![Layer::Loose(loose)] });
+            let (layers, unloaded) = (vec![Layer::Loose(loose)], Vec::new());
+            return Ok(Self { data: folder.to_owned(), layers, unloaded });
         };
         let locale = install.locale.as_deref();
         let order = load_order::sort(&install.archives, locale, expansion);
@@ -75,9 +68,21 @@ impl Client {
         // With no base archive, the base is whatever has been extracted here.
         let has_base = order.iter().any(|(rank, _)| matches!(rank, Rank::Base(_)));
         let extracted = (!has_base).then_some(Ok(Layer::Loose(loose)));
-        let archives = order.into_iter().map(|(rank, path)| Layer::open(path, &rank, locale));
+        let is_unloaded = |path: &&PathBuf| order.iter().all(|(_, loaded)| loaded != path);
+        let unloaded = install.present.iter().filter(is_unloaded).cloned().collect();
+        let locale_id = install.locale_id();
+        let archives = order.iter().map(|(rank, path)| Layer::open(path, rank, locale, locale_id));
         let layers = extracted.into_iter().chain(archives).collect::<Result<_>>()?;
-        Ok(Self { layers, data: install.data })
+        Ok(Self { layers, unloaded, data: install.data })
+    }
+
+    /// A warning for each archive that lies in the install, but that its client does not load.
+    pub fn findings(&self) -> Vec<Finding> {
+        let finding = |path: &PathBuf| {
+            let message = format!("{} is in no load order, so it is not read", path.display());
+            Finding::of(rules::CLIENT_UNLOADED_ARCHIVE, message)
+        };
+        self.unloaded.iter().map(finding).collect()
     }
 }
 
@@ -96,37 +101,16 @@ impl Source for Client {
     fn folder(&self) -> Option<&Path> {
         Some(&self.data)
     }
-}
 
-impl Layer {
-    fn open(path: &Path, rank: &Rank, locale: Option<&str>) -> Result<Self> {
-        if path.is_dir() {
-            return Folder::open(path).map(Self::Loose);
+    /// The copy of each file that wins, among the files that some archive or folder names.
+    fn list(&self) -> Result<Option<Listing>> {
+        let mut listing = Listing { findings: self.findings(), ..Listing::default() };
+        let mut winners = BTreeMap::new();
+        for layer in &self.layers {
+            layer.lay_over(&mut winners, &mut listing)?;
         }
-        let mut prefixes = Vec::new();
-        if let Rank::Update { .. } = rank {
-            prefixes.extend(locale.into_iter().chain(["base"]).map(|name| format!("{name}\\")));
-        }
-        prefixes.push(String::new());
-        Ok(Self::Archive { path: path.to_owned(), archive: Mutex::new(Mpq::open(path)?), prefixes })
-    }
-
-    fn look_up(&self, key: &Key, max_size: u64) -> Result<Lookup> {
-        match (self, key.path()) {
-            (_, None) => Ok(Lookup::Absent),
-            (Self::Loose(folder), _) => {
-                Ok(folder.read(key, max_size)?.map_or(Lookup::Absent, Lookup::Found))
-            }
-            (Self::Archive { path, archive, prefixes }, Some(name)) => {
-                // Every read seeks first, so a panic elsewhere leaves nothing to repair.
-                let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
-                prefixes
-                    .iter()
-                    .map(|prefix| archive.look_up(&format!("{prefix}{name}"), max_size))
-                    .find(|lookup| !matches!(lookup, Ok(Lookup::Absent)))
-                    .unwrap_or(Ok(Lookup::Absent))
-                    .about(path.display())
-            }
-        }
+        listing.entries = winners.into_values().collect();
+        listing.omissions.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(Some(listing))
     }
 }

@@ -8,6 +8,7 @@ use winnow::combinator::{empty, seq};
 use winnow::error::EmptyError;
 
 use super::header::{Header, position};
+use super::table::{Entries, Table};
 use super::window::Window;
 use crate::core::error::{Result, error};
 use crate::core::plural::there_are;
@@ -25,6 +26,8 @@ pub(super) mod flag {
     pub(crate) const DELETION_MARKER: u32 = 0x0200_0000;
     pub(crate) const SECTOR_CHECKSUMS: u32 = 0x0400_0000;
     pub(crate) const EXISTS: u32 = 0x8000_0000;
+    /// No known tool sets these.
+    pub(crate) const UNUSED: u32 = 0x68E8_FCFF;
 }
 
 #[derive(Clone, Copy)]
@@ -65,15 +68,36 @@ pub(super) struct BlockTable(Vec<Block>);
 
 impl BlockTable {
     pub(super) fn read(window: &mut Window<impl Read + Seek>, header: &Header) -> Result<Self> {
-        let blocks = header.block_table.read(window, Some(KEY), 16, block);
-        let mut blocks = blocks.about("the block table")?;
+        let len = window.len();
+        let is_credible = |block: &Block| {
+            !block.has(flag::UNUSED) && block.position() + u64::from(block.stored_size) <= len
+        };
+        let entries = Entries {
+            key: Some(KEY),
+            len: 16,
+            parser: block,
+            may_end_early: true,
+            is_credible: &is_credible,
+        };
+        let mut blocks = header.block_table.read(window, &entries).in_part("the block table")?;
         if let Some(table) = header.high_block_table {
-            let highs = table.read(window, None, 2, |input| le_u16(input));
-            for (block, high) in blocks.iter_mut().zip(highs.about("the high-block table")?) {
+            let entries = Entries {
+                key: None,
+                len: 2,
+                parser: |input| le_u16(input),
+                may_end_early: false,
+                is_credible: &|&high| position(0, high) <= len,
+            };
+            let highs = Table { count: blocks.len() as u32, ..table }.read(window, &entries);
+            for (block, high) in blocks.iter_mut().zip(highs.in_part("the high-block table")?) {
                 block.position_high = high;
             }
         }
         Ok(Self(blocks))
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
     }
 
     pub(super) fn get(&self, index: u32) -> Result<Block> {

@@ -31,7 +31,7 @@ static TABLE: [[u32; 256]; 5] = {
 pub(super) fn hash(name: &[u8], purpose: Purpose) -> u32 {
     let (mut a, mut b) = (Wrapping(0x7FED_7FED), Wrapping(0xEEEE_EEEE));
     for &byte in name {
-        let byte = if byte == b'/' { b'\\' } else { byte.to_ascii_uppercase() };
+        let byte = byte.to_ascii_uppercase();
         a = Wrapping(TABLE[purpose as usize][usize::from(byte)]) ^ (a + b);
         b = mix(b, a + Wrapping(byte.into()));
     }

@@ -12,6 +12,7 @@ use winnow::error::EmptyError;
 
 use super::cipher::{Purpose, hash};
 use super::header::Header;
+use super::table::Entries;
 use super::window::Window;
 use crate::core::error::Result;
 use crate::storage::context::Context;
@@ -21,10 +22,10 @@ const KEY: u32 = 0xC3AF_3770;
 const FREE: u32 = 0xFFFF_FFFF;
 /// The block index of a slot that a probe passes over.
 const VACATED: u32 = 0xFFFF_FFFE;
-const NEUTRAL_LOCALE: u16 = 0;
+pub(super) const NEUTRAL_LOCALE: u16 = 0;
 
 /// The two hashes that stand for a name.
-type NameId = (u32, u32);
+pub(super) type NameId = (u32, u32);
 
 struct Slot {
     name: NameId,
@@ -43,7 +44,6 @@ fn slot(input: &mut &[u8]) -> Result<Slot, EmptyError> {
 }
 
 pub(super) struct HashTable {
-    /// Never empty.
     slots: Vec<Slot>,
     /// The numbers of the slots in use, sorted by name.
     used: Vec<u32>,
@@ -53,7 +53,15 @@ pub(super) struct HashTable {
 
 impl HashTable {
     pub(super) fn read(window: &mut Window<impl Read + Seek>, header: &Header) -> Result<Self> {
-        let slots = header.hash_table.read(window, Some(KEY), 16, slot).about("the hash table")?;
+        let blocks = header.block_table.count;
+        let entries = Entries {
+            key: Some(KEY),
+            len: 16,
+            parser: slot,
+            may_end_early: false,
+            is_credible: &|slot| !(blocks..VACATED).contains(&slot.block_index),
+        };
+        let slots = header.hash_table.read(window, &entries).in_part("the hash table")?;
         let (mut used, mut free) = (Vec::new(), Vec::new());
         for (slot, number) in slots.iter().zip(0..) {
             match slot.block_index {
@@ -71,16 +79,45 @@ impl HashTable {
         self.slots_of(name).next().map(|(_, slot)| slot.name)
     }
 
-    pub(super) fn block_index(&self, name: &[u8]) -> Option<u32> {
-        let count = self.slots.len() as u32;
+    pub(super) fn is_empty(&self) -> bool {
+        self.used.is_empty()
+    }
+
+    /// The name and the block index of each slot in use.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (NameId, u32)> {
+        let slots = self.used.iter().map(|&number| &self.slots[number as usize]);
+        slots.map(|slot| (slot.name, slot.block_index))
+    }
+
+    /// The locale of each entry that a probe for `name` meets.
+    pub(super) fn locales(&self, name: &[u8]) -> impl Iterator<Item = u16> {
+        self.probe(name).map(|(_, slot)| slot.locale)
+    }
+
+    /// Takes the first entry for the reader's `locale`, or else the last neutral one. Only a
+    /// reader that has no locale falls back on the first entry for any.
+    pub(super) fn block_index(&self, name: &[u8], locale: Option<u16>) -> Option<u32> {
+        let ranked = self.probe(name).filter_map(|(steps, slot)| {
+            let rank = match (slot.locale, locale) {
+                (NEUTRAL_LOCALE, _) => (1, u32::MAX - steps),
+                (own, Some(wanted)) if own == wanted => (0, steps),
+                (_, Some(_)) => return None,
+                (_, None) => (2, steps),
+            };
+            Some((rank, slot.block_index))
+        });
+        ranked.min().map(|(_, index)| index)
+    }
+
+    /// The entries for `name` that lie on its probe, each with the number of steps to it.
+    fn probe(&self, name: &[u8]) -> impl Iterator<Item = (u32, &Slot)> {
+        let count = (self.slots.len() as u32).max(1);
         let home = hash(name, Purpose::Slot) % count;
-        let steps_to = |number: u32| (number + count - home) % count;
+        let steps_to = move |number: u32| (number + count - home) % count;
         let next_free = self.free.get(self.free.partition_point(|&number| number < home));
         let probe_len = next_free.or(self.free.first()).map_or(count, |&number| steps_to(number));
-        self.slots_of(name)
-            .filter(|&(number, _)| (0..probe_len).contains(&steps_to(number)))
-            .min_by_key(|&(number, slot)| (slot.locale != NEUTRAL_LOCALE, steps_to(number)))
-            .map(|(_, slot)| slot.block_index)
+        let slots = self.slots_of(name).map(move |(number, slot)| (steps_to(number), slot));
+        slots.filter(move |&(steps, _)| steps < probe_len)
     }
 
     fn slots_of(&self, name: &[u8]) -> impl Iterator<Item = (u32, &Slot)> {

@@ -7,12 +7,15 @@ use winnow::binary::{le_u16, le_u32, le_u64};
 use winnow::combinator::{cond, seq};
 use winnow::error::EmptyError;
 
-use super::table::Table;
+use super::table::{StoredSize, Table};
 use super::window::{SIGNATURE, Window};
+use crate::Finding;
 use crate::core::error::{Result, error};
+use crate::storage::rules;
 
 /// As far as the last field that is read.
 const USED_LEN: usize = 92;
+const V1_LEN: u32 = 32;
 /// Sectors of 2 GiB.
 const MAX_SECTOR_SHIFT: u16 = 22;
 
@@ -21,9 +24,12 @@ pub(super) struct Header {
     pub(super) hash_table: Table,
     pub(super) block_table: Table,
     pub(super) high_block_table: Option<Table>,
+    pub(super) oddity: Option<Finding>,
 }
 
 struct V1 {
+    header_size: u32,
+    archive_size: u32,
     /// Counts from 0.
     version: u16,
     sector_shift: u16,
@@ -31,6 +37,13 @@ struct V1 {
     block_position: u32,
     hash_count: u32,
     block_count: u32,
+}
+
+impl V1 {
+    /// A header with no room for the later fields is of version 1, whatever it says.
+    fn true_version(&self) -> u16 {
+        if self.header_size == V1_LEN && self.version <= 3 { 0 } else { self.version }
+    }
 }
 
 #[derive(Default)]
@@ -41,16 +54,24 @@ struct V2 {
 }
 
 #[derive(Default)]
+struct V3 {
+    archive_size: u64,
+    bet_position: u64,
+    het_position: u64,
+}
+
+#[derive(Default)]
 struct V4 {
     hash_stored_size: u64,
     block_stored_size: u64,
     high_block_stored_size: u64,
 }
 
-fn fields(input: &mut &[u8]) -> Result<(V1, V2, V4), EmptyError> {
-    let v1 = seq!(V1 {
+fn v1(input: &mut &[u8]) -> Result<V1, EmptyError> {
+    seq!(V1 {
         _: SIGNATURE,
-        _: (le_u32, le_u32), // header size, archive size
+        header_size: le_u32,
+        archive_size: le_u32,
         version: le_u16,
         sector_shift: le_u16,
         hash_position: le_u32,
@@ -58,57 +79,82 @@ fn fields(input: &mut &[u8]) -> Result<(V1, V2, V4), EmptyError> {
         hash_count: le_u32,
         block_count: le_u32,
     })
-    .parse_next(input)?;
+    .parse_next(input)
+}
+
+fn fields(input: &mut &[u8]) -> Result<(V1, V2, V3, V4), EmptyError> {
+    let v1 = v1(input)?;
     let v2 = seq!(V2 {
         high_block_position: le_u64,
         hash_position_high: le_u16,
         block_position_high: le_u16,
     });
+    let v3 = seq!(V3 { archive_size: le_u64, bet_position: le_u64, het_position: le_u64 });
     let v4 = seq!(V4 {
-        _: (le_u64, le_u64, le_u64), // version 3: archive size, BET and HET positions
         hash_stored_size: le_u64,
         block_stored_size: le_u64,
         high_block_stored_size: le_u64,
     });
-    let (v2, v4) = (cond(v1.version >= 1, v2), cond(v1.version == 3, v4)).parse_next(input)?;
-    Ok((v1, v2.unwrap_or_default(), v4.unwrap_or_default()))
+    let has = |version| (version..=3).contains(&v1.true_version());
+    let (v2, v3, v4) = (cond(has(1), v2), cond(has(2), v3), cond(has(3), v4)).parse_next(input)?;
+    Ok((v1, v2.unwrap_or_default(), v3.unwrap_or_default(), v4.unwrap_or_default()))
+}
+
+/// Whether `bytes` start with a header whose tables start within the `len` bytes from there on.
+pub(super) fn is_credible(mut bytes: &[u8], len: u64) -> bool {
+    fields(&mut bytes).is_ok_and(|(v1, v2, ..)| {
+        let hash_table = position(v1.hash_position, v2.hash_position_high);
+        let block_table = position(v1.block_position, v2.block_position_high);
+        v1.header_size >= V1_LEN && hash_table.max(block_table) <= len
+    })
 }
 
 impl Header {
     pub(super) fn read(window: &mut Window<impl Read + Seek>) -> Result<Self> {
-        let (v1, v2, v4) = fields(&mut window.read_up_to(0, USED_LEN)?.as_slice())
-            .map_err(|_| error!(Truncated, "the archive ends inside its header"))?;
+        let (v1, v2, v3, v4) = fields(&mut window.read_up_to(0, USED_LEN)?.as_slice())
+            .map_err(|_| window.cut_at(0, "the archive ends inside its header"))?;
+        let stated_version = u32::from(v1.version) + 1;
         if v1.version > 3 {
-            let version = u32::from(v1.version) + 1;
-            return Err(error!(Unsupported, "the header has version {version}; 1 to 4 are known"));
+            let message = format!("the header has version {stated_version}; 1 to 4 are known");
+            return Err(error!(Unsupported, "{message}"));
         }
         if v1.sector_shift > MAX_SECTOR_SHIFT {
             return Err(error!(Malformed, "the sector size 512 << {} is absurd", v1.sector_shift));
         }
-        if v1.hash_count == 0 {
+        let is_empty = v1.header_size >= V1_LEN && v1.block_count == 0 && v3.het_position == 0;
+        if v1.hash_count == 0 && !is_empty {
             return Err(error!(
                 Unsupported,
                 "the archive has no hash table, and HET and BET tables are not read; \
                  extract it to a folder with an MPQ tool, and use that folder"
             ));
         }
+
+        let hash_position = position(v1.hash_position, v2.hash_position_high);
+        let block_position = position(v1.block_position, v2.block_position_high);
+        let archive_size = v3.archive_size.max(v1.archive_size.into());
+        let parts = [hash_position, block_position, v2.high_block_position, archive_size];
+        let parts = parts.into_iter().chain([v3.bet_position, v3.het_position]);
+        let table = |position: u64, count, stated_size| {
+            let next = parts.clone().filter(|&part| part > position).min().unwrap_or(window.len());
+            let stored_size = match v1.true_version() {
+                1 | 2 if next <= window.len() => StoredSize::AtMost(next.saturating_sub(position)),
+                3 => StoredSize::Stated(stated_size),
+                _ => StoredSize::Full,
+            };
+            Table { position, count, stored_size }
+        };
+        let oddity = (v1.true_version() != v1.version).then(|| {
+            let message = format!("the header says version {stated_version}, but is of version 1");
+            Finding::of(rules::MPQ_HEADER_VERSION, message)
+        });
         Ok(Self {
             sector_size: 512 << v1.sector_shift,
-            hash_table: Table {
-                position: position(v1.hash_position, v2.hash_position_high),
-                count: v1.hash_count,
-                stored_size: v4.hash_stored_size,
-            },
-            block_table: Table {
-                position: position(v1.block_position, v2.block_position_high),
-                count: v1.block_count,
-                stored_size: v4.block_stored_size,
-            },
-            high_block_table: (v2.high_block_position != 0).then_some(Table {
-                position: v2.high_block_position,
-                count: v1.block_count,
-                stored_size: v4.high_block_stored_size,
-            }),
+            hash_table: table(hash_position, v1.hash_count, v4.hash_stored_size),
+            block_table: table(block_position, v1.block_count, v4.block_stored_size),
+            high_block_table: (v2.high_block_position != 0)
+                .then(|| table(v2.high_block_position, v1.block_count, v4.high_block_stored_size)),
+            oddity,
         })
     }
 }

@@ -13,6 +13,9 @@ use crate::core::plural::counted_as;
 use crate::storage::context::Context;
 use crate::storage::decompress::Method;
 
+/// How far past its stored size a member may reach, if its sector table says so.
+const MAX_OVERRUN: usize = 1024;
+
 /// How a member's stored bytes divide.
 struct Sectors {
     ranges: Vec<Range<usize>>,
@@ -35,7 +38,18 @@ pub(super) fn read(
     let mut stored = window.read(block.position(), block.stored_size.into())?;
     let key = key(name, block);
     let sector_size = if block.has(flag::SINGLE_UNIT) { size } else { sector_size };
-    let Sectors { ranges, checksums } = split(&mut stored, block, sector_size, key)?;
+    let is_packed = block.has(flag::COMPRESSED) || block.has(flag::IMPLODED);
+    let Sectors { ranges, checksums } = if is_packed && !block.has(flag::SINGLE_UNIT) {
+        let offsets = sector_table(&stored, block, sector_size, key)?;
+        if let Some(&end) = offsets.last().filter(|&&end| end > stored.len()) {
+            stored = window.read(block.position(), end as u64)?;
+        }
+        split_at_offsets(&stored, &offsets, size.div_ceil(sector_size))?
+    } else if is_packed {
+        Sectors { ranges: std::iter::once(0..stored.len()).collect(), checksums: Vec::new() }
+    } else {
+        split_evenly(stored.len(), size, sector_size)?
+    };
 
     let mut content = Vec::new();
     for (number, range) in ranges.into_iter().enumerate() {
@@ -52,7 +66,7 @@ pub(super) fn read(
                 sector::unpack(stored, size, &mut content)
             }
         });
-        unpacked.about(format_args!("sector {number}"))?;
+        unpacked.in_part(format_args!("sector {number}"))?;
     }
     Ok(content)
 }
@@ -87,55 +101,61 @@ fn key(name: &[u8], block: Block) -> Option<u32> {
     block.has(flag::ENCRYPTED).then_some(key)
 }
 
-fn split(stored: &mut [u8], block: Block, sector_size: usize, key: Option<u32>) -> Result<Sectors> {
-    let size = block.size as usize;
-    let is_packed = block.has(flag::COMPRESSED) || block.has(flag::IMPLODED);
-    let ranges = if !is_packed {
-        if stored.len() < size {
-            return Err(error!(
-                Truncated,
-                "{} stored for a size of {size}",
-                counted_as(stored.len(), "byte is", "bytes are")
-            ));
-        }
-        (0..size).step_by(sector_size).map(|at| at..at + sector_size.min(size - at)).collect()
-    } else if block.has(flag::SINGLE_UNIT) {
-        std::iter::once(0..stored.len()).collect()
-    } else {
-        let count = size.div_ceil(sector_size);
-        return split_by_table(stored, count, block.has(flag::SECTOR_CHECKSUMS), key);
-    };
-    Ok(Sectors { ranges, checksums: Vec::new() })
+fn split_evenly(stored_size: usize, size: usize, sector_size: usize) -> Result<Sectors> {
+    if stored_size < size {
+        let stored = counted_as(stored_size, "byte is", "bytes are");
+        return Err(error!(Truncated, "{stored} stored for a size of {size}"));
+    }
+    let ranges = (0..size).step_by(sector_size).map(|at| at..at + sector_size.min(size - at));
+    Ok(Sectors { ranges: ranges.collect(), checksums: Vec::new() })
 }
 
-fn split_by_table(
-    stored: &mut [u8],
-    count: usize,
-    has_checksums: bool,
+/// The ascending offsets that bound the sectors, and after those the checksums if there are any.
+fn sector_table(
+    stored: &[u8],
+    block: Block,
+    sector_size: usize,
     key: Option<u32>,
-) -> Result<Sectors> {
-    let stored_size = stored.len();
-    let table_len = size_of::<u32>() * (count + 1 + usize::from(has_checksums));
-    let table = stored.get_mut(..table_len).ok_or_else(|| {
-        error!(
-            Truncated,
-            "the sector table needs {table_len} bytes, but {} stored",
-            counted_as(stored_size, "is", "are")
-        )
-    })?;
-    if let Some(key) = key {
-        cipher::decrypt(table, key.wrapping_sub(1));
+) -> Result<Vec<usize>> {
+    const WORD: usize = size_of::<u32>();
+    let size = block.size as usize;
+    let count = size.div_ceil(sector_size);
+    let table_len = WORD * (count + 1);
+    if stored.len() < table_len {
+        let stored = counted_as(stored.len(), "is", "are");
+        let message = format!("the sector table needs {table_len} bytes, but {stored} stored");
+        return Err(error!(Truncated, "{message}"));
     }
-    let offsets: Vec<usize> = words(table).map(|offset| offset as usize).collect();
-    if ![table_len].iter().chain(&offsets).chain(&[stored_size]).is_sorted() {
+    let mut table = stored[..stored.len().min(table_len + WORD)].to_vec();
+    if let Some(key) = key {
+        cipher::decrypt(&mut table, key.wrapping_sub(1));
+    }
+    let mut offsets: Vec<usize> = words(&table).map(|offset| offset as usize).collect();
+    // Writers set the flag, and then leave the checksums' offset out, or leave it zero.
+    let has_checksums = block.has(flag::SECTOR_CHECKSUMS)
+        && offsets[0] >= table_len + WORD
+        && offsets.get(count + 1).is_some_and(|&end| end != 0);
+    offsets.truncate(count + 1 + usize::from(has_checksums));
+
+    let end = offsets[offsets.len() - 1];
+    // The table is believed over the stored size only if no sector has grown by being packed.
+    let is_believed = || {
+        let sizes = (0..size).step_by(sector_size).map(|at| sector_size.min(size - at));
+        let fits = |(&[start, end], size): (&[usize; 2], usize)| end - start <= size;
+        end - stored.len() <= MAX_OVERRUN && offsets.array_windows().zip(sizes).all(fits)
+    };
+    if offsets[0] < table_len || !offsets.is_sorted() || (end > stored.len() && !is_believed()) {
         return Err(error!(Malformed, "the sector table's offsets are out of order or range"));
     }
-    let mut ranges: Vec<_> = offsets.array_windows().map(|&[start, end]| start..end).collect();
+    Ok(offsets)
+}
 
+fn split_at_offsets(stored: &[u8], offsets: &[usize], count: usize) -> Result<Sectors> {
+    let mut ranges: Vec<_> = offsets.array_windows().map(|&[start, end]| start..end).collect();
     let mut checksums = Vec::new();
     if let Some(range) = ranges.drain(count..).find(|range| !range.is_empty()) {
         let size = size_of::<u32>() * count;
-        sector::unpack(&stored[range], size, &mut checksums).about("the sector checksums")?;
+        sector::unpack(&stored[range], size, &mut checksums).in_part("the sector checksums")?;
     }
     Ok(Sectors { ranges, checksums: words(&checksums).collect() })
 }

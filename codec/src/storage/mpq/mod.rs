@@ -4,12 +4,12 @@ mod block_table;
 mod cipher;
 mod hash_table;
 mod header;
+mod list;
 mod member;
 mod sector;
 mod table;
 mod window;
 
-use std::collections::HashSet;
 use std::fmt;
 use std::fs::File;
 use std::io::{Read, Seek};
@@ -20,10 +20,10 @@ use self::hash_table::HashTable;
 use self::header::Header;
 use self::window::Window;
 use super::context::Context;
+use super::listing::Address;
+use super::{Entry, rules};
+use crate::Finding;
 use crate::core::error::{Result, error};
-use crate::core::limits::DEFAULT_MAX_SIZE;
-
-const LISTFILE: &str = "(listfile)";
 
 /// A World of Warcraft archive. Only its tables are held in memory; members are read by seeking.
 ///
@@ -42,20 +42,24 @@ pub struct Mpq<R> {
     sector_size: usize,
     hashes: HashTable,
     blocks: BlockTable,
+    /// The locale of the client that reads it, if one does.
+    locale: Option<u16>,
+    /// Those of the header and the tables.
+    oddities: Vec<Finding>,
 }
 
 /// What an archive says about a name.
-pub(super) enum Lookup {
+pub(super) enum Lookup<T = Vec<u8>> {
     Absent,
     /// The name is absent, and so are its copies in the archives that this one patches.
     Deleted,
-    Found(Vec<u8>),
+    Found(T),
 }
 
 impl Mpq<File> {
     /// Whether `bytes` hold an archive's signature at offset 0, or at a later multiple of 512.
     pub fn is_mpq(bytes: &[u8]) -> bool {
-        window::find_signature(bytes).is_some()
+        window::signatures(bytes).next().is_some()
     }
 
     /// Opens the archive at `path`.
@@ -75,18 +79,36 @@ impl<R: Read + Seek> Mpq<R> {
     /// # Errors
     ///
     /// If there is no header in the first 128 MiB, if the header or a table is damaged, or if the
-    /// archive has no hash table.
+    /// archive has members but no hash table.
     pub fn new(reader: R) -> Result<Self> {
-        let mut window = Window::find(reader)?;
+        let (mut window, false_header) = Window::find(reader)?;
         let header = Header::read(&mut window)?;
         let hashes = HashTable::read(&mut window, &header)?;
         let blocks = BlockTable::read(&mut window, &header)?;
-        Ok(Self { window, sector_size: header.sector_size, hashes, blocks })
+
+        let mut oddities = Vec::from_iter(header.oddity);
+        oddities.extend(false_header.map(|offset| Finding {
+            offset: Some(offset),
+            ..Finding::of(rules::MPQ_FALSE_HEADER, "a false header was passed over")
+        }));
+        let (stated, present) = (header.block_table.count as usize, blocks.len());
+        if present < stated {
+            let message = format!("the file ends after {present} of {stated} blocks in the table");
+            oddities.push(Finding::of(rules::MPQ_BLOCK_COUNT, message));
+        }
+        Ok(Self { window, sector_size: header.sector_size, hashes, blocks, locale: None, oddities })
+    }
+
+    /// Reads only neutral members and those of `locale`, as a client does.
+    pub(super) fn for_locale(self, locale: u16) -> Self {
+        Self { locale: Some(locale), ..self }
     }
 
     /// Reads the member called `name`, in any letter case and with either kind of slash.
     ///
-    /// Of several locales, the neutral one is taken, or else the first.
+    /// A member that was packed with `/` in its name is found only under that spelling, and only
+    /// if there is none with `\`. Of several entries, the last neutral one is taken, or else the
+    /// first for any locale.
     ///
     /// # Errors
     ///
@@ -95,11 +117,24 @@ impl<R: Read + Seek> Mpq<R> {
     /// [`Unsupported`](crate::ErrorKind::Unsupported) if it is a patch delta or is compressed by a
     /// method other than zlib, bzip2 or PKWARE. One damaged sector fails the whole read.
     pub fn read(&mut self, name: &str, max_size: u64) -> Result<Vec<u8>> {
-        match self.look_up(name, max_size)? {
-            Lookup::Found(content) => Ok(content),
-            Lookup::Absent => Err(error!(NotFound, "{name}: the archive has no such member")),
-            Lookup::Deleted => Err(error!(NotFound, "{name}: the archive marks it as deleted")),
+        let spelling = if self.is_found_by_game(name) { &name.replace('/', "\\") } else { name };
+        self.read_exactly(spelling, max_size).map_err(|error| error.only_about(name))
+    }
+
+    pub(super) fn read_entry(&mut self, entry: &Entry, max_size: u64) -> Result<Vec<u8>> {
+        match &entry.address {
+            Address::Member(name) => self.read_exactly(name, max_size),
+            Address::ByKey | Address::File(_) => self.read(&entry.name, max_size),
         }
+    }
+
+    fn read_exactly(&mut self, name: &str, max_size: u64) -> Result<Vec<u8>> {
+        let why = match self.look_up(name, max_size)? {
+            Lookup::Found(content) => return Ok(content),
+            Lookup::Absent => "the archive has no such member",
+            Lookup::Deleted => "the archive marks it as deleted",
+        };
+        Err(error!(NotFound, "{why}").about(name))
     }
 
     /// The members that the archive's `(listfile)` names, or `None` if it has no such list.
@@ -109,46 +144,58 @@ impl<R: Read + Seek> Mpq<R> {
     ///
     /// # Errors
     ///
-    /// If the list cannot be read, or is out of proportion to the archive.
+    /// If the list cannot be read, or is out of proportion to the archive; or if its members share
+    /// blocks to the point that reading them all would be.
     pub fn names(&mut self) -> Result<Option<Vec<String>>> {
-        let max_size = self.window.len().saturating_mul(8).clamp(8 << 20, DEFAULT_MAX_SIZE);
-        let Lookup::Found(list) = self.look_up(LISTFILE, max_size)? else { return Ok(None) };
-        let list = list.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&list);
-        let mut seen = HashSet::new();
-        let mut names = Vec::new();
-        for name in list.split(|byte| matches!(byte, b'\r' | b'\n')) {
-            // Many entries can carry one name, so only its first mention may search them.
-            if !self.hashes.known_id(name).is_some_and(|id| seen.insert(id)) {
-                continue;
-            }
-            // A damaged entry is listed, so that reading it reports the damage.
-            if self.block(name).map_or(true, |block| block.is_some_and(Block::is_member)) {
-                let latin1 = |_| name.iter().copied().map(char::from).collect();
-                names.push(str::from_utf8(name).map_or_else(latin1, str::to_owned));
-            }
-        }
-        Ok(Some(names))
+        let members = self.listed(|_, _| {})?;
+        Ok(members.map(|members| members.iter().map(|it| list::text_of(&it.line)).collect()))
     }
 
+    /// Whether there is an entry for `name` with its slashes as the game has them.
+    pub(super) fn is_found_by_game(&self, name: &str) -> bool {
+        self.hashes.known_id(&self.stored_name(&name.replace('/', "\\"))).is_some()
+    }
+
+    /// Reads the member whose name has exactly these slashes.
     pub(super) fn look_up(&mut self, name: &str, max_size: u64) -> Result<Lookup> {
-        let latin1: Option<Vec<u8>> = name.chars().map(|c| c.try_into().ok()).collect();
-        let stored_name = match &latin1 {
-            Some(latin1) if self.hashes.known_id(name.as_bytes()).is_none() => latin1,
-            _ => name.as_bytes(),
-        };
-        match self.block(stored_name).about(name)? {
-            Some(block) if block.is_member() => {
-                let content =
-                    member::read(&mut self.window, self.sector_size, stored_name, block, max_size);
-                content.map(Lookup::Found).about(name)
+        let stored_name = self.stored_name(name);
+        Ok(match self.find(&stored_name).about(name)? {
+            Lookup::Found(block) => {
+                let (window, sector_size) = (&mut self.window, self.sector_size);
+                let content = member::read(window, sector_size, &stored_name, block, max_size);
+                Lookup::Found(content.about(name)?)
             }
-            Some(block) if block.has(flag::DELETION_MARKER) => Ok(Lookup::Deleted),
-            _ => Ok(Lookup::Absent),
+            Lookup::Deleted => Lookup::Deleted,
+            Lookup::Absent => Lookup::Absent,
+        })
+    }
+
+    /// As [`look_up`](Self::look_up), for the size alone. A damaged entry has none.
+    pub(super) fn size_of(&self, name: &str) -> Lookup<Option<u64>> {
+        match self.find(&self.stored_name(name)) {
+            Ok(Lookup::Found(block)) => Lookup::Found(Some(block.size.into())),
+            Ok(Lookup::Deleted) => Lookup::Deleted,
+            Ok(Lookup::Absent) => Lookup::Absent,
+            Err(_) => Lookup::Found(None),
         }
+    }
+
+    /// The name in UTF-8 if the archive has that, and otherwise in Latin-1.
+    fn stored_name(&self, name: &str) -> Vec<u8> {
+        let latin1: Option<Vec<u8>> = name.chars().map(|c| c.try_into().ok()).collect();
+        latin1.filter(|_| self.hashes.known_id(name.as_bytes()).is_none()).unwrap_or(name.into())
+    }
+
+    fn find(&self, name: &[u8]) -> Result<Lookup<Block>> {
+        Ok(match self.block(name)? {
+            Some(block) if block.is_member() => Lookup::Found(block),
+            Some(block) if block.has(flag::DELETION_MARKER) => Lookup::Deleted,
+            _ => Lookup::Absent,
+        })
     }
 
     fn block(&self, name: &[u8]) -> Result<Option<Block>> {
-        self.hashes.block_index(name).map(|index| self.blocks.get(index)).transpose()
+        self.hashes.block_index(name, self.locale).map(|index| self.blocks.get(index)).transpose()
     }
 }
 

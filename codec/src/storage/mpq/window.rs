@@ -2,7 +2,8 @@
 
 use std::io::{Read, Seek, SeekFrom};
 
-use crate::core::error::{Result, error};
+use super::header;
+use crate::core::error::{Error, Result, error};
 use crate::core::plural::counted;
 
 pub(super) const SIGNATURE: &[u8; 4] = b"MPQ\x1A";
@@ -12,8 +13,8 @@ const ALIGNMENT: usize = 512;
 const SEARCH_LIMIT: u64 = 128 << 20;
 const SEARCH_STEP: usize = 64 << 10;
 
-pub(super) fn find_signature(bytes: &[u8]) -> Option<usize> {
-    (0..bytes.len()).step_by(ALIGNMENT).find(|&at| bytes[at..].starts_with(SIGNATURE))
+pub(super) fn signatures(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    (0..bytes.len()).step_by(ALIGNMENT).filter(|&at| bytes[at..].starts_with(SIGNATURE))
 }
 
 pub(super) struct Window<R> {
@@ -26,19 +27,39 @@ impl<R> Window<R> {
     pub(super) fn len(&self) -> u64 {
         self.len
     }
+
+    /// The error for a part at `position` that the file ends in, or before.
+    pub(super) fn cut_at(&self, position: u64, message: &str) -> Error {
+        error!(Truncated, "{message}").at_position(self.start + position.min(self.len))
+    }
 }
 
 impl<R: Read + Seek> Window<R> {
-    pub(super) fn find(mut reader: R) -> Result<Self> {
+    /// Starts at the first credible header, and gives the offset of a false one before it.
+    ///
+    /// If none is credible the first is taken, so that reading it says what is wrong with it.
+    pub(super) fn find(mut reader: R) -> Result<(Self, Option<u64>)> {
         let len = reader.seek(SeekFrom::End(0))?;
         let mut file = Self { reader, start: 0, len };
+        let mut passed_over = None;
         for position in (0..len.min(SEARCH_LIMIT)).step_by(SEARCH_STEP) {
-            if let Some(at) = find_signature(&file.read_up_to(position, SEARCH_STEP)?) {
+            let bytes = file.read_up_to(position, SEARCH_STEP)?;
+            for at in signatures(&bytes) {
                 let start = position + at as u64;
-                return Ok(Self { reader: file.reader, start, len: len - start });
+                if header::is_credible(&bytes[at..], len - start) {
+                    return Ok((file.starting_at(start), passed_over));
+                }
+                passed_over.get_or_insert(start);
             }
         }
-        Err(error!(UnknownFormat, "not an MPQ archive: no header at any multiple of 512 bytes"))
+        let first = passed_over.ok_or_else(|| {
+            error!(UnknownFormat, "not an MPQ archive: no header at any multiple of 512 bytes")
+        })?;
+        Ok((file.starting_at(first), None))
+    }
+
+    fn starting_at(self, start: u64) -> Self {
+        Self { start, len: self.len - start, ..self }
     }
 
     pub(super) fn read_up_to(&mut self, position: u64, size: usize) -> Result<Vec<u8>> {
@@ -48,12 +69,10 @@ impl<R: Read + Seek> Window<R> {
     pub(super) fn read(&mut self, position: u64, size: u64) -> Result<Vec<u8>> {
         let fits = position.checked_add(size).is_some_and(|end| end <= self.len);
         let Some(size) = usize::try_from(size).ok().filter(|_| fits) else {
-            let len = self.len;
-            return Err(error!(
-                Truncated,
-                "needs {} at position {position}, but the archive ends at {len}",
-                counted(size, "byte")
-            ));
+            let (size, len) = (counted(size, "byte"), self.len);
+            let message =
+                format!("needs {size} at position {position}, but the archive ends at {len}");
+            return Err(self.cut_at(position, &message));
         };
         let mut bytes = vec![0; size];
         self.reader.seek(SeekFrom::Start(self.start + position))?;

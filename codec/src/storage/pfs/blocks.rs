@@ -13,7 +13,7 @@ use crate::core::plural::counted;
 use crate::storage::context::Context;
 use crate::storage::decompress::Method;
 
-const BLOCK_SIZE: usize = 8192;
+pub(super) const BLOCK_SIZE: usize = 8192;
 
 /// Whole blocks, headers included, whose plain sizes add up to `size`.
 #[derive(Clone)]
@@ -33,6 +33,7 @@ impl Blocks {
     pub(super) fn find(archive: &[u8], offset: usize, size: u32) -> Result<Self> {
         let start = archive.get(offset..).ok_or_else(|| {
             error!(Truncated, "an entry starts at {offset}, past the end of the archive")
+                .at(archive.len())
         })?;
         let mut input = start;
         let mut missing = size;
@@ -73,6 +74,11 @@ impl Blocks {
         self.size
     }
 
+    pub(super) fn has_large_block(&self) -> bool {
+        let mut input = self.packed.as_slice();
+        std::iter::from_fn(|| block(&mut input).ok()).any(|(size, _)| size as usize > BLOCK_SIZE)
+    }
+
     pub(super) fn holds(&self, content: &[u8]) -> bool {
         self.size as usize == content.len() && self.unpack().is_ok_and(|held| held == content)
     }
@@ -93,7 +99,7 @@ impl Blocks {
                 }
                 _ => Method::Zlib.unpack(stream, plain_size.into(), &mut content),
             };
-            unpacked.about(format_args!("block {number}"))?;
+            unpacked.in_part(format_args!("block {number}"))?;
         }
         Ok(content)
     }

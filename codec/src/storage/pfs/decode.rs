@@ -9,10 +9,12 @@ use winnow::combinator::{preceded, repeat, seq};
 use winnow::error::EmptyError;
 
 use super::blocks::Blocks;
-use super::directory::{self, DIRECTORY_CRCS, name_crc};
-use super::{ENTRY_LEN, FOOTER_MAGIC, HEADER_LEN, Listing, MAGIC, Member, Pfs, Placement};
+use super::directory::{self, DIRECTORY_CRCS, exact_crc, name_crc};
+use super::{Catalogue, ENTRY_LEN, FOOTER_MAGIC, HEADER_LEN, MAGIC, Member, Pfs, Placement};
 use crate::core::error::{Result, error};
+use crate::storage::Listing;
 use crate::storage::context::Context;
+use crate::storage::sharing::Sharing;
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -51,6 +53,7 @@ pub(super) fn archive(bytes: &[u8]) -> Result<Pfs> {
             "the archive ends after {len} bytes, before its index at {index_offset} does: it was \
              cut short, or copied as text, which turns CR LF into LF; fetch it again"
         )
+        .at(index_offset.min(len))
     })?;
     let (input, footer_time) =
         footer.parse_peek(input).map_or((input, None), |(rest, time)| (rest, Some(time)));
@@ -68,15 +71,18 @@ pub(super) fn archive(bytes: &[u8]) -> Result<Pfs> {
 
     let (directory_crc, directory) = take_directory(&mut blocks_by_crc)?;
     let mut members = Vec::new();
-    let mut stray_names = None;
+    let (mut stray_names, mut stray_files) = (None, Vec::new());
     directory::for_each_name(&directory, |name| {
-        let crc = name_crc(&name);
-        match blocks_by_crc.remove(&crc) {
-            Some(blocks) => members.push(Member { name, crc, blocks }),
-            None => stray_names.get_or_insert((name, 0)).1 += 1,
+        let crcs = [exact_crc(&name), name_crc(&name)];
+        match crcs.iter().find_map(|crc| blocks_by_crc.remove_entry(crc)) {
+            Some((crc, blocks)) => members.push(Member { name, crc, blocks }),
+            None => {
+                stray_files.extend(Listing::is_worth_naming(&name).then(|| name.clone()));
+                stray_names.get_or_insert((name, 0)).1 += 1;
+            }
         }
     })
-    .about("the directory")?;
+    .in_part("the directory")?;
     if let Some(crc) = blocks_by_crc.keys().next() {
         return Err(error!(Malformed, "the entry with CRC {crc:#010X} matches no listed name"));
     }
@@ -86,35 +92,28 @@ pub(super) fn archive(bytes: &[u8]) -> Result<Pfs> {
     Ok(Pfs {
         version,
         position_by_crc: members.iter().map(|member| member.crc).zip(0..).collect(),
+        mixed_case: mixed_case(&members),
         members,
         directory_crc,
-        listing: Some(Listing { directory, index, stray_names }),
+        catalogue: Some(Catalogue { directory, index, stray_names, stray_files }),
         footer_time,
         placement: Some(placement),
     })
 }
 
+fn mixed_case(members: &[Member]) -> BTreeMap<String, usize> {
+    let mixed = members.iter().zip(0..).filter(|(member, _)| member.crc != name_crc(&member.name));
+    mixed.map(|(member, position)| (member.name.to_ascii_lowercase(), position)).collect()
+}
+
 fn find_blocks(bytes: &[u8], entries: &[Entry]) -> Result<BTreeMap<u32, Blocks>> {
     let mut entries = entries.to_vec();
     entries.sort_by_key(|entry| entry.offset);
-    // An entry costs 12 bytes, yet can claim all the blocks of another. Such repeats, packed and
-    // unpacked, get an allowance that is ample for an archive that stores equal files once.
-    let allowance = 8 * bytes.len() as u64 + (16 << 20);
-    let mut repeated = 0;
-    let mut claimed_end = 0;
+    let mut sharing = Sharing::new(bytes.len() as u64);
     let mut blocks_by_crc = BTreeMap::new();
     for Entry { crc, offset, size } in entries {
         let blocks = Blocks::find(bytes, offset, size)?;
-        if offset < claimed_end {
-            repeated += blocks.packed().len() as u64 + u64::from(size);
-        }
-        if repeated > allowance {
-            return Err(error!(
-                TooLarge,
-                "entries that share blocks repeat over {allowance} bytes"
-            ));
-        }
-        claimed_end = claimed_end.max(offset + blocks.packed().len());
+        sharing.claim(offset as u64, blocks.packed().len() as u64, size.into())?;
         if blocks_by_crc.insert(crc, blocks).is_some() {
             return Err(error!(Malformed, "two entries have the CRC {crc:#010X}"));
         }

@@ -6,7 +6,7 @@ use winnow::error::EmptyError;
 
 use super::blocks::Blocks;
 use crate::core::error::{Result, error};
-use crate::core::limits::check_size;
+use crate::core::limits::check_ceiling;
 
 /// The CRC of the reserved name `__pfsfilenames__`.
 pub(super) const DIRECTORY_CRC: u32 = 0x6158_0AC9;
@@ -18,9 +18,15 @@ const MAX_SIZE: u64 = 4 << 20;
 
 const POLYNOMIAL: u32 = 0x04C1_1DB7;
 
+/// The CRC by which the game looks for a name.
 pub(super) fn name_crc(name: &str) -> u32 {
+    exact_crc(&name.to_ascii_lowercase())
+}
+
+/// The CRC of a name as it is spelt, which is what some tools store.
+pub(super) fn exact_crc(name: &str) -> u32 {
     latin1_with_nul(name).fold(0, |crc, byte| {
-        let crc = crc ^ (u32::from(byte.to_ascii_lowercase()) << 24);
+        let crc = crc ^ (u32::from(byte) << 24);
         (0..8).fold(crc, |crc, _| (crc << 1) ^ ((crc >> 31) * POLYNOMIAL))
     })
 }
@@ -32,7 +38,7 @@ fn latin1_with_nul(name: &str) -> impl Iterator<Item = u8> {
 
 /// Hands each listed name to `visit`, in order.
 pub(super) fn for_each_name(directory: &Blocks, mut visit: impl FnMut(String)) -> Result<()> {
-    check_size(directory.size().into(), MAX_SIZE)?;
+    check_ceiling(directory.size().into(), MAX_SIZE)?;
     let plain = directory.unpack()?;
     let mut input = plain.as_slice();
     let count = le_u32(&mut input).map_err(|EmptyError| error!(Truncated, "it has no count"))?;
@@ -53,6 +59,6 @@ pub(super) fn pack<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> Result<
         plain.extend((latin1_with_nul(name).count() as u32).to_le_bytes());
         plain.extend(latin1_with_nul(name));
     }
-    check_size(plain.len() as u64, MAX_SIZE)?;
+    check_ceiling(plain.len() as u64, MAX_SIZE)?;
     Blocks::pack(&plain)
 }

@@ -4,17 +4,17 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::blocks::Blocks;
-use super::{FOOTER_MAGIC, HEADER_LEN, Listing, MAGIC, Pfs, Placement, directory};
+use super::{Catalogue, FOOTER_MAGIC, HEADER_LEN, MAGIC, Pfs, Placement, directory};
 use crate::core::error::{Result, error};
 use crate::storage::context::Context;
 
 pub(super) fn archive(pfs: &Pfs) -> Result<Vec<u8>> {
-    let listing = match &pfs.listing {
-        Some(listing) => Cow::Borrowed(listing),
+    let catalogue = match &pfs.catalogue {
+        Some(catalogue) => Cow::Borrowed(catalogue),
         None => Cow::Owned(list(pfs)?),
     };
     let members = pfs.members.iter().map(|member| (member.crc, &member.blocks));
-    let entries = members.chain([(pfs.directory_crc, &listing.directory)]);
+    let entries = members.chain([(pfs.directory_crc, &catalogue.directory)]);
     let placement = match &pfs.placement {
         Some(placement) => Cow::Borrowed(placement),
         None => Cow::Owned(place_end_to_end(entries.clone())),
@@ -23,8 +23,8 @@ pub(super) fn archive(pfs: &Pfs) -> Result<Vec<u8>> {
 
     let header = [word(placement.index_offset)?, *MAGIC, pfs.version.to_le_bytes()];
     let mut out = header.concat();
-    let mut index = word(listing.index.len())?.to_vec();
-    for crc in &listing.index {
+    let mut index = word(catalogue.index.len())?.to_vec();
+    for crc in &catalogue.index {
         let (offset, blocks) = (placement.offset_by_crc[crc], blocks_by_crc[crc]);
         index.extend([crc.to_le_bytes(), word(offset)?, blocks.size().to_le_bytes()].concat());
         put(&mut out, offset, blocks.packed());
@@ -41,12 +41,13 @@ pub(super) fn archive(pfs: &Pfs) -> Result<Vec<u8>> {
 }
 
 /// Lists the members as the game's archives do: names by offset, the index by CRC.
-fn list(pfs: &Pfs) -> Result<Listing> {
-    let directory = directory::pack(pfs.members().map(|(name, _)| name)).about("the directory")?;
+fn list(pfs: &Pfs) -> Result<Catalogue> {
+    let directory =
+        directory::pack(pfs.members().map(|(name, _)| name)).in_part("the directory")?;
     let mut index: Vec<u32> = pfs.members.iter().map(|member| member.crc).collect();
     index.push(pfs.directory_crc);
     index.sort_unstable();
-    Ok(Listing { directory, index, stray_names: None })
+    Ok(Catalogue { directory, index, stray_names: None, stray_files: Vec::new() })
 }
 
 fn place_end_to_end<'a>(entries: impl Iterator<Item = (u32, &'a Blocks)>) -> Placement {

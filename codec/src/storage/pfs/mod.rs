@@ -5,13 +5,16 @@ mod damage;
 mod decode;
 mod directory;
 mod encode;
+mod oddities;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use self::blocks::Blocks;
-use self::directory::{DIRECTORY_CRC, DIRECTORY_CRCS, name_crc};
+use self::directory::{DIRECTORY_CRC, DIRECTORY_CRCS, exact_crc, name_crc};
 use super::context::Context;
+use super::{Absence, Entry, Listing};
+use crate::Finding;
 use crate::core::error::{Result, error};
 use crate::core::limits::check_size;
 
@@ -43,9 +46,11 @@ pub struct Pfs {
     /// In the order of their offsets.
     members: Vec<Member>,
     position_by_crc: BTreeMap<u32, usize>,
+    /// The positions of the members whose CRC is of a name with capitals, by name in lower case.
+    mixed_case: BTreeMap<String, usize>,
     directory_crc: u32,
     /// As read. Once a member has been added, it is derived on writing.
-    listing: Option<Listing>,
+    catalogue: Option<Catalogue>,
     footer_time: Option<u32>,
     /// As read. Once anything has changed, it is derived on writing.
     placement: Option<Placement>,
@@ -60,12 +65,14 @@ struct Member {
 
 /// How an archive listed its members.
 #[derive(Clone)]
-struct Listing {
+struct Catalogue {
     directory: Blocks,
     /// The CRCs in the order of the index, the directory's among them.
     index: Vec<u32>,
     /// The first name that has no entry, and how many such there are.
     stray_names: Option<(String, usize)>,
+    /// Those of them that are names of world files or archives.
+    stray_files: Vec<String>,
 }
 
 /// Where each part of an archive lies. Parts may overlap.
@@ -89,8 +96,9 @@ impl Pfs {
             version: VERSION,
             members: Vec::new(),
             position_by_crc: BTreeMap::new(),
+            mixed_case: BTreeMap::new(),
             directory_crc: DIRECTORY_CRC,
-            listing: None,
+            catalogue: None,
             footer_time: Some(0),
             placement: None,
         }
@@ -103,10 +111,12 @@ impl Pfs {
     /// If the archive is damaged, naming the cause; or if its entries share blocks to the point
     /// that reading them all would be out of proportion to its size.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        if !Self::is_pfs(bytes) {
-            return Err(error!(UnknownFormat, "not a PFS archive: no `PFS ` at offset 4"));
-        }
-        decode::archive(bytes).map_err(|error| damage::diagnose(bytes).unwrap_or(error))
+        let decoded = if Self::is_pfs(bytes) {
+            decode::archive(bytes)
+        } else {
+            Err(error!(UnknownFormat, "not a PFS archive: no `PFS ` at offset 4"))
+        };
+        decoded.map_err(|error| damage::diagnose(bytes).unwrap_or(error))
     }
 
     /// Writes the archive. Until a member changes, these are exactly the bytes that were decoded.
@@ -167,50 +177,50 @@ impl Pfs {
             let blocks = Blocks::pack(content).about(name)?;
             self.position_by_crc.insert(crc, self.members.len());
             self.members.push(Member { name: name.to_ascii_lowercase(), crc, blocks });
-            self.listing = None;
+            self.catalogue = None;
         }
         self.placement = None;
         Ok(())
     }
 
-    /// The ways in which this archive differs from the game's usual ones, a sentence each.
-    pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = Vec::new();
-        if self.version != VERSION {
-            warnings.push(format!("the version is {:#010X}, not {VERSION:#010X}", self.version));
-        }
-        if let Some(listing) = &self.listing {
-            if !listing.index.is_sorted() {
-                warnings.push("the index is not sorted by CRC".into());
-            }
-            if let Some((first, count)) = &listing.stray_names {
-                warnings.push(format!("listed names without an entry: {count}, first {first:?}"));
-            }
-        }
-        if self.directory_crc != DIRECTORY_CRC {
-            let crc = self.directory_crc;
-            warnings.push(format!("the directory's CRC is {crc:#010X}, not {DIRECTORY_CRC:#010X}"));
-        }
-        // From 1998 to 2038.
-        let is_plausible = |time: u32| (883_612_800..=0x7FFF_FFFF).contains(&time);
-        match self.footer_time {
-            None => warnings.push("there is no footer".into()),
-            Some(time) if !is_plausible(time) && is_plausible(time.swap_bytes()) => {
-                warnings.push("the footer's time is little-endian".into());
-            }
-            Some(_) => {}
-        }
-        warnings
+    /// The ways in which this archive differs from the game's usual ones. All are warnings.
+    pub fn findings(&self) -> Vec<Finding> {
+        oddities::of(self)
     }
 
+    /// The messages of the [`findings`](Self::findings).
+    pub fn warnings(&self) -> Vec<String> {
+        self.findings().into_iter().map(|finding| finding.message).collect()
+    }
+
+    pub(super) fn contains(&self, name: &str) -> bool {
+        self.position(name).is_some()
+    }
+
+    pub(super) fn list(&self) -> Listing {
+        let mut listing: Listing =
+            self.members().map(|(name, size)| Entry::new(name, size)).collect();
+        let strays = self.catalogue.iter().flat_map(|catalogue| &catalogue.stray_files);
+        for name in BTreeSet::from_iter(strays.filter(|name| !self.contains(name))) {
+            listing.omit(name, Absence::Missing);
+        }
+        Listing { findings: self.findings(), ..listing }
+    }
+
+    /// The exact spelling comes first, since names that differ only in case can both be there.
     fn position(&self, name: &str) -> Option<usize> {
-        let &position = self.position_by_crc.get(&name_crc(name))?;
-        self.members[position].name.eq_ignore_ascii_case(name).then_some(position)
+        let by_crc = |crc| {
+            let &position = self.position_by_crc.get(&crc)?;
+            self.members[position].name.eq_ignore_ascii_case(name).then_some(position)
+        };
+        by_crc(exact_crc(name))
+            .or_else(|| by_crc(name_crc(name)))
+            .or_else(|| self.mixed_case.get(&name.to_ascii_lowercase()).copied())
     }
 
     fn member(&self, name: &str) -> Result<&Member> {
         let member = self.position(name).map(|position| &self.members[position]);
-        member.ok_or_else(|| error!(NotFound, "{name}: the archive has no such member"))
+        member.ok_or_else(|| error!(NotFound, "the archive has no such member").about(name))
     }
 
     fn unused_crc(&self, name: &str) -> Result<u32> {

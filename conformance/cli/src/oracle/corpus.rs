@@ -4,9 +4,8 @@ use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
 use indicatif::ProgressBar;
-use worldcodec::DEFAULT_MAX_SIZE;
 use worldcodec::wdl::Expansion;
-use worldcodec_conformance::inspect::read_all;
+use worldcodec::{DEFAULT_MAX_SIZE, FileSet};
 use worldcodec_conformance::{Case, oracle};
 
 use crate::failure::{Failure, Outcome};
@@ -76,13 +75,20 @@ impl Corpus {
         let Self { path, prefix, expansion } = self;
         let root = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
         let root = root.display().to_string();
-        read_all(path, DEFAULT_MAX_SIZE).filter_map(move |(path, bytes)| {
-            let bytes =
-                bytes.inspect_err(|error| warn(format!("warning: skipped {path}: {error}")));
-            let below = Path::new(&path).strip_prefix(&root).ok()?;
-            let parts: Vec<_> = below.iter().map(|part| part.to_string_lossy()).collect();
-            oracle::case_from_file(&format!("{prefix}/{}", parts.join("/")), bytes.ok()?, expansion)
-        })
+        FileSet::new().with_path(path).into_files(DEFAULT_MAX_SIZE).filter_map(
+            move |(path, bytes)| {
+                let bytes = bytes.inspect_err(|error| {
+                    warn(format!("warning: skipped {path}: {}", error.reason()))
+                });
+                let below = Path::new(&path).strip_prefix(&root).ok()?;
+                let parts: Vec<_> = below.iter().map(|part| part.to_string_lossy()).collect();
+                oracle::case_from_file(
+                    &format!("{prefix}/{}", parts.join("/")),
+                    bytes.ok()?,
+                    expansion,
+                )
+            },
+        )
     }
 }
 

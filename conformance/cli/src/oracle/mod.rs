@@ -71,7 +71,11 @@ impl Compare {
                 .map_err(|error| Failure::bad_call(format!("{}: {error}", path.display())))
         };
         let reports = self.reports.iter().map(read).collect::<Outcome<Vec<_>>>()?;
-        crate::output::write(&self.output, oracle::html(&reports).as_bytes(), DEFAULT_MAX_SIZE)?;
+        crate::output::write(
+            &self.output,
+            oracle::html(&reports).as_bytes(),
+            &crate::output::sparing(&self.reports),
+        )?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -92,18 +92,62 @@ fn an_mpq_without_a_list_is_said_so() {
 }
 
 #[test]
-fn an_archive_is_checked_though_it_holds_no_world() {
-    let sandbox = Sandbox::new();
+fn an_archive_with_no_world_is_looked_at_but_is_nothing_to_check() {
+    let sandbox = Sandbox::with_samples();
     let mut archive = pfs(&[("grass.bmp", vec![7; 100])]);
-    archive.truncate(archive.len() - b"STEVEtime".len());
     sandbox.write("a.s3d", &archive);
-    let run = sandbox.run("check a.s3d").expect(0);
-    assert!(run.out().starts_with("0 files") && run.err().is_empty());
-    sandbox.run("check a.s3d --verbose").fails(0, "warning: a.s3d: there is no footer");
+    sandbox.run("check a.s3d").fails(2, "nothing to check");
+    let run = sandbox.run("check a.s3d island.wdl").fails(0, "warning: a.s3d: not checked: ");
+    assert_has(&run.out(), "0 warnings; 1 skipped");
     // The first block's zlib header.
     archive[20] ^= 0xFF;
     sandbox.write("a.s3d", &archive);
     assert_has(&sandbox.run("check a.s3d").expect(1).out(), "a.s3d/grass.bmp: undecodable");
+}
+
+#[test]
+fn an_archives_oddities_are_findings() {
+    let (sandbox, archive) = (Sandbox::new(), sample("valley_obj.s3d"));
+    sandbox.write("a.s3d", &archive[..archive.len() - b"STEVEtime".len()]);
+    let text = sandbox.run("check a.s3d").expect(0).out();
+    assert_has(&text, "a.s3d: opened (archive)\n  warning[pfs.footer]: there is no footer\n");
+    assert_has(&text, "1 file: 1 valid, 0 invalid, 0 undecodable; 1 byte-exact; 1 warning\n");
+    let warning = json!({"severity": "warning", "rule": "pfs.footer", "path": "", "offset": null,
+        "message": "there is no footer"});
+    let line = json!({"path": "a.s3d", "format": null, "status": "valid", "round_trip": true,
+        "opaque_bytes": 0, "findings": [warning], "container": true});
+    assert_eq!(sandbox.run("check a.s3d --json").json_lines()[0], line);
+}
+
+#[test]
+fn json_has_a_line_for_whatever_was_not_checked() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.write("d/glen.scn", "ZoneType Indoor\nSkyType 1\n");
+    sandbox.write("d/island.wdl", sample("island.wdl"));
+    sandbox.write("d/.worldcodec-Ab12Cd", &sample("island.wdl")[..20_000]);
+    sandbox.write("other/notes.txt", "hello");
+    sandbox.run("check d").fails(0, "glen.scn: not checked: this is an OpenZone scene");
+    let lines =
+        sandbox.run("check d other gone.wdl valley.s3d/light.wld --json").expect(2).json_lines();
+    let verdicts: Vec<_> =
+        lines.iter().map(|it| json!([it["status"], it["findings"][0]["rule"]])).collect();
+    let expected = json!([
+        ["skipped", "file.other-program"],
+        ["valid", null],
+        ["skipped", "file.nothing-to-check"],
+        ["skipped", "file.unreadable"],
+        ["skipped", "file.unreadable"],
+    ]);
+    assert_eq!(json!(verdicts), expected);
+}
+
+#[test]
+fn a_cut_archive_has_its_offset() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.s3d", &sample("valley.s3d")[..200]);
+    sandbox.write("b.mpq", &MPQ[..100]);
+    let lines = sandbox.run("check . --json").expect(1).json_lines();
+    assert_eq!([0, 1].map(|line| &lines[line]["findings"][0]["offset"]), [200, 100]);
 }
 
 #[test]
@@ -181,7 +225,11 @@ fn survives_link_loops_sockets_and_odd_names() {
     symlink(".", sandbox.path("d/again")).unwrap();
     symlink("self", sandbox.path("d/self")).unwrap();
     let _socket = UnixListener::bind(sandbox.path("d/socket.wdl")).unwrap();
-    assert_eq!(paths(&sandbox, "d", 0), ["d/caf\u{FFFD}.scn", "d/e\x1B[2J\u{9B}\n.scn"]);
+    assert_eq!(
+        paths(&sandbox, "d", 0),
+        ["d/caf\u{FFFD}.scn", "d/e\x1B[2J\u{9B}\n.scn", "d/socket.wdl"]
+    );
+    sandbox.run("check d").fails(0, "d/socket.wdl: not checked: it is not a regular file");
     assert_has(&sandbox.run("check d").out(), r"d/e\u001b[2J\u009b\u000a.scn: valid");
 
     symlink("gone", sandbox.path("d/broken.wdl")).unwrap();

@@ -35,3 +35,12 @@ fn an_mpq_member_is_read_by_its_path_and_never_written() {
     sandbox.run("convert island.wdl --to bfa -o a.mpq/a.wdl").fails(2, "worldcodec put");
     assert_eq!(sandbox.read("a.mpq"), archive);
 }
+
+#[test]
+fn cat_notes_an_archive_that_is_in_no_load_order() {
+    let sandbox = Sandbox::new();
+    sandbox.write("wow/Data/common.MPQ", include_bytes!("../../../../fuzz/seeds/mpq/v1-zlib.mpq"));
+    sandbox.write("wow/Data/patch-Glen.MPQ", "never opened");
+    let run = sandbox.run("cat World/Isle.txt --client wow");
+    assert!(run.fails(0, "patch-Glen.MPQ is in no load order").out().starts_with("sand"));
+}

@@ -73,7 +73,6 @@ fn encode_replaces_and_adds_members() {
     sandbox.run("diff valley.s3d/copy.wld valley.s3d/valley.wld").expect(0);
 }
 
-#[cfg(unix)]
 #[test]
 fn runs_that_write_into_one_archive_at_once_lose_no_member() {
     let sandbox = Sandbox::with_samples();
@@ -120,13 +119,30 @@ fn strings_from_a_file_cannot_steer_the_terminal() {
 }
 
 #[test]
-fn an_archive_is_not_replaced_by_a_bare_file() {
+fn encode_suggests_decode_for_what_is_not_json() {
     let sandbox = Sandbox::with_samples();
-    sandbox.run("decode valley.s3d/lights.wld -o lights.json").expect(0);
-    for command in ["encode lights.json", "decode valley.wld", "render valley.wld"] {
-        sandbox.run(&format!("{command} -o valley.s3d")).fails(2, "valley.s3d/name.wld");
-        assert!(sandbox.read("valley.s3d") == sample("valley.s3d"));
+    sandbox.run("encode island.wdl -o island.json").fails(1, "`worldcodec decode island.wdl`");
+    sandbox.run("encode valley.s3d -o a.json").fails(1, "`worldcodec decode valley.s3d/name.wld`");
+}
+
+#[test]
+fn a_missing_member_is_told_the_nearest() {
+    let sandbox = Sandbox::with_samples();
+    for command in ["decode", "check", "explain"] {
+        sandbox
+            .run(&format!("{command} valley.s3d/light.wld"))
+            .fails(2, "the nearest is lights.wld");
     }
+}
+
+#[test]
+fn a_higher_limit_is_advised_only_where_it_would_help() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.pipe(&sample("island.wdl"), "decode - --max-size 100").fails(1, "--max-size raises");
+    let mut json = sandbox.decode("island.wdl");
+    json["layout"] = json!({"tail": 200_000_000});
+    let run = sandbox.pipe(json.to_string().as_bytes(), "encode - -o a.wdl --max-size 1G");
+    assert!(!run.fails(1, "size limit").err().contains("--max-size"));
 }
 
 #[test]

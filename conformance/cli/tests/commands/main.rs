@@ -11,3 +11,4 @@ mod render;
 mod samples;
 mod support;
 mod usage;
+mod writes;

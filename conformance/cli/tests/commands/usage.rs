@@ -36,6 +36,21 @@ fn rules_lists_every_rule_in_both_forms() {
 }
 
 #[test]
+fn rules_shows_only_those_that_are_named() {
+    let sandbox = Sandbox::new();
+    let ids = |names| sandbox.run(&format!("rules --json {names}")).expect(0).column("id");
+    assert_eq!(ids("wdl.zero-tail"), ["wdl.zero-tail"]);
+    assert_eq!(ids("CLIENT too-large"), ["file.too-large", "client.unloaded-archive"]);
+    sandbox.run("rules wdl.zerotail").fails(2, "the nearest is wdl.zero-tail");
+}
+
+#[test]
+fn validate_is_check() {
+    let sandbox = Sandbox::with_samples();
+    assert_eq!(sandbox.run("validate .").expect(0).out(), sandbox.run("check .").out());
+}
+
+#[test]
 fn a_closed_pipe_is_quiet_and_never_turns_a_verdict_into_success() {
     let sandbox = Sandbox::with_samples();
     sandbox.edit("valley.wld", "b.wld", |wld| wld["fragments"][0]["color"] = 1.into());

@@ -1,21 +1,25 @@
 //! The whole judgement of one file: decode, re-encode, compare and validate.
 
+mod rules;
+#[cfg(feature = "json")]
+mod serialize;
+#[cfg(feature = "storage")]
+mod set;
+
 use std::fmt;
 
-use crate::core::finding::rules;
+use self::rules::{DAMAGED_ARCHIVE, TOO_LARGE, UNKNOWN_FORMAT, UNREADABLE};
+#[cfg(feature = "storage")]
+pub use self::set::{FileSet, Outcome, SetStatus, Summary, Verdict};
 use crate::wdl::Expansion;
 use crate::{Document, Error, ErrorKind, Finding, Format, ReadOptions, Rule, Severity};
 
-rules! {
-    UNKNOWN_FORMAT: "file.unknown-format", Error, RealFiles, "The file does not start as any of the formats does";
-    TOO_LARGE: "file.too-large", Error, Inference, "The file or archive member is over the size limit";
-    UNREADABLE: "file.unreadable", Error, Inference, "The file cannot be read from the disk";
-    DAMAGED_ARCHIVE: "file.damaged-archive", Error, RealFiles, "The archive, or the member in it, cannot be unpacked";
-}
-
-/// Every rule of every format, after those that concern any file.
+/// Every rule: those that concern any file, each format's, and those of archives and installs.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    ALL.iter().chain(Format::ALL.iter().flat_map(|format| format.rules())).copied()
+    let all = rules::ALL.iter().chain(Format::ALL.iter().flat_map(|format| format.rules()));
+    #[cfg(feature = "storage")]
+    let all = all.chain(crate::storage::RULES);
+    all.copied()
 }
 
 /// The verdict on a file.
@@ -30,6 +34,14 @@ pub enum Status {
     Undecodable,
 }
 
+impl Status {
+    /// That of something which decodes, and has these findings.
+    fn of(findings: &[Finding]) -> Self {
+        let has_error = findings.iter().any(|finding| finding.severity == Severity::Error);
+        if has_error { Self::Invalid } else { Self::Valid }
+    }
+}
+
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
@@ -42,12 +54,11 @@ impl fmt::Display for Status {
 
 /// What [`check`] found.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Report {
     /// The format, if it could be told.
     pub format: Option<Format>,
-    /// The expansion that a WDL was read as.
-    pub expansion: Option<Expansion>,
     /// The verdict.
     pub status: Status,
     /// Whether encoding gave the same bytes back. For a file that decodes, `false` is our bug.
@@ -56,6 +67,9 @@ pub struct Report {
     pub opaque_bytes: u64,
     /// The broken contracts, errors first.
     pub findings: Vec<Finding>,
+    /// The expansion that a WDL was read as.
+    #[cfg_attr(feature = "json", serde(skip_serializing_if = "Option::is_none"))]
+    pub expansion: Option<Expansion>,
 }
 
 impl Report {
@@ -67,6 +81,16 @@ impl Report {
             _ => DAMAGED_ARCHIVE,
         };
         Self::undecodable(None, rule.id, error)
+    }
+
+    /// Takes further findings, such as those against other files, and works the status out anew.
+    #[cfg(feature = "storage")]
+    fn add(&mut self, findings: impl IntoIterator<Item = Finding>) {
+        self.findings.extend(findings);
+        self.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+        if self.status != Status::Undecodable {
+            self.status = Status::of(&self.findings);
+        }
     }
 
     fn undecodable(format: Option<Format>, rule: &'static str, error: &Error) -> Self {
@@ -85,6 +109,11 @@ impl Report {
 /// assert_eq!(report.findings[0].rule, "wdl.truncated");
 /// ```
 pub fn check(bytes: &[u8], options: &ReadOptions) -> Report {
+    examine(bytes, options).0
+}
+
+/// The report, and the document if the file decodes.
+fn examine(bytes: &[u8], options: &ReadOptions) -> (Report, Option<Document>) {
     let document = match Document::decode_with(bytes, options) {
         Ok(document) => document,
         Err(error) => {
@@ -94,18 +123,18 @@ pub fn check(bytes: &[u8], options: &ReadOptions) -> Report {
                 (ErrorKind::UnknownFormat, _) | (_, None) => UNKNOWN_FORMAT.id,
                 (_, Some(format)) => format.broken_rule(&error),
             };
-            return Report::undecodable(format, rule, &error);
+            return (Report::undecodable(format, rule, &error), None);
         }
     };
     let encoded = document.encode();
     let findings = document.validate_encoded(encoded.as_deref());
-    let has_error = findings.iter().any(|finding| finding.severity == Severity::Error);
-    Report {
+    let report = Report {
         format: Some(document.format()),
         expansion: document.read_options().expansion,
-        status: if has_error { Status::Invalid } else { Status::Valid },
+        status: Status::of(&findings),
         round_trip: encoded.is_ok_and(|encoded| encoded == bytes),
         opaque_bytes: document.opaque_bytes(),
         findings,
-    }
+    };
+    (report, Some(document))
 }

@@ -1,0 +1,84 @@
+//! A file that the walk found, and reading it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::unchecked::Unchecked;
+use crate::Finding;
+use crate::storage::kind::Kind;
+use crate::storage::{Entry, Source, read_file};
+
+/// A source whose members are being checked.
+pub(super) struct Container {
+    /// What its members' paths start with.
+    pub(super) name: String,
+    pub(super) source: Arc<dyn Source>,
+    /// Its file, if it is an archive on the disk.
+    pub(super) file: Option<PathBuf>,
+}
+
+pub(super) struct File {
+    pub(super) place: Place,
+    /// Whether to check it whatever it looks like.
+    pub(super) is_named: bool,
+}
+
+pub(super) enum Place {
+    Disk(PathBuf),
+    /// The content of a pipe, which can be read only once.
+    Piped(Vec<u8>),
+    Member(Arc<Container>, Entry),
+}
+
+impl File {
+    /// The bytes, or `None` for a member that is no world file, such as a texture.
+    pub(super) fn read(&mut self, max_size: u64) -> Result<Option<Vec<u8>>, Unchecked> {
+        let is_named = self.is_named;
+        let failed = if is_named { Unchecked::of_named } else { Unchecked::Unreadable };
+        let bytes = match &mut self.place {
+            Place::Piped(bytes) => std::mem::take(bytes),
+            Place::Disk(path) => read_file(path, max_size).map_err(failed)?,
+            Place::Member(container, entry) => {
+                if !is_named && !holds_world(&*container.source, entry)? {
+                    return Ok(None);
+                }
+                let bytes = container.source.read_entry(entry, max_size).map_err(failed)?;
+                if !is_named {
+                    Unchecked::unless_foreign(&bytes, Kind::of_name(&entry.name))?;
+                }
+                bytes
+            }
+        };
+        Ok(Some(bytes))
+    }
+
+    /// What its container found odd about it.
+    pub(super) fn oddities(&self) -> &[Finding] {
+        match &self.place {
+            Place::Member(_, entry) => &entry.findings,
+            Place::Disk(_) | Place::Piped(_) => &[],
+        }
+    }
+
+    /// The archive on the disk in which this is the member called `name`.
+    pub(super) fn archive_if_named(&self, name: &str) -> Option<&Path> {
+        let Place::Member(container, entry) = &self.place else { return None };
+        container.file.as_deref().filter(|_| entry.name.eq_ignore_ascii_case(name))
+    }
+}
+
+/// Whether a member has one of the formats' extensions, or starts as one of them does.
+fn holds_world(source: &dyn Source, entry: &Entry) -> Result<bool, Unchecked> {
+    let named_as = Kind::of_name(&entry.name);
+    if let Some(Kind::World(_)) = named_as {
+        return Ok(true);
+    }
+    let start = source.peek(entry).map_err(Unchecked::Unreadable)?;
+    match start.and_then(|start| Kind::of_content(&start)).or(named_as) {
+        Some(Kind::World(_)) => Ok(true),
+        Some(Kind::Pfs | Kind::Mpq) => Err(Unchecked::not_checked(
+            "an archive inside another is not opened; take it out first",
+        )),
+        None => Ok(false),
+    }
+}

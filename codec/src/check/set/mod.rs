@@ -1,0 +1,155 @@
+//! Checks many files at once, each against its neighbours too.
+
+mod doorways;
+mod file;
+mod judge;
+mod neighbours;
+mod outcome;
+mod parallel;
+mod placements;
+mod summary;
+mod unchecked;
+mod walk;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use self::judge::Judge;
+pub use self::outcome::{Outcome, Verdict};
+pub use self::summary::{SetStatus, Summary};
+use self::walk::{Find, Step, Walk};
+use super::rules;
+use crate::storage::Source;
+use crate::{Finding, ReadOptions, Result};
+
+/// Files to check together: loose ones, folders, archives, and any [`Source`] that can list.
+///
+/// ```
+/// use worldcodec::{FileSet, ReadOptions, SetStatus, Verdict};
+///
+/// # use worldcodec::{scn::Scn, storage::Pfs, wld::Wld};
+/// # let folder = tempfile::tempdir()?;
+/// # let mut archive = Pfs::new();
+/// # archive.insert("zone.wld", &Wld::new().encode()?)?;
+/// # std::fs::write(folder.path().join("zone.s3d"), archive.encode()?)?;
+/// # std::fs::write(folder.path().join("cut.scn"), b"\x0B\0\0\0[Scenefile]\x07")?;
+/// // The folder holds `cut.scn`, and `zone.s3d` with one member.
+/// let mut statuses = Vec::new();
+/// let summary = FileSet::new().with_path(&folder).check(&ReadOptions::new(), |outcome| {
+///     if let Verdict::File(report) = outcome.verdict {
+///         println!("{}: {}", outcome.path, report.status);
+///         statuses.push(report.status.to_string());
+///     }
+/// });
+/// assert_eq!(statuses, ["undecodable", "valid"]);
+/// assert_eq!(summary.status(), SetStatus::Failed);
+/// # Ok::<(), worldcodec::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct FileSet {
+    roots: Vec<Root>,
+}
+
+#[derive(Clone)]
+enum Root {
+    Path(PathBuf),
+    Source(String, Arc<dyn Source>),
+}
+
+impl FileSet {
+    /// An empty set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a folder, or whatever a [`Location`](crate::storage::Location) can name.
+    ///
+    /// A file that is named is always checked. In a folder or an archive, so is whatever has one
+    /// of the formats' extensions or starts as one of them does.
+    #[must_use]
+    pub fn with_path(mut self, path: impl AsRef<Path>) -> Self {
+        self.roots.push(Root::Path(path.as_ref().to_owned()));
+        self
+    }
+
+    /// Adds what a source lists. Files that have no path on the disk are reported below `name`.
+    #[must_use]
+    pub fn with_source(mut self, name: impl Into<String>, source: impl Source + 'static) -> Self {
+        self.roots.push(Root::Source(name.into(), Arc::new(source)));
+        self
+    }
+
+    /// Checks the files on every core, each of which holds one file at a time.
+    ///
+    /// `sink` gets the outcomes in the order in which the set was made, each folder and archive
+    /// sorted by name. Whatever was given or listed and is not checked has an outcome too.
+    pub fn check(&self, options: &ReadOptions, mut sink: impl FnMut(Outcome)) -> Summary {
+        let Ok(summary) = self.try_check(options, |outcome| {
+            sink(outcome);
+            Ok::<_, std::convert::Infallible>(())
+        });
+        summary
+    }
+
+    /// As [`check`](Self::check), with a sink that can fail.
+    ///
+    /// # Errors
+    ///
+    /// The sink's first error, which ends the run.
+    pub fn try_check<E>(
+        &self,
+        options: &ReadOptions,
+        mut sink: impl FnMut(Outcome) -> Result<(), E>,
+    ) -> Result<Summary, E> {
+        let judge = Judge::new(options);
+        let mut summary = Summary::default();
+        // For each folder and archive that is open, how much had been said when it was entered.
+        let mut entered = Vec::new();
+        let walk = Walk::new(self.roots.clone(), options.max_size);
+        let work = |step: Step<Find>| step.filter_map(|find| judge.verdict(find));
+        parallel::map_in_order(walk, work, |step| {
+            let (path, verdict) = match step {
+                Some(Step::At(path, verdict)) => (path, verdict),
+                Some(Step::Enter) => {
+                    entered.push(summary.accounted_for());
+                    return Ok(());
+                }
+                Some(Step::Leave(path)) if entered.pop() == Some(summary.accounted_for()) => {
+                    let why = "it holds no WDL, WLD or SCN file";
+                    (path, Verdict::Skipped(Finding::of(rules::NOTHING_TO_CHECK, why)))
+                }
+                Some(Step::Leave(_)) | None => return Ok(()),
+            };
+            summary.add(&verdict);
+            sink(Outcome { path, verdict })
+        })?;
+        Ok(summary)
+    }
+
+    /// The path and the content of each file that [`check`](Self::check) would check, each read
+    /// only when its turn comes. What it would skip comes as an error that says why.
+    pub fn into_files(self, max_size: u64) -> impl Iterator<Item = (String, Result<Vec<u8>>)> {
+        Walk::new(self.roots, max_size).filter_map(move |step| {
+            let Step::At(path, find) = step else { return None };
+            let verdict = match find {
+                Find::File(mut file) => match file.read(max_size) {
+                    Ok(bytes) => return Some((path, Ok(bytes?))),
+                    Err(unchecked) => unchecked,
+                },
+                Find::Unchecked(unchecked) => unchecked,
+                Find::Oddities { .. } => return None,
+            };
+            Some((path, Err(verdict.into())))
+        })
+    }
+}
+
+impl fmt::Debug for Root {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Path(path) => path.fmt(f),
+            Self::Source(name, _) => name.fmt(f),
+        }
+    }
+}

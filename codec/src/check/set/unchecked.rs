@@ -1,0 +1,67 @@
+//! What stands between a name and bytes to check.
+
+use super::Verdict;
+use crate::check::rules;
+use crate::lookalikes::other_program;
+use crate::storage::kind::Kind;
+use crate::{Error, ErrorKind, Finding, Report};
+
+/// Why something has no bytes to check.
+pub(super) enum Unchecked {
+    /// It was named, and is not there.
+    Missing(Error),
+    Unreadable(Error),
+    Skipped(Finding),
+}
+
+impl Unchecked {
+    /// For something that was named, and so ought to be there.
+    pub(super) fn of_named(error: Error) -> Self {
+        match error.kind() {
+            ErrorKind::NotFound => Self::Missing(error),
+            _ => Self::Unreadable(error),
+        }
+    }
+
+    /// Skips a file that has one of our extensions, but is another program's.
+    pub(super) fn unless_foreign(start: &[u8], named_as: Option<Kind>) -> Result<(), Self> {
+        let format = match named_as {
+            Some(Kind::World(format)) => Some(format),
+            Some(Kind::Pfs | Kind::Mpq) => None,
+            None => return Ok(()),
+        };
+        match other_program(start, format).filter(|_| Kind::of_content(start).is_none()) {
+            Some(what) => {
+                Err(Self::Skipped(Finding::of(rules::OTHER_PROGRAM, format!("this is {what}"))))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn not_checked(why: impl Into<String>) -> Self {
+        Self::Skipped(Finding::of(rules::NOT_CHECKED, why))
+    }
+}
+
+impl From<Unchecked> for Verdict {
+    fn from(unchecked: Unchecked) -> Self {
+        match unchecked {
+            Unchecked::Missing(error) => {
+                Self::Skipped(Finding::from_error(rules::UNREADABLE.id, &error))
+            }
+            Unchecked::Unreadable(error) => Self::File(Report::unreadable(&error)),
+            Unchecked::Skipped(why) => Self::Skipped(why),
+        }
+    }
+}
+
+impl From<Unchecked> for Error {
+    fn from(unchecked: Unchecked) -> Self {
+        match unchecked {
+            Unchecked::Missing(error) | Unchecked::Unreadable(error) => error,
+            Unchecked::Skipped(why) => {
+                Self::new(ErrorKind::Unsupported, why.message).breaking(why.rule)
+            }
+        }
+    }
+}

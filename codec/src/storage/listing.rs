@@ -1,0 +1,108 @@
+//! What a source holds.
+
+use std::path::{Path, PathBuf};
+
+use super::kind::Kind;
+use crate::{Error, Finding};
+
+/// The files of a [`Source`](super::Source), and what stood out in listing them.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Listing {
+    /// The files, sorted by name.
+    pub entries: Vec<Entry>,
+    /// The world files, archives and folders that the source names but cannot give, sorted by name.
+    pub omissions: Vec<Omission>,
+    /// What is odd about the source as a whole.
+    pub findings: Vec<Finding>,
+}
+
+impl Listing {
+    /// Whether a name that has no file is that of a world file or an archive.
+    pub(super) fn is_worth_naming(name: &str) -> bool {
+        Kind::of_name(name).is_some()
+    }
+
+    pub(super) fn omit(&mut self, name: &str, cause: Absence) {
+        self.omissions.push(Omission { name: name.into(), cause });
+    }
+}
+
+impl FromIterator<Entry> for Listing {
+    fn from_iter<I: IntoIterator<Item = Entry>>(entries: I) -> Self {
+        let mut entries = Vec::from_iter(entries);
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        Self { entries, ..Self::default() }
+    }
+}
+
+/// One file of a source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Its path in the source, with `/` between folders.
+    ///
+    /// An archive can say anything here, `..` included, so check it before using it on a disk.
+    pub name: String,
+    /// Its size when read, if the source knows.
+    pub size: Option<u64>,
+    /// What is odd about how it is stored.
+    pub findings: Vec<Finding>,
+    pub(super) address: Address,
+}
+
+/// How to find a listed file again. A key cannot: it folds names that a source may tell apart.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Address {
+    ByKey,
+    File(PathBuf),
+    /// The name as its archive spells it.
+    Member(String),
+}
+
+impl Entry {
+    /// A file that its source finds by `name` as a [`Key`](super::Key).
+    pub fn new(name: impl Into<String>, size: impl Into<Option<u64>>) -> Self {
+        Self { name: name.into(), size: size.into(), findings: Vec::new(), address: Address::ByKey }
+    }
+
+    /// Where it is on the disk, if it is a file of its own there.
+    pub fn file(&self) -> Option<&Path> {
+        match &self.address {
+            Address::File(path) => Some(path),
+            Address::ByKey | Address::Member(_) => None,
+        }
+    }
+
+    /// The name as its archive spells it.
+    pub(super) fn stored_name(&self) -> &str {
+        match &self.address {
+            Address::Member(name) => name,
+            Address::ByKey | Address::File(_) => &self.name,
+        }
+    }
+}
+
+/// Something that a source names but cannot give.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Omission {
+    /// Its path in the source, with `/` between folders.
+    pub name: String,
+    /// Why it is no entry.
+    pub cause: Absence,
+}
+
+/// Why a name has no file.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Absence {
+    /// An archive lists the name, and has no such member.
+    Missing,
+    /// An archive marks the name as deleted.
+    Deleted,
+    /// It is a pipe, a socket or a device, and opening one might never return.
+    NotAFile,
+    /// It is a folder that cannot be entered, or a link that leads nowhere.
+    Unreadable(Error),
+}

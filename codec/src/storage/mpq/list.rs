@@ -1,0 +1,152 @@
+//! The members that `(listfile)` names, and what is odd about those names.
+
+use std::collections::HashSet;
+use std::io::{Read, Seek};
+
+use super::block_table::{Block, flag};
+use super::hash_table::{NEUTRAL_LOCALE, NameId};
+use super::{Lookup, Mpq};
+use crate::core::error::Result;
+use crate::core::limits::DEFAULT_MAX_SIZE;
+use crate::core::plural::counted;
+use crate::storage::listing::Address;
+use crate::storage::names::Names;
+use crate::storage::sharing::Sharing;
+use crate::storage::{Absence, Entry, Listing, rules};
+use crate::{Error, Finding};
+
+const LISTFILE: &str = "(listfile)";
+
+/// The archive's own files, which tools leave out of the list.
+const INTERNAL_NAMES: [&str; 5] =
+    [LISTFILE, "(attributes)", "(signature)", "(patch_metadata)", r"base\(patch_metadata)"];
+
+/// A line of the list that names a member.
+pub(super) struct Listed {
+    pub(super) line: Vec<u8>,
+    /// The line with its slashes turned round, if the member is stored only under that name.
+    stored_name: Vec<u8>,
+    /// `None` if the entry is damaged. It is listed, so that reading it reports the damage.
+    block: Option<Block>,
+}
+
+impl<R: Read + Seek> Mpq<R> {
+    /// Each listed member once. Lines that name none go to `absent`.
+    pub(super) fn listed(
+        &mut self,
+        mut absent: impl FnMut(&[u8], Absence),
+    ) -> Result<Option<Vec<Listed>>> {
+        let max_size = self.window.len().saturating_mul(8).clamp(8 << 20, DEFAULT_MAX_SIZE);
+        let list = match self.look_up(LISTFILE, max_size).map_err(Error::without_advice)? {
+            Lookup::Found(list) => list,
+            _ => return Ok(self.hashes.is_empty().then(Vec::new)),
+        };
+        let list = list.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&list);
+        let (mut seen, mut members) = (HashSet::new(), Vec::new());
+        for line in list.split(|byte| matches!(byte, b'\r' | b'\n')).filter(|it| !it.is_empty()) {
+            let known = |name: Vec<u8>| Some((self.hashes.known_id(&name)?, name));
+            let Some((id, stored_name)) = known(line.into()).or_else(|| known(backslashed(line)))
+            else {
+                absent(line, Absence::Missing);
+                continue;
+            };
+            // Many entries can carry one name, so only its first mention may search them.
+            if !seen.insert(id) {
+                continue;
+            }
+            match self.block(&stored_name).transpose().map(Result::ok) {
+                Some(block) if block.is_none_or(Block::is_member) => {
+                    members.push(Listed { line: line.into(), stored_name, block });
+                }
+                Some(Some(block)) if block.has(flag::DELETION_MARKER) => {
+                    absent(line, Absence::Deleted);
+                }
+                _ => absent(line, Absence::Missing),
+            }
+        }
+        self.check_sharing(&members)?;
+        Ok(Some(members))
+    }
+
+    fn check_sharing(&self, members: &[Listed]) -> Result<()> {
+        let mut blocks: Vec<_> = members.iter().filter_map(|member| member.block).collect();
+        blocks.sort_unstable_by_key(|block| block.position());
+        let mut sharing = Sharing::new(self.window.len());
+        blocks.into_iter().filter(|block| block.size > 0).try_for_each(|block| {
+            sharing.claim(block.position(), block.stored_size.into(), block.size.into())
+        })
+    }
+
+    pub(in crate::storage) fn list(&mut self) -> Result<Option<Listing>> {
+        let mut listing = Listing { findings: self.oddities.clone(), ..Listing::default() };
+        let (mut missing, mut omitted) = (None, HashSet::new());
+        let listed = self.listed(|line, absence| {
+            let name = text_of(line);
+            if matches!(absence, Absence::Missing) {
+                missing.get_or_insert_with(|| (name.clone(), 0)).1 += 1;
+            }
+            let name = name.replace('\\', "/");
+            if Listing::is_worth_naming(&name) && omitted.insert(name.to_ascii_lowercase()) {
+                listing.omit(&name, absence);
+            }
+        })?;
+        let Some(mut members) = listed else { return Ok(None) };
+        members.sort_unstable_by(|a, b| a.stored_name.cmp(&b.stored_name));
+        listing.entries = members.iter().map(|member| self.entry(member)).collect();
+        listing.omissions.sort_by(|a, b| a.name.cmp(&b.name));
+
+        if let Some((first, count)) = missing {
+            let message = format!("listed names without a member: {count}, first \"{first}\"");
+            listing.findings.push(Finding::of(rules::MPQ_MISSING_MEMBER, message));
+        }
+        if let unlisted @ 1.. = self.count_unlisted(&members) {
+            let message = format!("{LISTFILE} lacks the name of {}", counted(unlisted, "member"));
+            listing.findings.push(Finding::of(rules::MPQ_UNLISTED_MEMBER, message));
+        }
+        Ok(Some(listing))
+    }
+
+    fn entry(&self, member: &Listed) -> Entry {
+        let name = text_of(&member.stored_name);
+        let mut findings = Vec::new();
+        let mut note = |rule, why: &str| findings.push(Finding::of(rule, format!("{name} {why}")));
+        if !Names::is_reachable(&name) {
+            let why = "is never found by the game, which asks with one `\\` between folders \
+                       and none in front; pack it under that name";
+            note(rules::MPQ_UNREACHABLE_NAME, why);
+        }
+        let mut locales: Vec<_> = self.hashes.locales(&member.stored_name).collect();
+        locales.sort_unstable();
+        if locales.array_windows().any(|[a, b]| a == b) {
+            note(rules::MPQ_DUPLICATE_NAME, "has a second entry, which is never read");
+        }
+        if let Some(locale) = locales.iter().find(|&&locale| locale != NEUTRAL_LOCALE) {
+            let why = format!("has a copy that only clients of locale {locale:#06X} read");
+            note(rules::MPQ_LOCALISED_MEMBER, &why);
+        }
+        Entry {
+            name: name.replace('\\', "/"),
+            size: member.block.map(|block| block.size.into()),
+            findings,
+            address: Address::Member(name),
+        }
+    }
+
+    fn count_unlisted(&self, members: &[Listed]) -> usize {
+        let listed = members.iter().map(|member| member.stored_name.as_slice());
+        let named = listed.chain(INTERNAL_NAMES.map(str::as_bytes));
+        let mut seen: HashSet<NameId> = named.filter_map(|it| self.hashes.known_id(it)).collect();
+        let is_member = |index| self.blocks.get(index).map_or(true, Block::is_member);
+        self.hashes.entries().filter(|&(id, index)| is_member(index) && seen.insert(id)).count()
+    }
+}
+
+/// A name that is not UTF-8 is Latin-1.
+pub(super) fn text_of(name: &[u8]) -> String {
+    let latin1 = |_| name.iter().copied().map(char::from).collect();
+    str::from_utf8(name).map_or_else(latin1, str::to_owned)
+}
+
+fn backslashed(name: &[u8]) -> Vec<u8> {
+    name.iter().map(|&byte| if byte == b'/' { b'\\' } else { byte }).collect()
+}

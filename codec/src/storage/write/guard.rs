@@ -1,0 +1,90 @@
+//! Refuses the writes that would destroy something by a slip.
+
+use std::path::Path;
+
+use same_file::Handle;
+
+use super::{Content, Purpose};
+use crate::Format;
+use crate::core::error::{Result, error};
+use crate::storage::Location;
+use crate::storage::kind::{Kind, START_LEN};
+
+/// The file or member that is about to be written.
+pub(super) struct Target<'a> {
+    pub(super) path: &'a Path,
+    /// The start of what is there now, if anything is.
+    pub(super) start: Option<Vec<u8>>,
+    pub(super) is_input: bool,
+    pub(super) purpose: Purpose,
+}
+
+impl Target<'_> {
+    pub(super) fn admit(&self, content: Content<'_>) -> Result<()> {
+        let (new, new_start) = match content {
+            Content::Bytes(bytes) => {
+                let start = &bytes[..bytes.len().min(START_LEN)];
+                let world = Format::detect(bytes).map(Kind::World);
+                (world.or_else(|| Kind::of_content(start)), Some(start))
+            }
+            Content::Text(_) => (None, None),
+        };
+        let old = self.start.as_deref().and_then(Kind::of_content);
+        let is_unchanged = self.start.is_some() && self.start.as_deref() == new_start;
+        if is_unchanged || (old.is_some() && old == new) {
+            return Ok(());
+        }
+        let why = match (old, Kind::of_path(self.path)) {
+            (Some(old), _) if old.is_archive() => {
+                format!("this is an archive, which would be lost; {}", self.name_a_member(old))
+            }
+            _ if self.is_input => {
+                "this is an input, which another kind of file would replace; choose another name"
+                    .into()
+            }
+            (_, Some(named)) if named.is_archive() && new != Some(named) => {
+                format!(
+                    "this is the name of {named}, which the file is not; {}",
+                    self.name_a_member(named)
+                )
+            }
+            (Some(old), Some(named)) if old == named && self.purpose == Purpose::Output => format!(
+                "this is {old}, which another kind of file would replace; choose another name"
+            ),
+            _ => return Ok(()),
+        };
+        Err(error!(InvalidArgument, "{why}"))
+    }
+
+    fn name_a_member(&self, archive: Kind) -> String {
+        let path = match self.purpose {
+            Purpose::Output => self.path,
+            Purpose::Overlay => self.path.file_name().map_or(self.path, Path::new),
+        };
+        let member = if archive == Kind::Mpq { "World/Maps/Name/Name.wdl" } else { "name.wld" };
+        format!("name a member, as in {}/{member}", path.display())
+    }
+}
+
+/// Whether the regular file at `path` is one of the inputs, or the archive of one.
+pub(super) fn is_input_file(path: &Path, inputs: &[Location]) -> bool {
+    inputs.iter().any(|input| match input {
+        Location::Standard => Handle::stdin()
+            .is_ok_and(|stdin| Handle::from_path(path).is_ok_and(|file| file == stdin)),
+        Location::Path(input) | Location::Member { archive: input, .. } => is_same(input, path),
+    })
+}
+
+pub(super) fn is_input_member(archive: &Path, name: &str, inputs: &[Location]) -> bool {
+    inputs.iter().any(|input| match input {
+        Location::Member { archive: theirs, name: their_name } => {
+            their_name.eq_ignore_ascii_case(name) && is_same(theirs, archive)
+        }
+        Location::Standard | Location::Path(_) => false,
+    })
+}
+
+/// Comparing opens both, which for a pipe might never return.
+fn is_same(input: &Path, file: &Path) -> bool {
+    input.is_file() && same_file::is_same_file(input, file).unwrap_or(false)
+}

@@ -1,0 +1,225 @@
+//! The one way in which anything is written: past the guard, and then atomically.
+
+mod guard;
+mod lock;
+mod replace;
+
+use std::borrow::Cow;
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use self::guard::Target;
+pub(super) use self::replace::is_leftover;
+use super::context::Context;
+use super::kind::{START_LEN, start_of};
+use super::{Archive, Location};
+use crate::DEFAULT_MAX_SIZE;
+use crate::core::error::{Result, error};
+
+/// As many links in a row as Linux follows.
+const MAX_LINKS: usize = 40;
+
+/// Where `/dev/stdout` leads. Whoever holds such a file open would not see a replacement.
+const DESCRIPTOR_FOLDERS: [&str; 2] = ["/dev/fd", "/proc/self/fd"];
+
+/// What is to be written.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum Content<'a> {
+    /// Any file, whose kind is told from these bytes.
+    Bytes(&'a [u8]),
+    /// Text, such as the JSON form, that a function streams so that it is never held in memory.
+    Text(&'a dyn Fn(&mut dyn Write) -> io::Result<()>),
+}
+
+impl<'a, T: AsRef<[u8]> + ?Sized> From<&'a T> for Content<'a> {
+    fn from(bytes: &'a T) -> Self {
+        Self::Bytes(bytes.as_ref())
+    }
+}
+
+impl<'a> Content<'a> {
+    fn write_to(self, sink: impl Write) -> io::Result<()> {
+        let mut sink = BufWriter::new(sink);
+        match self {
+            Self::Bytes(bytes) => sink.write_all(bytes)?,
+            Self::Text(write) => write(&mut sink)?,
+        }
+        sink.flush()
+    }
+
+    fn to_bytes(self) -> io::Result<Cow<'a, [u8]>> {
+        let Self::Bytes(bytes) = self else {
+            let mut text = Vec::new();
+            return self.write_to(&mut text).map(|()| text.into());
+        };
+        Ok(bytes.into())
+    }
+}
+
+impl fmt::Debug for Content<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bytes(bytes) => write!(f, "Bytes({})", bytes.len()),
+            Self::Text(_) => f.write_str("Text"),
+        }
+    }
+}
+
+/// What a write has to spare.
+#[derive(Clone, Debug)]
+pub struct WriteOptions {
+    inputs: Vec<Location>,
+    max_size: u64,
+}
+
+impl WriteOptions {
+    /// No inputs, and a limit of [`DEFAULT_MAX_SIZE`].
+    pub fn new() -> Self {
+        Self { inputs: Vec::new(), max_size: DEFAULT_MAX_SIZE }
+    }
+
+    /// Names a file that the content was made from. It is replaced only with its own kind of
+    /// world file or archive, by whatever name or link the write reaches it.
+    #[must_use]
+    pub fn input(mut self, input: Location) -> Self {
+        self.inputs.push(input);
+        self
+    }
+
+    /// Refuses to write into an archive of more than this many bytes, since it has to be read.
+    #[must_use]
+    pub fn max_size(self, max_size: u64) -> Self {
+        Self { max_size, ..self }
+    }
+}
+
+impl Default for WriteOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// What a write did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Written {
+    /// There was no such file or member.
+    #[non_exhaustive]
+    Added {
+        /// A member of the same archive that the name may be a slip for.
+        nearest: Option<String>,
+    },
+    /// It took the place of one.
+    Replaced,
+    /// It went to a pipe, a terminal or an open descriptor.
+    Streamed,
+}
+
+/// Why a file is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// It is a result, and goes wherever the caller says.
+    Output,
+    /// It is kept under a key, whatever it holds. Its folders are made, and it is never a pipe.
+    Overlay,
+}
+
+/// Replaces or creates a file, so that a reader finds the old content or the new, never a part.
+///
+/// An existing file keeps its permissions, and its owner and group where the system allows. A
+/// symbolic link is followed, and stays a link. The file's other hard links keep the old content.
+/// What cannot be replaced, such as a pipe or a terminal, is written to directly.
+///
+/// # Errors
+///
+/// Every error starts with the path, and leaves an existing file as it was. A file that is marked
+/// read-only is refused. So is, as an [`InvalidArgument`](crate::ErrorKind::InvalidArgument), a
+/// write that can only be a slip:
+///
+/// - anything but an archive of the same kind over an archive, or under the name of one;
+/// - anything but a file of the same format over a world file that has its format's extension.
+pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
+    let path = path.as_ref();
+    let written = file(path, Content::Bytes(bytes), &WriteOptions::new(), Purpose::Output);
+    written.map(drop).about(path.display())
+}
+
+pub(super) fn stream(sink: impl Write, content: Content<'_>) -> Result<Written> {
+    content.write_to(sink)?;
+    Ok(Written::Streamed)
+}
+
+pub(super) fn file(
+    path: &Path,
+    content: Content<'_>,
+    options: &WriteOptions,
+    purpose: Purpose,
+) -> Result<Written> {
+    let old = match fs::metadata(path) {
+        Ok(metadata) if metadata.is_file() => Some(metadata),
+        // The system has its own words for a folder.
+        Ok(other) if purpose == Purpose::Output || other.is_dir() => {
+            return stream(File::create(path)?, content);
+        }
+        Ok(_) => return Err(error!(InvalidArgument, "this is not a regular file")),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        // Making the folders says which of them is a file.
+        Err(_) if purpose == Purpose::Overlay && !path.parent().is_some_and(Path::is_dir) => None,
+        Err(error) => return Err(error.into()),
+    };
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(error!(Io, "the file is read-only"));
+    }
+    // What may be written but not read is judged by its name.
+    let start = old.as_ref().map(|_| start_of(path).unwrap_or_default());
+    let is_input = old.is_some() && guard::is_input_file(path, &options.inputs);
+    Target { path, start, is_input, purpose }.admit(content)?;
+
+    let Some(target) = follow_links(path) else { return stream(File::create(path)?, content) };
+    if let (Purpose::Overlay, Some(folder)) = (purpose, target.parent()) {
+        fs::create_dir_all(folder).about(folder.display())?;
+    }
+    replace::replace(&target, old.as_ref(), content)?;
+    Ok(old.map_or(Written::Added { nearest: None }, |_| Written::Replaced))
+}
+
+/// Unlike `canonicalize`, this also finds a target that does not exist yet. `None` if the links
+/// lead to an open descriptor.
+fn follow_links(path: &Path) -> Option<PathBuf> {
+    let mut target = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        if DESCRIPTOR_FOLDERS.iter().any(|folder| target.starts_with(folder)) {
+            return None;
+        }
+        let Ok(link) = fs::read_link(&target) else { break };
+        target.pop();
+        target.push(link);
+    }
+    Some(target)
+}
+
+pub(super) fn member(
+    archive: &Path,
+    name: &str,
+    content: Content<'_>,
+    options: &WriteOptions,
+) -> Result<Written> {
+    let _turn = lock::wait_for_turn(archive)?;
+    let opened = Archive::open(archive, options.max_size)?;
+    let nearest = opened.nearest(name).map(str::to_owned);
+    let mut pfs = opened.into_pfs().ok_or_else(|| {
+        error!(InvalidArgument, "MPQ archives are only read; store the file with `worldcodec put`")
+    })?;
+    let is_present = pfs.contains(name);
+    // A damaged member is judged by its name, so that it can be replaced.
+    let start = is_present.then(|| pfs.read_prefix(name, START_LEN).unwrap_or_default());
+    let is_input = is_present && guard::is_input_member(archive, name, &options.inputs);
+    Target { path: Path::new(name), start, is_input, purpose: Purpose::Output }.admit(content)?;
+
+    pfs.insert(name, &content.to_bytes()?)?;
+    file(archive, Content::Bytes(&pfs.encode()?), options, Purpose::Output)?;
+    Ok(if is_present { Written::Replaced } else { Written::Added { nearest } })
+}

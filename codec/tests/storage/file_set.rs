@@ -1,0 +1,213 @@
+//! Checking many files, and saying what was not checked.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use tempfile::tempdir;
+use worldcodec::scn::{Dataset, Scn, Trigger, TriggerKind};
+use worldcodec::storage::{Client, Entry, Key, Listing, Source};
+use worldcodec::wdl::{Expansion, Wdl};
+use worldcodec::{FileSet, ReadOptions, Result, SetStatus, Summary, Verdict};
+
+use crate::mpq_builder::*;
+use crate::pfs_builder::{self, DIRECTORY, FOOTER, crc, name_list};
+use crate::support::*;
+
+fn map() -> Vec<u8> {
+    Wdl::new(Expansion::Vanilla).encode().unwrap()
+}
+
+/// Each outcome as its path below `root`, its verdict and its rules.
+fn outcomes(files: FileSet, root: impl AsRef<Path>) -> (Vec<String>, Summary) {
+    let (root, mut lines) = (root.as_ref().display().to_string(), Vec::new());
+    let summary = files.check(&ReadOptions::new(), |outcome| {
+        let verdict = match &outcome.verdict {
+            Verdict::File(report) => report.status.to_string(),
+            Verdict::Skipped(_) => "skipped".into(),
+            _ => "container".into(),
+        };
+        let path = outcome.path.strip_prefix(&root).unwrap().replace('\\', "/");
+        let words = [path.as_str(), &verdict]
+            .into_iter()
+            .chain(outcome.verdict.findings().iter().map(|it| it.rule));
+        lines.push(words.collect::<Vec<_>>().join(" "));
+    });
+    (lines, summary)
+}
+
+fn check(root: impl AsRef<Path>) -> (Vec<String>, Summary) {
+    outcomes(FileSet::new().with_path(&root), &root)
+}
+
+#[test]
+fn every_name_of_an_mpq_is_accounted_for() {
+    let list =
+        "ok.wdl\nWorld/Cut.wdl\n\\lead.wdl\nart/a.blp\nabsent.wdl\ndeleted.wdl\ninner.mpq\nde.wdl";
+    let folder = tempdir().unwrap();
+    let builder = Builder::new([
+        Member::new("(listfile)", list, 0),
+        Member::new("ok.wdl", map(), 0),
+        Member::new("World/Cut.wdl", &map()[..100], 0),
+        Member::new(r"\lead.wdl", map(), 0),
+        Member::new("art/a.blp", "", 0),
+        Member::new("deleted.wdl", "", DELETION_MARKER),
+        Member::new("inner.mpq", "", 0),
+        Member::new("unlisted.wdl", map(), 0),
+        Member { locale: 0x407, ..Member::new("de.wdl", map(), 0) },
+    ]);
+    let path = put(&folder, "a.mpq", builder.bytes());
+    let (lines, summary) = check(&path);
+    let expected = [
+        " container mpq.missing-member mpq.unlisted-member mpq.unreachable-name",
+        "/World/Cut.wdl undecodable wdl.truncated mpq.unreachable-name",
+        "//lead.wdl valid mpq.unreachable-name",
+        "/absent.wdl skipped file.not-checked",
+        "/de.wdl valid mpq.localised-member",
+        "/deleted.wdl skipped file.not-checked",
+        "/inner.mpq skipped file.not-checked",
+        "/ok.wdl valid",
+    ];
+    assert_eq!(lines, expected);
+    assert_eq!((summary.status(), summary.warnings, summary.skipped), (SetStatus::Failed, 6, 3));
+    assert_eq!(check(path.join("lead.wdl")).0, [" valid mpq.unreachable-name"]);
+}
+
+#[test]
+fn every_name_of_a_pfs_archive_is_accounted_for() {
+    let (folder, mut builder) = (tempdir().unwrap(), pfs_builder::Builder::default());
+    let inner = pfs_builder::Builder::usual(&[]).finish(FOOTER);
+    builder.add(crc("a.bin"), &map()).add(crc("a.bmp"), b"BM").add(crc("inner"), &inner);
+    builder.add(DIRECTORY, &name_list(&["a.bin", "a.bmp", "gone.wld", "inner"])).index.sort();
+    let expected = [
+        " container pfs.missing-member",
+        "/a.bin valid",
+        "/gone.wld skipped file.not-checked",
+        "/inner skipped file.not-checked",
+    ];
+    assert_eq!(check(put(&folder, "a.s3d", builder.finish(FOOTER))).0, expected);
+}
+
+#[test]
+fn an_archive_with_no_world_is_named_and_is_no_pass_on_its_own() {
+    let folder = tempdir().unwrap();
+    put(&folder, "a.eqg", pfs_builder::Builder::usual(&[("a.dds", b"DDS ")]).finish(FOOTER));
+    put(&folder, "b.mpq", Builder::listing([Member::new("a.blp", "", 0)]).bytes());
+    put(&folder, "c.mpq", Builder::new([Member::new("a.wdl", map(), 0)]).bytes());
+    let (lines, summary) = check(&folder);
+    let expected = [
+        "/a.eqg skipped file.nothing-to-check",
+        "/b.mpq skipped file.nothing-to-check",
+        "/c.mpq skipped file.not-checked",
+    ];
+    assert_eq!((lines, summary.status()), (expected.map(String::from).into(), SetStatus::Empty));
+    put(&folder, "d.wdl", map());
+    assert_eq!(check(&folder).1.status(), SetStatus::Passed);
+}
+
+#[test]
+fn another_programs_file_is_skipped_unless_it_is_named() {
+    for (name, content, is_foreign) in [
+        ("a.scn", &b"ZoneType Indoor\n"[..], true),
+        ("a.scn", b"mesh hut\n  size 1 2 3\n", true),
+        ("a.scn", b"RSRC\0\0\0\0", true),
+        ("a.wld", b"\x17\x01\0\0relogic\x02", true),
+        ("a.wdl", b"version 1.0\nworkflow hello {}\n", true),
+        ("._a.s3d", b"\x00\x05\x16\x07\0\x02\0\0", true),
+        ("a.scn", b"404: Not Found\n", false),
+        ("a.scn", b"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", false),
+        ("a.scn", b"<html>\n<body>\n", false),
+        ("a.scn", b"", false),
+        ("a.wdl", &[0; 64], false),
+    ] {
+        let folder = tempdir().unwrap();
+        let path = put(&folder, name, content);
+        let verdict = match is_foreign {
+            true => "skipped file.other-program",
+            false => "undecodable file.unknown-format",
+        };
+        assert_eq!(check(&folder).0, [format!("/{name} {verdict}")], "{content:?}");
+        assert_eq!(check(path).1.status(), SetStatus::Failed);
+    }
+}
+
+#[test]
+fn a_client_is_checked_as_the_game_sees_it() {
+    let folder = tempdir().unwrap();
+    let with_map = |map: &[u8]| Builder::listing([Member::new(r"World\A.wdl", map, 0)]).bytes();
+    put(&folder, "Data/common.MPQ", with_map(b"cut"));
+    put(&folder, "Data/patch.MPQ", with_map(&map()));
+    put(&folder, "Data/patch-Glen.MPQ", with_map(b"ignored"));
+    let files = FileSet::new().with_source("wow", Client::open(&folder, None).unwrap());
+    assert_eq!(
+        outcomes(files, "wow").0,
+        [" container client.unloaded-archive", "/World/A.wdl valid"]
+    );
+}
+
+/// Scene 0 and a scene for each of its doorways, which lead back. It counts its reads.
+struct Hub {
+    spokes: u32,
+    reads: Arc<AtomicUsize>,
+}
+
+impl Source for Hub {
+    fn read(&self, key: &Key, _: u64) -> Result<Option<Vec<u8>>> {
+        self.reads.fetch_add(1, Relaxed);
+        let id: u32 = key.path().unwrap()["sc_".len()..][..4].parse().unwrap();
+        let doorway = |params| {
+            let mut trigger = Trigger::point(0, TriggerKind::DOORWAY, [0.0; 3]);
+            trigger.params = params;
+            trigger
+        };
+        let mut scene = Scn::new();
+        scene.get_or_insert::<Dataset>().scene_id = id;
+        let doorways: Vec<_> = match id {
+            0 => (1..=self.spokes).map(|spoke| doorway([spoke, 1, spoke, 0])).collect(),
+            // Scene 7 asks for an entry that the hub lacks.
+            7 => vec![doorway([1, 9999, 0, 0]), doorway([2, 7, 0, 0])],
+            _ => vec![doorway([1, id, 0, 0])],
+        };
+        for (mut doorway, id) in doorways.into_iter().zip(0..) {
+            doorway.id = id;
+            scene.add_trigger(doorway, "door").unwrap();
+        }
+        scene.encode().map(Some)
+    }
+
+    fn list(&self) -> Result<Option<Listing>> {
+        Ok(Some((0..=self.spokes).map(|id| Entry::new(format!("sc_{id:04}.scn"), None)).collect()))
+    }
+}
+
+#[test]
+fn a_scene_is_read_once_as_a_target_however_many_lead_there() {
+    let reads = Arc::new(AtomicUsize::new(0));
+    let files = FileSet::new().with_source("hub", Hub { spokes: 50, reads: Arc::clone(&reads) });
+    let mut broken = Vec::new();
+    let summary = files.check(&ReadOptions::new(), |outcome| {
+        let found = outcome.verdict.findings().iter().filter(|it| it.rule == "scn.doorway-target");
+        broken.extend(found.map(|finding| format!("{}: {}", outcome.path, finding.message)));
+    });
+    assert_eq!(broken, ["hub/sc_0007.scn: scene 0 has no entry 9999"]);
+    assert_eq!((summary.files(), reads.load(Relaxed)), (51, 2 * 51));
+}
+
+#[test]
+fn a_failing_sink_ends_the_run() {
+    let folder = tempdir().unwrap();
+    (0..600).for_each(|number| _ = put(&folder, &format!("{number:03}.wld"), ""));
+    let ended = FileSet::new().with_path(&folder).try_check(&ReadOptions::new(), |it| Err(it.path));
+    assert!(ended.unwrap_err().ends_with("000.wld"));
+}
+
+#[test]
+fn the_files_of_a_set_can_be_read_without_checking_them() {
+    let folder = tempdir().unwrap();
+    let members = [("a.wld", &b"member"[..]), ("a.bmp", b"BM")];
+    put(&folder, "a.s3d", pfs_builder::Builder::usual(&members).finish(FOOTER));
+    put(&folder, "b.scn", "ZoneType Indoor");
+    let files = FileSet::new().with_path(&folder).into_files(NO_LIMIT);
+    let read: Vec<_> = files.map(|(_, read)| read.map_err(|error| error.rule())).collect();
+    assert_eq!(read, [Ok(b"member".to_vec()), Err(Some("file.other-program"))]);
+}

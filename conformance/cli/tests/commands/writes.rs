@@ -1,0 +1,148 @@
+//! No command destroys a file by a slip.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use crate::support::{Sandbox, assert_has, sample};
+
+const MPQ: &[u8] = include_bytes!("../../../../fuzz/seeds/mpq/v1-zlib.mpq");
+
+/// Every command and flag that writes to a name of the caller's choice, which stands for `OUT`,
+/// with the files that it reads. `ADAPTER` is the arguments that run our own adapter on one case.
+const WRITERS: [(&str, &[&str]); 9] = [
+    ("decode island.wdl -o OUT", &["island.wdl"]),
+    ("encode a.json -o OUT", &["a.json"]),
+    ("convert island.wdl --to bfa --listfile listfile.csv -o OUT", &["listfile.csv"]),
+    ("render island.wdl -o OUT", &["island.wdl"]),
+    ("put OUT a.json --listfile listfile.csv --overlay .", &["listfile.csv"]),
+    ("compare report.json -o OUT", &["report.json"]),
+    ("conform --html OUT ADAPTER", &[]),
+    ("conform --junit OUT ADAPTER", &[]),
+    ("conform --write-known-failures OUT ADAPTER", &[]),
+];
+
+/// The commands that write nothing, or only into a folder under names of their own.
+const OTHERS: &str = "check explain diff cat rules adapter help export generate hunt";
+
+fn run(sandbox: &Sandbox, call: &str) -> crate::support::Run {
+    let (call, has_adapter) = call.strip_suffix("ADAPTER").map_or((call, false), |it| (it, true));
+    let mut command = sandbox.command(call);
+    if has_adapter {
+        command.args(["--replay", "cases", "--", env!("CARGO_BIN_EXE_worldcodec"), "adapter"]);
+    }
+    crate::support::Run(command.output().unwrap())
+}
+
+fn furnished() -> Sandbox {
+    let sandbox = Sandbox::with_samples();
+    sandbox.write("patch.mpq", MPQ);
+    sandbox.write("backup", sample("valley.s3d"));
+    sandbox.run("decode island.wdl -o a.json").expect(0);
+    let case = worldcodec_conformance::oracle::case_from_file("a", sample("sc_0001.scn"), None);
+    worldcodec_conformance::oracle::export(&sandbox.path("cases"), &[case.unwrap()]).unwrap();
+    sandbox.write("report.json", run(&sandbox, "conform --json ADAPTER").expect(0).0.stdout);
+    sandbox
+}
+
+fn files(sandbox: &Sandbox) -> BTreeMap<String, Vec<u8>> {
+    let paths = fs::read_dir(sandbox.path("")).unwrap().map(|entry| entry.unwrap().path());
+    paths.map(|path| (path.display().to_string(), fs::read(path).unwrap_or_default())).collect()
+}
+
+#[test]
+fn every_command_is_known_to_write_or_not_to() {
+    let help = Sandbox::new().run("--help").expect(0).out();
+    let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let names: Vec<_> = commands.map_while(|line| line.split_whitespace().next()).collect();
+    assert!(names.contains(&"put"), "{help}");
+    let writers = WRITERS.iter().filter_map(|(call, _)| call.split(' ').next());
+    let known: Vec<_> = writers.chain(OTHERS.split(' ')).collect();
+    for name in names {
+        assert!(known.contains(&name), "say here whether {name} writes");
+    }
+}
+
+#[test]
+fn no_command_replaces_an_archive_or_an_input_or_poses_as_an_archive() {
+    let sandbox = furnished();
+    let before = files(&sandbox);
+    for (call, inputs) in WRITERS {
+        let write_to = |name: &str| run(&sandbox, &call.replace("OUT", name));
+        write_to("valley.s3d").fails(2, "valley.s3d/name.wld");
+        write_to("backup").fails(2, "this is an archive");
+        write_to("patch.mpq").fails(2, "this is an archive");
+        write_to("patch-4.MPQ").fails(2, "/World/Maps/Name/Name.wdl");
+        write_to("new.eqg").fails(2, "new.eqg/name.wld");
+        for input in inputs {
+            write_to(input).fails(2, "this is an input");
+        }
+        if !call.starts_with("put") {
+            write_to("valley.wld").fails(2, "this is a WLD file");
+        }
+        assert!(files(&sandbox) == before, "{call}");
+        write_to("fine").expect(0);
+        fs::remove_file(sandbox.path("fine")).unwrap();
+    }
+}
+
+#[test]
+fn the_commands_that_fill_a_folder_replace_no_archive() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out/0.scn", sample("valley.s3d"));
+    sandbox.run("generate --format scn --out out").fails(2, "this is an archive");
+    sandbox.run("export out").expect(2);
+    assert!(sandbox.read("out/0.scn") == sample("valley.s3d"));
+}
+
+#[test]
+fn a_member_is_not_replaced_by_its_json_or_its_picture() {
+    let sandbox = Sandbox::with_samples();
+    for command in ["decode", "render"] {
+        let call = format!("{command} valley.s3d/lights.wld -o ./valley.s3d/LIGHTS.wld");
+        sandbox.run(&call).fails(2, "this is an input");
+        let call = format!("{command} valley.wld -o valley.s3d/lights.wld");
+        sandbox.run(&call).fails(2, "this is a WLD file");
+    }
+    assert!(sandbox.read("valley.s3d") == sample("valley.s3d"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_input_is_known_through_a_link_and_through_standard_input() {
+    let sandbox = Sandbox::new();
+    sandbox.write("map", sample("island.wdl"));
+    std::os::unix::fs::symlink("map", sandbox.path("link")).unwrap();
+    sandbox.run("render map -o link").fails(2, "this is an input");
+    let stdin = fs::File::open(sandbox.path("map")).unwrap();
+    let output = sandbox.command("decode - -o map").stdin(stdin).output().unwrap();
+    crate::support::Run(output).fails(2, "this is an input");
+    assert!(sandbox.read("map") == sample("island.wdl"));
+}
+
+#[test]
+fn a_file_may_be_replaced_by_its_own_kind() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.run("convert island.wdl --to wotlk --listfile listfile.csv -o island.wdl").expect(0);
+    assert!(sandbox.read("island.wdl") != sample("island.wdl"));
+    sandbox.run("put valley.s3d valley_obj.s3d --overlay .").expect(0);
+    assert!(sandbox.read("valley.s3d") == sample("valley_obj.s3d"));
+    sandbox.run("put listfile.csv listfile.csv --overlay .").expect(0);
+}
+
+#[test]
+fn writing_a_member_says_whether_it_was_there() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.run("decode valley.s3d/objects.wld -o o.json").expect(0);
+    let note = |name| sandbox.run(&format!("encode o.json -o valley.s3d/{name}")).expect(0).err();
+    assert_has(&note("object.wld"), "object.wld: added as a new member, beside objects.wld");
+    assert_has(&note("objects.wld"), "valley.s3d/objects.wld: replaced");
+}
+
+#[cfg(unix)]
+#[test]
+fn put_refuses_a_fifo() {
+    let sandbox = Sandbox::with_samples();
+    let made = std::process::Command::new("mkfifo").arg(sandbox.path("pipe.wdl")).status();
+    assert!(made.unwrap().success());
+    sandbox.run("put pipe.wdl island.wdl --overlay .").fails(2, "not a regular file");
+}
