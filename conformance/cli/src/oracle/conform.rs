@@ -100,8 +100,8 @@ impl Conform {
         let cases = saved.unwrap_or_else(suite::cases).into_iter().chain(own_files);
         let cases = cases.inspect(|case| {
             if runner.selects(case) {
-                progress.set_message(printable(&case.name).into_owned());
                 progress.inc(1);
+                progress.set_message(printable(&case.name).into_owned());
             }
         });
         let report = runner.run_cases(implementation.as_mut(), cases);
