@@ -6,12 +6,13 @@ use crate::core::error::{Error, error};
 
 /// A release of World of Warcraft. A WDL does not say which one it is for.
 ///
-/// Parses from its name in any case, or from a client version:
+/// Parses from its name, its title or a usual short form, in any case, or from a client version:
 ///
 /// ```
 /// use worldcodec::wdl::Expansion;
 ///
 /// assert_eq!("WotLK".parse::<Expansion>()?, Expansion::Wotlk);
+/// assert_eq!("wrath".parse::<Expansion>()?, Expansion::Wotlk);
 /// assert_eq!("3.3.5a".parse::<Expansion>()?, Expansion::Wotlk);
 /// // Classic re-releases use the retail format of their build number.
 /// assert_eq!("1.13.2.31650".parse::<Expansion>()?, Expansion::Bfa);
@@ -83,6 +84,23 @@ impl Expansion {
         }
     }
 
+    /// What else people call it, as [`squeezed`] gives it.
+    fn other_names(self) -> &'static [&'static str] {
+        match self {
+            Vanilla => &["alpha"],
+            Tbc => &["bc", "burningcrusade"],
+            Wotlk => &["wrath", "wlk", "lk", "lichking", "wrathofthelichking"],
+            Cata => &["cataclysm"],
+            Mop => &["mists", "panda", "pandaria", "mistsofpandaria"],
+            Wod => &["warlords", "draenor", "warlordsofdraenor"],
+            Legion => &[],
+            Bfa => &["battleforazeroth"],
+            Shadowlands => &["sl"],
+            Dragonflight => &["df"],
+            TheWarWithin => &["warwithin"],
+        }
+    }
+
     fn from_client_version(text: &str) -> Result<Self, Error> {
         let numbers: Option<Vec<u32>> = text
             .split('.')
@@ -111,6 +129,12 @@ impl Expansion {
     }
 }
 
+/// A name in lower case, without what parts its words, and without a leading "the".
+fn squeezed(text: &str) -> String {
+    let letters = text.replace([' ', '-', '_'], "").to_ascii_lowercase();
+    letters.strip_prefix("the").unwrap_or(&letters).into()
+}
+
 fn unknown(text: &str) -> Error {
     let names: Vec<_> = Expansion::ALL.iter().map(|expansion| expansion.name()).collect();
     error!(
@@ -124,10 +148,16 @@ impl FromStr for Expansion {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let named = Self::ALL.iter().find(|expansion| text.eq_ignore_ascii_case(expansion.name()));
-        match named {
+        let name = squeezed(text);
+        let is_named = |it: &&Self| it.name() == name || it.other_names().contains(&&*name);
+        match Self::ALL.iter().find(is_named) {
             Some(&expansion) => Ok(expansion),
-            None if text.eq_ignore_ascii_case("TheWarWithin") => Ok(TheWarWithin),
+            None if name.contains("classic") => Err(error!(
+                InvalidArgument,
+                "{text:?} may be an original client or its Classic re-release, whose format \
+                 follows its build number; use a name such as vanilla for the one, or a version \
+                 such as 1.13.2.31650 for the other"
+            )),
             None => Self::from_client_version(text),
         }
     }

@@ -42,6 +42,40 @@ fn names_and_client_versions_parse() {
 }
 
 #[test]
+fn so_do_the_names_that_people_use() {
+    let names = [
+        "Alpha",
+        "bc,The Burning Crusade,burning-crusade",
+        "wrath,WLK,lk,Lich King,Wrath of the Lich King",
+        "Cataclysm",
+        "mists,panda,Pandaria,mists_of_pandaria",
+        "warlords,draenor,Warlords of Draenor",
+        "Legion",
+        "BattleForAzeroth",
+        "sl,SL",
+        "df,Dragon Flight",
+        "war-within,The War Within",
+    ];
+    for (expansion, names) in Expansion::ALL.iter().zip(names) {
+        for name in names.split(',') {
+            assert_eq!(name.parse::<Expansion>().unwrap(), *expansion, "{name}");
+        }
+    }
+}
+
+#[test]
+fn classic_is_not_guessed_at() {
+    for text in ["classic", "WotLK Classic", "classic_era"] {
+        let message = format!(
+            "{text:?} may be an original client or its Classic re-release, whose format follows \
+             its build number; use a name such as vanilla for the one, or a version such as \
+             1.13.2.31650 for the other"
+        );
+        assert_fails(text.parse::<Expansion>(), InvalidArgument, &message);
+    }
+}
+
+#[test]
 fn a_classic_client_goes_by_its_build_number() {
     for (text, expansion) in [
         ("1.13.0.26926", Bfa),
@@ -65,7 +99,7 @@ fn a_classic_client_goes_by_its_build_number() {
 
 #[test]
 fn anything_else_is_refused_with_the_choices() {
-    for text in ["", "wrath", "3", "12.0.0", "3.3.5.1.2", "3.x", "-1.2"] {
+    for text in ["", "the", "wrat", "3", "12.0.0", "3.3.5.1.2", "3.x", "-1.2"] {
         let message = format!(
             "{text:?} is not an expansion; use one of vanilla, tbc, wotlk, cata, mop, wod, legion, \
              bfa, shadowlands, dragonflight, tww, or a client version such as 3.3.5a"

@@ -171,7 +171,7 @@ fn nonsense_is_refused_with_its_path() {
     ] {
         assert_fails(refusal(key, value), Json, text);
     }
-    let error = refusal("expansion", json!("wrath")).unwrap_err();
+    let error = refusal("expansion", json!("wrat")).unwrap_err();
     assert_eq!((error.kind(), error.path()), (Json, "expansion"));
 
     assert!(refusal("layout", json!({"tail": (128 << 20) - 8, "order": ["zeros 8"]})).is_ok());
