@@ -29,7 +29,7 @@ pub(super) fn check(scene: &Scn, findings: &mut Findings) {
                 findings,
                 rules::SECTION_ORDER,
                 place,
-                "the editor writes {name} before {}, and another order has crashed the game",
+                "the editor writes {name} before {}, and another order has broken backdrops in the game",
                 earlier.name()
             );
         }

@@ -117,7 +117,7 @@ fn mask_order(map: &Wdl, pieces: &[Piece], findings: &mut Findings) {
                 findings,
                 rules::MASK_ORDER,
                 place(),
-                "the client ignores a MAOE that follows MAHO"
+                "MAOE follows MAHO; sources disagree on whether the client reads it there"
             );
         }
         if mask == Chunk::Maho {
