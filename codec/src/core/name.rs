@@ -120,8 +120,15 @@ impl Name {
 
     /// Whether the name points into the middle of one of `recorded`'s strings.
     pub(crate) fn starts_inside_a_string_of(&self, recorded: &Arc<Pool>) -> bool {
-        matches!(&self.0, Repr::Pooled(pool, offset)
-            if recorded.has_at(pool, *offset) && !recorded.starts_string(*offset))
+        self.offset_in(recorded).is_some_and(|offset| !recorded.starts_string(offset))
+    }
+
+    /// Its offset, if it was read from `recorded`.
+    pub(crate) fn offset_in(&self, recorded: &Arc<Pool>) -> Option<u32> {
+        match &self.0 {
+            Repr::Pooled(pool, offset) if recorded.has_at(pool, *offset) => Some(*offset),
+            _ => None,
+        }
     }
 }
 

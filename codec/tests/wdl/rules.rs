@@ -257,3 +257,15 @@ fn sky(t: &mut Tally) {
     t.boundary("wdl.schedule-index", "sky_schedule_indices[1]", -1, -2);
     t.boundary("wdl.condition-type", "sky_conditions[1].condition_type", 5, 4);
 }
+
+#[test]
+fn indices_in_place_of_offsets_are_named_as_the_cause() {
+    let blames_indices = |entries: &[u32]| {
+        let bytes = with_paths(b"one.wmo\0\0two.wmo\0three.wmo\0", entries);
+        let findings = Wdl::decode_as(&bytes, Tbc).unwrap().validate();
+        assert!(findings.iter().all(|finding| finding.rule == "wdl.path-inside-string"));
+        findings[0].message.ends_with("; MWID holds indices where offsets belong")
+    };
+    assert_eq!([&[0, 1, 2][..], &[2, 0, 1], &[0, 1]].map(blames_indices), [true; 3]);
+    assert_eq!([&[0, 1, 3][..], &[0, 1, 9], &[1, 1]].map(blames_indices), [false; 3]);
+}

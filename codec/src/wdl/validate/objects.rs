@@ -17,7 +17,19 @@ pub(super) fn check(map: &Wdl, findings: &mut Findings) {
     leaves(map, findings);
 }
 
+/// Whether MWID looks like the work of a writer that counted MWMO's strings instead of its bytes:
+/// each entry is a different index of one.
+fn holds_indices(map: &Wdl) -> bool {
+    let pool = &map.spelling.paths;
+    let mut is_taken = vec![false; pool.strings().filter(|path| !path.is_empty()).count()];
+    map.wmo_paths.iter().all(|name| {
+        let entry = name.offset_in(pool).and_then(|entry| is_taken.get_mut(entry as usize));
+        entry.is_some_and(|is_taken| !std::mem::replace(is_taken, true))
+    })
+}
+
 fn paths(map: &Wdl, findings: &mut Findings) {
+    let cause = if holds_indices(map) { "; MWID holds indices where offsets belong" } else { "" };
     for (index, name) in map.wmo_paths.iter().enumerate() {
         let place = path!["wmo_paths", index];
         if let Some(offset) = name.as_unresolved() {
@@ -32,7 +44,7 @@ fn paths(map: &Wdl, findings: &mut Findings) {
                 findings,
                 rules::PATH_INSIDE_STRING,
                 place,
-                "{name:?} is the end of a longer string"
+                "{name:?} is the end of a longer string{cause}"
             );
         }
     }
