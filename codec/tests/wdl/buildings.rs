@@ -14,11 +14,13 @@ fn by_path() -> Wdl {
 }
 
 fn by_id() -> Wdl {
-    read(Legion, "MVER MLMD:2 MLMX:2 MAOF")
+    let mut map = read(Legion, "MVER MLMD:2 MLMX:2 MAOF");
+    map.lod_wmo_extents.iter_mut().for_each(|extent| extent.radius = 34132.0);
+    map
 }
 
 #[test]
-fn going_up_gives_ids_server_boxes_and_the_largest_first() {
+fn going_up_gives_ids_server_boxes_and_a_radius_that_shows_from_anywhere() {
     let mut source = by_path();
     source.wmo_placements[1].scale = 0;
     let up = convert(&source, Legion);
@@ -32,25 +34,29 @@ fn going_up_gives_ids_server_boxes_and_the_largest_first() {
         name_set: 8,
         scale: 1024,
     };
-    assert_eq!(up.map.lod_wmos, [tower, LodWmo { name_id: 7000, unique_id: 100, ..tower }]);
+    assert_eq!(up.map.lod_wmos, [LodWmo { name_id: 7000, unique_id: 100, ..tower }, tower]);
     // From x 100 to 150, y 20 to the top, z 300 to 340.
-    let extent = |top, radius| Extent {
+    let extent = |top| Extent {
         bounds: Bounds { min: [16726.666, 16916.666, 20.0], max: [16766.666, 16966.666, top] },
-        radius,
+        radius: 34132.0,
     };
-    assert_eq!(up.map.lod_wmo_extents, [extent(190.0, 170.0), extent(90.0, 70.0)]);
+    assert_eq!(up.map.lod_wmo_extents, [extent(90.0), extent(190.0)]);
     assert_eq!(up.losses, []);
     let shape = file("MVER MLDD MLDX MLMD:2 MLMX:2 MAOF").bytes;
     assert_eq!(up.map.encode().unwrap().len(), shape.len());
 }
 
 #[test]
-fn the_radius_is_the_longest_edge_on_any_axis() {
-    for axis in 0..3 {
+fn going_up_keeps_a_scale_that_has_its_flag_and_reports_one_that_has_not() {
+    for (flags, scale, expected, is_lost) in
+        [(0x4, 2048, 2048, false), (0x4, 0, 0, false), (0, 0, 1024, false), (0, 777, 1024, true)]
+    {
         let mut source = by_path();
-        source.wmo_placements[0].extents = Bounds { min: [8.0; 3], max: [16.0; 3] };
-        source.wmo_placements[0].extents.max[axis] = 508.0;
-        assert_eq!(convert(&source, Legion).map.lod_wmo_extents[0].radius, 500.0);
+        (source.wmo_placements[1].flags, source.wmo_placements[1].scale) = (flags, scale);
+        let up = convert(&source, Legion);
+        assert_eq!((up.map.lod_wmos[1].flags, up.map.lod_wmos[1].scale), (flags | 0x8, expected));
+        let lost = is_lost.then_some("wmo_placements[1].scale: dropped a scale of 777/1024");
+        assert_eq!(losses(&up), lost.as_slice());
     }
 }
 
@@ -102,12 +108,14 @@ fn each_path_is_written_once_and_a_map_of_one_building_keeps_it() {
 }
 
 #[test]
-fn an_id_that_is_already_there_is_kept_and_an_unused_path_is_a_loss() {
+fn an_id_that_comes_too_early_is_kept_as_a_loss_and_so_is_an_unused_path() {
     let mut source = by_path();
     source.wmo_placements[1].flags = 0x8;
     let up = convert(&source, Legion);
-    assert_eq!((up.map.lod_wmos[0].name_id, up.map.lod_wmos[0].flags), (1, 0x8));
-    assert_eq!(losses(&up), ["wmo_paths: dropped 1 path"]);
+    assert_eq!((up.map.lod_wmos[1].name_id, up.map.lod_wmos[1].flags), (1, 0x8));
+    let guess = "wmo_placements[1].name_id: took 1 for a FileDataID, as flag 0x8 says, but wod \
+                 takes it for the index of a path";
+    assert_eq!(losses(&up), [guess, "wmo_paths: dropped 1 path"]);
 }
 
 #[test]
@@ -120,7 +128,7 @@ fn a_scale_or_radius_that_cannot_be_had_back_is_a_loss() {
         let lost = is_lost.then(|| format!("lod_wmos[1].scale: dropped a scale of {scale}/1024"));
         assert_eq!(losses(&convert(&source, Wod)), lost.as_slice());
     }
-    for (radius, is_lost) in [(200.009, false), (199.991, false), (200.02, true), (199.98, true)] {
+    for (radius, is_lost) in [(34132.0, false), (34131.0, true), (200.0, true), (f32::NAN, true)] {
         let mut source = by_id();
         source.lod_wmo_extents[0].radius = radius;
         let lost =
@@ -165,4 +173,54 @@ fn a_listfile_is_needed_only_for_buildings() {
     let text = "lod_wmos[0]: the building with unique_id 300 cannot be converted: a listfile is needed to resolve FileDataID 7000";
     assert_fails(by_id().convert(Wod, &none), Refused, text);
     assert_writes(&Wdl::new(Wod).convert(Legion, &none).unwrap().map, NEW);
+}
+
+#[test]
+fn an_index_past_the_last_path_does_not_come_to_name_another_building() {
+    let mut source = by_id();
+    source.wmo_placements = by_path().wmo_placements[..1].to_vec();
+    let text = "wmo_placements[0]: the building with unique_id 100 cannot be converted: name_id 0 names no path";
+    assert_fails(source.convert(Wod, &ConvertOptions::new().listfile(&listfile())), Refused, text);
+}
+
+#[test]
+fn an_extent_without_a_building_is_a_loss() {
+    let mut source = by_id();
+    source.lod_wmos.pop();
+    let lost = ["lod_wmo_extents[1]: dropped 1 record of MLMX past the last building"];
+    assert_eq!(losses(&convert(&source, Wod)), lost);
+}
+
+#[test]
+fn so_is_an_id_that_its_path_does_not_lead_back_to() {
+    let mut twice = listfile();
+    twice.insert(9000, "WORLD/KEEP.WMO");
+    let down = by_id().convert(Wod, &ConvertOptions::new().listfile(&twice)).unwrap();
+    let lost = r#"lod_wmos[0].name_id: wrote FileDataID 7000 as "World/Keep.wmo", which the listfile also gives to 9000"#;
+    assert_eq!(losses(&down), [lost]);
+}
+
+#[test]
+fn and_a_box_that_is_too_far_off_the_map_to_come_back() {
+    // Floats are an eighth apart from 2^20 on, and a sixteenth below it.
+    let far = -1_048_575.0;
+    let (mut old, mut new) = (by_path(), by_id());
+    (old.wmo_placements[1].extents.min[0], new.lod_wmo_extents[1].bounds.min[0]) = (far, far);
+    let lost = |path| [format!("{path}: rounded a box that is off the map by 0.0625")];
+    assert_eq!(losses(&convert(&old, Legion)), lost("wmo_placements[1].extents"));
+    assert_eq!(losses(&convert(&new, Wod)), lost("lod_wmo_extents[1].bounds"));
+}
+
+#[test]
+fn what_a_source_holds_too_early_is_not_overwritten_in_silence() {
+    let mut source = by_id();
+    let mut early = Wdl::new(Wod);
+    (early.lod_wmos, early.lod_wmo_extents) = (source.lod_wmos, source.lod_wmo_extents);
+    let lost =
+        ["lod_wmos: dropped 2 records of MLMD", "lod_wmo_extents: dropped 2 records of MLMX"];
+    assert_eq!(losses(&convert(&early, Legion)), lost);
+
+    source = read(Vanilla, "MVER MAOF MARE:1@0,0");
+    source.tile_mut(0, 0).unwrap().holes = tile(1).holes;
+    assert_eq!(convert(&source, Tbc).map.tile(0, 0), Some(&tile(1)));
 }

@@ -1,23 +1,33 @@
 //! The law of conversion.
 
-use worldcodec::wdl::{ConvertOptions, Expansion, Wdl};
+use worldcodec::Listfile;
+use worldcodec::wdl::{Conversion, ConvertOptions, Expansion, Wdl};
 
-use crate::generate::wdl::listfile;
+use super::accounts::unreported;
 
-/// **ladder**: converting to `target` equals converting by way of any expansion between; the
-/// source is unchanged; a valid map stays valid; and whatever is lost is reported.
+/// The generators' buildings, one of them under a second id.
+fn listfile() -> Listfile {
+    let mut listfile = crate::generate::wdl::listfile();
+    listfile.insert(104, "world/wmo/mill.wmo");
+    listfile
+}
+
+/// **ladder**: for any map, valid or not, converting to `target` equals converting by way of any
+/// expansion between, and a valid map stays valid. At each step there and back, whatever changes
+/// is covered by a loss of that step, so no difference between the map and the one that comes back
+/// goes unreported. A building that is dropped is otherwise an error.
+///
+/// [`unreported`] lists what does not count as a change.
 pub fn ladder(map: &Wdl, target: Expansion) {
-    let Ok(before) = map.encode() else { return };
     let listfile = listfile();
-    let options = ConvertOptions::new().listfile(&listfile).drop_unresolved(true);
-    let convert =
-        |map: &Wdl, to| map.convert(to, &options).expect("what cannot be resolved is dropped");
+    let strict = ConvertOptions::new().listfile(&listfile);
+    let convert = |map: &Wdl, to| {
+        map.convert(to, &strict.drop_unresolved(true)).expect("what cannot be resolved is dropped")
+    };
     let direct = convert(map, target);
     assert_eq!(direct.map.expansion(), target);
-    assert!(map.encode().ok() == Some(before), "the source changed");
 
-    let (low, high) = (map.expansion().min(target), map.expansion().max(target));
-    for &between in Expansion::ALL.iter().filter(|between| (low..=high).contains(between)) {
+    for between in steps(map.expansion(), target) {
         let first = convert(map, between);
         let second = convert(&first.map, target);
         assert!(
@@ -31,34 +41,27 @@ pub fn ladder(map: &Wdl, target: Expansion) {
         direct.map.ensure_valid().expect("a valid map stays valid");
     }
     super::values(&direct.map.clone().into());
-    assert!(map.heightmaps().eq(direct.map.heightmaps()), "the heights changed");
-    for ((paths, had), (_, has)) in census(map).into_iter().zip(census(&direct.map)) {
-        let is_reported =
-            direct.losses.iter().any(|loss| paths.iter().any(|path| loss.path.starts_with(path)));
-        assert!(has >= had || is_reported, "{paths:?} went from {had} to {has} unreported");
+
+    let mut before = map.clone();
+    for to in steps(map.expansion(), target).chain(steps(target, map.expansion())) {
+        let Conversion { map: after, losses, .. } = convert(&before, to);
+        let from = before.expansion();
+        let silent = unreported(&before, &after, &losses, &listfile);
+        assert!(silent.is_empty(), "{from} to {to} changed {silent:?}, and reported {losses:#?}");
+        match before.convert(to, &strict) {
+            Ok(undropped) => assert_eq!(undropped.losses, losses),
+            Err(error) => assert!(losses.iter().any(|loss| loss.path == error.path()), "{error}"),
+        }
+        before = after;
     }
 }
 
-/// How much a map has of each thing, with the paths under which a loss of it is reported.
-fn census(map: &Wdl) -> Vec<(&'static [&'static str], usize)> {
-    let tiles = || map.tiles().map(|(_, tile)| tile);
-    vec![
-        (&["tiles"], map.hole_masks().flatten().map(|word| word.count_ones() as usize).sum()),
-        (&["tiles"], map.ocean_masks().count()),
-        (&["tiles"], tiles().filter(|tile| tile.occlusion.is_some()).count()),
-        (&["wmo_placements", "lod_wmos"], map.wmo_placements.len() + map.lod_wmos.len()),
-        (&["doodads"], map.doodads.len()),
-        (&["doodad_extents"], map.doodad_extents.len()),
-        (&["doodad_fades"], map.doodad_fades.len()),
-        (&["mldl"], map.mldl.len()),
-        (&["mldb"], map.mldb.len()),
-        (&["mlmb"], map.mlmb.len()),
-        (&["sky_scenes"], map.sky_scenes.len()),
-        (&["sky_conditions"], map.sky_conditions.len()),
-        (&["sky_objects"], map.sky_objects.len()),
-        (&["sky_parameters"], map.sky_parameters.len()),
-        (&["sky_schedules"], map.sky_schedules.len()),
-        (&["sky_schedule_indices"], map.sky_schedule_indices.len()),
-        (&["unknown_chunks"], map.unknown_chunks.len()),
-    ]
+/// Each expansion after `from` on the way to `to`.
+fn steps(from: Expansion, to: Expansion) -> impl Iterator<Item = Expansion> {
+    let is_on_the_way = |it: &Expansion| *it != from && (from.min(to)..=from.max(to)).contains(it);
+    let mut steps: Vec<_> = Expansion::ALL.iter().copied().filter(is_on_the_way).collect();
+    if to < from {
+        steps.reverse();
+    }
+    steps.into_iter()
 }

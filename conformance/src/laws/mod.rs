@@ -2,6 +2,7 @@
 //!
 //! The property tests, the fuzz targets and the replay of regressions all call these.
 
+mod accounts;
 mod ladder;
 mod restamp;
 
@@ -11,6 +12,7 @@ use worldcodec::{Detail, Document, Format, ReadOptions, Role, Status, check, exp
 
 use crate::mutation::{self, File};
 use crate::{generate, tree};
+pub use accounts::unreported;
 pub use ladder::ladder;
 pub use restamp::restamp;
 

@@ -8,7 +8,7 @@ use worldcodec::wdl::Expansion;
 use worldcodec::{Detail, Document, Format, ReadOptions};
 use worldcodec_conformance::{Edit, generate, laws};
 
-fn config() -> Config {
+pub fn config() -> Config {
     let cases = std::env::var("WORLDCODEC_CASES")
         .map_or(48, |cases| cases.parse().expect("WORLDCODEC_CASES is a number"));
     Config { cases, rng_seed: RngSeed::Fixed(18), failure_persistence: None, ..Config::default() }

@@ -1,6 +1,8 @@
 //! Conversion between expansions, one adjacent step at a time.
 
 mod buildings;
+mod to_file_ids;
+mod to_paths;
 
 use std::fmt;
 
@@ -65,7 +67,8 @@ impl fmt::Display for Loss {
 }
 
 impl Wdl {
-    /// Converts a copy of the map to another expansion.
+    /// Converts a copy of the map to another expansion. Whether or not the map is valid, each
+    /// change to what it means is among the losses.
     ///
     /// # Errors
     ///
@@ -110,7 +113,9 @@ impl Step<'_> {
         self.rebuild_if_needed();
         match (from, to) {
             (Vanilla, Tbc) => {
-                self.map.tiles.values.iter_mut().for_each(|tile| tile.holes = Some([0; 16]));
+                for tile in &mut self.map.tiles.values {
+                    tile.holes.get_or_insert_default();
+                }
                 self.map.spelling.chunks = None;
             }
             (Tbc, Vanilla) => {
