@@ -13,6 +13,7 @@ rules! {
     MULTIPLE_BEHAVIOURS: "scn.multiple-behaviours", Error, Implementation, "A model has more than one behaviour";
     FOG_TYPE: "scn.fog-type", Error, Implementation, "The fog type is over 3";
     DUPLICATE_GROUP_ID: "scn.duplicate-group-id", Error, Implementation, "Two waypoint groups have the same id";
+    CRASHING_SECTION: "scn.crashing-section", Error, Implementation, "A section is named [3DSamples_v3], which crashes the game";
     REPEATED_SECTION: "scn.repeated-section", Warning, Implementation, "A section occurs more than once";
     SECTION_ORDER: "scn.section-order", Warning, Implementation, "The sections are not in the editor's order";
     SECTION_SPELLING: "scn.section-spelling", Warning, Implementation, "A section's name is not spelt as in the game's files";

@@ -38,7 +38,7 @@ fn every_rule_fires_where_it_should() {
     tally.finish(
         Format::Scn,
         "truncated unknown-section unsupported-section unknown-variant wrong-marker unencodable \
-         duplicate-model-id multiple-behaviours fog-type duplicate-group-id",
+         duplicate-model-id multiple-behaviours fog-type duplicate-group-id crashing-section",
     );
 }
 
@@ -87,6 +87,11 @@ fn sections(t: &mut Tally) {
     t.fires(&scene([everything().remove(10), version(), misc(0), dataset(32)]), &[]);
     let american = everything_with([list("[Behaviors]", "behaviours", [])]);
     t.fires(&american, &[("scn.section-spelling", &at("behaviours"))]);
+    for (name, rule) in
+        [("[3DSamples_v3]", "scn.crashing-section"), ("[3DSamples]", "scn.section-spelling")]
+    {
+        t.fires(&everything_with([list(name, "samples_3d", [])]), &[(rule, &at("samples_3d"))]);
+    }
     let bytes = full().bytes;
     let trailing = ("scn.trailing-bytes", "layout.trailing", Some(bytes.len()));
     t.bytes(&[&bytes[..], &[0]].concat(), &[trailing]);

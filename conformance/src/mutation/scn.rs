@@ -14,8 +14,8 @@ mutations! {
     "wrong-case", "Section names are case-sensitive.": [Bytes(|it| rename(it, "[Music]", "[MUSIC]"))] => "scn.unknown-section" at "sections[@music]";
     "section-without-layout", "No source has a layout for [Models_v4], so it must not be guessed.": [Bytes(|it| rename(it, "[Models_v3]", "[Models_v4]"))] => "scn.unsupported-section" at "sections[@models]";
     "american-spelling", "The documentation spells [Behaviours] without its u.": [Bytes(|it| rename(it, "[Behaviours]", "[Behaviors]"))] => "scn.section-spelling" at "sections[@behaviours]";
-    "samples-v3", "zzio wrote [3DSamples_v3] until 2023, and the name has to be kept.": [Bytes(|it| rename(it, "[3DSamples_v2]", "[3DSamples_v3]"))] => "scn.section-spelling" at "sections[@samples_3d]";
-    "order-reversed", "zzio's authors report that another order crashed the game, so the input's has to be kept.": [Tree(|it| sections(it).map(|all| all.reverse()))] => "scn.section-order" at "sections[1]";
+    "samples-v3", "zzio wrote [3DSamples_v3] until 2023, which crashes the game.": [Bytes(|it| rename(it, "[3DSamples_v2]", "[3DSamples_v3]"))] => "scn.crashing-section" at "sections[@samples_3d]";
+    "order-reversed", "zzio's authors report that another order broke backdrops, so the input's has to be kept.": [Tree(|it| sections(it).map(|all| all.reverse()))] => "scn.section-order" at "sections[1]";
     "backdrop-last", "zzio moves the backdrop to the end.": [Tree(|it| sections(it)?.get_mut(2..).filter(|rest| !rest.is_empty()).map(|rest| rest.rotate_left(1)))] => "scn.section-order" at "sections[*";
     "repeated-section", "The earlier of two sections has to be kept.": [Tree(|it| sections(it).and_then(|all| all.first().cloned().map(|first| all.insert(1, first))))] => "scn.repeated-section" at "sections[1]";
     "no-version", "An absent section must not be made up.": [Tree(|it| sections(it).map(|all| all.retain(|section| section["type"] != "version")))] => "scn.missing-section" at "sections";

@@ -31,7 +31,7 @@ mutations! {
     "unreferenced-tile", "A MARE that no slot points at is not a tile, and has to be kept.": [Chunks(|it, _| reslot(it, |first, _| first.clear()))] => "wdl.unreferenced-tile" at "unknown_chunks[0]";
     "offset-past-end", "An offset past the end of the file must not be followed.": [Bytes(|it| point(it, 0x7FFF_FFF0))] => "wdl.dangling-offset" at "tile_offsets[5]";
     "offset-inside-chunk", "An offset into the middle of a chunk is not a tile.": [Bytes(|it| point(it, 100))] => "wdl.dangling-offset" at "tile_offsets[5]";
-    "ocean-after-holes", "Warcraft.NET writes MAOE after MAHO, where the client ignores it.": [Chunks(|it, _| it.find(b"MAOE").and_then(|at| it.chunks.get_mut(at..at + 2)).map(<[_]>::reverse))] => "wdl.mask-order" at "tiles[0].ocean";
+    "ocean-after-holes", "Warcraft.NET writes MAOE after MAHO, where the client may ignore it.": [Chunks(|it, _| it.find(b"MAOE").and_then(|at| it.chunks.get_mut(at..at + 2)).map(<[_]>::reverse))] => "wdl.mask-order" at "tiles[0].ocean";
     "occlusion-mesh", "MAOC belongs to the tile before it.": [Chunks(|it, e| (e < Legion).then(|| insert(it, it.chunks.len(), b"MAOC", &[1, 0, 2, 0, 3, 0]))?)];
     "occlusion-before-holes", "A MAOC may part MAHO from its MARE, though by accounts of the 3.3.5 client it then ignores the holes.": [Chunks(|it, e| (e < Legion).then(|| insert(it, it.find(b"MAHO")?, b"MAOC", &[1, 0]))?)] => "wdl.mask-order" at "tiles[0].holes";
     "no-holes", "Hole masks are all or nothing, and none must not be made up or looked for past the end.": [Chunks(|it, _| it.find(b"MAHO").map(|_| it.chunks.retain(|c| c.id != *b"MAHO")))];

@@ -5,12 +5,17 @@ use crate::core::path::path;
 use crate::core::plural::counted_as;
 use crate::scn::{Body, Scn, Section, rules};
 
+/// zzio wrote this until 2023. Its pull request 233 cured crashes by changing the name alone.
+const CRASHING_NAME: &str = "[3DSamples_v3]";
+
 pub(super) fn check(scene: &Scn, findings: &mut Findings) {
     let mut seen = [false; Body::TYPES.len()];
     let mut previous: Option<&Section> = None;
     for (index, section) in scene.sections.iter().enumerate() {
         let (place, name, usual) = (path!["sections", index], section.name(), section.body.tag());
-        if name != usual {
+        if name == CRASHING_NAME {
+            report!(findings, rules::CRASHING_SECTION, place, "{name} crashes the game; name it {usual}");
+        } else if name != usual {
             report!(
                 findings,
                 rules::SECTION_SPELLING,
