@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::index::Referred;
 use super::spelling::Padding;
 use super::{Body, Fragment, FragmentId, Link, Opaque, Ref, Target, Wld};
 use crate::Name;
@@ -92,12 +93,7 @@ impl Wld {
     fn put(&mut self, index: usize, body: Body) -> FragmentId {
         self.last_id += 1;
         let id = FragmentId(self.last_id);
-        let fragment = Fragment { id, body, padding: Padding::default() };
-        if index == self.fragments.len() {
-            self.fragments.append(fragment);
-        } else {
-            self.fragments.insert(index, fragment);
-        }
+        self.fragments.put_in(index, Fragment { id, body, padding: Padding::default() });
         id
     }
 
@@ -142,19 +138,19 @@ impl Wld {
         }
         // Fragments that are added from here on will not have their number for an id.
         self.read_count.get_or_insert(self.last_id);
-        Ok(self.fragments.remove(index))
+        Ok(self.fragments.take_out(index))
     }
 
     /// The other fragments that refer to this one: by id, or by a name that only it has.
     pub fn referrers(&self, id: FragmentId) -> impl Iterator<Item = &Fragment> {
-        let name = self.unique_name(id);
-        self.fragments.iter().filter(move |fragment| {
-            let mut refers = false;
-            fragment.tree().each_reference(|_, reference| {
-                refers |= *reference == Reference::Id(id.0) || is_to_name(reference, name.as_ref());
-            });
-            refers && fragment.id != id
-        })
+        let targets =
+            self.unique_name(id).map(Referred::Name).into_iter().chain([Referred::Id(id)]);
+        let mut positions: Vec<_> =
+            targets.flat_map(|it| self.fragments.referring_to(it)).collect();
+        positions.sort_unstable();
+        positions.dedup();
+        let referrers = positions.into_iter().map(|position| &self.fragments[position]);
+        referrers.filter(move |fragment| fragment.id != id)
     }
 
     /// Gives a fragment a new name. References in this file that find it by name follow, unless
@@ -171,16 +167,21 @@ impl Wld {
             Some(_) => Reference::Name(Cow::Owned(name.clone())),
             None => Reference::Id(id.0),
         };
-        match self.fragments[index].body.name_mut() {
+        match self.fragments.lend(index).body.name_mut() {
             Some(current) => *current = name,
             None => {
                 return Err(error!(InvalidArgument, "{} has no name field", self.fragments[index]));
             }
         }
-        for fragment in self.fragments.iter_mut().filter(|_| old_name.is_some()) {
+        let Some(old_name) = old_name else { return Ok(()) };
+        let users: Vec<_> = self.fragments.referring_to(Referred::Name(old_name.clone())).collect();
+        for position in users {
+            let fragment = self.fragments.lend(position);
             let mut places = Vec::new();
             fragment.tree().each_reference(|place, reference| {
-                places.extend(is_to_name(reference, old_name.as_ref()).then(|| place.to_vec()));
+                if matches!(reference, Reference::Name(name) if **name == old_name) {
+                    places.push(place.to_vec());
+                }
             });
             places.iter().try_for_each(|place| fragment.set_at(&place[..], followed.clone()))?;
         }
@@ -193,7 +194,7 @@ impl Wld {
 
     fn unique_name(&self, id: FragmentId) -> Option<Name> {
         let name = self.get(id)?.name()?;
-        (self.fragments.count_named(name) == 1).then(|| name.clone())
+        self.fragments.is_only_bearer_of(name).then(|| name.clone())
     }
 
     pub(super) fn opaque_fragments(&self) -> impl Iterator<Item = (&Fragment, &Opaque)> {
@@ -229,10 +230,6 @@ impl Wld {
         )
         .advising(Advice::AllowRenumbering))
     }
-}
-
-fn is_to_name(reference: &Reference<'_>, name: Option<&Name>) -> bool {
-    matches!(reference, Reference::Name(own) if Some(&**own) == name)
 }
 
 /// By type id, so that a region which is kept as bytes counts too.

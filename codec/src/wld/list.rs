@@ -1,14 +1,14 @@
-//! The list of fragments, with the tables that find one by id or by name.
+//! The list of fragments, with the tables that find one by id, by name, or by what it refers to.
 //!
 //! A table is built once enough searches have been made to pay for it. The list can be changed only
-//! through this type, so no table is ever stale.
+//! through this type, which keeps each table up to date or drops it.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
+use super::index::{Index, Key, Named, Referred};
 use super::{Fragment, FragmentId};
 use crate::Name;
 use crate::core::output::Numbering;
@@ -21,24 +21,24 @@ const SEARCHES_PER_TABLE: u8 = 8;
 #[derive(Default)]
 pub(super) struct Fragments {
     list: Vec<Fragment>,
-    tables: Tables,
-    /// The one fragment that may have changed since `tables` were built.
-    lent: Option<Lent>,
-    /// Stand in for `tables` if it has.
-    spare_tables: Tables,
-}
-
-#[derive(Default)]
-struct Tables {
     /// `None` if an id repeats.
     numbers: Table<Option<Numbering>>,
-    names: Table<Names>,
+    bearers: Table<Index<Named>>,
+    referrers: Table<Index<Referred>>,
+    /// The fragment that was last handed out to be changed, with the id that it had. It is in
+    /// neither index, and each search looks at it as it is now.
+    lent: Option<(usize, FragmentId)>,
 }
 
-#[derive(Default)]
 struct Table<T> {
     built: OnceLock<T>,
     searches: AtomicU8,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self { built: OnceLock::new(), searches: AtomicU8::new(0) }
+    }
 }
 
 impl<T> Table<T> {
@@ -51,123 +51,111 @@ impl<T> Table<T> {
     }
 }
 
-/// The bearers of each name: those of one type, and under `None` all of them.
-#[derive(Default)]
-struct Names(HashMap<(Name, Option<u32>), Bearers>);
-
-struct Bearers {
-    first: usize,
-    count: usize,
-}
-
-impl Names {
-    fn of(list: &[Fragment]) -> Self {
-        let mut names = Self(HashMap::with_capacity(2 * list.len()));
-        list.iter().enumerate().for_each(|(index, fragment)| names.add(index, fragment));
-        names
-    }
-
-    fn add(&mut self, index: usize, fragment: &Fragment) {
-        let Some(name) = fragment.name().filter(|name| name.as_bytes().is_some()) else { return };
-        for type_id in [None, Some(fragment.body.tag())] {
-            let none_yet = Bearers { first: index, count: 0 };
-            self.0.entry((name.clone(), type_id)).or_insert(none_yet).count += 1;
-        }
-    }
-}
-
-/// All that the tables know of a fragment.
-struct Lent {
-    index: usize,
-    id: FragmentId,
-    type_id: u32,
-    name: Option<Name>,
+/// Runs `$change` on each index that has been built.
+macro_rules! for_indices {
+    ($fragments:ident, $index:ident => $change:expr) => {
+        $fragments.bearers.built.get_mut().into_iter().for_each(|$index| $change);
+        $fragments.referrers.built.get_mut().into_iter().for_each(|$index| $change);
+    };
 }
 
 impl Fragments {
     pub(super) fn position(&self, id: FragmentId) -> Option<usize> {
-        let has_id = |&index: &usize| self.list.get(index).is_some_and(|it| it.id == id);
+        let has_id = |&position: &usize| self.list.get(position).is_some_and(|it| it.id == id);
         let as_read = (id.0 as usize).checked_sub(1)?;
         if has_id(&as_read) {
             return Some(as_read);
         }
-        let table = &self.tables().numbers;
-        if table.built.get().is_none() {
+        if self.numbers.built.get().is_none() {
             let mut nearby = (1..=NEARBY).flat_map(|by| [as_read + by, as_read.wrapping_sub(by)]);
-            if let Some(index) = nearby.find(has_id) {
-                return Some(index);
+            if let Some(position) = nearby.find(has_id) {
+                return Some(position);
             }
         }
-        match table.get(|| Numbering::of(self.list.iter().map(|it| it.id.0)).ok()) {
-            Some(Some(numbering)) => numbering.number(id.0).map(|number| number as usize - 1),
+        match self.numbers.get(|| Numbering::of(self.list.iter().map(|it| it.id.0)).ok()) {
+            Some(Some(numbering)) if !self.lent_has_another_id() => {
+                numbering.number(id.0).map(|number| number as usize - 1)
+            }
             _ => (0..self.list.len()).find(has_id),
         }
     }
 
-    /// The index of the first fragment that has this name and one of these types. No types means any.
+    /// The position of the first fragment that has this name and one of these types. No types means any.
     pub(super) fn first_named(&self, name: &Name, type_ids: &[u32]) -> Option<usize> {
-        let text = name.as_bytes()?;
-        let Some(Names(names)) = self.names() else {
-            return self.list.iter().position(|it| bears(it, text) && allows(type_ids, it));
+        let types = type_ids.iter().copied().map(Some).chain(type_ids.is_empty().then_some(None));
+        let named = |type_id| Named { name: name.clone(), type_id };
+        types.filter_map(|type_id| self.search(&self.bearers, named(type_id)).next()).min()
+    }
+
+    pub(super) fn is_only_bearer_of(&self, name: &Name) -> bool {
+        self.search(&self.bearers, Named { name: name.clone(), type_id: None }).take(2).count() == 1
+    }
+
+    /// The positions of the fragments that have a reference to `target`, ascending.
+    pub(super) fn referring_to(&self, target: Referred) -> impl Iterator<Item = usize> {
+        self.search(&self.referrers, target)
+    }
+
+    /// The positions of the fragments that have `key`, ascending.
+    fn search<'a, K: Key>(
+        &'a self,
+        table: &'a Table<Index<K>>,
+        key: K,
+    ) -> impl Iterator<Item = usize> {
+        let lent = self.lent.map(|(position, _)| position);
+        let others = self.list.iter().enumerate().filter(|&(position, _)| Some(position) != lent);
+        let (known, unknown) = match table.get(|| Index::of(others)) {
+            Some(index) => (index.positions(&key), lent.map_or(0..0, |lent| lent..lent + 1)),
+            None => (&[][..], 0..self.list.len()),
         };
-        let keys = type_ids.iter().copied().map(Some).chain(type_ids.is_empty().then_some(None));
-        keys.filter_map(|type_id| Some(names.get(&(name.clone(), type_id))?.first)).min()
+        let (before, after) = known.split_at(known.partition_point(|&it| it < unknown.start));
+        let found = unknown.filter(move |&position| key.is_of(&self.list[position]));
+        before.iter().copied().chain(found).chain(after.iter().copied())
     }
 
-    pub(super) fn count_named(&self, name: &Name) -> usize {
-        let Some(text) = name.as_bytes() else { return 0 };
-        match self.names() {
-            Some(Names(names)) => names.get(&(name.clone(), None)).map_or(0, |all| all.count),
-            None => self.list.iter().filter(|fragment| bears(fragment, text)).count(),
+    /// One fragment, to change.
+    pub(super) fn lend(&mut self, position: usize) -> &mut Fragment {
+        if self.lent.is_none_or(|(lent, _)| lent != position) {
+            self.take_back();
+            for_indices!(self, index => index.remove(position, &self.list[position]));
+            self.lent = Some((position, self.list[position].id));
         }
+        &mut self.list[position]
     }
 
-    /// One fragment, to change. The tables stay unless its id, type or name does change.
-    pub(super) fn lend(&mut self, index: usize) -> &mut Fragment {
+    pub(super) fn put_in(&mut self, position: usize, fragment: Fragment) {
         self.take_back();
-        let fragment = &mut self.list[index];
-        let (type_id, name) = (fragment.body.tag(), fragment.name().cloned());
-        self.lent = Some(Lent { index, id: fragment.id, type_id, name });
+        if position < self.list.len() {
+            for_indices!(self, index => index.shift(position, 1));
+            self.numbers = Table::default();
+        } else if let Some(numbers) = self.numbers.built.get_mut() {
+            numbers.take_if(|numbering| !numbering.push(fragment.id.0));
+        }
+        for_indices!(self, index => index.add(position, &fragment));
+        self.list.insert(position, fragment);
+    }
+
+    pub(super) fn take_out(&mut self, position: usize) -> Fragment {
+        self.take_back();
+        let fragment = self.list.remove(position);
+        for_indices!(self, index => index.remove(position, &fragment));
+        for_indices!(self, index => index.shift(position, -1));
+        self.numbers = Table::default();
         fragment
     }
 
-    /// Adds a fragment at the end, and to the tables.
-    pub(super) fn append(&mut self, fragment: Fragment) {
-        self.take_back();
-        if let Some(numbers) = self.tables.numbers.built.get_mut() {
-            numbers.take_if(|numbering| !numbering.push(fragment.id.0));
-        }
-        if let Some(names) = self.tables.names.built.get_mut() {
-            names.add(self.list.len(), &fragment);
-        }
-        self.list.push(fragment);
-    }
-
-    fn names(&self) -> Option<&Names> {
-        self.tables().names.get(|| Names::of(&self.list))
-    }
-
-    fn tables(&self) -> &Tables {
-        if self.lent_has_changed() { &self.spare_tables } else { &self.tables }
-    }
-
-    fn lent_has_changed(&self) -> bool {
-        self.lent.as_ref().is_some_and(|Lent { index, id, type_id, name }| {
-            let now = &self.list[*index];
-            (now.id, now.body.tag(), now.name()) != (*id, *type_id, name.as_ref())
-        })
-    }
-
     fn take_back(&mut self) {
-        if self.lent_has_changed() {
-            self.tables = std::mem::take(&mut self.spare_tables);
+        if self.lent_has_another_id() {
+            self.numbers = Table::default();
         }
-        self.lent = None;
+        if let Some((position, _)) = self.lent.take() {
+            for_indices!(self, index => index.add(position, &self.list[position]));
+        }
     }
-}
 
-fn bears(fragment: &Fragment, text: &[u8]) -> bool {
-    fragment.name().and_then(Name::as_bytes) == Some(text)
+    fn lent_has_another_id(&self) -> bool {
+        self.lent.is_some_and(|(position, id)| self.list[position].id != id)
+    }
 }
 
 pub(super) fn allows(type_ids: &[u32], fragment: &Fragment) -> bool {

@@ -26,6 +26,7 @@ mod edit;
 mod encode;
 mod flags;
 mod fragment;
+mod index;
 mod list;
 mod opaque;
 mod records;

@@ -1,7 +1,8 @@
-//! Finding a fragment by id or by name gives what a search of the list gives, after any edits.
+//! Finding a fragment by id, by name or by its references gives what a search of the list gives,
+//! after any edits.
 
 use worldcodec::Name;
-use worldcodec::wld::{Body, FragmentId, LightDef, Ref, Sphere, Wld};
+use worldcodec::wld::{Body, Fragment, FragmentId, Light, LightDef, Link, Ref, Sphere, Wld};
 
 use crate::support::made;
 
@@ -14,6 +15,13 @@ fn name(number: usize) -> Name {
 fn body(number: usize) -> Body {
     match number / NAMES % 3 {
         0 => made(|light: &mut LightDef| light.name = name(number)).into(),
+        1 => made(|light: &mut Light| {
+            light.definition = match number % 2 {
+                0 => name(number).into(),
+                _ => FragmentId(number as u32).into(),
+            }
+        })
+        .into(),
         _ => made(|sphere: &mut Sphere| sphere.name = name(number)).into(),
     }
 }
@@ -34,6 +42,16 @@ fn assert_finds_all(wld: &Wld, highest_id: u32, step: usize) {
         let followed = wld.follow(&Ref::<LightDef>::from(name.clone()));
         assert_eq!(followed.map(|it| it.id()), light.map(|it| it.id()), "step {step}");
     }
+    for target in fragments.iter().take(2 * NAMES) {
+        let bearers = fragments.iter().filter(|it| it.name() == target.name()).count();
+        let leads_there = |light: &Light| match &light.definition.link {
+            Link::Name(name) => Some(name) == target.name() && bearers == 1,
+            link => *link == Link::Id(target.id()),
+        };
+        let others = fragments.iter().filter(|it| it.id() != target.id());
+        let expected = others.filter(|it| it.body.get().is_some_and(leads_there)).map(Fragment::id);
+        assert!(wld.referrers(target.id()).map(Fragment::id).eq(expected), "step {step}");
+    }
 }
 
 #[test]
@@ -44,15 +62,18 @@ fn every_kind_of_edit_is_followed() {
         (state >> 33) as usize % limit
     };
     let mut wld = Wld::new();
-    let mut highest = (0..20).map(|number| wld.push(body(number))).max().unwrap();
-    for step in 0..1500 {
+    let mut highest = (0..30).map(|number| wld.push(body(number))).max().unwrap();
+    for step in 0..600 {
         let len = wld.fragments().len();
         let (index, number) = (below(len), below(3 * NAMES));
         let id = wld.fragments()[index].id();
         match below(9) {
             0 => highest = wld.push(body(number)),
             1 => highest = wld.insert(index, body(number)).unwrap(),
-            2 | 3 if len > 20 => _ = wld.remove(id).unwrap(),
+            2 | 3 if len > 20 => {
+                let is_used = wld.referrers(id).next().is_some();
+                assert_eq!(wld.remove(id).is_err(), is_used);
+            }
             4 => wld.rename(id, name(number)).unwrap(),
             5 => wld.fragments_mut().rotate_left(index),
             6 | 7 => wld.get_mut(id).unwrap().body = body(number),

@@ -14,7 +14,12 @@ pub(super) fn check(scene: &Scn, findings: &mut Findings) {
     for (index, section) in scene.sections.iter().enumerate() {
         let (place, name, usual) = (path!["sections", index], section.name(), section.body.tag());
         if name == CRASHING_NAME {
-            report!(findings, rules::CRASHING_SECTION, place, "{name} crashes the game; name it {usual}");
+            report!(
+                findings,
+                rules::CRASHING_SECTION,
+                place,
+                "{name} crashes the game; name it {usual}"
+            );
         } else if name != usual {
             report!(
                 findings,

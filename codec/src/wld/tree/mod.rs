@@ -54,7 +54,8 @@ impl Node for Wld {
             [Step::Field(Self::ITEMS), Step::Index(index), Step::Field(name), ..]
                 if *name != "id" =>
             {
-                Some((self.fragments.get_mut(*index)?, &steps[2..]))
+                let index = Some(*index).filter(|&index| index < self.fragments.len())?;
+                Some((self.fragments.lend(index), &steps[2..]))
             }
             _ => None,
         }

@@ -1,0 +1,108 @@
+//! Where the fragments stand that bear each name, or that refer to each target.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use super::{Fragment, FragmentId};
+use crate::Name;
+use crate::tree::{Reference, Tree};
+
+/// Something that any number of fragments can have.
+pub(super) trait Key: Eq + Hash + Sized {
+    /// Visits each key of `fragment`, perhaps more than once.
+    fn each(fragment: &Fragment, visit: impl FnMut(Self));
+
+    fn is_of(&self, fragment: &Fragment) -> bool;
+}
+
+/// A fragment's own name, with its type or with any.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Named {
+    pub(super) name: Name,
+    pub(super) type_id: Option<u32>,
+}
+
+impl Key for Named {
+    fn each(fragment: &Fragment, mut visit: impl FnMut(Self)) {
+        let Some(name) = text_name(fragment) else { return };
+        for type_id in [None, Some(fragment.body.tag())] {
+            visit(Self { name: name.clone(), type_id });
+        }
+    }
+
+    fn is_of(&self, fragment: &Fragment) -> bool {
+        self.type_id.is_none_or(|type_id| type_id == fragment.body.tag())
+            && fragment.name() == Some(&self.name)
+            && text_name(fragment).is_some()
+    }
+}
+
+fn text_name(fragment: &Fragment) -> Option<&Name> {
+    fragment.name().filter(|name| name.as_bytes().is_some())
+}
+
+/// What a reference in a fragment holds.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Referred {
+    Id(FragmentId),
+    Name(Name),
+}
+
+impl Key for Referred {
+    fn each(fragment: &Fragment, mut visit: impl FnMut(Self)) {
+        fragment.tree().each_reference(|_, reference| match reference {
+            Reference::Id(id) => visit(Self::Id(FragmentId(*id))),
+            Reference::Name(name) => visit(Self::Name(Name::clone(name))),
+            _ => {}
+        });
+    }
+
+    fn is_of(&self, fragment: &Fragment) -> bool {
+        let mut has = false;
+        Self::each(fragment, |key| has |= key == *self);
+        has
+    }
+}
+
+/// For each key, the positions of the fragments that have it, ascending.
+pub(super) struct Index<K>(HashMap<K, Vec<usize>>);
+
+impl<K: Key> Index<K> {
+    pub(super) fn of<'a>(fragments: impl Iterator<Item = (usize, &'a Fragment)>) -> Self {
+        let mut index = Self(HashMap::new());
+        fragments.for_each(|(position, fragment)| index.add(position, fragment));
+        index
+    }
+
+    pub(super) fn positions(&self, key: &K) -> &[usize] {
+        self.0.get(key).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn add(&mut self, position: usize, fragment: &Fragment) {
+        K::each(fragment, |key| {
+            let positions = self.0.entry(key).or_default();
+            if let Err(place) = positions.binary_search(&position) {
+                positions.insert(place, position);
+            }
+        });
+    }
+
+    pub(super) fn remove(&mut self, position: usize, fragment: &Fragment) {
+        K::each(fragment, |key| {
+            let Some(positions) = self.0.get_mut(&key) else { return };
+            if let Ok(place) = positions.binary_search(&position) {
+                positions.remove(place);
+            }
+            if positions.is_empty() {
+                self.0.remove(&key);
+            }
+        });
+    }
+
+    /// Follows the fragments from `first` on, as they all move `by` so many places.
+    pub(super) fn shift(&mut self, first: usize, by: isize) {
+        for position in self.0.values_mut().flatten().filter(|position| **position >= first) {
+            *position = position.wrapping_add_signed(by);
+        }
+    }
+}
