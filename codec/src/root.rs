@@ -152,6 +152,9 @@ macro_rules! common_methods {
 
             /// Forgets how the file was spelt, so that it encodes to the canonical file of the
             /// same meaning. This is what deleting every `layout` key from the JSON form does.
+            ///
+            /// A WLD is then refused by [`encode`](Self::encode) if an opaque fragment seems to
+            /// point into the old pool of names, unless `allow_renumbering` is set.
             pub fn reset_layout(&mut self) {
                 $crate::tree::node::Node::forget_spelling(self);
             }

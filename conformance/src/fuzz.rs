@@ -114,11 +114,7 @@ pub fn json(data: &[u8]) {
     };
     document.validate();
     laws::bytes(&encoded, &document.read_options());
-    // Bytes given as an opaque fragment are read back as a record if they happen to fit one.
-    if !matches!(&document, Document::Wld(wld) if wld.all::<worldcodec::wld::Opaque>().next().is_some())
-    {
-        laws::values(&document);
-    }
+    laws::values(&document);
 }
 
 /// Any bytes as a PFS archive: it comes back exactly, and a new member disturbs no other.

@@ -62,11 +62,37 @@ impl Wld {
     }
 
     /// Adds a fragment at the end. No other fragment's number changes.
+    ///
+    /// # Records from another file
+    ///
+    /// A reference holds an id, which means something only in its own file. In a record that was
+    /// cloned from another file it leads to whichever fragment has that id here, and nothing can
+    /// tell. Push what the record refers to first, and give each reference the id that its `push`
+    /// returned. Names, and references by name, carry their text and need nothing. What an
+    /// [`Opaque`] fragment hides cannot be mended, so do not move one between files.
+    ///
+    /// ```
+    /// use worldcodec::wld::{Light, LightDef, Sphere, Wld};
+    ///
+    /// let (mut source, mut light) = (Wld::new(), Light::default());
+    /// light.definition = source.push(LightDef::default()).into();
+    /// let mut target = Wld::new();
+    /// target.push(Sphere::default());
+    /// // Here, that id is the sphere's.
+    /// assert!(target.follow(&light.definition).unwrap().body.get::<Sphere>().is_some());
+    ///
+    /// let definition = source.resolve(&light.definition).unwrap().clone();
+    /// light.definition = target.push(definition).into();
+    /// target.push(light);
+    /// target.ensure_valid()?;
+    /// # Ok::<(), worldcodec::Error>(())
+    /// ```
     pub fn push(&mut self, body: impl Into<Body>) -> FragmentId {
         self.put(self.fragments.len(), body.into())
     }
 
-    /// Adds a fragment ahead of the one at `index`. Writing renumbers every reference.
+    /// Adds a fragment ahead of the one at `index`. Writing renumbers every reference. For a
+    /// record from another file, see [`push`](Self::push).
     ///
     /// # Errors
     ///
@@ -103,7 +129,7 @@ impl Wld {
     ///
     /// If another fragment refers to it; the error names who. Unless
     /// [`allow_renumbering`](Self::allow_renumbering) is set, also if the file has an [`Opaque`]
-    /// fragment whose references might move, or the fragment is a region.
+    /// fragment whose references might move or seem to name this one, or the fragment is a region.
     ///
     /// ```
     /// use worldcodec::wld::{Light, LightDef, Wld};
@@ -133,6 +159,7 @@ impl Wld {
         if let Some(moved) = self.fragments.get(index + 1).filter(|_| has_other_opaque) {
             self.check_may_renumber(moved)?;
         }
+        self.unique_name(id).map_or(Ok(()), |name| self.check_may_orphan(fragment, &name))?;
         if is_region(&fragment.body) {
             self.check_may_shift_regions()?;
         }
@@ -159,10 +186,15 @@ impl Wld {
     ///
     /// # Errors
     ///
-    /// If there is no such fragment, or its type has no name.
+    /// If there is no such fragment, or its type has no name. Unless
+    /// [`allow_renumbering`](Self::allow_renumbering) is set, also if an [`Opaque`] fragment seems
+    /// to refer to it by its old name.
     pub fn rename(&mut self, id: FragmentId, name: impl Into<Name>) -> Result<()> {
         let (index, name) = (self.existing(id)?, name.into());
         let old_name = self.unique_name(id);
+        if let Some(old_name) = old_name.as_ref().filter(|&old_name| *old_name != name) {
+            self.check_may_orphan(&self.fragments[index], old_name)?;
+        }
         let followed = match name.as_bytes() {
             Some(_) => Reference::Name(Cow::Owned(name.clone())),
             None => Reference::Id(id.0),
@@ -206,17 +238,6 @@ impl Wld {
 
     pub(super) fn region_count(&self) -> u32 {
         self.fragments.iter().filter(|fragment| is_region(&fragment.body)).count() as u32
-    }
-
-    pub(super) fn check_may_renumber(&self, moved: &Fragment) -> Result<()> {
-        match self.opaque_fragments().next().filter(|_| !self.allow_renumbering) {
-            Some((opaque, _)) => Err(error!(
-                Refused,
-                "this would renumber {moved}, and {opaque} may hide references that cannot follow"
-            )
-            .advising(Advice::AllowRenumbering)),
-            None => Ok(()),
-        }
     }
 
     fn check_may_shift_regions(&self) -> Result<()> {

@@ -15,6 +15,7 @@ pub(super) fn file(wld: &Wld) -> Result<Vec<u8>> {
     output.pool = PoolWriter::extending(&spelling.strings);
     output.numbering = wld.numbering()?;
     wld.check_numbers_are_kept()?;
+    wld.check_pool_is_kept()?;
 
     // Most writes add no name, so the recorded pool's room is left ahead of the fragments.
     let recorded = spelling.strings.bytes();

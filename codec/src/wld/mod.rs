@@ -26,6 +26,7 @@ mod edit;
 mod encode;
 mod flags;
 mod fragment;
+mod hidden;
 mod index;
 mod list;
 mod opaque;
@@ -61,7 +62,8 @@ pub struct Wld {
     /// whether a [`Mesh`] has `uvs` or `float_uvs`.
     pub version: u32,
     /// Forces the edits that are refused because they may break references that cannot be seen:
-    /// renumbering a file that has an [`Opaque`] fragment, and inserting or removing a [`Region`].
+    /// renumbering a file that has an [`Opaque`] fragment, taking away a name or the pool of names
+    /// that such a fragment seems to point at, and inserting or removing a [`Region`].
     pub allow_renumbering: bool,
     fragments: Fragments,
     /// The highest id given out so far.

@@ -11,6 +11,9 @@ use crate::core::input::{open, rest};
 
 /// A fragment that is kept as bytes: its type has no known layout, it is another game's use of
 /// the id, or it does not fit its layout. Any references in it cannot be seen or renumbered.
+///
+/// One that is made by hand must be what a reader would make of its bytes, or else it breaks
+/// `wld.misread-opaque`: they must fit no known layout, and have a `name` if their type has one.
 #[derive(Clone, Debug, Default, PartialEq, Tree)]
 #[tree(layout)]
 #[non_exhaustive]
@@ -28,6 +31,8 @@ pub(super) enum Reason {
     OtherGame(&'static str),
     /// The path and offset count from the start of the fragment.
     Misfit(Error),
+    /// A reader would not keep these bytes as they are given: it would take them for this.
+    Misread(String),
 }
 
 /// Other games put their own records under the id of the float mesh.
@@ -48,11 +53,13 @@ fn is_krondor_bitmap(type_id: u32, body: &[u8]) -> bool {
     type_id == FLOAT_MESH && BitmapInfo::parse(input, 0).is_ok_and(has_names) && input.len() < 4
 }
 
+fn starts_with_name(type_id: u32, body: &[u8]) -> bool {
+    body.len() >= 4 && !NAMELESS_TYPES.contains(&type_id) && !is_tanarus_vertices(type_id, body)
+}
+
 impl Opaque {
     pub(super) fn parse<O: Observer>(type_id: u32, input: &mut Input<'_, O>) -> Result<Self> {
-        let is_nameless =
-            NAMELESS_TYPES.contains(&type_id) || is_tanarus_vertices(type_id, input.input);
-        let name = (!is_nameless && input.len() >= 4)
+        let name = starts_with_name(type_id, input.input)
             .then(|| field(input, "name", Role::Data, |input| Name::parse(input, 0)))
             .transpose()?;
         Ok(Self { type_id, name, data: field(input, "data", Role::Opaque, rest)?.to_vec() })
@@ -75,17 +82,23 @@ impl Opaque {
     }
 
     pub(super) fn reason(&self, version: u32) -> Reason {
-        // No layout depends on the name, so zeros stand in for it.
-        let body = [&[0; 4][..self.size() - self.data.len()], &self.data].concat();
-        if is_tanarus_vertices(self.type_id, &body) {
-            return Reason::OtherGame("Tanarus's list of world vertices");
-        }
-        let (input, scratch) = (&mut open(&body, FRAME_LEN, Silent), &mut Self::default().into());
-        match Body::parse(self.type_id, input, version, scratch) {
-            Some(Err(_)) if is_krondor_bitmap(self.type_id, &body) => {
+        // Only a name's sign can matter to a layout, so 0 stands in for one that has a text.
+        let word = |name: &Name| (name.as_unresolved().unwrap_or(0) as i32).to_le_bytes();
+        let body = [self.name.as_ref().map(word).as_slice().as_flattened(), &self.data].concat();
+        let is_tanarus = is_tanarus_vertices(self.type_id, &body);
+        let (input, record) = (&mut open(&body, FRAME_LEN, Silent), &mut Self::default().into());
+        let parsed = Body::parse(self.type_id, input, version, record).filter(|_| !is_tanarus);
+        match (parsed, starts_with_name(self.type_id, &body), &self.name) {
+            (Some(Ok(())), ..) => Reason::Misread(format!("a record of {}", record.type_name())),
+            (_, true, None) => Reason::Misread("a name and the rest of its data".into()),
+            (_, false, Some(_)) => Reason::Misread("data without a name".into()),
+            _ if is_tanarus => Reason::OtherGame("Tanarus's list of world vertices"),
+            (Some(Err(_)), ..) if is_krondor_bitmap(self.type_id, &body) => {
                 Reason::OtherGame("Return to Krondor's bitmap record")
             }
-            Some(Err(error)) if error.kind() != ErrorKind::UnknownLayout => Reason::Misfit(error),
+            (Some(Err(error)), ..) if error.kind() != ErrorKind::UnknownLayout => {
+                Reason::Misfit(error)
+            }
             _ => Reason::NoKnownLayout,
         }
     }

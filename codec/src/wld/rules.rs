@@ -22,6 +22,7 @@ rules! {
     TREE_PARENT: "wld.tree-parent", Error, RealFiles, "A tree node does not have exactly one parent that comes before it";
     TREE_REGION: "wld.tree-region", Error, RealFiles, "A region does not have exactly one leaf";
     REGION_INDEX: "wld.region-index", Error, RealFiles, "A zone or ambient light names a region that the file lacks";
+    MISREAD_OPAQUE: "wld.misread-opaque", Error, Inference, "An edited opaque fragment would be read back as something else: its bytes fit a known layout, or it has or lacks a name against its type";
     VERSION: "wld.version", Warning, Inference, "The version is neither 0x00015500 nor 0x1000C800";
     UNKNOWN_FRAGMENT: "wld.unknown-fragment", Warning, Implementation, "A fragment has no known layout, so it is kept as bytes";
     FOREIGN_FRAGMENT: "wld.foreign-fragment", Warning, RealFiles, "A fragment is another game's use of its id, so it is kept as bytes";

@@ -14,6 +14,8 @@ pub(super) const FRAME_LEN: usize = 8;
 pub(super) struct Spelling {
     /// The decoded pool, up to its last NUL.
     pub(super) strings: Arc<Pool>,
+    /// Whether `strings` took the place of a pool that an opaque fragment may point into.
+    pub(super) pool_is_lost: bool,
     /// The rest of the pool as it stands on disk, if not the zeros that align it.
     pub(super) string_padding: Option<Vec<u8>>,
     pub(super) region_count: Option<Miscount>,
@@ -30,6 +32,7 @@ impl Default for Spelling {
     fn default() -> Self {
         Self {
             strings: Pool::from_block(vec![0]).0,
+            pool_is_lost: false,
             string_padding: None,
             region_count: None,
             max_fragment_size: None,

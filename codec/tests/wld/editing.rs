@@ -6,7 +6,12 @@ use worldcodec::{ErrorKind, Name};
 use crate::builder::{File, file_name, instance, le, light_def, region, sphere};
 use crate::support::*;
 
-const FORCE: &str = "set allow_renumbering to force it";
+#[track_caller]
+pub fn assert_needs_force<T: std::fmt::Debug>(result: worldcodec::Result<T>, words: &str) {
+    let error = assert_fails(result, ErrorKind::Refused, "", words);
+    assert_eq!(error.advice(), Some(worldcodec::Advice::AllowRenumbering));
+    assert!(error.to_string().ends_with("; set allow_renumbering to force it"), "{error}");
+}
 
 pub fn ball(name: &str) -> Sphere {
     made(|sphere: &mut Sphere| (sphere.name, sphere.radius) = (name.into(), 0.5))
@@ -201,7 +206,7 @@ fn an_opaque_fragment_stops_renumbering_unless_it_is_forced() {
     let mut wld = read(&file);
     let hidden = "would renumber fragment 4 (opaque), and fragment 4 (opaque) may hide references";
     assert_fails(wld.insert(3, ball("BALL")), ErrorKind::Refused, "", hidden);
-    assert_fails(wld.remove(FragmentId(1)), ErrorKind::Refused, "", FORCE);
+    assert_needs_force(wld.remove(FragmentId(1)), "would renumber fragment 2");
     assert_encodes(&wld, &file.bytes());
 
     let last = wld.insert(4, ball("BALL")).unwrap();
@@ -227,7 +232,7 @@ fn the_only_opaque_fragment_can_itself_be_removed() {
     wld.remove(FragmentId(1)).unwrap();
     assert_encodes(&wld, &File::new().with(0x16, sphere(0)).bytes());
     let mut wld = read(&File::new().repeat(2, 0x0E, le![0]));
-    assert_fails(wld.remove(FragmentId(1)), ErrorKind::Refused, "", FORCE);
+    assert_needs_force(wld.remove(FragmentId(1)), "would renumber fragment 2");
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod restamp;
 
 use serde_json::Value;
 use worldcodec::wdl::Expansion;
+use worldcodec::wld::Opaque;
 use worldcodec::{Detail, Document, Format, ReadOptions, Role, Status, check, explain};
 
 use crate::mutation::{self, File};
@@ -28,6 +29,8 @@ pub fn bytes(input: &[u8], options: &ReadOptions) {
 }
 
 /// **values**: if `document` encodes, decoding gives the same meaning back.
+///
+/// The one exception is a WLD that breaks `wld.misread-opaque`, and that must come back otherwise.
 pub fn values(document: &Document) {
     let Ok(encoded) = document.encode() else { return };
     let reread = Document::decode_with(&encoded, &document.read_options())
@@ -36,6 +39,10 @@ pub fn values(document: &Document) {
     restamp::renumber(&mut expected, &encoded);
     // As text, so that -0 and 0 differ.
     let (got, expected) = (tree::meaning(&reread).to_string(), expected.to_string());
+    let has_opaque = matches!(document, Document::Wld(wld) if wld.all::<Opaque>().next().is_some());
+    if has_opaque && document.validate().iter().any(|it| it.rule == "wld.misread-opaque") {
+        return assert!(got != expected, "wld.misread-opaque is reported, but nothing is misread");
+    }
     assert!(got == expected, "the meaning changed; it was {expected}");
 }
 

@@ -5,7 +5,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use worldcodec::wdl::Expansion;
-use worldcodec::{Detail, Document, Format, ReadOptions};
+use worldcodec::wld::{Opaque, Wld};
+use worldcodec::{Detail, Document, Format, Name, ReadOptions};
 use worldcodec_conformance::{Edit, generate, laws};
 
 pub fn config() -> Config {
@@ -93,5 +94,23 @@ proptest! {
     fn conversion_is_a_ladder(document in readable(Format::Wdl), target in proptest::sample::select(Expansion::ALL)) {
         let Document::Wdl(map) = document else { unreachable!("a WDL was asked for") };
         laws::ladder(&map, target);
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 20 * config().cases, ..config() })]
+
+    #[test]
+    fn an_opaque_fragment_comes_back_unless_it_is_reported(
+        type_id in proptest::sample::select(&[0x01, 0x02, 0x05, 0x0E, 0x16, 0x2C, 0x35][..]),
+        name in proptest::option::of(0..3_i64),
+        words in vec(-1..2_i32, 0..5),
+    ) {
+        let (mut wld, mut opaque) = (Wld::new(), Opaque::default());
+        opaque.type_id = type_id;
+        opaque.name = name.map(|it| if it == 0 { "THING".into() } else { Name::unresolved(it) });
+        opaque.data = words.into_iter().flat_map(i32::to_le_bytes).collect();
+        wld.push(opaque);
+        laws::values(&wld.into());
     }
 }

@@ -86,7 +86,9 @@ fn every_rule_has_a_mutation_that_fires_it() {
             .collect();
         let silent: Vec<_> =
             format.rules().iter().map(|rule| rule.id).filter(|id| !fired.contains(id)).collect();
-        // No file can break this one: it is about a value that cannot be written.
-        assert_eq!(silent, [format!("{format}.unencodable")]);
+        // No file can break these: they are about a value that cannot be written as it is.
+        let mut expected = vec![format!("{format}.unencodable")];
+        expected.extend((format == Format::Wld).then(|| "wld.misread-opaque".into()));
+        assert_eq!(silent, expected);
     }
 }

@@ -43,7 +43,7 @@ impl Node for Wld {
     }
 
     fn forget_spelling(&mut self) {
-        self.spelling = Default::default();
+        self.forget_own_spelling();
         self.fragments.forget_spelling();
     }
 
@@ -84,7 +84,11 @@ impl Root for Wld {
         *wld.fragments = fragments;
         wld.version = fields.optional_with("version", u32::build)?.unwrap_or(wld.version);
         wld.allow_renumbering = fields.or_default("allow_renumbering")?;
-        fields.layout(|layout| spelling::build(&mut wld, layout))?;
+        let mut has_pool = false;
+        fields.layout(|layout| spelling::build(&mut wld, layout).map(|has| has_pool = has))?;
+        if !has_pool {
+            wld.note_missing_pool();
+        }
 
         let highest = wld.fragments.iter().map(|fragment| fragment.id.0).max();
         wld.last_id = highest.max(wld.read_count).unwrap_or(0);

@@ -30,7 +30,7 @@ pub(super) fn view(wld: &Wld) -> Value<'_> {
         spelling.region_count.view(),
         spelling.max_fragment_size.view(),
         spelling.string_count.view(),
-        List::of(&*spelling.strings),
+        if spelling.pool_is_lost { Value::Absent } else { List::of(&*spelling.strings) },
         spelling.string_padding.view(),
         (!spelling.has_trailer).then_some(false).into(),
         spelling.trailing.view().unless_empty(),
@@ -38,13 +38,15 @@ pub(super) fn view(wld: &Wld) -> Value<'_> {
     Record::new(&LAYOUT, fields).into()
 }
 
-pub(super) fn build(wld: &mut Wld, layout: &mut Builder<'_, '_>) -> Result<()> {
+/// Says whether the layout has the pool.
+pub(super) fn build(wld: &mut Wld, layout: &mut Builder<'_, '_>) -> Result<bool> {
     wld.read_count = layout.optional_with("fragments_read", |count| match count.as_integer() {
         Some(count @ 0..=Type::MAX_ID) => Ok(count as u32),
         _ => Err(count.is_not(FRAGMENT_COUNT)),
     })?;
     let usual = Spelling::default();
-    let strings = layout.optional_with("strings", Pool::build)?.unwrap_or(usual.strings);
+    let recorded = layout.optional_with("strings", Pool::build)?;
+    let (has_pool, strings) = (recorded.is_some(), recorded.unwrap_or(usual.strings));
     let coded_nul = |index: usize| KEY[(strings.bytes().len() + index) % KEY.len()];
     wld.spelling = Spelling {
         region_count: layout.or_default("region_count")?,
@@ -57,5 +59,5 @@ pub(super) fn build(wld: &mut Wld, layout: &mut Builder<'_, '_>) -> Result<()> {
         strings,
         ..usual
     };
-    Ok(())
+    Ok(has_pool)
 }

@@ -72,6 +72,12 @@ fn opaque_fragments(wld: &Wld, findings: &mut Findings) {
                 place,
                 "{fragment}, of type {type_id:#04x}, is {what}"
             ),
+            Reason::Misread(what) => report!(
+                findings,
+                rules::MISREAD_OPAQUE,
+                place,
+                "{fragment}, of type {type_id:#04x}, would be read back as {what}"
+            ),
             Reason::Misfit(cause) => {
                 findings.add_cause(rules::FRAGMENT_LAYOUT, &place, || -> Error {
                     error!(

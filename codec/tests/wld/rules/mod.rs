@@ -22,7 +22,8 @@ fn only_what_no_real_file_does_is_an_error() {
         ids(Severity::Error),
         "truncated unencodable fragment-layout region-count max-size-too-small pool-start \
          positive-name own-name dangling-reference forward-reference reference-type mesh-counts \
-         triangle-index run-total skin-bone bone-order tree-parent tree-region region-index"
+         triangle-index run-total skin-bone bone-order tree-parent tree-region region-index \
+         misread-opaque"
     );
     assert_eq!(
         ids(Severity::Warning),
