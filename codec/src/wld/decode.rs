@@ -122,7 +122,7 @@ fn fragment<O: Observer>(
     if size as usize > input.len() {
         let error = error!(
             Truncated,
-            "fragment {id} has a size of {size}, but only {}",
+            "has a size of {size}, but only {}",
             counted_as(input.len(), "byte remains", "bytes remain")
         );
         return Err(error.at(offset(input)));

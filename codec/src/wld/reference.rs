@@ -205,7 +205,7 @@ fn link_number(link: &Link, output: &mut Output<'_>, reserved: &[u32]) -> Result
             .numbering
             .number(id.0)
             .map(|number| number as i32)
-            .ok_or_else(|| error!(Refused, "refers to fragment {id}, which is not in the file")),
+            .ok_or_else(|| error!(Refused, "refers to the id {id}, which is not in the file")),
         Link::Name(name) if name.as_unresolved() > Some(0) => {
             Err(error!(Unencodable, "a positive number is not a name"))
         }

@@ -95,7 +95,7 @@ fn at_gives_the_one_span_that_holds_each_byte() {
 fn an_undecodable_file_is_mapped_up_to_the_failure() {
     let (bytes, mut seen) = (file(), Vec::new());
     let result = explain(&bytes[..70], &ReadOptions::new(), Detail::Full, |span| seen.push(span));
-    let words = "fragment 2 has a size of 36, but only 2 bytes remain";
+    let words = "has a size of 36, but only 2 bytes remain";
     assert_eq!(
         assert_fails(result, ErrorKind::Truncated, "fragments[1]", words).offset(),
         Some(68)

@@ -81,7 +81,7 @@ fn deleting_renumbers() {
 
 #[test]
 fn a_deleted_fragment_that_is_still_used_is_not_replaced_by_a_new_one() {
-    let words = "refers to fragment 2, which is not in the file";
+    let words = "refers to the id 2, which is not in the file";
     let json = edited(&lit(), |list| drop(list.remove(1)));
     assert_fails(encoded(&json), ErrorKind::Refused, "fragments[1].definition", words);
     let json = edited(&lit(), |list| list[1] = ball());

@@ -30,7 +30,7 @@ fn a_type_without_a_layout_keeps_its_name_and_bytes() {
         let (opaque, message) = assert_kept(&named(type_id, le![-1, 7]), "wld.unknown-fragment");
         assert_eq!((opaque.type_id, opaque.name), (type_id, Some("THING".into())));
         assert_eq!(opaque.data, [7, 0, 0, 0]);
-        let expected = format!("fragment 1 (opaque \"THING\"), of type {type_id:#04x}, has no");
+        let expected = format!("the fragment \"THING\", of type {type_id:#04x}, has no");
         assert!(message.starts_with(&expected), "{message}");
     }
     let expected =
@@ -64,7 +64,7 @@ fn a_misfit_names_its_fragment_and_field() {
     let file = named(0x30, le![-1, 0x2, 0, 0, 0.0, 0.0, 0, 1.0]);
     assert_eq!(
         assert_finds_in(&file, "wld.fragment-layout", 0, "uv_shift", 28),
-        "fragment 1 (opaque \"THING\") does not fit the layout of type 0x30: \
+        "the fragment \"THING\" does not fit the layout of type 0x30: \
          needs 8 bytes, but only 4 remain"
     );
     let report = check(&file.bytes(), &ReadOptions::new());

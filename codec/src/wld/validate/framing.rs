@@ -1,5 +1,6 @@
 //! The contracts on the header, the pool, padding and fragments that are kept as bytes.
 
+use super::this;
 use crate::Error;
 use crate::core::error::error;
 use crate::core::finding::{Findings, report};
@@ -64,25 +65,29 @@ fn opaque_fragments(wld: &Wld, findings: &mut Findings) {
                 findings,
                 rules::UNKNOWN_FRAGMENT,
                 place,
-                "{fragment}, of type {type_id:#04x}, has no known layout"
+                "{}, of type {type_id:#04x}, has no known layout",
+                this(fragment)
             ),
             Reason::OtherGame(what) => report!(
                 findings,
                 rules::FOREIGN_FRAGMENT,
                 place,
-                "{fragment}, of type {type_id:#04x}, is {what}"
+                "{}, of type {type_id:#04x}, is {what}",
+                this(fragment)
             ),
             Reason::Misread(what) => report!(
                 findings,
                 rules::MISREAD_OPAQUE,
                 place,
-                "{fragment}, of type {type_id:#04x}, would be read back as {what}"
+                "{}, of type {type_id:#04x}, would be read back as {what}",
+                this(fragment)
             ),
             Reason::Misfit(cause) => {
                 findings.add_cause(rules::FRAGMENT_LAYOUT, &place, || -> Error {
                     error!(
                         Invalid,
-                        "{fragment} does not fit the layout of type {type_id:#04x}: {}",
+                        "{} does not fit the layout of type {type_id:#04x}: {}",
+                        this(fragment),
                         cause.message()
                     )
                     .within_text(cause.path())
@@ -109,7 +114,8 @@ fn sizes(wld: &Wld, encoded: &[u8], findings: &mut Findings) {
                 findings,
                 rules::ALIGNMENT,
                 path!["fragments", index, "size"],
-                "{fragment} has a size of {size}"
+                "{} has a size of {size}",
+                this(fragment)
             );
         }
         if let Some(odd) = fragment.padding.0.as_ref().filter(|odd| odd.size_mod_4 == size % 4)
@@ -120,7 +126,8 @@ fn sizes(wld: &Wld, encoded: &[u8], findings: &mut Findings) {
                 findings,
                 rules::PADDING,
                 path!["fragments", index, "layout", "padding"],
-                "{fragment} ends in {}",
+                "{} ends in {}",
+                this(fragment),
                 describe(&odd.bytes)
             );
         }

@@ -1,6 +1,6 @@
 //! The contracts inside a mesh, for both kinds of mesh.
 
-use super::Graph;
+use super::{Graph, this};
 use crate::core::finding::{Findings, report};
 use crate::core::path::path;
 use crate::core::plural::{counted, counted_as};
@@ -85,7 +85,8 @@ pub(super) fn check(graph: &Graph<'_>, findings: &mut Findings) {
                 findings,
                 rules::SCALE,
                 path!["fragments", index, "scale"],
-                "{fragment} has a scale of {scale}"
+                "{} has a scale of {scale}",
+                this(fragment)
             );
         }
         if let Some(mesh) = AnyMesh::of(&fragment.body) {
@@ -121,7 +122,8 @@ fn counts(index: usize, fragment: &Fragment, mesh: &AnyMesh<'_>, findings: &mut 
             findings,
             rules::EMPTY_MESH,
             path!["fragments", index, "positions"],
-            "{fragment} has no vertices"
+            "{} has no vertices",
+            this(fragment)
         );
     }
     for (field, count) in [("normals", mesh.normal_count), mesh.uvs, ("colors", mesh.color_count)] {
@@ -130,7 +132,8 @@ fn counts(index: usize, fragment: &Fragment, mesh: &AnyMesh<'_>, findings: &mut 
                 findings,
                 rules::MESH_COUNTS,
                 path!["fragments", index, field],
-                "{fragment} has {count} of these for {}",
+                "{} has {count} of these for {}",
+                this(fragment),
                 counted_as(vertices, "vertex", "vertices")
             );
         }

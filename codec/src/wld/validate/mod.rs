@@ -42,6 +42,27 @@ impl<'a> Graph<'a> {
     }
 }
 
+/// A fragment as a message speaks of it: `the mesh "TREE"`. It gives no number, because an id counts
+/// from 1 and the finding's path from 0.
+fn this(fragment: &Fragment) -> String {
+    let kind = match &fragment.body {
+        Body::Opaque(_) => "fragment",
+        body => body.type_name(),
+    };
+    format!("the {kind}{}", quoted_name(fragment))
+}
+
+/// Another fragment, by its path: `fragments[11] (mesh "TREE")`.
+fn cited(wld: &Wld, index: usize) -> String {
+    let fragment = &wld.fragments[index];
+    format!("fragments[{index}] ({}{})", fragment.body.type_name(), quoted_name(fragment))
+}
+
+fn quoted_name(fragment: &Fragment) -> String {
+    let name = fragment.name().filter(|name| name.as_bytes().is_some());
+    name.map(|name| format!(" {name:?}")).unwrap_or_default()
+}
+
 pub(super) fn file(wld: &Wld, encoded: Option<&[u8]>, findings: &mut Findings) {
     let graph = Graph::of(wld);
     framing::check(wld, encoded, findings);

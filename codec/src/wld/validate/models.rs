@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::Graph;
 use super::meshes::AnyMesh;
+use super::{Graph, cited, this};
 use crate::core::finding::{Findings, report};
 use crate::core::path::path;
 use crate::core::plural::{counted, counted_as, there_are};
@@ -26,7 +26,8 @@ pub(super) fn check(graph: &Graph<'_>, findings: &mut Findings) {
                         findings,
                         rules::IDLE_COUNT,
                         path!["fragments", index, field],
-                        "is {count}, but {fragment} has nothing for it to count"
+                        "is {count}, but {} has nothing for it to count",
+                        this(fragment)
                     );
                 }
             }
@@ -87,11 +88,9 @@ fn skins(
 ) {
     let (Some(skins), count) = (&skeleton.skins, skeleton.bones.len()) else { return };
     for (position, skin) in skins.meshes.iter().enumerate() {
-        let Some(mesh) =
-            graph.resolve(skin).and_then(|instance| graph.follow(&instance.definition))
-        else {
-            continue;
-        };
+        let definition = graph.resolve(skin).map(|instance| &instance.definition.link);
+        let Some(mesh_index) = definition.and_then(|link| graph.position(link)) else { continue };
+        let mesh = &graph.wld.fragments[mesh_index];
         let highest = highest_bones.entry(mesh.id).or_insert_with(|| {
             AnyMesh::of(&mesh.body)?.bone_runs.iter().map(|run| run.index).max()
         });
@@ -100,7 +99,8 @@ fn skins(
                 findings,
                 rules::SKIN_BONE,
                 path!["fragments", index, "skins", "meshes", position],
-                "{mesh} uses bone {bone}, but {}",
+                "{} uses bone {bone}, but {}",
+                cited(graph.wld, mesh_index),
                 there_are(count, "bone")
             );
         }

@@ -1,9 +1,10 @@
 //! The contracts on names and references, wherever they stand.
 
-use super::Graph;
+use super::{Graph, cited};
 use crate::Name;
 use crate::core::finding::{Findings, report};
 use crate::core::path::{Step, path};
+use crate::core::plural::there_are;
 use crate::core::repeats::{Repeat, repeats};
 use crate::tree::{Reference, Tree, Type, Value};
 use crate::wld::list::allows;
@@ -72,31 +73,31 @@ fn check_reference(
         _ => rule,
     };
     if let Reference::Dangling(number) = reference {
-        let len = fragments.len();
         report!(
             findings,
             or_lenient(rules::DANGLING_REFERENCE),
             place,
-            "refers to fragment {number}, but there {} only {len}",
-            if len == 1 { "is" } else { "are" }
+            "is {number}, but {}",
+            there_are(fragments.len(), "fragment")
         );
     }
     let Reference::Id(id) = *reference else { return };
     let Some(position) = graph.position(&Link::Id(FragmentId(id))) else { return };
-    let target = &fragments[position];
     if position >= index {
         report!(
             findings,
             or_lenient(rules::FORWARD_REFERENCE),
             place,
-            "refers to {target}, which does not come earlier"
+            "refers to {}, which does not come earlier",
+            cited(graph.wld, position)
         );
-    } else if !allows(type_ids, target) {
+    } else if !allows(type_ids, &fragments[position]) {
         report!(
             findings,
             or_lenient(rules::REFERENCE_TYPE),
             place,
-            "refers to {target}, but needs type {}",
+            "refers to {}, but needs type {}",
+            cited(graph.wld, position),
             list_types(type_ids)
         );
     }
@@ -108,12 +109,12 @@ fn duplicate_names(graph: &Graph<'_>, findings: &mut Findings) {
         .filter_map(|(index, fragment)| Some((index, fragment.name()?.as_bytes()?)));
     let named: Vec<_> = named.collect();
     for Repeat { index, first, .. } in repeats(named.iter().map(|&(_, text)| text)) {
-        let first = &graph.wld.fragments[named[first].0];
         report!(
             findings,
             rules::DUPLICATE_NAME,
             path!["fragments", named[index].0, "name"],
-            "is also the name of {first}"
+            "is also the name of {}",
+            cited(graph.wld, named[first].0)
         );
     }
 }

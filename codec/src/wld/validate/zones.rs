@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::{cited, this};
 use crate::Name;
 use crate::core::finding::{Findings, report};
 use crate::core::path::path;
@@ -18,7 +19,7 @@ pub(super) fn check(wld: &Wld, findings: &mut Findings) {
             Body::AmbientLight(light) => &light.regions,
             Body::WorldTree(tree) => {
                 parents(index, &tree.nodes, findings);
-                leaves(index, &tree.nodes, region_count, findings);
+                leaves(wld, index, &tree.nodes, region_count, findings);
                 continue;
             }
             _ => continue,
@@ -49,7 +50,8 @@ fn order(wld: &Wld, findings: &mut Findings) {
                 findings,
                 rules::REGION_ORDER,
                 path!["fragments", index, "name"],
-                "{region} is region {place}; trees, zones and lights count regions by position"
+                "{} stands where R{place:06} belongs; trees, zones and lights count regions by position",
+                this(region)
             );
         }
     }
@@ -61,16 +63,18 @@ fn parents(index: usize, nodes: &[TreeNode], findings: &mut Findings) {
         for (side, number) in [("front", node.front), ("back", node.back)] {
             let Some(child) = (number as usize).checked_sub(1) else { continue };
             let problem = match has_parent.get_mut(child).map(|has| std::mem::replace(has, true)) {
-                None => "does not exist",
-                Some(_) if child <= position => "does not come after its parent",
-                Some(true) => "already has a parent",
+                None => format!("is {number}, but {}", there_are(nodes.len(), "node")),
+                Some(_) if child <= position => {
+                    format!("leads to nodes[{child}], which does not come after its parent")
+                }
+                Some(true) => format!("leads to nodes[{child}], which already has a parent"),
                 Some(false) => continue,
             };
             report!(
                 findings,
                 rules::TREE_PARENT,
                 path!["fragments", index, "nodes", position, side],
-                "node {number} {problem}"
+                "{problem}"
             );
         }
     }
@@ -79,13 +83,12 @@ fn parents(index: usize, nodes: &[TreeNode], findings: &mut Findings) {
             findings,
             rules::TREE_PARENT,
             path!["fragments", index, "nodes", position],
-            "node {} has no parent",
-            position + 1
+            "has no parent"
         );
     }
 }
 
-fn leaves(index: usize, nodes: &[TreeNode], region_count: u32, findings: &mut Findings) {
+fn leaves(wld: &Wld, index: usize, nodes: &[TreeNode], region_count: u32, findings: &mut Findings) {
     let mut seen = HashSet::with_capacity(nodes.len());
     for (position, &TreeNode { region, .. }) in
         nodes.iter().enumerate().filter(|(_, node)| node.region != 0)
@@ -100,17 +103,19 @@ fn leaves(index: usize, nodes: &[TreeNode], region_count: u32, findings: &mut Fi
                 there_are(region_count, "region")
             );
         } else if !seen.insert(region) {
-            report!(findings, rules::TREE_REGION, place, "region {region} already has a leaf");
+            report!(findings, rules::TREE_REGION, place, "is {region}, as in an earlier leaf");
         }
     }
     if let Some(first) = (1..=region_count).find(|region| !seen.contains(region)) {
         let missing = region_count as usize - seen.len();
+        let mut regions = (0..wld.fragments.len()).filter(|&it| is_region(&wld.fragments[it].body));
         report!(
             findings,
             rules::TREE_REGION,
             path!["fragments", index, "nodes"],
-            "{} no leaf, the first being region {first}",
-            counted_as(missing, "region has", "regions have")
+            "{} no leaf, the first being {}",
+            counted_as(missing, "region has", "regions have"),
+            regions.nth(first as usize - 1).map(|region| cited(wld, region)).unwrap_or_default()
         );
     }
 }

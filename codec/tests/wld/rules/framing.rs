@@ -78,7 +78,7 @@ fn fragment_padding_and_alignment() {
     assert_finds(&file(&[1]).bytes(), &[unaligned, padded]);
     assert_finds(&file(&[0; 4]).bytes(), &[unaligned, padded]);
     let message = assert_finds_in(&file(&[1, 0, 0]), "wld.padding", 1, "layout.padding", 5);
-    assert_eq!(message, "fragment 2 (default_palette_file) ends in 3 bytes of garbage");
+    assert_eq!(message, "the default_palette_file ends in 3 bytes of garbage");
     let message = assert_finds_in(&file(&[0; 7]), "wld.padding", 1, "layout.padding", 5);
     assert!(message.ends_with("7 bytes of zeros"));
 }

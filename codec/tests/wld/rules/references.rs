@@ -50,7 +50,7 @@ fn duplicate_names() {
         |name| named(0).with(0x16, sphere(-1)).with(0x16, sphere(0)).with(0x1B, light_def(name));
     assert_clean(&file(-4));
     let message = assert_finds_in(&file(-1), "wld.duplicate-name", 3, "name", 0);
-    assert_eq!(message, "is also the name of fragment 2 (sphere \"AB\")");
+    assert_eq!(message, "is also the name of fragments[1] (sphere \"AB\")");
 }
 
 #[test]
@@ -62,14 +62,14 @@ fn a_reference_leads_to_an_earlier_fragment_of_the_right_type() {
     assert_clean(&file(0));
     assert_clean(&file(2));
     for (number, rule, message) in [
-        (1, "wld.reference-type", "refers to fragment 1 (sphere), but needs type 0x1b"),
-        (3, "wld.forward-reference", "refers to fragment 3 (light), which does not come earlier"),
+        (1, "wld.reference-type", "refers to fragments[0] (sphere), but needs type 0x1b"),
+        (3, "wld.forward-reference", "refers to fragments[2] (light), which does not come earlier"),
         (
             4,
             "wld.forward-reference",
-            "refers to fragment 4 (light_def), which does not come earlier",
+            "refers to fragments[3] (light_def), which does not come earlier",
         ),
-        (5, "wld.dangling-reference", "refers to fragment 5, but there are only 4"),
+        (5, "wld.dangling-reference", "is 5, but there are 4 fragments"),
     ] {
         assert_eq!(assert_finds_in(&file(number), rule, 2, "definition", 4), message);
     }

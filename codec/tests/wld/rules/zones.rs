@@ -20,17 +20,22 @@ fn sound_trees() {
 fn each_node_has_one_parent_ahead_of_it() {
     let leaf = [0; 3];
     for (nodes, field, at, message) in [
-        (&[[0, 2, 3], leaf][..], "nodes[0].back", 32, "node 3 does not exist"),
-        (&[[0, 2, 2], leaf], "nodes[0].back", 32, "node 2 already has a parent"),
-        (&[[0, 1, 0]], "nodes[0].front", 28, "node 1 does not come after its parent"),
+        (&[[0, 2, 3], leaf][..], "nodes[0].back", 32, "is 3, but there are 2 nodes"),
+        (&[[0, 2, 2], leaf], "nodes[0].back", 32, "leads to nodes[1], which already has a parent"),
+        (
+            &[[0, 1, 0]],
+            "nodes[0].front",
+            28,
+            "leads to nodes[0], which does not come after its parent",
+        ),
         (
             &[[0, 3, 0], leaf, [0, 2, 0]],
             "nodes[2].front",
             84,
-            "node 2 does not come after its parent",
+            "leads to nodes[1], which does not come after its parent",
         ),
-        (&[leaf, leaf], "nodes[1]", 36, "node 2 has no parent"),
-        (&[[0, 2, 0], leaf, leaf], "nodes[2]", 64, "node 3 has no parent"),
+        (&[leaf, leaf], "nodes[1]", 36, "has no parent"),
+        (&[[0, 2, 0], leaf, leaf], "nodes[2]", 64, "has no parent"),
     ] {
         assert_eq!(assert_finds_in(&tree(0, nodes), "wld.tree-parent", 0, field, at), message);
     }
@@ -42,9 +47,9 @@ fn each_region_has_one_leaf() {
     assert_clean(&file(2, 2));
     for (file, field, at, message) in [
         (file(1, 2), "nodes[2].region", 80, "is 2, but there is 1 region"),
-        (file(1, 1), "nodes[2].region", 80, "region 1 already has a leaf"),
-        (file(2, 0), "nodes", 4, "1 region has no leaf, the first being region 2"),
-        (file(5, 3), "nodes", 4, "3 regions have no leaf, the first being region 2"),
+        (file(1, 1), "nodes[2].region", 80, "is 1, as in an earlier leaf"),
+        (file(2, 0), "nodes", 4, "1 region has no leaf, the first being fragments[2] (region)"),
+        (file(5, 3), "nodes", 4, "3 regions have no leaf, the first being fragments[2] (region)"),
     ] {
         assert_eq!(assert_finds_in(&file, "wld.tree-region", 0, field, at), message);
     }
@@ -73,5 +78,8 @@ fn a_regions_name_gives_its_place() {
     assert_clean(&file(-1, -9));
     assert_clean(&file(-17, -9));
     let message = assert_finds_in(&file(-17, -1), "wld.region-order", 1, "name", 0);
-    assert!(message.starts_with("fragment 2 (region \"R000001\") is region 2;"), "{message}");
+    assert!(
+        message.starts_with("the region \"R000001\" stands where R000002 belongs;"),
+        "{message}"
+    );
 }
