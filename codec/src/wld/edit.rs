@@ -230,10 +230,7 @@ impl Wld {
     }
 
     pub(super) fn opaque_fragments(&self) -> impl Iterator<Item = (&Fragment, &Opaque)> {
-        self.fragments.iter().filter_map(|fragment| match &fragment.body {
-            Body::Opaque(opaque) => Some((fragment, opaque)),
-            _ => None,
-        })
+        self.fragments.opaque().filter_map(|fragment| Some((fragment, fragment.body.get()?)))
     }
 
     pub(super) fn region_count(&self) -> u32 {

@@ -1,9 +1,9 @@
-//! Where the fragments stand that bear each name, or that refer to each target.
+//! Where the fragments stand that bear each name, that refer to each target, or that are opaque.
 
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use super::{Fragment, FragmentId};
+use super::{Body, Fragment, FragmentId};
 use crate::Name;
 use crate::tree::{Reference, Tree};
 
@@ -61,6 +61,22 @@ impl Key for Referred {
         let mut has = false;
         Self::each(fragment, |key| has |= key == *self);
         has
+    }
+}
+
+/// Being kept as bytes.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct IsOpaque;
+
+impl Key for IsOpaque {
+    fn each(fragment: &Fragment, mut visit: impl FnMut(Self)) {
+        if Self.is_of(fragment) {
+            visit(Self);
+        }
+    }
+
+    fn is_of(&self, fragment: &Fragment) -> bool {
+        matches!(fragment.body, Body::Opaque(_))
     }
 }
 

@@ -8,7 +8,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use super::index::{Index, Key, Named, Referred};
+use super::index::{Index, IsOpaque, Key, Named, Referred};
 use super::{Fragment, FragmentId};
 use crate::Name;
 use crate::core::output::Numbering;
@@ -25,8 +25,9 @@ pub(super) struct Fragments {
     numbers: Table<Option<Numbering>>,
     bearers: Table<Index<Named>>,
     referrers: Table<Index<Referred>>,
+    opaque: Table<Index<IsOpaque>>,
     /// The fragment that was last handed out to be changed, with the id that it had. It is in
-    /// neither index, and each search looks at it as it is now.
+    /// no index, and each search looks at it as it is now.
     lent: Option<(usize, FragmentId)>,
 }
 
@@ -56,6 +57,7 @@ macro_rules! for_indices {
     ($fragments:ident, $index:ident => $change:expr) => {
         $fragments.bearers.built.get_mut().into_iter().for_each(|$index| $change);
         $fragments.referrers.built.get_mut().into_iter().for_each(|$index| $change);
+        $fragments.opaque.built.get_mut().into_iter().for_each(|$index| $change);
     };
 }
 
@@ -94,6 +96,10 @@ impl Fragments {
     /// The positions of the fragments that have a reference to `target`, ascending.
     pub(super) fn referring_to(&self, target: Referred) -> impl Iterator<Item = usize> {
         self.search(&self.referrers, target)
+    }
+
+    pub(super) fn opaque(&self) -> impl Iterator<Item = &Fragment> {
+        self.search(&self.opaque, IsOpaque).map(|position| &self.list[position])
     }
 
     /// The positions of the fragments that have `key`, ascending.
