@@ -1,5 +1,7 @@
 //! Generated files of a chosen size, shaped like ordinary ones or like the worst there can be.
 
+pub mod references;
+
 use worldcodec::scn::{Model, Scn, Trigger, TriggerKind};
 use worldcodec::wdl::{Expansion, Tile, Wdl};
 use worldcodec::wld::{Actor, Mesh, PackedFrame, Run, Sphere, Track, TrackDef, Triangle, Wld};
