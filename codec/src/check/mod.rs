@@ -30,7 +30,7 @@ pub enum Status {
     Valid,
     /// It decodes, and has an error finding.
     Invalid,
-    /// It does not decode. One finding says where and why.
+    /// It does not decode. Its one error says where and why.
     Undecodable,
 }
 

@@ -134,7 +134,7 @@ impl fmt::Display for Finding {
     }
 }
 
-const MAX_LISTED_WARNINGS: usize = 20;
+pub(crate) const MAX_LISTED_WARNINGS: usize = 20;
 const MAX_LISTED_ERRORS: usize = 1000;
 
 struct Entry {

@@ -148,6 +148,8 @@ fn a_client_is_checked_as_the_game_sees_it() {
 /// Scene 0 and a scene for each of its doorways, which lead back. It counts its reads.
 struct Hub {
     spokes: u32,
+    /// The entry that the hub's doorways ask for. Each other scene has entry 1.
+    entry: u32,
     reads: Arc<AtomicUsize>,
 }
 
@@ -163,7 +165,7 @@ impl Source for Hub {
         let mut scene = Scn::new();
         scene.get_or_insert::<Dataset>().scene_id = id;
         let doorways: Vec<_> = match id {
-            0 => (1..=self.spokes).map(|spoke| doorway([spoke, 1, spoke, 0])).collect(),
+            0 => (1..=self.spokes).map(|spoke| doorway([spoke, self.entry, spoke, 0])).collect(),
             // Scene 7 asks for an entry that the hub lacks.
             7 => vec![doorway([1, 9999, 0, 0]), doorway([2, 7, 0, 0])],
             _ => vec![doorway([1, id, 0, 0])],
@@ -183,7 +185,8 @@ impl Source for Hub {
 #[test]
 fn a_scene_is_read_once_as_a_target_however_many_lead_there() {
     let reads = Arc::new(AtomicUsize::new(0));
-    let files = FileSet::new().with_source("hub", Hub { spokes: 50, reads: Arc::clone(&reads) });
+    let files =
+        FileSet::new().with_source("hub", Hub { spokes: 50, entry: 1, reads: Arc::clone(&reads) });
     let mut broken = Vec::new();
     let summary = files.check(&ReadOptions::new(), |outcome| {
         let found = outcome.verdict.findings().iter().filter(|it| it.rule == "scn.doorway-target");
@@ -191,6 +194,18 @@ fn a_scene_is_read_once_as_a_target_however_many_lead_there() {
     });
     assert_eq!(broken, ["hub/sc_0007.scn: scene 0 has no entry 9999"]);
     assert_eq!((summary.files(), reads.load(Relaxed)), (51, 2 * 51));
+}
+
+#[test]
+fn more_than_twenty_broken_doorways_of_a_scene_are_one_finding() {
+    let counts = |spokes| {
+        let files =
+            FileSet::new().with_source("hub", Hub { spokes, entry: 3, reads: Arc::default() });
+        let hub = files.try_check(&ReadOptions::new(), |first| Err(first.verdict)).unwrap_err();
+        let found = hub.findings().iter().filter(|it| it.rule == "scn.doorway-target");
+        found.map(|finding| finding.count).collect::<Vec<_>>()
+    };
+    assert_eq!((counts(20), counts(21)), (vec![1; 20], vec![21]));
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::file::File;
 use super::neighbours::{Memo, Neighbours};
 use crate::Finding;
+use crate::core::finding::MAX_LISTED_WARNINGS;
 use crate::scn::{Dataset, Scn, Trigger, TriggerKind, Triggers};
 use crate::storage::Key;
 
@@ -34,9 +35,19 @@ impl Doorways {
                 Target::of(&scene.ok()?).map(Arc::new)
             })
         });
-        // Validation goes through both scenes, so it is asked only to word what is known to be wrong.
-        let broken = targets.filter_map(|target| target.if_lacking(wanted.get(&target.scene_id)?));
-        broken.flat_map(|target| scene.validate_doorways(&target)).collect()
+        let wanted_of =
+            |target: &Target| wanted.get(&target.scene_id).map_or(&[][..], Vec::as_slice);
+        let lacking = |target: &Target| target.count_lacking(wanted_of(target));
+        let broken: Vec<_> = targets.filter(|target| lacking(target) > 0).collect();
+        let count = broken.iter().map(|target| lacking(target)).sum();
+
+        // Validation goes through both scenes, so it is asked only for what will be listed.
+        let stand_ins = broken.iter().map(|target| target.stand_in(wanted_of(target)));
+        let findings = stand_ins.flat_map(|target| scene.validate_doorways(&target));
+        if count > MAX_LISTED_WARNINGS {
+            return findings.take(1).map(|first| Finding { count, ..first }).collect();
+        }
+        findings.collect()
     }
 }
 
@@ -49,11 +60,12 @@ impl Target {
         Some(Self { scene_id: scene.get::<Dataset>()?.scene_id, entries })
     }
 
-    /// If some of `wanted` is not here, a scene that has just those of them that are.
-    fn if_lacking(&self, wanted: &[u32]) -> Option<Scn> {
-        if wanted.iter().all(|entry| self.entries.contains(entry)) {
-            return None;
-        }
+    fn count_lacking(&self, wanted: &[u32]) -> usize {
+        wanted.iter().filter(|entry| !self.entries.contains(entry)).count()
+    }
+
+    /// A scene with the same id, and just those of the `wanted` entries that this one has.
+    fn stand_in(&self, wanted: &[u32]) -> Scn {
         let present = wanted.iter().filter(|entry| self.entries.contains(entry)).map(|&entry| {
             let mut trigger = Trigger::point(0, TriggerKind::DOORWAY, [0.0; 3]);
             trigger.params[0] = entry;
@@ -62,7 +74,7 @@ impl Target {
         let mut scene = Scn::new();
         scene.get_or_insert::<Dataset>().scene_id = self.scene_id;
         scene.get_or_insert::<Triggers>().records = present.collect();
-        Some(scene)
+        scene
     }
 }
 

@@ -116,7 +116,7 @@ impl FileSet {
                     return Ok(());
                 }
                 Some(Step::Leave(path)) if entered.pop() == Some(summary.accounted_for()) => {
-                    let why = "it holds no WDL, WLD or SCN file";
+                    let why = "no WDL, WLD or SCN file was found in it";
                     (path, Verdict::Skipped(Finding::of(rules::NOTHING_TO_CHECK, why)))
                 }
                 Some(Step::Leave(_)) | None => return Ok(()),
