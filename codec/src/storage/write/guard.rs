@@ -13,24 +13,20 @@ use crate::storage::kind::{Kind, START_LEN};
 /// The file or member that is about to be written.
 pub(super) struct Target<'a> {
     pub(super) path: &'a Path,
-    /// The start of what is there now, if anything is.
-    pub(super) start: Option<Vec<u8>>,
+    /// What is there now, if anything is: all of an input, and the start of any other file.
+    pub(super) old: Option<Vec<u8>>,
     pub(super) is_input: bool,
     pub(super) purpose: Purpose,
 }
 
 impl Target<'_> {
     pub(super) fn admit(&self, content: Content<'_>) -> Result<()> {
-        let (new, new_start) = match content {
-            Content::Bytes(bytes) => {
-                let start = &bytes[..bytes.len().min(START_LEN)];
-                let world = Format::detect(bytes).map(Kind::World);
-                (world.or_else(|| Kind::of_content(start)), Some(start))
-            }
-            Content::Text(_) => (None, None),
+        let new_bytes = match content {
+            Content::Bytes(bytes) => Some(bytes),
+            Content::Text(_) => None,
         };
-        let old = self.start.as_deref().and_then(Kind::of_content);
-        let is_unchanged = self.start.is_some() && self.start.as_deref() == new_start;
+        let (old, new) = (self.old.as_deref().and_then(kind_of), new_bytes.and_then(kind_of));
+        let is_unchanged = self.is_input && new_bytes.is_some() && self.old.as_deref() == new_bytes;
         if is_unchanged || (old.is_some() && old == new) {
             return Ok(());
         }
@@ -64,6 +60,12 @@ impl Target<'_> {
         let member = if archive == Kind::Mpq { "World/Maps/Name/Name.wdl" } else { "name.wld" };
         format!("name a member, as in {}/{member}", path.display())
     }
+}
+
+/// A map can show what it is late in the file. An MPQ's signature that late is a coincidence.
+fn kind_of(bytes: &[u8]) -> Option<Kind> {
+    let world = Format::detect(bytes).map(Kind::World);
+    world.or_else(|| Kind::of_content(&bytes[..bytes.len().min(START_LEN)]))
 }
 
 /// Whether the regular file at `path` is one of the inputs, or the archive of one.

@@ -14,7 +14,7 @@ use self::guard::Target;
 pub(super) use self::replace::is_leftover;
 use super::context::Context;
 use super::kind::{START_LEN, start_of};
-use super::{Archive, Location};
+use super::{Archive, Location, read_file};
 use crate::DEFAULT_MAX_SIZE;
 use crate::core::error::{Result, error};
 
@@ -173,10 +173,13 @@ pub(super) fn file(
     if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
         return Err(error!(Io, "the file is read-only"));
     }
-    // What may be written but not read is judged by its name.
-    let start = old.as_ref().map(|_| start_of(path).unwrap_or_default());
     let is_input = old.is_some() && guard::is_input_file(path, &options.inputs);
-    Target { path, start, is_input, purpose }.admit(content)?;
+    let old_bytes = old.as_ref().map(|_| {
+        let whole = is_input.then(|| read_file(path, options.max_size).ok()).flatten();
+        // What may be written but not read is judged by its name.
+        whole.or_else(|| start_of(path).ok()).unwrap_or_default()
+    });
+    Target { path, old: old_bytes, is_input, purpose }.admit(content)?;
 
     let Some(target) = follow_links(path) else { return stream(File::create(path)?, content) };
     if let (Purpose::Overlay, Some(folder)) = (purpose, target.parent()) {
@@ -214,10 +217,13 @@ pub(super) fn member(
         error!(InvalidArgument, "MPQ archives are only read; store the file with `worldcodec put`")
     })?;
     let is_present = pfs.contains(name);
-    // A damaged member is judged by its name, so that it can be replaced.
-    let start = is_present.then(|| pfs.read_prefix(name, START_LEN).unwrap_or_default());
     let is_input = is_present && guard::is_input_member(archive, name, &options.inputs);
-    Target { path: Path::new(name), start, is_input, purpose: Purpose::Output }.admit(content)?;
+    let old = is_present.then(|| {
+        let whole = is_input.then(|| pfs.read(name, options.max_size).ok()).flatten();
+        // A damaged member is judged by its name, so that it can be replaced.
+        whole.or_else(|| pfs.read_prefix(name, START_LEN).ok()).unwrap_or_default()
+    });
+    Target { path: Path::new(name), old, is_input, purpose: Purpose::Output }.admit(content)?;
 
     pfs.insert(name, &content.to_bytes()?)?;
     file(archive, Content::Bytes(&pfs.encode()?), options, Purpose::Output)?;

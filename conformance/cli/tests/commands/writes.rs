@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use crate::support::{Sandbox, assert_has, sample};
+use worldcodec::wdl::{Expansion, Wdl};
+
+use crate::support::{Run, Sandbox, assert_has, sample};
 
 const MPQ: &[u8] = include_bytes!("../../../../fuzz/seeds/mpq/v1-zlib.mpq");
 
@@ -24,13 +26,13 @@ const WRITERS: [(&str, &[&str]); 9] = [
 /// The commands that write nothing, or only into a folder under names of their own.
 const OTHERS: &str = "check explain diff cat rules adapter help export generate hunt";
 
-fn run(sandbox: &Sandbox, call: &str) -> crate::support::Run {
+fn run(sandbox: &Sandbox, call: &str) -> Run {
     let (call, has_adapter) = call.strip_suffix("ADAPTER").map_or((call, false), |it| (it, true));
     let mut command = sandbox.command(call);
     if has_adapter {
         command.args(["--replay", "cases", "--", env!("CARGO_BIN_EXE_worldcodec"), "adapter"]);
     }
-    crate::support::Run(command.output().unwrap())
+    Run(command.output().unwrap())
 }
 
 fn furnished() -> Sandbox {
@@ -115,7 +117,7 @@ fn an_input_is_known_through_a_link_and_through_standard_input() {
     sandbox.run("render map -o link").fails(2, "this is an input");
     let stdin = fs::File::open(sandbox.path("map")).unwrap();
     let output = sandbox.command("decode - -o map").stdin(stdin).output().unwrap();
-    crate::support::Run(output).fails(2, "this is an input");
+    Run(output).fails(2, "this is an input");
     assert!(sandbox.read("map") == sample("island.wdl"));
 }
 
@@ -127,6 +129,15 @@ fn a_file_may_be_replaced_by_its_own_kind() {
     sandbox.run("put valley.s3d valley_obj.s3d --overlay .").expect(0);
     assert!(sandbox.read("valley.s3d") == sample("valley_obj.s3d"));
     sandbox.run("put listfile.csv listfile.csv --overlay .").expect(0);
+}
+
+#[test]
+fn a_map_whose_table_comes_late_is_converted_in_place_too() {
+    let (sandbox, mut map) = (Sandbox::new(), Wdl::new(Expansion::Legion).encode().unwrap());
+    map.splice(12..12, [&b"ARTX\0\0\x02\0"[..], &[1; 2 << 16]].concat());
+    sandbox.write("late.wdl", &map);
+    sandbox.run("convert late.wdl --from legion --to bfa -o late.wdl").expect(0);
+    sandbox.run("render late.wdl -o late.wdl").fails(2, "this is an input");
 }
 
 #[test]
