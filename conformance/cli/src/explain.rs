@@ -10,7 +10,7 @@ use worldcodec::{Detail, Error, Format, Span, explain};
 use worldcodec_conformance::text::counted;
 
 use crate::failure::{About, BAD_FILE, Failure, Outcome};
-use crate::hex::{HexView, role_name};
+use crate::hex::HexView;
 use crate::input::Reading;
 use crate::output::Lines;
 
@@ -83,14 +83,7 @@ impl Explain {
 
     fn print_span(&self, lines: &mut Lines, view: &HexView, span: &Span) -> io::Result<()> {
         if self.json {
-            let Span { offset, length, path, value, role, .. } = span;
-            return lines.print(json!({
-                "offset": offset,
-                "length": length,
-                "path": path,
-                "value": value,
-                "role": role_name(*role),
-            }));
+            return lines.print_json(span);
         }
         lines.print(view.row(span))?;
         if self.all {

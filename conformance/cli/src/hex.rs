@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use worldcodec::{Error, Role, Span};
+use worldcodec::{Error, Span};
 
 const BYTES_PER_ROW: usize = 8;
 
@@ -64,16 +64,4 @@ fn columns(offset: &str, hex_offset: &str, length: &str, bytes: &str, note: &str
     let mut row = format!("{offset:>8} {hex_offset:>9} {length:>7}  {bytes:26}  {note}");
     row.truncate(row.trim_end().len());
     row
-}
-
-/// A role as `explain --json` spells it.
-pub fn role_name(role: Role) -> &'static str {
-    match role {
-        Role::Count => "count",
-        Role::Selector => "selector",
-        Role::Reference => "reference",
-        Role::Layout => "layout",
-        Role::Opaque => "opaque",
-        _ => "data",
-    }
 }
