@@ -1,6 +1,8 @@
 //! Generated files of a chosen size, shaped like ordinary ones or like the worst there can be.
 
+mod mpq;
 pub mod references;
+pub mod sets;
 
 use worldcodec::scn::{Model, Scn, Trigger, TriggerKind};
 use worldcodec::wdl::{Expansion, Tile, Wdl};
