@@ -89,20 +89,23 @@ fn every_name_of_a_pfs_archive_is_accounted_for() {
 }
 
 #[test]
-fn an_archive_with_no_world_is_named_and_is_no_pass_on_its_own() {
+fn whatever_is_given_and_has_no_world_is_named_and_is_no_pass_on_its_own() {
     let folder = tempdir().unwrap();
-    put(&folder, "a.eqg", pfs_builder::Builder::usual(&[("a.dds", b"DDS ")]).finish(FOOTER));
-    put(&folder, "b.mpq", Builder::listing([Member::new("a.blp", "", 0)]).bytes());
-    put(&folder, "c.mpq", Builder::new([Member::new("a.wdl", map(), 0)]).bytes());
-    let (lines, summary) = check(&folder);
-    let expected = [
-        "/a.eqg skipped file.nothing-to-check",
-        "/b.mpq skipped file.nothing-to-check",
-        "/c.mpq skipped file.not-checked",
+    let paths = [
+        put(&folder, "a.eqg", pfs_builder::Builder::usual(&[("a.dds", b"DDS ")]).finish(FOOTER)),
+        put(&folder, "b.mpq", Builder::listing([Member::new("a.blp", "", 0)]).bytes()),
     ];
-    assert_eq!((lines, summary.status()), (expected.map(String::from).into(), SetStatus::Empty));
+    let given = paths.iter().fold(FileSet::new(), FileSet::with_path).with_path(&folder);
+    let expected = ["/a.eqg", "/b.mpq", ""].map(|it| format!("{it} skipped file.nothing-to-check"));
+    let (lines, summary) = outcomes(given.clone(), &folder);
+    assert_eq!((lines, summary.status()), (expected.to_vec(), SetStatus::Empty));
+
+    put(&folder, "c.mpq", Builder::new([Member::new("a.wdl", map(), 0)]).bytes());
     put(&folder, "d.wdl", map());
-    assert_eq!(check(&folder).1.status(), SetStatus::Passed);
+    let (lines, summary) = outcomes(given, &folder);
+    assert_eq!(lines[..2], expected[..2]);
+    assert_eq!(lines[2..], ["/c.mpq skipped file.not-checked", "/d.wdl valid"]);
+    assert_eq!(summary.status(), SetStatus::Passed);
 }
 
 #[test]

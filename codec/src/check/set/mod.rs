@@ -104,25 +104,25 @@ impl FileSet {
     ) -> Result<Summary, E> {
         let judge = Judge::new(options);
         let mut summary = Summary::default();
-        // For each folder and archive that is open, how much had been said when it was entered.
-        let mut entered = Vec::new();
+        let mut accounted_before_root = 0;
         let walk = Walk::new(self.roots.clone(), options.max_size);
         let work = |step: Step<Find>| step.filter_map(|find| judge.verdict(find));
         parallel::map_in_order(walk, work, |step| {
-            let (path, verdict) = match step {
-                Some(Step::At(path, verdict)) => (path, verdict),
-                Some(Step::Enter) => {
-                    entered.push(summary.accounted_for());
-                    return Ok(());
-                }
-                Some(Step::Leave(path)) if entered.pop() == Some(summary.accounted_for()) => {
+            let is_end = matches!(step, Some(Step::EndOf(_)));
+            let outcome = match step {
+                Some(Step::At(path, verdict)) => Some(Outcome { path, verdict }),
+                Some(Step::EndOf(path)) if summary.accounted_for() == accounted_before_root => {
                     let why = "no WDL, WLD or SCN file was found in it";
-                    (path, Verdict::Skipped(Finding::of(rules::NOTHING_TO_CHECK, why)))
+                    let verdict = Verdict::Skipped(Finding::of(rules::NOTHING_TO_CHECK, why));
+                    Some(Outcome { path, verdict })
                 }
-                Some(Step::Leave(_)) | None => return Ok(()),
+                Some(Step::EndOf(_)) | None => None,
             };
-            summary.add(&verdict);
-            sink(Outcome { path, verdict })
+            outcome.iter().for_each(|outcome| summary.add(&outcome.verdict));
+            if is_end {
+                accounted_before_root = summary.accounted_for();
+            }
+            outcome.map_or(Ok(()), &mut sink)
         })?;
         Ok(summary)
     }

@@ -15,17 +15,15 @@ use crate::{Finding, Result};
 /// A step of the walk, with a `T` for each path that it has something to say about.
 pub(super) enum Step<T> {
     At(String, T),
-    /// What follows, up to the matching `Leave`, lies in one folder or archive.
-    Enter,
-    Leave(String),
+    /// All that lies at or below this path or source of the set has been found.
+    EndOf(String),
 }
 
 impl<T> Step<T> {
     pub(super) fn filter_map<U>(self, map: impl FnOnce(T) -> Option<U>) -> Option<Step<U>> {
         Some(match self {
             Self::At(path, found) => Step::At(path, map(found)?),
-            Self::Enter => Step::Enter,
-            Self::Leave(path) => Step::Leave(path),
+            Self::EndOf(root) => Step::EndOf(root),
         })
     }
 }
@@ -64,8 +62,12 @@ impl Iterator for Walk {
         loop {
             let tasks = match self.tasks.pop()? {
                 Task::Done(step) => return Some(step),
-                Task::Root(Root::Path(path)) => self.named(&path),
+                Task::Root(Root::Path(path)) => {
+                    self.tasks.push(Task::Done(Step::EndOf(path.display().to_string())));
+                    self.named(&path)
+                }
                 Task::Root(Root::Source(name, source)) => {
+                    self.tasks.push(Task::Done(Step::EndOf(name.clone())));
                     contents(Container { name, source, file: None }, None)
                 }
                 Task::Loose(path) => self.on_disk(&path, false),
@@ -184,8 +186,7 @@ fn contents(container: Container, round_trip: Option<bool>) -> Vec<Task> {
     let below = |inner: &str| format!("{}/{inner}", name.trim_end_matches('/'));
     let omitted = |it: Omission| unchecked(&below(&it.name), why_omitted(it.cause));
 
-    let (mut tasks, mut omissions) =
-        (vec![Task::Done(Step::Enter)], omissions.into_iter().peekable());
+    let (mut tasks, mut omissions) = (Vec::new(), omissions.into_iter().peekable());
     for mut entry in entries {
         let is_before = |it: &Omission| it.name.split('/').lt(entry.name.split('/'));
         tasks.extend(std::iter::from_fn(|| omissions.next_if(is_before)).map(omitted));
@@ -199,7 +200,6 @@ fn contents(container: Container, round_trip: Option<bool>) -> Vec<Task> {
     if !findings.is_empty() {
         tasks.insert(0, at(&name, Find::Oddities { findings, round_trip }));
     }
-    tasks.push(Task::Done(Step::Leave(name)));
     tasks
 }
 
