@@ -1,5 +1,6 @@
 //! Checks many files at once, each against its neighbours too.
 
+mod contents;
 mod doorways;
 mod file;
 mod judge;

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Root;
+use super::contents::contents;
 use super::file::{Container, File, Place};
 use super::unchecked::Unchecked;
 use crate::storage::kind::{Kind, start_of};
-use crate::storage::{
-    Absence, Archive, Entry, Folder, Listing, Location, Omission, Pfs, read_file,
-};
+use crate::storage::{Archive, Folder, Location, Pfs, Source, read_file};
 use crate::{Finding, Result};
 
 /// A step of the walk, with a `T` for each path that it has something to say about.
@@ -40,7 +39,7 @@ pub(super) enum Find {
 }
 
 /// What is still to do. Nothing is opened before its turn, so few archives are open at once.
-enum Task {
+pub(super) enum Task {
     Root(Root),
     /// A file on the disk that was not named, and may be anything.
     Loose(PathBuf),
@@ -68,7 +67,7 @@ impl Iterator for Walk {
                 }
                 Task::Root(Root::Source(name, source)) => {
                     self.tasks.push(Task::Done(Step::EndOf(name.clone())));
-                    contents(Container { name, source, file: None }, None)
+                    source_contents(name, source)
                 }
                 Task::Loose(path) => self.on_disk(&path, false),
             };
@@ -92,12 +91,9 @@ impl Walk {
                 let container = Container { name, source: archive, file: Some(file) };
                 named(Place::Member(container.into(), entry))
             }),
-            Location::Path(_) if path.is_dir() => Folder::open(path).map(|folder| {
-                contents(
-                    Container { name: name.clone(), source: Arc::new(folder), file: None },
-                    None,
-                )
-            }),
+            Location::Path(_) if path.is_dir() => {
+                Folder::open(path).map(|folder| source_contents(name.clone(), Arc::new(folder)))
+            }
             Location::Path(_) if path.is_file() => Ok(self.on_disk(path, true)),
             stream => stream.read(self.max_size).map(|bytes| match Kind::of(path, &bytes) {
                 Some(Kind::Pfs) => archive(&name, None, open_pfs(&bytes)),
@@ -146,11 +142,11 @@ impl Walk {
     }
 }
 
-fn at(path: &str, find: Find) -> Task {
+pub(super) fn at(path: &str, find: Find) -> Task {
     Task::Done(Step::At(path.into(), find))
 }
 
-fn unchecked(path: &str, why: Unchecked) -> Task {
+pub(super) fn unchecked(path: &str, why: Unchecked) -> Task {
     at(path, Find::Unchecked(why))
 }
 
@@ -166,58 +162,14 @@ fn archive(name: &str, file: Option<&Path>, opened: Result<(Archive, Option<bool
     match opened {
         Ok((archive, round_trip)) => {
             let (source, file) = (Arc::new(archive), file.map(Path::to_owned));
-            contents(Container { name: name.into(), source, file }, round_trip)
+            let member = format!("{name}/World/Maps/Name/Name.wdl");
+            let why_unlisted = format!("it has no (listfile), so name each member, as in {member}");
+            contents(Container { name: name.into(), source, file }, round_trip, &why_unlisted)
         }
         Err(error) => vec![unchecked(name, Unchecked::Unreadable(error))],
     }
 }
 
-fn contents(container: Container, round_trip: Option<bool>) -> Vec<Task> {
-    let (name, container) = (container.name.clone(), Arc::new(container));
-    let Listing { entries, omissions, mut findings } = match container.source.list() {
-        Ok(Some(listing)) => listing,
-        Ok(None) => {
-            let member = format!("{name}/World/Maps/Name/Name.wdl");
-            let why = format!("it has no (listfile), so name each member, as in {member}");
-            return vec![unchecked(&name, Unchecked::not_checked(why))];
-        }
-        Err(error) => return vec![unchecked(&name, Unchecked::Unreadable(error))],
-    };
-    let below = |inner: &str| format!("{}/{inner}", name.trim_end_matches('/'));
-    let omitted = |it: Omission| unchecked(&below(&it.name), why_omitted(it.cause));
-
-    let (mut tasks, mut omissions) = (Vec::new(), omissions.into_iter().peekable());
-    for mut entry in entries {
-        let is_before = |it: &Omission| it.name.split('/').lt(entry.name.split('/'));
-        tasks.extend(std::iter::from_fn(|| omissions.next_if(is_before)).map(omitted));
-        // A world file's report takes its oddities. Those of any other stay with the container.
-        if !matches!(Kind::of_name(&entry.name), Some(Kind::World(_))) {
-            findings.append(&mut entry.findings);
-        }
-        tasks.push(visit(&container, &below(&entry.name), entry));
-    }
-    tasks.extend(omissions.map(omitted));
-    if !findings.is_empty() {
-        tasks.insert(0, at(&name, Find::Oddities { findings, round_trip }));
-    }
-    tasks
-}
-
-fn visit(container: &Arc<Container>, path: &str, entry: Entry) -> Task {
-    match entry.file() {
-        Some(file) => Task::Loose(file.into()),
-        None => {
-            let place = Place::Member(Arc::clone(container), entry);
-            at(path, Find::File(File { place, is_named: false }))
-        }
-    }
-}
-
-fn why_omitted(cause: Absence) -> Unchecked {
-    match cause {
-        Absence::Missing => Unchecked::not_checked("the archive lists it, but has no such member"),
-        Absence::Deleted => Unchecked::not_checked("the archive marks it as deleted"),
-        Absence::NotAFile => Unchecked::not_checked("it is not a regular file"),
-        Absence::Unreadable(error) => Unchecked::Unreadable(error),
-    }
+fn source_contents(name: String, source: Arc<dyn Source>) -> Vec<Task> {
+    contents(Container { name, source, file: None }, None, "the source cannot list its files")
 }

@@ -1,0 +1,60 @@
+//! Turns what a source lists into steps of the walk.
+
+use std::sync::Arc;
+
+use super::file::{Container, File, Place};
+use super::unchecked::Unchecked;
+use super::walk::{Find, Task, at, unchecked};
+use crate::storage::kind::Kind;
+use crate::storage::{Absence, Entry, Listing, Omission};
+
+/// `round_trip` and `why_unlisted` are what only the opener of the container knows.
+pub(super) fn contents(
+    container: Container,
+    round_trip: Option<bool>,
+    why_unlisted: &str,
+) -> Vec<Task> {
+    let (name, container) = (container.name.clone(), Arc::new(container));
+    let Listing { entries, omissions, mut findings } = match container.source.list() {
+        Ok(Some(listing)) => listing,
+        Ok(None) => return vec![unchecked(&name, Unchecked::not_checked(why_unlisted))],
+        Err(error) => return vec![unchecked(&name, Unchecked::Unreadable(error))],
+    };
+    let below = |inner: &str| format!("{}/{inner}", name.trim_end_matches('/'));
+    let omitted = |it: Omission| unchecked(&below(&it.name), why_omitted(it.cause));
+
+    let (mut tasks, mut omissions) = (Vec::new(), omissions.into_iter().peekable());
+    for mut entry in entries {
+        let is_before = |it: &Omission| it.name.split('/').lt(entry.name.split('/'));
+        tasks.extend(std::iter::from_fn(|| omissions.next_if(is_before)).map(omitted));
+        // A world file's report takes its oddities. Those of any other stay with the container.
+        if !matches!(Kind::of_name(&entry.name), Some(Kind::World(_))) {
+            findings.append(&mut entry.findings);
+        }
+        tasks.push(visit(&container, &below(&entry.name), entry));
+    }
+    tasks.extend(omissions.map(omitted));
+    if !findings.is_empty() {
+        tasks.insert(0, at(&name, Find::Oddities { findings, round_trip }));
+    }
+    tasks
+}
+
+fn visit(container: &Arc<Container>, path: &str, entry: Entry) -> Task {
+    match entry.file() {
+        Some(file) => Task::Loose(file.into()),
+        None => {
+            let place = Place::Member(Arc::clone(container), entry);
+            at(path, Find::File(File { place, is_named: false }))
+        }
+    }
+}
+
+fn why_omitted(cause: Absence) -> Unchecked {
+    match cause {
+        Absence::Missing => Unchecked::not_checked("the archive lists it, but has no such member"),
+        Absence::Deleted => Unchecked::not_checked("the archive marks it as deleted"),
+        Absence::NotAFile => Unchecked::not_checked("it is not a regular file"),
+        Absence::Unreadable(error) => Unchecked::Unreadable(error),
+    }
+}
