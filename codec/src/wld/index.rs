@@ -9,6 +9,9 @@ use crate::tree::{Reference, Tree};
 
 /// Something that any number of fragments can have.
 pub(super) trait Key: Eq + Hash + Sized {
+    /// Building an index costs about as much as this many searches without one.
+    const SEARCHES_PER_INDEX: u8 = 2;
+
     /// Visits each key of `fragment`, perhaps more than once.
     fn each(fragment: &Fragment, visit: impl FnMut(Self));
 
@@ -23,6 +26,8 @@ pub(super) struct Named {
 }
 
 impl Key for Named {
+    const SEARCHES_PER_INDEX: u8 = 16;
+
     fn each(fragment: &Fragment, mut visit: impl FnMut(Self)) {
         let Some(name) = text_name(fragment) else { return };
         for type_id in [None, Some(fragment.body.tag())] {

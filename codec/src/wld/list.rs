@@ -6,21 +6,21 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
 
 use super::index::{Index, IsOpaque, Key, Named, Referred};
 use super::{Fragment, FragmentId};
 use crate::Name;
 use crate::core::output::Numbering;
 
-/// How far from where it was read a fragment is looked for, before a table is.
-const NEARBY: usize = 4;
-/// Building a table costs about as much as this many searches without one.
-const SEARCHES_PER_TABLE: u8 = 8;
+/// Numbering the ids costs about as much as this many searches for one.
+const SEARCHES_PER_NUMBERING: u8 = 4;
 
 #[derive(Default)]
 pub(super) struct Fragments {
     list: Vec<Fragment>,
+    /// How far the last fragment that was searched for had moved. Most others have moved as far.
+    drift: AtomicUsize,
     /// `None` if an id repeats.
     numbers: Table<Option<Numbering>>,
     bearers: Table<Index<Named>>,
@@ -44,9 +44,9 @@ impl<T> Default for Table<T> {
 
 impl<T> Table<T> {
     /// `None` while the caller should search without it.
-    fn get(&self, build: impl FnOnce() -> T) -> Option<&T> {
+    fn get(&self, worth_searches: u8, build: impl FnOnce() -> T) -> Option<&T> {
         self.built.get().or_else(|| {
-            let is_due = self.searches.fetch_add(1, Relaxed) >= SEARCHES_PER_TABLE;
+            let is_due = self.searches.fetch_add(1, Relaxed) >= worth_searches;
             is_due.then(|| self.built.get_or_init(build))
         })
     }
@@ -64,22 +64,19 @@ macro_rules! for_indices {
 impl Fragments {
     pub(super) fn position(&self, id: FragmentId) -> Option<usize> {
         let has_id = |&position: &usize| self.list.get(position).is_some_and(|it| it.id == id);
-        let as_read = (id.0 as usize).checked_sub(1)?;
-        if has_id(&as_read) {
-            return Some(as_read);
-        }
-        if self.numbers.built.get().is_none() {
-            let mut nearby = (1..=NEARBY).flat_map(|by| [as_read + by, as_read.wrapping_sub(by)]);
-            if let Some(position) = nearby.find(has_id) {
-                return Some(position);
-            }
-        }
-        match self.numbers.get(|| Numbering::of(self.list.iter().map(|it| it.id.0)).ok()) {
-            Some(Some(numbering)) if !self.lent_has_another_id() => {
-                numbering.number(id.0).map(|number| number as usize - 1)
-            }
-            _ => (0..self.list.len()).find(has_id),
-        }
+        let as_read = (id.0 as usize).wrapping_sub(1);
+        let guesses = [as_read.wrapping_add(self.drift.load(Relaxed)), as_read];
+        guesses.into_iter().find(has_id).or_else(|| {
+            let number = || Numbering::of(self.list.iter().map(|it| it.id.0)).ok();
+            let position = match self.numbers.get(SEARCHES_PER_NUMBERING, number) {
+                Some(Some(numbers)) if !self.lent_has_another_id() => {
+                    numbers.number(id.0)? as usize - 1
+                }
+                _ => (0..self.list.len()).find(has_id)?,
+            };
+            self.drift.store(position.wrapping_sub(as_read), Relaxed);
+            Some(position)
+        })
     }
 
     /// The position of the first fragment that has this name and one of these types. No types means any.
@@ -110,7 +107,7 @@ impl Fragments {
     ) -> impl Iterator<Item = usize> {
         let lent = self.lent.map(|(position, _)| position);
         let others = self.list.iter().enumerate().filter(|&(position, _)| Some(position) != lent);
-        let (known, unknown) = match table.get(|| Index::of(others)) {
+        let (known, unknown) = match table.get(K::SEARCHES_PER_INDEX, || Index::of(others)) {
             Some(index) => (index.positions(&key), lent.map_or(0..0, |lent| lent..lent + 1)),
             None => (&[][..], 0..self.list.len()),
         };
