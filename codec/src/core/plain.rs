@@ -24,12 +24,20 @@ pub(crate) trait Plain: Copy + Debug {
         }
     }
 
-    /// Reads `count` items into a new list. Counting, unlike `chunks_exact`, keeps the stride a
-    /// constant for the compiler.
+    /// Reads `count` items into a new list.
     #[inline]
     fn get_list(bytes: &[u8], count: usize) -> Vec<Self> {
-        let bytes = &bytes[..count * Self::SIZE];
-        (0..count).map(move |index| Self::get(&bytes[index * Self::SIZE..][..Self::SIZE])).collect()
+        // Only a stride that is a constant lets the loop go without bounds checks, and `SIZE`
+        // cannot be a generic argument. These are the sizes that files have in bulk.
+        match Self::SIZE {
+            1 => get_strided::<Self, 1>(bytes, count),
+            2 => get_strided::<Self, 2>(bytes, count),
+            4 => get_strided::<Self, 4>(bytes, count),
+            6 => get_strided::<Self, 6>(bytes, count),
+            8 => get_strided::<Self, 8>(bytes, count),
+            16 => get_strided::<Self, 16>(bytes, count),
+            size => bytes.chunks_exact(size).take(count).map(Self::get).collect(),
+        }
     }
 
     #[inline(never)]
@@ -45,6 +53,11 @@ pub(crate) trait Plain: Copy + Debug {
     }
 }
 
+#[inline]
+fn get_strided<T: Plain, const SIZE: usize>(bytes: &[u8], count: usize) -> Vec<T> {
+    bytes.as_chunks::<SIZE>().0[..count].iter().map(|raw| T::get(raw)).collect()
+}
+
 macro_rules! plain_numbers {
     ($($number:ty $({ $extra:item })?),*) => {$(
         impl Plain for $number {
@@ -56,11 +69,6 @@ macro_rules! plain_numbers {
                 let mut raw = [0; Self::SIZE];
                 raw.copy_from_slice(bytes);
                 Self::from_le_bytes(raw)
-            }
-
-            #[inline]
-            fn get_list(bytes: &[u8], count: usize) -> Vec<Self> {
-                bytes.as_chunks().0[..count].iter().map(|&raw| Self::from_le_bytes(raw)).collect()
             }
 
             #[inline(always)]

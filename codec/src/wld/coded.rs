@@ -40,6 +40,14 @@ pub type FileName = CodedString<2>;
 pub type UserData = CodedString<4>;
 
 impl<const WIDTH: usize> CodedString<WIDTH> {
+    fn decoded(coded: &[u8]) -> Self {
+        let decoded = toggled(coded);
+        let end = decoded.iter().position(|&byte| byte == 0).unwrap_or(decoded.len());
+        let (text, ending) = decoded.split_at(end);
+        let ending = (ending != Self::usual_ending(text)).then(|| ending.into());
+        Self { text: text.into(), ending }
+    }
+
     fn usual_ending(text: &[u8]) -> &'static [u8] {
         if WIDTH == 4 && text.is_empty() { &[] } else { &[0] }
     }
@@ -66,20 +74,15 @@ impl<const WIDTH: usize> From<&str> for CodedString<WIDTH> {
 impl<const WIDTH: usize> Wire for CodedString<WIDTH> {
     const MIN_SIZE: usize = WIDTH;
 
+    #[inline(always)]
     fn parse<O: Observer>(input: &mut Input<'_, O>, _: u32) -> Result<Self> {
         let len: u32 = match WIDTH {
             2 => number::<u16, O>(input, "length", Role::Count)?.into(),
             _ => number(input, "length", Role::Count)?,
         };
         let coded = span(input, len.into(), |coded| quoted(&toggled(coded)))?;
-        if WIDTH == 4 && coded.is_empty() {
-            return Ok(Self::default());
-        }
-        let decoded = toggled(coded);
-        let end = decoded.iter().position(|&byte| byte == 0).unwrap_or(decoded.len());
-        let (text, ending) = decoded.split_at(end);
-        let ending = (ending != Self::usual_ending(text)).then(|| ending.into());
-        Ok(Self { text: text.into(), ending })
+        // Nearly all user data is empty.
+        Ok(if WIDTH == 4 && coded.is_empty() { Self::default() } else { Self::decoded(coded) })
     }
 
     fn write(&self, output: &mut Output<'_>, _: u32) -> Result<()> {

@@ -129,14 +129,15 @@ fn fragment<O: Observer>(
     }
     confined(input, size.into(), |input| {
         if O::NEEDS_VALUE || input.state.observer.wants(offset(input), input.len()) {
-            // Reading a record straight into its place spares two copies of it.
-            let (stand_in, padding) = (GlobalAmbient::default().into(), Padding::default());
-            body(
-                input,
-                type_id,
-                version,
-                fragments.push_mut(Fragment { id, body: stand_in, padding }),
-            )?;
+            // Reading a record straight into its place spares two copies of it. `push` would build
+            // even the stand-in on the stack first.
+            let index = fragments.len();
+            fragments.resize_with(index + 1, || Fragment {
+                id,
+                body: GlobalAmbient::default().into(),
+                padding: Padding::default(),
+            });
+            body(input, type_id, version, &mut fragments[index])?;
         }
         Ok((size, type_id))
     })
