@@ -56,6 +56,7 @@ pub(crate) trait Fields {
 
 /// A format's root. Most of a file is one list, which JSON can then hand over an item at a time.
 pub(crate) trait Root: Typed {
+    #[cfg_attr(not(feature = "json"), expect(dead_code, reason = "only JSON reads it"))]
     const SCHEMA: &'static Schema;
     /// The name of that list.
     const ITEMS: &'static str;
