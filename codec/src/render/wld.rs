@@ -34,7 +34,7 @@ fn shapes(wld: &Wld) -> Vec<Shape> {
                 &mesh.bone_runs,
             ),
             Body::FloatMesh(mesh) => (
-                mesh.positions.clone(),
+                mesh.decoded_positions().collect(),
                 mesh.triangles.iter().map(|it| it.vertices).collect(),
                 &mesh.bone_runs,
             ),

@@ -171,6 +171,8 @@ fn a_float_keeps_every_bit() {
         (0x8000_0000, "-0.0"),
         (0x3DCC_CCCD, "0.1"),
         (0x0000_0001, "1e-45"),
+        (0x15AE_43FD, "7.0385307e-26"),
+        (0x95AE_43FD, "-7.0385307e-26"),
         (0x7F7F_FFFF, "3.4028235e38"),
         (0x7F80_0000, r#""Infinity""#),
         (0xFF80_0000, r#""-Infinity""#),
@@ -207,6 +209,16 @@ fn a_string_is_latin_1() {
     assert_eq!(scene.get::<Backdrop>().unwrap().name.as_bytes(), b"\xFF\0\xE4");
     let text = "sections[0].name: 'Ā' is not Latin-1; each character stands for one byte, 0 to 255";
     assert_fails(read(r#""type": "backdrop", "name": "Ā""#), Json, text);
+}
+
+#[test]
+fn a_document_is_ascii_whatever_its_strings_hold() {
+    let (mut scene, mut backdrop) = (Scn::new(), Backdrop::default());
+    backdrop.name = Vec::from_iter(0..=255_u8)[..].into();
+    scene.sections = vec![Section::new(backdrop)];
+    let json = scene.to_json();
+    assert!(json.is_ascii() && json.contains(r"\u00db\u00dc"), "{json}");
+    assert_eq!(Scn::from_json(json).unwrap().encode().unwrap(), scene.encode().unwrap());
 }
 
 #[test]

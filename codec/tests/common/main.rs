@@ -3,10 +3,16 @@
 
 mod check;
 mod corpus;
+#[cfg(feature = "diff")]
+mod diff;
 mod errors;
 mod explain;
 mod json;
 mod mix_ups;
+#[cfg(feature = "render")]
+mod render;
 mod strings;
 #[allow(dead_code, reason = "shared with other test binaries")]
 mod support;
+mod tree;
+mod worlds;

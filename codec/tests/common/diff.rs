@@ -1,0 +1,119 @@
+//! What differs between two files, by meaning.
+
+use worldcodec::diff::{ChangeKind, Options, diff};
+use worldcodec::tree::{Path, Tree};
+use worldcodec::wld::Wld;
+use worldcodec::{ErrorKind, Name};
+
+use crate::support::assert_fails;
+use crate::worlds::{all, material, palette, town, with_tail};
+
+/// The changes of meaning.
+fn lines<T: Tree>(old: &T, new: &T) -> Vec<String> {
+    let changes = diff(old, new, &Options::new()).unwrap();
+    changes.iter().filter(|it| !it.is_spelling).map(ToString::to_string).collect()
+}
+
+#[test]
+fn a_file_differs_from_its_respelling_only_in_spelling() {
+    for document in all() {
+        assert_eq!(diff(&document, &document, &Options::new()).unwrap(), []);
+        let changes = diff(&document, &with_tail(&document), &Options::new()).unwrap();
+        assert!(!changes.is_empty() && changes.iter().all(|it| it.is_spelling), "{changes:?}");
+    }
+}
+
+#[test]
+fn two_formats_are_not_compared() {
+    let [map, wld, _] = all();
+    let refused = diff(&map, &wld, &Options::new());
+    assert_fails(refused, ErrorKind::Refused, "the formats differ: wdl and wld");
+}
+
+#[test]
+fn reordered_buildings_are_paired_by_their_ids() {
+    let mut new = town();
+    new.wmo_placements.reverse();
+    let changes = diff(&town(), &new, &Options::new()).unwrap();
+    let listed: Vec<_> = changes.iter().map(|it| (it.kind, &*it.path)).collect();
+    assert_eq!(listed, [(ChangeKind::Reordered, "wmo_placements")]);
+
+    new.wmo_placements[0].scale = 2048;
+    let change = &diff(&town(), &new, &Options::new()).unwrap()[1];
+    assert_eq!(change.to_string(), "~ wmo_placements[unique_id=106].scale: 0 -> 2048");
+    let paths = [&change.old_path, &change.new_path].map(|it| it.as_ref().map(Path::to_string));
+    assert_eq!(paths.map(Option::unwrap), ["wmo_placements[6].scale", "wmo_placements[0].scale"]);
+}
+
+#[test]
+fn a_building_is_compared_by_its_path_and_not_by_the_index_of_it() {
+    let mut new = town();
+    new.wmo_paths.swap(0, 1);
+    let moved = lines(&town(), &new);
+    assert_eq!(moved[1], r#"~ wmo_placements[unique_id=100].name_id: "hut0.wmo" -> "hut1.wmo""#);
+    (new.wmo_placements[0].name_id, new.wmo_placements[1].name_id) = (1, 0);
+    assert_eq!(lines(&town(), &new), moved[..1]);
+}
+
+#[test]
+fn a_reference_by_name_that_differs_only_at_its_end_is_a_change() {
+    for len in [79, 80, 81, 200, 1023] {
+        let [old, new] = ["a", "b"].map(|end| palette(&*("N".repeat(len) + end)));
+        let changes = diff(&old, &new, &Options::new()).unwrap();
+        let change = &changes[0];
+        assert_eq!(change.path, "fragments[#3 material_palette].materials[2]");
+        assert!(!change.is_spelling && old != new);
+        assert!(change.old.as_ref().unwrap().ends_with("Na\""), "{change}");
+        assert!(change.new.as_ref().unwrap().ends_with("Nb\""), "{change}");
+    }
+}
+
+#[test]
+fn a_name_outside_ascii_is_shown_as_it_was_typed() {
+    let (old, door) = (palette("GRASS"), Name::from_latin1("TÜR").unwrap());
+    let (mut renamed, mut set) = (old.clone(), old.clone());
+    renamed.rename(old.find("ROCK").unwrap().id(), door).unwrap();
+    let path = "fragments[1].name";
+    set.set_at(path, old.tree().type_at(path).unwrap().read_json(r#""TÜR""#).unwrap()).unwrap();
+    assert_eq!(renamed.encode().unwrap(), set.encode().unwrap());
+    assert_eq!(lines(&old, &set), [r#"~ fragments[#2 material TÜR].name: "ROCK" -> "TÜR""#]);
+
+    set.set_at("fragments[2].materials[1]", 2).unwrap();
+    let label = r##"~ fragments[#3 material_palette].materials[1]: null -> "#2 material TÜR""##;
+    assert_eq!(lines(&renamed, &set), [label]);
+}
+
+#[test]
+fn an_insertion_is_one_change_though_it_renumbers_every_reference() {
+    let (old, mut new) = (palette("GRASS"), palette("GRASS"));
+    new.insert(0, material("SAND")).unwrap();
+    let new = Wld::decode(&new.encode().unwrap()).unwrap();
+    for (from, to, kind) in [(&old, &new, ChangeKind::Added), (&new, &old, ChangeKind::Removed)] {
+        let changes = diff(from, to, &Options::new()).unwrap();
+        let meant = changes.iter().filter(|it| !it.is_spelling);
+        let listed: Vec<_> = meant.map(|it| (it.kind, &*it.path)).collect();
+        assert_eq!(listed, [(kind, "fragments[#1 material SAND]")]);
+    }
+}
+
+#[test]
+fn more_than_eight_changes_in_an_array_are_folded() {
+    let mut new = town();
+    new.tile_mut(3, 4).unwrap().outer[0][..8].fill(1);
+    assert_eq!(lines(&town(), &new).len(), 8);
+    new.tile_mut(3, 4).unwrap().outer[16][16] = 1;
+    let folded = "~ tiles[x=3,y=4].outer[0][0]: 0 -> 1 (and 8 more in this array)";
+    assert_eq!(lines(&town(), &new), [folded]);
+    assert_eq!(diff(&town(), &new, &Options::new().unfolded(true)).unwrap().len(), 9);
+}
+
+#[test]
+fn a_partial_account_is_compared_only_in_what_it_says() {
+    let (mut old, mut new) = (material("A"), material("A"));
+    (old.uv_shift, old.flags, new.flags) = (Some([1.0; 2]), 2, 0);
+    let paths = |options| -> Vec<_> {
+        diff(&old, &new, &options).unwrap().into_iter().map(|it| it.path).collect()
+    };
+    assert_eq!(paths(Options::new()), ["flags", "uv_shift"]);
+    assert_eq!(paths(Options::new().partial(true)), ["flags"]);
+}
