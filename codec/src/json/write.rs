@@ -5,10 +5,13 @@ use std::io::{self, Write};
 use crate::Name;
 use crate::core::name::Repr;
 use crate::core::plain::nan_text;
+use crate::tree::node::Row;
 use crate::tree::schema::Presence;
 use crate::tree::{Field, List, Record, Reference, Value};
 
 const FLUSH_AT: usize = 64 << 10;
+
+const LINE_START: &[u8; 16] = b"\n               ";
 
 /// The one float whose shortest decimal becomes its neighbour when it is read by way of an `f64`,
 /// as most JSON parsers read it.
@@ -20,17 +23,17 @@ pub(super) struct Writer<'a> {
     /// The first failure of the sink. Nothing is sent after it.
     status: io::Result<()>,
     is_compact: bool,
-    /// What starts a line at this depth, or nothing within a value that stands on one line.
-    line_start: Vec<u8>,
+    /// How many bytes start a line at this depth, or 0 within a value that stands on one line.
+    line_start: usize,
 }
 
 impl<'a> Writer<'a> {
     pub(super) fn for_people(sink: &'a mut dyn Write) -> Self {
-        Self { is_compact: false, line_start: vec![b'\n'], ..Self::compact(sink) }
+        Self { is_compact: false, line_start: 1, ..Self::compact(sink) }
     }
 
     pub(super) fn compact(sink: &'a mut dyn Write) -> Self {
-        Self { sink, buffer: Vec::new(), status: Ok(()), is_compact: true, line_start: Vec::new() }
+        Self { sink, buffer: Vec::new(), status: Ok(()), is_compact: true, line_start: 0 }
     }
 
     pub(super) fn finish(mut self) -> io::Result<()> {
@@ -49,6 +52,21 @@ impl<'a> Writer<'a> {
     #[inline(always)]
     fn put(&mut self, text: &str) {
         self.buffer.extend_from_slice(text.as_bytes());
+    }
+
+    /// Puts the first `len` bytes of `block`. A copy of fixed size needs no call and no branch.
+    #[inline(always)]
+    fn put_start<const N: usize>(&mut self, block: &[u8; N], len: usize) {
+        let end = self.buffer.len() + len;
+        self.buffer.extend_from_slice(block);
+        self.buffer.truncate(end);
+    }
+
+    #[inline(always)]
+    fn new_line(&mut self) {
+        let end = self.buffer.len() + self.line_start;
+        self.buffer.extend_from_slice(LINE_START);
+        self.buffer.resize(end, b' ');
     }
 
     /// A root, with the keys of its envelope in front.
@@ -98,8 +116,21 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Most of a file is numbers of 16 bits, whose signs and lengths no branch could predict.
     #[inline(always)]
     fn integer(&mut self, number: i64) {
+        let size @ ..100_000 = number.unsigned_abs() else { return self.long_integer(number) };
+        let digit = |unit: u32| (size as u32 / unit % 10) as u8;
+        let digits = [digit(10_000), digit(1000), digit(100), digit(10), digit(1), 0, 0, 0];
+        let digits = u64::from_le_bytes(digits);
+        let zeros = (digits.trailing_zeros() as usize / 8).min(4);
+        let text = (digits | u64::from_le_bytes([b'0'; 8])) >> (8 * zeros);
+        self.put_start(b"-", usize::from(number < 0));
+        self.put_start(&text.to_le_bytes(), 5 - zeros);
+    }
+
+    #[inline(never)]
+    fn long_integer(&mut self, number: i64) {
         self.put(itoa::Buffer::new().format(number));
     }
 
@@ -167,7 +198,22 @@ impl<'a> Writer<'a> {
         });
     }
 
+    #[inline(always)]
     fn list(&mut self, list: &List<'_>, is_tall: bool) {
+        let mut row = Row::default();
+        let Some([first, rest @ ..]) = list.as_row(&mut row) else {
+            return self.long_list(list, is_tall);
+        };
+        self.put("[");
+        self.integer(*first);
+        for &number in rest {
+            self.put_start(b", ", 2 - usize::from(self.is_compact));
+            self.integer(number);
+        }
+        self.put("]");
+    }
+
+    fn long_list(&mut self, list: &List<'_>, is_tall: bool) {
         let len = list.len();
         if len == 0 {
             return self.put("[]");
@@ -179,20 +225,32 @@ impl<'a> Writer<'a> {
             writer.value(&first);
             for index in 1..len {
                 writer.next(&mut false);
-                writer.value(&list.item(index));
+                // Matching it by value spares a number the call that would drop it.
+                match list.item(index) {
+                    Value::Integer(number) => writer.integer(number),
+                    item => writer.value(&item),
+                }
             }
         });
     }
 
     fn fields(&mut self, record: &Record<'_>, is_first: &mut bool) {
-        for (field, value) in record.fields() {
-            if is_left_out(field, &value) {
-                continue;
-            }
-            self.key(field.name, is_first);
-            match &value {
-                Value::List(list) => self.list(list, field.is_tall),
-                value => self.value(value),
+        for (index, field) in record.schema().fields.iter().enumerate() {
+            match record.field(index) {
+                Value::Absent => {}
+                Value::Integer(number) => {
+                    self.key(field.name, is_first);
+                    self.integer(number);
+                }
+                value if is_left_out(field, &value) => {}
+                Value::List(list) => {
+                    self.key(field.name, is_first);
+                    self.list(&list, field.is_tall);
+                }
+                value => {
+                    self.key(field.name, is_first);
+                    self.other(&value);
+                }
             }
         }
     }
@@ -212,12 +270,12 @@ impl<'a> Writer<'a> {
         if self.buffer.len() >= FLUSH_AT {
             self.flush();
         }
-        let is_one_line = self.line_start.is_empty();
+        let is_one_line = self.line_start == 0;
         if !std::mem::take(is_first) {
             if is_one_line && !self.is_compact { self.put(", ") } else { self.put(",") }
         }
         if !is_one_line {
-            self.buffer.extend_from_slice(&self.line_start);
+            self.new_line();
         }
     }
 
@@ -228,19 +286,14 @@ impl<'a> Writer<'a> {
         is_one_line: bool,
         inside: impl FnOnce(&mut Self, &mut bool),
     ) {
-        let (mut is_first, outer_len) = (true, self.line_start.len());
+        let (mut is_first, outer) = (true, self.line_start);
+        let is_one_line = is_one_line || outer == 0;
         self.buffer.push(open);
-        if is_one_line || outer_len == 0 {
-            let outer = std::mem::take(&mut self.line_start);
-            inside(self, &mut is_first);
-            self.line_start = outer;
-        } else {
-            self.line_start.extend_from_slice(b"  ");
-            inside(self, &mut is_first);
-            self.line_start.truncate(outer_len);
-            if !is_first {
-                self.buffer.extend_from_slice(&self.line_start);
-            }
+        self.line_start = if is_one_line { 0 } else { outer + 2 };
+        inside(self, &mut is_first);
+        self.line_start = outer;
+        if !is_one_line && !is_first {
+            self.new_line();
         }
         self.buffer.push(close);
     }
@@ -249,7 +302,6 @@ impl<'a> Writer<'a> {
 #[inline]
 fn is_left_out(field: &Field, value: &Value<'_>) -> bool {
     match value {
-        Value::Absent => true,
         Value::List(list) => field.presence == Presence::UnlessEmpty && list.is_empty(),
         Value::Bool(false) => field.presence == Presence::UnlessEmpty,
         _ => false,

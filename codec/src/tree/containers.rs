@@ -61,6 +61,17 @@ macro_rules! lists {
             fn item(&self, index: usize) -> Value<'_> {
                 self[index].view()
             }
+
+            #[cfg(feature = "json")]
+            fn as_row<'r>(&self, row: &'r mut super::node::Row) -> Option<&'r [i64]> {
+                let Type::Integer { .. } = T::TYPE else { return None };
+                let row = row.get_mut(..self.len())?;
+                for (number, item) in row.iter_mut().zip(self) {
+                    let Value::Integer(own) = item.view() else { return None };
+                    *number = own;
+                }
+                Some(row)
+            }
         }
 
         impl<T: Typed, $($generics)*> Node for $list {

@@ -45,7 +45,16 @@ pub(crate) trait Items {
 
     /// `index` is below the count.
     fn item(&self, index: usize) -> Value<'_>;
+
+    /// All the items in one call, if they are a few whole numbers, as a vertex or a triangle is.
+    #[cfg(feature = "json")]
+    fn as_row<'r>(&self, _row: &'r mut Row) -> Option<&'r [i64]> {
+        None
+    }
 }
+
+#[cfg(feature = "json")]
+pub(crate) type Row = [i64; 4];
 
 pub(crate) trait Fields {
     fn schema(&self) -> &'static Schema;

@@ -236,6 +236,13 @@ impl<'a> List<'a> {
         }
     }
 
+    #[cfg(feature = "json")]
+    #[inline]
+    pub(crate) fn as_row<'r>(&self, row: &'r mut super::node::Row) -> Option<&'r [i64]> {
+        let Held::Borrowed(items) = &self.0 else { return None };
+        items.as_row(row)
+    }
+
     /// Hands an item to `read`, which spares a clone where it is held as a value.
     #[inline]
     pub(crate) fn with_item<T>(&self, index: usize, read: impl FnOnce(&Value<'a>) -> T) -> T {

@@ -137,6 +137,13 @@ fn an_integer_must_be_whole_and_in_range() {
 }
 
 #[test]
+fn an_integer_of_any_length_is_written_in_full() {
+    for number in (-100_100..=100_100).chain([i64::MIN, i64::MAX]) {
+        assert_eq!(worldcodec::tree::Value::Integer(number).to_string(), number.to_string());
+    }
+}
+
+#[test]
 fn a_boolean_is_not_a_number() {
     let trigger = r#""type": "triggers", "records": [{"id": 1, "shape": "point", "flag": 1}]"#;
     assert_fails(
