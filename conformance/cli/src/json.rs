@@ -52,7 +52,8 @@ pub struct Encode {
     /// A file, a member of an .s3d to replace or add, or - for standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Renumber a WLD's fragments even if an opaque one may hide references to them
+    /// Renumber a WLD's fragments, or rebuild its pool of names when "layout" is gone, even if an
+    /// opaque fragment may hide references to them
     #[arg(long)]
     force: bool,
     #[command(flatten)]
