@@ -33,6 +33,10 @@ regress target file:
 bench *filter:
     cargo bench --manifest-path conformance/measure/Cargo.toml --bench speed -- {{filter}}
 
+# Time the codec against its limits, in turns, which a busy machine disturbs less.
+ratios:
+    cargo bench --manifest-path conformance/measure/Cargo.toml --bench ratios
+
 # Show time and memory on ordinary and worst-case files, under a cap of 4 GiB.
 limits:
     cargo build --release --manifest-path conformance/measure/Cargo.toml --bin limits

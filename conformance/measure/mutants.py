@@ -24,7 +24,7 @@ ROOT = Path(__file__).resolve().parents[2]
 WORK = ROOT / "target" / "mutants"
 TREE = WORK / "tree"
 OUTCOMES = WORK / "outcomes.json"
-# `laws` belongs to the conformance crate, and alone runs the code behind `unstable-internals`.
+# `laws` belongs to the conformance crate, and runs the codec on generated files.
 BINARIES = ["common", "scn", "wld", "wdl", "storage", "laws"]
 MEMORY_CAP = 4 << 30
 ENV = {k: v for k, v in os.environ.items() if k != "WORLDCODEC_CORPUS"} | {
