@@ -70,3 +70,8 @@ pub use crate::document::{Document, Format, explain};
 pub use crate::encoding::decode_text;
 pub use crate::listfile::Listfile;
 pub use crate::options::ReadOptions;
+
+/// Runs the examples of the manual's page.
+#[cfg(all(doctest, feature = "diff", feature = "storage"))]
+#[doc = include_str!("../../docs/library.md")]
+struct LibraryPage;
