@@ -127,6 +127,8 @@ def lay_out_switches(mutants: list[Mutant]) -> dict[int, range]:
 
 def cargo(*args: str) -> tuple[bool, list[dict[str, Any]]]:
     command = ["cargo", *args, "--message-format", "json", "--quiet"]
+    # Without it, no mutant of the renderer would be compiled.
+    command += ["--features", "worldcodec/render"]
     done = subprocess.run(
         command, cwd=TREE, env=ENV, stdout=subprocess.PIPE, check=False
     )
