@@ -16,20 +16,12 @@ blames() {
     [ "$status" -eq 1 ] || fail "exit status 1 from $1; it was $status"
 }
 
-# has VERDICT FAULT OP CASE KIND TEXT: in $work/report.json that check went wrong in that way, and
-# its fault has that text.
-has() {
-    jq -e --arg verdict "$1" --arg op "$3" --arg name "$4" --arg kind "$5" --arg text "$6" '
-        any(.checks[]; .op == $op and .case == $name and .verdict == $verdict
-            and .fault.kind == $kind and (.fault | tostring | contains($text)))
-    ' "$work/report.json" >/dev/null || fail "$2"
-    echo "shown: $2"
-}
-
+# shows FAULT OP CASE KIND TEXT: in $work/report.json that check has a cause of that kind,
+# with that text.
 shows() {
-    has failed "$@"
-}
-
-advises() {
-    has advice "$@"
+    jq -e --arg op "$2" --arg name "$3" --arg kind "$4" --arg text "$5" '
+        any(.checks[]; .op == $op and .case == $name and .verdict == "failed"
+            and any(.fault.details[]; .kind == $kind and (tostring | contains($text))))
+    ' "$work/report.json" >/dev/null || fail "$1"
+    echo "shown: $1"
 }

@@ -14,25 +14,29 @@ printf '#!/bin/sh\nexec "$WOWLIB_PYTHON" "$WOWLIB_ADAPTER"\n' >"$adapter"
 chmod +x "$adapter"
 
 blames conform --json >"$work/report.json"
-shows "swapped tiles" roundtrip wdl/wotlk/odd/offsets-out-of-order damaged "tiles[].outer"
-shows "tiles paired by rank" decode wdl/wotlk/odd/offsets-out-of-order misread "tiles[].outer"
-shows "ocean mask on the wrong tile" edit wdl/legion/edit/insert-first damaged "tiles[].ocean"
+shows "swapped tiles" roundtrip wdl/wotlk/odd/offsets-out-of-order damaged "tiles trade places"
+shows "tiles paired by rank" decode wdl/wotlk/odd/offsets-out-of-order misread "tiles trade places"
+shows "ocean mask moved by an insertion" edit wdl/legion/edit/insert-ahead-of-ocean damaged "another tile, after insert_tile"
+shows "ocean mask moved by a removal" edit wdl/legion/edit/remove-ahead-of-ocean damaged "another tile, after remove_tile"
+shows "MAOC moved by a removal" edit wdl/wotlk/edit/remove-ahead-of-occlusion damaged "another tile, after remove_tile"
+shows "first building after the tiles" edit wdl/wotlk/edit/first-building-without-lists damaged wdl.late-buildings
+shows "dropped MODF" edit wdl/wotlk/edit/insert-with-no-placements respelt wdl.header-order
 shows "unchecked version" validate wdl/wotlk/odd/wrong-version accepted wdl.version
 shows "unchecked extent count" validate wdl/legion/odd/doodad-extents-missing accepted wdl.extent-count
 shows "unchecked name index" validate wdl/wotlk/odd/name-index accepted wdl.name-index
 shows "exception on a path that is not UTF-8" decode wdl/wotlk/odd/path-not-utf8 crashed UnicodeDecodeError
-advises "dropped empty chunks" edit wdl/wotlk/edit/insert-into-empty respelt layout.chunks
+shows "exception on a cut chunk whose id is not UTF-8" roundtrip wdl/wotlk/odd/cut-unknown-chunk crashed UnicodeDecodeError
+shows "dropped empty chunks" edit wdl/wotlk/edit/insert-into-empty respelt layout.chunks
 
 # A fault of the adapter's would show here, as a failure that none of the above explains.
 jq -e '
     ([.checks[] | select(.verdict == "passed") | .op] | unique | length == 6)
-    and all(.checks[] | select(.verdict == "failed");
-        (.case | test("out-of-order|path-not-utf8"))
-        or (.op == "validate" and .fault.kind == "accepted")
-        or (.op != "roundtrip" and .op != "decode" and (.fault.causes | index("tiles[].ocean"))))
+    and all(.checks[] | select(.verdict == "failed") | .fault.causes[];
+        test("^(tiles trade|masks go|layout.chunks|UnicodeDecodeError)")
+        or test("^wdl.(late-buildings|header-order|version|extent-count|name-index)$"))
 ' "$work/report.json" >/dev/null || fail "that all six ops pass but for those faults"
 echo "shown: no other failure"
 
 blames hunt --cases 1500 --op roundtrip --out "$work/found" >/dev/null
-grep -qs UnicodeDecodeError "$work"/found/wdl-crashed-*.txt || fail "exception on a cut chunk whose id is not UTF-8"
-echo "shown: exception on a cut chunk whose id is not UTF-8, from a hunt"
+[ -n "$(find "$work/found" -name 'wdl-crashed-*.wdl' -size -9c)" ] || fail "a crash on a cut chunk, shrunk to 8 bytes"
+echo "shown: a crash on a cut chunk, shrunk to 8 bytes by a hunt"
