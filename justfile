@@ -50,6 +50,11 @@ review:
 docs:
     UPDATE_DOCS=1 cargo test --package worldcodec-conformance --test docs
 
+# Renew the built-in census from a folder of real files. That changes the suite.
+census folder:
+    cargo run --release --package worldcodec-conformance --example census -- {{quote(folder)}} zzio_scene_sample.scn >target/census.tsv
+    mv target/census.tsv conformance/src/census/built-in.tsv
+
 # Line coverage of the codec. Needs cargo-llvm-cov, and llvm-tools or LLVM_COV and LLVM_PROFDATA.
 coverage:
     cargo llvm-cov --workspace --ignore-filename-regex '(^|/)(conformance|derive)/'

@@ -1,11 +1,12 @@
 //! One question for an implementation.
 
+use serde::{Deserialize, Serialize};
 use worldcodec::wdl::Expansion;
 use worldcodec::{Document, Evidence, Format, ReadOptions};
 
-use crate::Edit;
-use crate::grade::grade;
-use crate::mutation::File;
+use crate::file::File;
+use crate::grade::{Grade, grade};
+use crate::{Edit, suite};
 
 /// An input, why it is in the suite, and what to do with it.
 #[derive(Clone, Debug)]
@@ -25,6 +26,30 @@ pub struct Case {
     pub input: Vec<u8>,
     /// What is asked.
     pub task: Task,
+    pub(crate) notes: Notes,
+}
+
+/// What the judge needs to know of a case beyond its question.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Notes {
+    /// The version of the suite by whose rules it is judged.
+    #[serde(default)]
+    pub(crate) suite: u32,
+    /// Whether it is about an open question, and so can fail no one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) open: bool,
+    /// The type of record or the oddity that it is about, to which a refusal is put down.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) about: Option<String>,
+    /// The shape of the census that it was made to have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) shape: Option<String>,
+}
+
+impl Notes {
+    pub(crate) fn new() -> Self {
+        Self { suite: suite::VERSION, ..Self::default() }
+    }
 }
 
 /// What a [`Case`] asks.
@@ -79,9 +104,27 @@ impl Case {
         format: Format,
         file: File,
     ) -> Self {
-        let (evidence, acceptance) = grade(&file.bytes, &file.options().format(format));
+        let Grade { evidence, acceptance, is_open } =
+            grade(&file.bytes, &file.options().format(format));
         let (File { bytes: input, expansion }, purpose) = (file, purpose.into());
-        Self { name, purpose, format, expansion, evidence, input, task: Task::Read(acceptance) }
+        let (task, notes) = (Task::Read(acceptance), Notes { open: is_open, ..Notes::new() });
+        Self { name, purpose, format, expansion, evidence, input, task, notes }
+    }
+
+    pub(crate) fn about(mut self, subject: impl Into<String>) -> Self {
+        self.notes.about = Some(subject.into());
+        self
+    }
+
+    /// The version of the suite that it belongs to, or was saved under.
+    pub fn suite(&self) -> u32 {
+        self.notes.suite
+    }
+
+    /// Whether sources disagree on the input's layout. Nothing that an implementation does with such
+    /// a case fails it.
+    pub fn is_open_question(&self) -> bool {
+        self.notes.open
     }
 
     /// A case that edits `file`, and expects what our codec makes of that.

@@ -46,6 +46,11 @@ fn missing(what: impl std::fmt::Display) -> Error {
 }
 
 impl Edit {
+    /// What it is called in the protocol, such as `insert_tile`.
+    pub(crate) fn name(&self) -> String {
+        serde_json::json!(self)["edit"].as_str().unwrap_or_default().into()
+    }
+
     /// Makes the change with our codec. If it fails, the document is as it was.
     pub fn apply(&self, document: &mut Document) -> Result<()> {
         match (self, document) {

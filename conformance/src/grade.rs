@@ -1,59 +1,75 @@
 //! What an input's expected answer rests on, worked out from what is in it.
+//!
+//! The census says what real files have. All that is kept by hand is where sources disagree.
 
 use worldcodec::wdl::{Expansion, Wdl};
 use worldcodec::{Document, Evidence, Finding, ReadOptions, Status, check, rules, scn, wld};
 
 use crate::Acceptance;
+use crate::census::{Census, shapes_of};
+use crate::root::Root;
 
 /// The weakest support that any part of an input has.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Support {
     Rests(Evidence),
-    /// Sources disagree, so either reading passes.
+    /// Sources agree on which bytes there are, and not on what they mean or whether they may be.
     Disputed,
+    /// Sources disagree on the layout itself, so our reading of it can judge no one.
+    Open,
 }
 
-const REAL: Support = Support::Rests(Evidence::RealFiles);
 const IMPLEMENTED: Support = Support::Rests(Evidence::Implementation);
-const INFERRED: Support = Support::Rests(Evidence::Inference);
 
-pub(crate) fn grade(bytes: &[u8], options: &ReadOptions) -> (Evidence, Acceptance) {
-    let report = check(bytes, options);
-    let by_content = match Document::decode_with(bytes, options) {
-        Ok(Document::Wdl(map)) => of_map(&map),
-        Ok(Document::Wld(wld)) => {
-            wld.fragments().iter().map(|it| of_fragment(&it.body)).fold(of_version(&wld), Ord::max)
+pub(crate) struct Grade {
+    pub(crate) evidence: Evidence,
+    pub(crate) acceptance: Acceptance,
+    pub(crate) is_open: bool,
+}
+
+pub(crate) fn grade(bytes: &[u8], options: &ReadOptions) -> Grade {
+    let (report, document) = (check(bytes, options), Document::decode_with(bytes, options).ok());
+    let by_content = document.as_ref().and_then(dispute).unwrap_or(IMPLEMENTED);
+    let support = report.findings.iter().map(of_finding).fold(by_content, Ord::max);
+    let is_real = |document: &Document| is_like_real_files(document, bytes);
+    let (evidence, acceptance) = match (support, report.status) {
+        (Support::Disputed | Support::Open, _) => (Evidence::Implementation, Acceptance::Either),
+        (_, Status::Valid) if document.as_ref().is_some_and(is_real) => {
+            (Evidence::RealFiles, Acceptance::Accept)
         }
-        Ok(Document::Scn(scene)) => {
-            scene.sections.iter().map(|it| of_section(&it.body)).fold(REAL, Ord::max)
-        }
-        _ => REAL,
-    };
-    match (report.findings.iter().map(of_finding).fold(by_content, Ord::max), report.status) {
-        (Support::Disputed, _) => (Evidence::Implementation, Acceptance::Either),
         (Support::Rests(evidence), Status::Valid) => (evidence, Acceptance::Accept),
         (Support::Rests(evidence), Status::Undecodable) => (evidence, Acceptance::Reject),
         (Support::Rests(evidence), _) => (evidence, Acceptance::Either),
-    }
+    };
+    Grade { evidence, acceptance, is_open: support == Support::Open }
+}
+
+/// Whether some real file has each shape, kind of value and warning that this one has.
+fn is_like_real_files(document: &Document, bytes: &[u8]) -> bool {
+    // A map does not say which expansion it is for, but we know whose the real ones are.
+    let is_of_their_era =
+        |map: &Wdl| (Expansion::Wotlk..=Expansion::Mop).contains(&map.expansion());
+    !matches!(document, Document::Wdl(map) if !is_of_their_era(map))
+        && shapes_of(document, bytes).iter().all(|it| !Census::built_in().files_with(it).is_empty())
 }
 
 /// Whether some source sees nothing wrong with what the finding is about.
 pub(crate) fn is_disputed(finding: &Finding) -> bool {
-    of_finding(finding) == Support::Disputed
+    of_finding(finding) >= Support::Disputed
 }
 
 fn of_finding(finding: &Finding) -> Support {
     match finding.rule {
         // zanzarah-tools keeps a dataset of any size as bytes.
-        "scn.unknown-variant" if finding.path.ends_with(".size") => Support::Disputed,
-        // wowlib lets an empty table through.
-        "wdl.chunk-size" if finding.path == "tile_offsets" && finding.message.contains(" 0,") => {
-            Support::Disputed
-        }
+        "scn.unknown-variant" if finding.path.ends_with(".size") => Support::Open,
+        // wowlib reads a table of any size, and leaves it to validation.
+        "wdl.chunk-size" if finding.path == "tile_offsets" => Support::Open,
+        // No source says what follows such a light, or what such a version changes.
+        "scn.light-kind" | "wld.version" => Support::Open,
         // wowlib reads the first copy, and wow-wdl the last.
         "wdl.duplicate-chunk" => Support::Disputed,
         // Each of these names is known to one source only.
-        "scn.section-spelling" | "scn.light-kind" | "wld.version" => Support::Disputed,
+        "scn.section-spelling" => Support::Disputed,
         // These say that a scene is incomplete, not that its bytes are hard to read: zzio's own
         // sample has them. And every source keeps a float's bits and reads any non-zero as true.
         "scn.missing-section"
@@ -65,99 +81,79 @@ fn of_finding(finding: &Finding) -> Support {
         | "scn.unlisted-value" => IMPLEMENTED,
         // The clients follow offsets.
         "wdl.offset-order" => IMPLEMENTED,
-        id => rules()
-            .find(|rule| rule.id == id)
-            .map_or(INFERRED, |rule| Support::Rests(rule.evidence)),
+        id => Support::Rests(evidence_of(id).unwrap_or(Evidence::Inference)),
     }
 }
 
-fn of_map(map: &Wdl) -> Support {
-    let is_like_real_files = (Expansion::Wotlk..=Expansion::Mop).contains(&map.expansion())
-        && map.wmo_paths.is_empty()
-        && map.wmo_placements.is_empty()
-        && map.tiles().all(|(_, tile)| tile.occlusion.is_none() && tile.holes.is_some());
-    match map.expansion() {
-        Expansion::Vanilla if !map.wmo_paths.is_empty() => Support::Disputed,
-        _ if map.sky_objects.iter().any(|object| object.params_index > 0xFFFF) => Support::Disputed,
-        _ if is_like_real_files => REAL,
-        _ => IMPLEMENTED,
-    }
+pub(crate) fn evidence_of(rule: &str) -> Option<Evidence> {
+    rules().find(|known| known.id == rule).map(|known| known.evidence)
 }
 
-fn of_version(wld: &wld::Wld) -> Support {
-    if wld.version == wld::Wld::OLD_VERSION { REAL } else { IMPLEMENTED }
-}
-
-fn of_fragment(body: &wld::Body) -> Support {
-    use wld::Body::*;
-    // Given the gates that no real fragment has open.
-    let unless = |flags: u32, unseen: u32| if flags & unseen == 0 { REAL } else { IMPLEMENTED };
-    match body {
-        WavInfo(_) => Support::Disputed,
-        SimpleSpriteDef(it) if it.flags & 0x24 != 0 || it.flags & 0x18 == 0x8 => Support::Disputed,
-        Sprite2dDef(it) if it.flags & 0x10 == 0 => Support::Disputed,
-        PolyhedronDef(it) if it.scale.is_none() => Support::Disputed,
-        LightDef(it) if it.levels.is_none() => Support::Disputed,
-        Material(it) if it.uv_shift.is_some_and(|[u, _]| u.to_bits() != 0) => Support::Disputed,
-        // Only one source has each of these, and the others would misread what follows.
-        FloatMesh(it) if it.extra_colors.is_some() => Support::Disputed,
-        Region(it) if it.mesh_instance.is_some() => Support::Disputed,
-        PolyhedronDef(it) if it.flags & 0x2 != 0 => Support::Disputed,
-        PointLight(it) if it.regions.is_some() => Support::Disputed,
-        ColorTrackDef(it) if it.frames.len() != 1 => INFERRED,
-        CompositeSprite(_) => IMPLEMENTED,
-        Sprite2dDef(it) => unless(it.flags, 0x85),
-        Sprite3dDef(it) => unless(it.flags, 0x3),
-        ActorDef(it) => unless(it.flags, 0x3),
-        Actor(it) => unless(it.flags, 0x11),
-        Polyhedron(it) => unless(it.flags, 0x1),
-        LightDef(it) => unless(it.flags, 0x1),
-        Skeleton(it) => unless(it.flags, 0x1),
-        ParticleCloud(it) => unless(it.flags, 0x3),
-        FloatMesh(it) => unless(it.flags, 0x2200),
-        Region(it)
-            if !(it.vertices.is_empty()
-                && it.nearby_regions.is_empty()
-                && it.obstacles.is_empty()) =>
-        {
-            IMPLEMENTED
+fn dispute(document: &Document) -> Option<Support> {
+    match Root::of(document) {
+        Root::Wdl(map) => {
+            let has_early_buildings =
+                map.expansion() == Expansion::Vanilla && !map.wmo_paths.is_empty();
+            let has_wide_index = map.sky_objects.iter().any(|object| object.params_index > 0xFFFF);
+            (has_early_buildings || has_wide_index).then_some(Support::Disputed)
         }
-        Region(it) => unless(it.flags, 0x6),
-        _ => REAL,
+        Root::Wld(wld) => wld.fragments().iter().filter_map(|it| in_fragment(&it.body)).max(),
+        Root::Scn(scene) => scene.sections.iter().filter_map(|it| in_section(&it.body)).max(),
     }
 }
 
-fn of_section(body: &scn::Body) -> Support {
+fn in_fragment(body: &wld::Body) -> Option<Support> {
+    use wld::Body::*;
+    let is_open = match body {
+        // libeq and quail read the first as an integer.
+        Material(it) => {
+            return it.uv_shift.filter(|[u, _]| u.to_bits() != 0).map(|_| Support::Disputed);
+        }
+        // quail takes the id for a light.
+        WavInfo(_) => true,
+        // Only quail has it, and no file does.
+        CompositeSprite(_) => true,
+        // Sources gate these fields by different bits, or by none.
+        SimpleSpriteDef(it) => it.flags & 0x24 != 0 || it.flags & 0x18 == 0x8,
+        Sprite2dDef(it) => {
+            it.flags & 0x10 == 0 || it.pitches.iter().any(|it| it.heading_word >> 31 == 1)
+        }
+        ParticleCloud(it) => it.flags & 0x3 != 0 || it.sprite.is_none(),
+        PolyhedronDef(it) => it.scale.is_none() || it.flags & 0x2 != 0,
+        LightDef(it) => it.levels.is_none(),
+        // Only one source has each of these, and the others would misread what follows.
+        FloatMesh(it) => it.extra_colors.is_some(),
+        Region(it) => it.mesh_instance.is_some(),
+        PointLight(it) => it.regions.is_some(),
+        // Others know of exactly one frame.
+        ColorTrackDef(it) => it.frames.len() != 1,
+        // Whether a last word follows, or padding, shows only here. All real ones are even.
+        VertexAnimation(it) => {
+            it.frames.iter().map(|frame| frame.positions.len()).sum::<usize>() % 2 == 1
+        }
+        _ => false,
+    };
+    is_open.then_some(Support::Open)
+}
+
+fn in_section(body: &scn::Body) -> Option<Support> {
     use scn::Body::*;
-    let unless = |is_unseen: bool| if is_unseen { IMPLEMENTED } else { REAL };
     match body {
         // Some sources read these floats as integers.
         Lights(it)
             if it.records.iter().any(|it| it.look_at.is_some() && it.radius != Some(0.0)) =>
         {
-            Support::Disputed
+            Some(Support::Disputed)
         }
         Samples3d(it)
             if it.records.iter().any(|it| (it.min_distance, it.max_distance) != (0.0, 0.0)) =>
         {
-            Support::Disputed
+            Some(Support::Disputed)
         }
-        WaypointSystem(it) if it.version == 4 && !it.waypoints.is_empty() => Support::Disputed,
+        // zanzarah-js reads a waypoint's group only from version 5.
+        WaypointSystem(it) if it.version == 4 && !it.waypoints.is_empty() => Some(Support::Open),
         // One document has it, and no implementation reads it.
-        SoundProvider(_) => INFERRED,
-        Effects(_) => IMPLEMENTED,
-        Misc(it) => unless(it.fog_color.is_none()),
-        Dataset(it) => unless(it.unknown4.is_none()),
-        Triggers(it) => unless(it.records.iter().any(|it| it.box_end.is_some())),
-        WaypointSystem(it) => {
-            unless(it.version != 6 || !it.waypoints.is_empty() || !it.groups.is_empty())
-        }
-        Lights(it) => unless(!it.records.is_empty()),
-        DynamicModels(it) => unless(!it.records.is_empty()),
-        Samples3d(it) => unless(!it.records.is_empty()),
-        Samples2d(it) => unless(!it.records.is_empty()),
-        EffectsV2(it) => unless(!it.records.is_empty()),
-        VertexModifiers(it) => unless(!it.records.is_empty()),
-        _ => REAL,
+        SoundProvider(_) => Some(Support::Open),
+        _ => None,
     }
 }

@@ -4,20 +4,24 @@
 //! The hidden modules serve our own tests, fuzz targets and command line, and may change.
 
 mod case;
+pub mod census;
 mod edit;
+mod entropy;
+mod file;
 #[doc(hidden)]
 pub mod fuzz;
 pub mod generate;
 mod grade;
+mod json_form;
 #[doc(hidden)]
 pub mod laws;
 mod model;
 mod mutation;
 pub mod oracle;
+mod root;
 pub mod suite;
 #[doc(hidden)]
 pub mod text;
-mod tree;
 
 pub use case::{Acceptance, Case, Task};
 pub use edit::Edit;

@@ -228,6 +228,11 @@ impl Schema {
         self.type_name
     }
 
+    /// Whether it has a fixed size, and numbers only.
+    pub fn is_plain(&self) -> bool {
+        self.is_plain
+    }
+
     /// The fields that a value has, in the order of the JSON form.
     pub fn fields(&self) -> &'static [Field] {
         self.fields

@@ -1,6 +1,6 @@
 //! Visiting the parts of a value.
 
-use super::{Path, Reference, Step, Type, Value};
+use super::{Path, Record, Reference, Step, Type, Value};
 
 /// Visits what a value means, a whole before its parts, and only where `enters` allows the type.
 struct Walker<E, V> {
@@ -40,6 +40,14 @@ impl<'a> Value<'a> {
     /// Visits every part of the meaning with its path, a list or record before what is in it.
     pub fn walk(&self, mut visit: impl FnMut(&[Step], &Value<'a>)) {
         self.walk_where(|_| true, |path, _, value| visit(path, value));
+    }
+
+    /// Visits every record below this value with its path, without looking at lists of numbers.
+    pub fn walk_records(&self, mut visit: impl FnMut(&[Step], &Record<'a>)) {
+        let enters = |ty: &Type| !ty.is_numeric();
+        self.walk_where(enters, |path, _, value| {
+            value.as_record().into_iter().for_each(|it| visit(path, it))
+        });
     }
 
     /// Every reference that leads somewhere, by id or by name, with its path.

@@ -1,34 +1,32 @@
 //! Sequences of edits, some of which have to be refused.
 
 use serde_json::Value;
-use worldcodec::Document;
-use worldcodec::scn::{Models, Scn, Section, Triggers};
+use worldcodec::scn::{Models, Triggers};
 use worldcodec::wdl::{Expansion, Wdl};
 use worldcodec::wld::{Body, Wld};
+use worldcodec::{Document, Format};
 
-use super::entropy::Entropy;
 use super::filler::{Filler, Script};
-use crate::{Edit, tree};
+use crate::entropy::Entropy;
+use crate::root::Root;
+use crate::{Edit, json_form};
 
-pub(crate) fn tile_json(expansion: Expansion, place: (u8, u8), relief: u32) -> Value {
-    let mut map = Wdl::new(expansion);
-    let tile = super::wdl::tile(expansion, place, relief);
-    map.insert_tile(place.0, place.1, tile).expect("the tile was made for this expansion");
-    tree::of(&map.into())["tiles"][0].take()
+pub(crate) fn tile_json(expansion: Expansion, (x, y): (u8, u8), relief: u32) -> Value {
+    let mut tile = json_form::of(&super::wdl::tile(expansion, (x, y), relief));
+    if let Some(keys) = tile.as_object_mut() {
+        keys.shift_insert(0, "x".into(), x.into());
+        keys.shift_insert(1, "y".into(), y.into());
+    }
+    tile
 }
 
 pub(crate) fn fragment_json(body: impl Into<Body>) -> Value {
     let mut wld = Wld::new();
     wld.push(body);
-    let mut fragment = tree::of(&wld.into())["fragments"][0].take();
+    wld.reset_layout();
+    let mut fragment = json_form::of(&wld.fragments()[0]);
     fragment.as_object_mut().map(|keys| keys.shift_remove("id"));
     fragment
-}
-
-pub(crate) fn record_json(list: impl Into<worldcodec::scn::Body>) -> Value {
-    let mut scene = Scn::new();
-    scene.sections = vec![Section::new(list)];
-    tree::of(&scene.into())["sections"][0]["records"][0].take()
 }
 
 /// Up to six edits, each made for the document as the earlier ones leave it.
@@ -36,10 +34,10 @@ pub(crate) fn sequence(entropy: &mut Entropy<'_, '_>, document: &Document) -> Ve
     let mut current = document.clone();
     let mut edits = Vec::new();
     for _ in 0..=entropy.below(6) {
-        let edit = match &current {
-            Document::Wdl(map) => for_map(entropy, map),
-            Document::Wld(wld) => for_wld(entropy, wld),
-            _ => for_scene(entropy),
+        let edit = match Root::of(&current) {
+            Root::Wdl(map) => for_map(entropy, map),
+            Root::Wld(wld) => for_wld(entropy, wld),
+            Root::Scn(_) => for_scene(entropy),
         };
         // A refused edit stays in the sequence: it must leave the document as it was.
         let _ = edit.apply(&mut current);
@@ -77,8 +75,7 @@ fn for_wld(entropy: &mut Entropy<'_, '_>, wld: &Wld) -> Edit {
             // A copy of a fragment refers to what the original does, from another place.
             let copied = entropy.pick(wld.fragments()).map(|fragment| fragment.body.clone());
             let body = copied.unwrap_or_else(|| worldcodec::wld::Sphere::default().into());
-            let mut fragment = fragment_json(body);
-            tree::strip_layout(&mut fragment);
+            let fragment = fragment_json(body);
             Edit::InsertFragment { index: entropy.below(wld.fragments().len() + 1), fragment }
         }
     }
@@ -88,19 +85,20 @@ fn for_scene(entropy: &mut Entropy<'_, '_>) -> Edit {
     let (id, kind, label) =
         ([3, 7, 11, 4][entropy.below(4)], entropy.below(4), format!("added{}", entropy.below(9)));
     let behaviour = entropy.one_in(2).then_some(900);
-    let mut filler = Filler::new(entropy, Script { count: Some(1), ..Script::default() });
+    let mut filler =
+        Filler::new(entropy, Format::Scn, Script { count: Some(1), gates: None, ..Script::full() });
     match kind {
         0 => Edit::RemoveModel { id },
         1 => Edit::RemoveTrigger { id },
         2 => {
             let mut list: Models = filler.make();
             list.records[0].id = id;
-            Edit::AddModel { model: record_json(list), label, behaviour }
+            Edit::AddModel { model: json_form::of(&list.records[0]), label, behaviour }
         }
         _ => {
             let mut list: Triggers = filler.make();
             list.records[0].id = id;
-            Edit::AddTrigger { trigger: record_json(list), label }
+            Edit::AddTrigger { trigger: json_form::of(&list.records[0]), label }
         }
     }
 }

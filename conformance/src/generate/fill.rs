@@ -4,24 +4,41 @@ use worldcodec::Name;
 use worldcodec::tree::{Declared, Duty, Record, Reference, Schema, Type, Value};
 
 use super::filler::Filler;
+use super::ordinary::is_usually_null;
 
 impl Filler<'_, '_, '_> {
-    /// `argument` is what the enclosing record hands down, such as a version.
-    pub(super) fn value(&mut self, ty: &Type, argument: u32) -> Value<'static> {
+    /// `place` is the record and field that it is for. `argument` is what that record hands down,
+    /// such as a version.
+    pub(super) fn value(
+        &mut self,
+        place: Option<(&Schema, &str)>,
+        ty: &Type,
+        argument: u32,
+    ) -> Value<'static> {
+        let (format, usual) = (self.format, place.filter(|_| self.script.is_ordinary));
+        if let Some(value) =
+            usual.and_then(|(schema, field)| self.ordinary(format, schema, field, ty))
+        {
+            return value;
+        }
+        let is_null =
+            |(schema, field)| !self.script.is_linked && is_usually_null(format, schema, field);
         match *ty {
+            Type::Name if usual.is_some_and(is_null) => Name::NONE.into(),
+            Type::Reference { .. } if usual.is_some_and(is_null) => Reference::None.into(),
             Type::Bool => (self.bits() & 1 == 1).into(),
             Type::Integer { min, max, .. } => wrapped(self.bits(), min, max).into(),
             Type::Float => self.float().into(),
             Type::Enum(names) => match self.listed(names.values().len()) {
                 Some(index) => names.values().nth(index).map(|(_, number)| number).into(),
-                None => self.value(names.number_type(), 0),
+                None => self.value(None, names.number_type(), 0),
             },
             Type::Text => Value::Text(self.text().into()),
             Type::Name => self.name().map_or(Name::NONE, |text| text.as_slice().into()).into(),
             Type::Reference { targets, markers, .. } => self.reference(targets, markers).into(),
             Type::List { item, len, .. } => {
                 let len = len.unwrap_or_else(|| self.count() as usize);
-                (0..len).map(|_| self.value(item, argument)).collect()
+                (0..len).map(|_| self.value(place, item, argument)).collect()
             }
             Type::Record(schema) => self.record(schema, argument),
             _ => Value::Absent,
@@ -43,9 +60,9 @@ impl Filler<'_, '_, '_> {
             let demand = field.demand(&made, argument);
             made.push(match (demand.len, field.ty.item()) {
                 _ if !demand.is_present => Value::Absent,
-                (Some(len), Some(item)) => {
-                    (0..len).map(|_| self.value(item, demand.argument)).collect()
-                }
+                (Some(len), Some(item)) => (0..len)
+                    .map(|_| self.value(Some((schema, field.name)), item, demand.argument))
+                    .collect(),
                 _ => self.field(schema, field, demand.argument),
             });
         }
@@ -59,13 +76,13 @@ impl Filler<'_, '_, '_> {
     fn field(&mut self, schema: &Schema, field: &Declared, argument: u32) -> Value<'static> {
         match field.duty {
             Duty::Count => self.count().into(),
-            Duty::Flags(gates) => self.flags(schema.name(), gates).into(),
+            Duty::Flags(gates) => self.flags(schema, gates).into(),
             Duty::Selector(values) => {
                 let (values, label) = (values(), format!("{}.{}", schema.name(), field.name));
                 let names = values.iter().map(|&value| variant_name(field.ty, value)).collect();
                 values[self.variant(label, names)].into()
             }
-            _ => self.value(field.ty, argument),
+            _ => self.value(Some((schema, field.name)), field.ty, argument),
         }
     }
 }

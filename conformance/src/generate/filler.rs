@@ -1,15 +1,27 @@
 //! Makes the choices that the record declarations ask for, at random or to a script.
 
-use worldcodec::tree::{FromTree, Type};
+use worldcodec::Format;
+use worldcodec::tree::{FromTree, Schema, Type};
 use worldcodec::wld::{Body, Fragment, Opaque, Wld};
 
-use super::entropy::Entropy;
+use crate::entropy::Entropy;
 
 /// How a value is to turn out. The default leaves everything to chance.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Script {
     /// Small, exact numbers and plain strings, with no unknown flag bits or unlisted values.
     pub(crate) tame: bool,
+    /// Tame, and as real files have it wherever the rest of the script does not say otherwise: the
+    /// kinds of values, the flags, what is referred to, and no part that sources disagree on.
+    pub(crate) is_ordinary: bool,
+    /// In an ordinary value: numbers near the ends of their range.
+    pub(crate) is_large: bool,
+    /// In an ordinary value: names and references where real files have none.
+    pub(crate) is_linked: bool,
+    /// In an ordinary value: the gate that is set as asked, even if sources disagree on it.
+    pub(crate) open_question: u32,
+    /// How many characters every string has beyond the usual.
+    pub(crate) longer_text: usize,
     /// The length of every list.
     pub(crate) count: Option<u32>,
     /// Which gates are open, unless `gates_of` names the record.
@@ -20,9 +32,15 @@ pub(crate) struct Script {
 }
 
 impl Script {
-    /// Every optional part present, and two of everything.
+    /// Ordinary, with every optional part present and two of everything.
     pub(crate) fn full() -> Self {
-        Self { tame: true, count: Some(2), gates: Some(u32::MAX), ..Self::default() }
+        Self {
+            tame: true,
+            is_ordinary: true,
+            count: Some(2),
+            gates: Some(u32::MAX),
+            ..Self::default()
+        }
     }
 }
 
@@ -35,6 +53,7 @@ pub(crate) enum Fork {
 
 pub(crate) struct Filler<'r, 'a, 'b> {
     pub(crate) entropy: &'r mut Entropy<'a, 'b>,
+    pub(crate) format: Format,
     pub(crate) script: Script,
     /// Where fragments go, with whatever they refer to ahead of them.
     pub(crate) wld: Wld,
@@ -64,21 +83,27 @@ fn usual_gates(record: &str) -> u32 {
     }
 }
 
-fn disputed_gates(record: &str) -> u32 {
+/// The gates on whose fields sources disagree: when they are closed, and when they are open.
+fn disputed_gates(record: &str) -> (u32, u32) {
     match record {
-        "Region" => 0x40,
-        "FloatMesh" => 0x400,
-        _ => 0,
+        "PolyhedronDef" => (0x1, 0x2),
+        "LightDef" => (0x4, 0),
+        "Region" => (0, 0x40),
+        "FloatMesh" => (0, 0x400),
+        "SimpleSpriteDef" => (0, 0x4),
+        "PointLight" => (0, 0x80),
+        "ParticleCloud" => (0x4, 0x3),
+        _ => (0, 0),
     }
 }
 
 impl<'r, 'a, 'b> Filler<'r, 'a, 'b> {
-    pub(crate) fn new(entropy: &'r mut Entropy<'a, 'b>, script: Script) -> Self {
-        Self { entropy, script, wld: Wld::new(), forks: Vec::new(), depth: 0, names: 0 }
+    pub(crate) fn new(entropy: &'r mut Entropy<'a, 'b>, format: Format, script: Script) -> Self {
+        Self { entropy, format, script, wld: Wld::new(), forks: Vec::new(), depth: 0, names: 0 }
     }
 
     pub(crate) fn make<T: FromTree>(&mut self) -> T {
-        T::from_tree(&self.value(T::tree_type(), 0)).expect("it was made to its type")
+        T::from_tree(&self.value(None, T::tree_type(), 0)).expect("it was made to its type")
     }
 
     /// A fragment or a section, by its index in the `TYPES` of its body.
@@ -90,7 +115,13 @@ impl<'r, 'a, 'b> Filler<'r, 'a, 'b> {
 
     /// Adds a fragment of a type, and gives its id.
     pub(crate) fn add_fragment(&mut self, type_id: u32) -> u32 {
-        let body = match Body::TYPES.iter().position(|&(tag, _)| tag == type_id) {
+        let index = Body::TYPES.iter().position(|&(tag, _)| tag == type_id);
+        if let Some(index) = index.filter(|_| self.script.is_ordinary && self.depth > 0)
+            && let Some(id) = self.add_plainest(Body::TYPES[index].1)
+        {
+            return id;
+        }
+        let body = match index {
             Some(index) => self.make_type::<Fragment>(index).body,
             None => {
                 let mut opaque = Opaque::default();
@@ -132,16 +163,20 @@ impl Filler<'_, '_, '_> {
         }
     }
 
-    pub(super) fn flags(&mut self, record: &'static str, gates: u32) -> u32 {
+    pub(super) fn flags(&mut self, schema: &Schema, gates: u32) -> u32 {
+        let record = schema.name();
         self.note(Fork::Gates(record, gates));
         let open = match self.script.gates_of {
             _ if self.is_supporting() => usual_gates(record),
             Some((named, open)) if named == record => open,
             _ => self.script.gates.unwrap_or_else(|| self.entropy.bits()),
         };
-        // A disputed part would excuse a misreading of the variant beside it.
-        let open =
-            if self.script.variant.is_some() { open & !disputed_gates(record) } else { open };
+        if self.script.is_ordinary {
+            let (needed, avoided) = disputed_gates(record);
+            let settled = !self.script.open_question;
+            let open = (open | needed & settled) & !(avoided & settled);
+            return open & gates | self.usual_flags(self.format, schema) & !gates;
+        }
         let has_unknown_bits = !self.script.tame && self.entropy.one_in(3);
         let others = if has_unknown_bits { self.entropy.bits() } else { usual_flags(record) };
         open & gates | others & !gates
@@ -179,7 +214,8 @@ impl Filler<'_, '_, '_> {
 
     pub(super) fn text(&mut self) -> Vec<u8> {
         if self.script.tame || !self.entropy.one_in(3) {
-            return format!("text{}", self.entropy.below(1000)).into_bytes();
+            let more = "s".repeat(self.script.longer_text);
+            return format!("text{more}{}", self.entropy.below(1000)).into_bytes();
         }
         (0..self.entropy.below(30)).map(|_| 1 + self.entropy.below(255) as u8).collect()
     }

@@ -9,10 +9,11 @@
 //! ```
 
 pub(crate) mod edits;
-pub(crate) mod entropy;
 mod fill;
 pub(crate) mod filler;
+mod ordinary;
 pub(crate) mod scn;
+pub(crate) mod shaped;
 pub(crate) mod wdl;
 pub(crate) mod wld;
 
@@ -20,9 +21,11 @@ use arbitrary::Unstructured;
 use worldcodec::wdl::Expansion;
 use worldcodec::{Document, Format};
 
-use crate::mutation::{self, File};
+use crate::entropy::Entropy;
+use crate::file::File;
+use crate::mutation;
+use crate::root::Kind;
 use crate::{Case, Edit};
-use entropy::Entropy;
 use filler::{Filler, Script};
 
 /// A document with no error finding. The same arguments always give the same one.
@@ -51,37 +54,35 @@ pub fn arbitrary_edits(bytes: &mut Unstructured<'_>, document: &Document) -> Vec
     edits::sequence(&mut Entropy::Bytes(bytes), document)
 }
 
-/// A random case: a valid, odd or damaged file to read, or a valid one to edit.
+/// A random case: a valid file to read or to edit, or one with a single oddity or some damage.
+///
+/// As in the suite, whatever it is not about is as real files have it.
 pub fn case(format: Format, expansion: Option<Expansion>, seed: u64) -> Case {
     let entropy = &mut Entropy::Seeded(seed);
     let name = |kind: &str| format!("{format}/random/{kind}/{seed}");
-    match entropy.below(8) {
-        0..=2 => Case::reading(
-            name("valid"),
-            "A random valid file.",
-            format,
-            File::of(&any_valid(entropy, format, expansion)),
-        ),
-        3..=5 => Case::reading(
-            name("odd"),
-            "A random file with oddities.",
-            format,
-            any_odd(entropy, format, expansion),
-        ),
+    let (kind, document) = (entropy.below(8), any_ordinary(entropy, format, expansion));
+    let mut file = File::of(&document);
+    match kind {
+        0..=2 => Case::reading(name("valid"), "A random valid file.", format, file),
+        3..=5 => {
+            let expansion = file.expansion.unwrap_or(Expansion::Vanilla);
+            let mutation = &mutation::all(format)[entropy.below(mutation::all(format).len())];
+            let seed = entropy.bits().into();
+            let odd = mutation
+                .apply(&file)
+                .or_else(|| mutation.apply(&File::of(&specimen(format, expansion, seed))));
+            let case =
+                Case::reading(name("odd"), mutation.purpose, format, odd.map_or(file, |it| it.0));
+            case.about(mutation.subject())
+        }
         6 => {
-            let mut file = File::of(&any_valid(entropy, format, expansion));
             mutation::damage(entropy, &mut file);
-            Case::reading(
-                name("damaged"),
-                "A random file that is cut short or has a wrong count.",
-                format,
-                file,
-            )
+            let purpose = "A random file that is cut short or has a wrong count.";
+            Case::reading(name("damaged"), purpose, format, file).about(crate::suite::ABSURD)
         }
         _ => {
-            let document = any_valid(entropy, format, expansion);
             let edit = edits::sequence(entropy, &document).into_iter().take(1).collect();
-            Case::editing(name("edit"), "A random edit.", format, File::of(&document), edit)
+            Case::editing(name("edit"), "A random edit.", format, file, edit)
         }
     }
 }
@@ -97,36 +98,47 @@ fn any_valid(
 ) -> Document {
     let expansion = any_expansion(entropy, expansion);
     let script = Script { tame: entropy.one_in(4), ..Script::default() };
-    let mut filler = Filler::new(entropy, script);
-    match format {
-        Format::Wdl => wdl::map(&mut filler, expansion).into(),
-        Format::Wld => wld::file(filler).into(),
-        _ => scn::scene(&mut filler, |filler, _| filler.entropy.one_in(3)).into(),
+    any_file(Filler::new(entropy, format, script), expansion)
+}
+
+fn any_ordinary(
+    entropy: &mut Entropy<'_, '_>,
+    format: Format,
+    expansion: Option<Expansion>,
+) -> Document {
+    let expansion = any_expansion(entropy, expansion);
+    let script = Script { count: None, gates: None, is_large: entropy.one_in(4), ..Script::full() };
+    any_file(Filler::new(entropy, format, script), expansion)
+}
+
+fn any_file(mut filler: Filler<'_, '_, '_>, expansion: Expansion) -> Document {
+    match Kind::of(filler.format) {
+        Kind::Wdl => wdl::map(&mut filler, expansion).into(),
+        Kind::Wld => wld::file(filler).into(),
+        Kind::Scn if filler.script.is_ordinary => {
+            let types = worldcodec::scn::Body::TYPES.iter().map(|&(_, name)| name);
+            let types: Vec<_> =
+                types.filter(|&name| name != scn::UNREAD && filler.entropy.one_in(4)).collect();
+            scn::settled(scn::with_types(&mut filler, &types)).into()
+        }
+        Kind::Scn => scn::scene(&mut filler, |filler, _| filler.entropy.one_in(3)).into(),
     }
 }
 
 /// A file with something of everything and no finding, in which every mutation finds its place.
 pub(crate) fn specimen(format: Format, expansion: Expansion, seed: u64) -> Document {
     let entropy = &mut Entropy::Seeded(seed);
-    let mut filler = Filler::new(entropy, Script::full());
-    match format {
-        Format::Wdl => wdl::map(&mut filler, expansion).into(),
-        Format::Wld => {
-            // Only the parts that real files have, so that nothing in it is disputed.
-            filler.script.gates_of = Some(("Skeleton", 0x202));
-            let mut types = |type_ids: &[u32]| {
-                type_ids.iter().for_each(|&id| _ = filler.supporting(|it| it.add_fragment(id)))
-            };
-            types(&[0x16, 0x36, 0x2D, 0x14, 0x33, 0x22, 0x22, 0x21, 0x29, 0x2A]);
-            let mut wld = wld::with_types(&mut filler, &[0x10]);
-            wld::add_placement(&mut wld);
-            wld.into()
-        }
-        _ => {
-            filler.script.variant = Some(("Light.kind".into(), 2));
-            let mut scene = scn::scene(&mut filler, |_, _| true);
-            scn::settle_disputes(&mut scene);
-            scene.into()
+    let mut filler = Filler::new(entropy, format, Script::full());
+    match Kind::of(format) {
+        Kind::Wdl => wdl::map(&mut filler, expansion).into(),
+        Kind::Wld => wld::specimen(&mut filler, &wld::ZONE).into(),
+        Kind::Scn => {
+            let types = worldcodec::scn::Body::TYPES.iter().map(|&(_, name)| name);
+            scn::specimen(
+                &mut filler,
+                &types.filter(|&name| name != scn::UNREAD).collect::<Vec<_>>(),
+            )
+            .into()
         }
     }
 }

@@ -1,26 +1,66 @@
 //! Valid scenes.
 
+use worldcodec::Format;
 use worldcodec::scn::{
     Behaviours, Body, Dataset, Label, LabelKind, Labels, Lights, Models, Samples3d, SceneType, Scn,
     Section, WaypointSystem,
 };
 
 use super::filler::Filler;
+use super::shaped::Choice;
+use crate::census::Census;
 
 /// A scene with the sections that `wanted` picks by their index, in the editor's order.
 pub(crate) fn scene(
     filler: &mut Filler<'_, '_, '_>,
     mut wanted: impl FnMut(&mut Filler<'_, '_, '_>, usize) -> bool,
 ) -> Scn {
-    let mut scene = Scn::new();
-    scene.sections.clear();
+    let mut sections = Vec::new();
     for index in 0..Body::TYPES.len() {
         if wanted(filler, index) {
-            let mut section: Section = filler.make_type(index);
-            settle(&mut section.body);
-            scene.sections.push(section);
+            sections.push(filler.make_type(index));
         }
     }
+    of_sections(sections)
+}
+
+/// The section that one document has, and that no implementation reads.
+pub(crate) const UNREAD: &str = "sound_provider";
+
+/// A scene with the editor's sections. Those of the given types are filled, and other lists empty.
+pub(crate) fn with_types(filler: &mut Filler<'_, '_, '_>, types: &[&str]) -> Scn {
+    let editor = Scn::new();
+    let is_about_models = types.iter().any(|name| matches!(*name, "behaviours" | "scene"));
+    let mut sections = Vec::new();
+    for (index, &(_, name)) in Body::TYPES.iter().enumerate() {
+        let usual = editor.sections.iter().find(|section| section.body.type_name() == name);
+        sections.extend(match usual {
+            _ if types.contains(&name) || (name == "models" && is_about_models) => {
+                Some(filler.make_type(index))
+            }
+            Some(_) if matches!(name, "version" | "misc" | "backdrop" | "dataset") => {
+                let shape = Census::built_in().plainest_first(Format::Scn, name).into_iter().next();
+                shape.and_then(|shape| filler.shaped(shape, Choice::default()))
+            }
+            usual => usual.cloned(),
+        });
+    }
+    let mut scene = of_sections(sections);
+    scene.reset_layout();
+    scene
+}
+
+/// As [`with_types`], without a finding or an open question.
+pub(crate) fn specimen(filler: &mut Filler<'_, '_, '_>, types: &[&str]) -> Scn {
+    filler.script.variant = Some(("Light.kind".into(), 2));
+    settled(with_types(filler, types))
+}
+
+/// A scene whose sections have been made to agree with each other.
+pub(crate) fn of_sections(mut sections: Vec<Section>) -> Scn {
+    sections.iter_mut().for_each(|section| settle(&mut section.body));
+    let mut scene = Scn::new();
+    scene.sections = sections;
     link(&mut scene);
     scene
 }
@@ -110,11 +150,8 @@ fn link(scene: &mut Scn) {
     }
 }
 
-/// Zeroes the floats that some sources read as integers, so that both readings agree, and drops
-/// the section that only the documentation knows.
-pub(crate) fn settle_disputes(scene: &mut Scn) {
-    let is_alone = scene.sections.len() == 1;
-    scene.sections.retain(|section| is_alone || !matches!(section.body, Body::SoundProvider(_)));
+/// Zeroes the floats that some sources read as integers, so that both readings agree.
+pub(crate) fn settled(mut scene: Scn) -> Scn {
     for sample in scene.get_mut::<Samples3d>().into_iter().flat_map(|list| &mut list.records) {
         (sample.min_distance, sample.max_distance) = (0.0, 0.0);
     }
@@ -122,4 +159,5 @@ pub(crate) fn settle_disputes(scene: &mut Scn) {
         light.radius =
             light.radius.map(|radius| if light.look_at.is_some() { 0.0 } else { radius });
     }
+    scene
 }

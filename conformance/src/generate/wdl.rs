@@ -4,8 +4,8 @@ use worldcodec::tree::FromTree;
 use worldcodec::wdl::{Chunk, Expansion, Tile, Wdl};
 use worldcodec::{Bounds, Listfile};
 
-use super::entropy::Entropy;
 use super::filler::Filler;
+use crate::entropy::Entropy;
 
 /// The buildings that generated maps place, so that any of them can be converted.
 pub(crate) const LISTFILE: &str =
@@ -93,7 +93,9 @@ fn upright(bounds: &mut Bounds) {
 fn buildings(filler: &mut Filler<'_, '_, '_>, map: &mut Wdl) {
     let (count, tame) = (filler.count() as usize, filler.script.tame);
     let is_old = map.expansion() < Expansion::Legion;
-    if is_old || (!tame && filler.entropy.one_in(3)) {
+    // Sources disagree on whether a map of vanilla has buildings.
+    let is_disputed = filler.script.is_ordinary && map.expansion() == Expansion::Vanilla;
+    if (is_old && !is_disputed) || (!tame && filler.entropy.one_in(3)) {
         map.wmo_paths = PATHS[..count.min(PATHS.len())].iter().map(|&path| path.into()).collect();
         map.wmo_placements = list(filler, map, Chunk::Modf, count);
         for (index, wmo) in (0..).zip(&mut map.wmo_placements) {

@@ -5,6 +5,9 @@ use worldcodec::wld::{Body, FloatMesh, Mesh, Run, Skeleton, TreeNode, Wld};
 
 use super::filler::Filler;
 
+const LIGHT_DEF: u32 = 0x1B;
+/// Sources disagree on what these are.
+const OPEN_TYPES: [u32; 2] = [0x0F, 0x1E];
 const REGION: u32 = 0x22;
 const UNKNOWN_TYPES: [u32; 4] = [0x02, 0x0E, 0x1F, 0x99];
 
@@ -14,23 +17,100 @@ pub(crate) fn file(mut filler: Filler<'_, '_, '_>) -> Wld {
         filler.wld.version = Wld::NEW_VERSION;
     }
     for _ in 0..=filler.entropy.below(4) {
-        let type_id = match filler.entropy.one_in(12) {
+        let type_id = match filler.entropy.one_in(12) && !filler.script.is_ordinary {
             true => UNKNOWN_TYPES[filler.entropy.below(UNKNOWN_TYPES.len())],
             false => Body::TYPES[filler.entropy.below(Body::TYPES.len())].0,
         };
-        filler.add_fragment(type_id);
+        if !(filler.script.is_ordinary && OPEN_TYPES.contains(&type_id)) {
+            filler.add_fragment(type_id);
+        }
     }
-    settled(filler.wld)
+    if filler.script.is_ordinary { finished(&mut filler) } else { settled(filler.wld) }
 }
 
-/// A file that ends in fragments of the given types.
-pub(crate) fn with_types(filler: &mut Filler<'_, '_, '_>, type_ids: &[u32]) -> Wld {
-    // A tree, a zone and an ambient light need regions to speak of.
-    if type_ids.iter().any(|id| [0x21, 0x29, 0x2A].contains(id)) {
-        (0..2).for_each(|_| _ = filler.supporting(|filler| filler.add_fragment(REGION)));
+/// The types of a small zone, in an order in which each finds what it refers to.
+pub(crate) const ZONE: [&str; 12] = [
+    "sphere",
+    "polyhedron",
+    "mesh",
+    "actor_def",
+    "color_track",
+    "region",
+    "world_tree",
+    "zone",
+    "ambient_light",
+    "particle_cloud",
+    "skeleton",
+    "actor",
+];
+
+pub(crate) fn type_id(name: &str) -> u32 {
+    Body::TYPES.iter().find(|(_, own)| *own == name).map_or(0, |&(type_id, _)| type_id)
+}
+
+/// A file without a finding that has these types, with two of everything in a mesh and a skeleton.
+pub(crate) fn specimen(filler: &mut Filler<'_, '_, '_>, types: &[&str]) -> Wld {
+    filler.script.gates_of = Some(("Skeleton", 0x202));
+    let has = |name: &str| types.contains(&name);
+    let is_zoned = ["region", "world_tree", "zone", "ambient_light"].into_iter().any(has);
+    let is_wanted = |name: &&str| match *name {
+        "mesh" => has(name) || has("skeleton") || has("actor"),
+        "actor_def" | "color_track" => has(name) || has("actor"),
+        "region" => is_zoned,
+        _ => has(name),
+    };
+    let others = types.iter().copied().filter(|name| !ZONE.contains(name));
+    for name in
+        ZONE[..1].iter().copied().chain(others).chain(ZONE[1..].iter().copied().filter(is_wanted))
+    {
+        match name {
+            "actor" => {}
+            "region" => add_regions(filler, 2),
+            "sphere" | "mesh" | "skeleton" => _ = filler.add_fragment(type_id(name)),
+            _ if filler.wld.fragments().iter().any(|it| it.body.type_name() == name) => {}
+            _ => _ = filler.supporting(|filler| filler.add_fragment(type_id(name))),
+        }
     }
-    type_ids.iter().for_each(|&type_id| _ = filler.add_fragment(type_id));
-    settled(std::mem::take(&mut filler.wld))
+    if has("actor") {
+        filler.wld = settled(std::mem::take(&mut filler.wld));
+        add_placement(&mut filler.wld);
+    }
+    finished(filler)
+}
+
+/// A tree, a zone and an ambient light need regions to speak of.
+pub(crate) fn needs_regions(type_id: u32) -> bool {
+    [0x21, 0x29, 0x2A].contains(&type_id)
+}
+
+pub(crate) fn add_regions(filler: &mut Filler<'_, '_, '_>, count: usize) {
+    (0..count).for_each(|_| _ = filler.supporting(|filler| filler.add_fragment(REGION)));
+}
+
+/// A file about one fragment of a type, with what that refers to ahead of it.
+pub(crate) fn with_type(filler: &mut Filler<'_, '_, '_>, type_id: u32) -> Wld {
+    add_regions(filler, if needs_regions(type_id) { 2 } else { 0 });
+    filler.add_fragment(type_id);
+    finished(filler)
+}
+
+/// Ends an ordinary file with a plain named fragment, on which harm from what precedes it shows.
+pub(crate) fn finished(filler: &mut Filler<'_, '_, '_>) -> Wld {
+    filler.supporting(|filler| filler.add_fragment(LIGHT_DEF));
+    let mut wld = settled(std::mem::take(&mut filler.wld));
+    let is_new = wld.version == Wld::NEW_VERSION;
+    for fragment in wld.fragments_mut() {
+        match &mut fragment.body {
+            // Only one frame has been seen, and other readers know of no more.
+            Body::ColorTrackDef(colors) => colors.frames.truncate(1),
+            // The shapes of real meshes are those of the old version.
+            Body::Mesh(mesh) if is_new => {
+                mesh.float_uvs.extend(mesh.uvs.drain(..).map(|uv| uv.map(f32::from)))
+            }
+            _ => {}
+        }
+    }
+    wld
 }
 
 fn settled(mut wld: Wld) -> Wld {
@@ -72,7 +152,7 @@ fn number_runs(wld: &mut Wld) {
     }
 }
 
-pub(crate) fn settle(body: &mut Body, regions: u32) {
+fn settle(body: &mut Body, regions: u32) {
     let within = |list: &mut Vec<u32>| *list = (0..regions).take(list.len()).collect();
     match body {
         Body::Mesh(mesh) => settle_mesh(mesh),
@@ -164,6 +244,10 @@ fn settle_skeleton(skeleton: &mut Skeleton) {
     for (next, bone) in (1..).zip(&mut skeleton.bones) {
         bone.children = (next..count).take(1).collect();
     }
+    // A chain would never give a bone several children.
+    if let [root, _, .., parent, _] = &mut skeleton.bones[..] {
+        root.children.append(&mut parent.children);
+    }
     if let Some(skins) = &mut skeleton.skins {
         if count == 0 {
             skins.meshes.clear();
@@ -187,7 +271,7 @@ fn tree_over(regions: u32, plane: [f32; 4]) -> Vec<TreeNode> {
 }
 
 /// Places the file's first model, with a colour for each vertex of its first mesh.
-pub(crate) fn add_placement(wld: &mut Wld) {
+fn add_placement(wld: &mut Wld) {
     let first = |wld: &Wld, type_id| {
         wld.fragments().iter().find(|it| it.body.tag() == type_id).map(|it| it.id())
     };

@@ -6,13 +6,14 @@ mod accounts;
 mod ladder;
 mod restamp;
 
-use serde_json::Value;
+use worldcodec::tree::{Tree, Value};
 use worldcodec::wdl::Expansion;
 use worldcodec::wld::Opaque;
 use worldcodec::{Detail, Document, Format, ReadOptions, Role, Status, check, explain};
 
-use crate::mutation::{self, File};
-use crate::{generate, tree};
+use crate::file::File;
+use crate::mutation;
+use crate::{generate, json_form};
 pub use accounts::unreported;
 pub use ladder::ladder;
 pub use restamp::restamp;
@@ -35,15 +36,14 @@ pub fn values(document: &Document) {
     let Ok(encoded) = document.encode() else { return };
     let reread = Document::decode_with(&encoded, &document.read_options())
         .expect("what was written can be read");
-    let mut expected = tree::meaning(document);
-    restamp::renumber(&mut expected, &encoded);
-    // As text, so that -0 and 0 differ.
-    let (got, expected) = (tree::meaning(&reread).to_string(), expected.to_string());
     let has_opaque = matches!(document, Document::Wld(wld) if wld.all::<Opaque>().next().is_some());
     if has_opaque && document.validate().iter().any(|it| it.rule == "wld.misread-opaque") {
-        return assert!(got != expected, "wld.misread-opaque is reported, but nothing is misread");
+        return assert!(
+            reread != *document,
+            "wld.misread-opaque is reported, but nothing is misread"
+        );
     }
-    assert!(got == expected, "the meaning changed; it was {expected}");
+    assert!(reread == *document, "the meaning changed; it was {}", document.tree());
 }
 
 /// **json**: the JSON form encodes to the same bytes as `document`, and without its `layout` keys
@@ -60,10 +60,9 @@ pub fn json(document: &Document) {
 
     let mut canonical = document.clone();
     canonical.reset_layout();
-    let meaning = tree::meaning(document);
-    assert!(tree::meaning(&canonical) == meaning, "forgetting the layout changed the meaning");
+    assert!(canonical == *document, "forgetting the layout changed the meaning");
     values(&canonical);
-    if let Some(stripped) = through(meaning.to_string()) {
+    if let Some(stripped) = through(json_form::without_layout(document)) {
         assert_same_bytes(
             &stripped,
             &canonical.encode().expect("the canonical form has an encoding"),
@@ -86,17 +85,18 @@ pub fn locality(input: &[u8], options: &ReadOptions, choice: usize) {
     })
     .expect("it decodes");
     let Some(array) = spans.get(choice % spans.len().max(1)) else { return };
-    let mut tree = tree::of(&document);
     explain(input, options, Detail::At(array.offset + choice % array.length), |span| {
-        let value = tree::get_mut(&mut tree, &span.path)
-            .unwrap_or_else(|| panic!("the JSON form lacks {}", span.path));
-        *value = match &*value {
-            Value::Bool(was) => (!was).into(),
-            Value::Number(was) => if was.as_f64() == Some(1.0) { 2 } else { 1 }.into(),
-            _ => return,
-        };
-        let changed = Document::from_json(tree.to_string())
-            .and_then(|it| it.encode())
+        let other =
+            match document.tree().get(&span.path).expect("the tree has every field of the map") {
+                Value::Bool(was) => Value::Bool(!was),
+                Value::Integer(was) => Value::Integer(if was == 1 { 2 } else { 1 }),
+                Value::Float(was) => Value::Float(if was == 1.0 { 2.0 } else { 1.0 }),
+                _ => return,
+            };
+        let mut changed = document.clone();
+        let changed = changed
+            .set_at(&span.path, other)
+            .and_then(|()| changed.encode())
             .expect("the change has an encoding");
         let mut expected = input.to_vec();
         let field = span.offset..span.offset + span.length;
@@ -162,6 +162,11 @@ pub fn contracts(format: Format, expansion: Expansion, seed: u64) -> Vec<&'stati
             assert!(format == Format::Wdl, "{} has no place in the specimen", mutation.name);
             continue;
         };
+        assert!(
+            format == Format::Wdl || file.bytes != specimen.bytes,
+            "{} changes nothing",
+            mutation.name
+        );
         let findings = check(&file.bytes, &file.options()).findings;
         let Some((rule, _)) = mutation.fires else {
             assert_eq!(findings, [], "{} is only a matter of spelling", mutation.name);

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 use worldcodec::scn::{Behaviours, LabelKind, Labels, Models, Scn, Triggers};
+use worldcodec::tree::{self, Reference, Tree};
 use worldcodec::wdl::{Chunk, Expansion};
+use worldcodec::wld::Wld;
 use worldcodec::{Detail, Document, ReadOptions, Role, explain};
 
+use crate::Edit;
 use crate::model::wdl::{RawMap, RawTile};
 use crate::model::{wld::RawWld, word};
-use crate::{Edit, tree};
 
 /// **restamp**: after `edits`, every offset, count and reference is right. An edit that is
 /// refused changes nothing.
@@ -34,7 +36,7 @@ pub fn restamp(original: &Document, edits: &[Edit]) {
     super::values(&document);
     match (original, &document) {
         (Document::Wdl(map), _) => tiles(map.expansion(), &before, &applied, &after),
-        (Document::Wld(_), _) => references(&document, &before, &applied, &after),
+        (_, Document::Wld(edited)) => references(edited, &before, &applied, &after),
         (Document::Scn(scene), _) => objects(scene, &applied, &after),
         _ => {}
     }
@@ -124,42 +126,7 @@ fn each_reference(encoded: &[u8], mut visit: impl FnMut(&str, i32)) {
     outcome.expect("what was written can be read");
 }
 
-fn ids(tree: &Value) -> Vec<Value> {
-    tree["fragments"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .map(|fragment| fragment["id"].clone())
-        .collect()
-}
-
-/// Gives a WLD's fragments the ids that they will have when `encoded` is read.
-pub(super) fn renumber(tree: &mut Value, encoded: &[u8]) {
-    if tree["format"] != "wld" {
-        return;
-    }
-    let ids = ids(tree);
-    let mut renumber = |path: &str| {
-        let Some(place) = tree::get_mut(tree, path) else { return };
-        if let Some(index) = ids.iter().position(|id| id == place) {
-            *place = (index + 1).into();
-        }
-    };
-    if ids.iter().zip(1..).any(|(id, number)| *id != number) {
-        // A positive number in a name is not an id.
-        let is_name =
-            |path: &str| ["name", "callback", "sound"].iter().any(|field| path.ends_with(field));
-        each_reference(encoded, |path, _| {
-            if !is_name(path) {
-                renumber(path)
-            }
-        });
-        (0..ids.len()).for_each(|index| renumber(&format!("fragments[{index}].id")));
-    }
-    tree.as_object_mut().map(|keys| keys.shift_remove("allow_renumbering"));
-}
-
-fn references(edited: &Document, before: &[u8], edits: &[&Edit], after: &[u8]) {
+fn references(edited: &Wld, before: &[u8], edits: &[&Edit], after: &[u8]) {
     let (old, new) = (
         RawWld::parse(before).expect("it was written"),
         RawWld::parse(after).expect("it is well framed"),
@@ -173,8 +140,7 @@ fn references(edited: &Document, before: &[u8], edits: &[&Edit], after: &[u8]) {
             _ => {}
         }
     }
-    let tree = tree::of(edited);
-    assert_eq!(ids(&tree), order);
+    assert_eq!(edited.fragments().iter().map(|it| it.id().0).collect::<Vec<_>>(), order);
     assert_eq!(new.fragments.len(), order.len());
     for field in 0..3 {
         // A count that the file had wrong may stay so while nothing changes the right one.
@@ -185,21 +151,17 @@ fn references(edited: &Document, before: &[u8], edits: &[&Edit], after: &[u8]) {
             "header count {field} is stale"
         );
     }
-    each_reference(after, |path, stored| match tree::get(&tree, path) {
-        Some(Value::String(name)) => {
-            let found = new
-                .name_at(stored.unsigned_abs() as usize)
-                .map(|text| text.into_iter().map(char::from).collect::<String>());
-            assert!(stored < 0 && found.as_ref() == Some(name), "{path} should name {name:?}");
+    each_reference(after, |path, stored| match edited.tree().get(path).unwrap_or_default() {
+        tree::Value::Reference(Reference::Id(id)) => {
+            let found = usize::try_from(stored - 1).ok().and_then(|index| order.get(index));
+            assert_eq!(found, Some(&id), "{path} leads to another fragment");
         }
-        Some(Value::Number(id)) if stored > 0 && !path.ends_with("name") => {
-            assert_eq!(
-                order.get(stored as usize - 1).copied().map(u64::from),
-                id.as_u64(),
-                "{path} leads to another fragment"
-            );
+        tree::Value::Reference(Reference::None) => assert_eq!(stored, 0, "{path}"),
+        tree::Value::Name(name) if name.is_none() => assert_eq!(stored, 0, "{path}"),
+        ref named if let Some(name) = named.as_bytes() => {
+            let found = new.name_at(stored.unsigned_abs() as usize);
+            assert!(stored < 0 && found.as_deref() == Some(name), "{path} should name {named}");
         }
-        Some(Value::Null) => assert_eq!(stored, 0, "{path}"),
         _ => {}
     });
 }

@@ -4,171 +4,184 @@ mod scn;
 mod wdl;
 mod wld;
 
-use serde_json::Value;
+use std::sync::LazyLock;
+
+use worldcodec::tree::Tree;
 use worldcodec::wdl::Expansion;
-use worldcodec::{Detail, Document, Format, ReadOptions, Role, Span, explain};
+use worldcodec::{Detail, Document, Format};
 
-use crate::generate::entropy::Entropy;
+use crate::entropy::Entropy;
+use crate::file::File;
 use crate::model::{wdl::RawMap, wld::RawWld};
-use crate::tree;
-
-/// Bytes, with what a reader has to be told about them.
-#[derive(Clone, Debug)]
-pub(crate) struct File {
-    pub(crate) bytes: Vec<u8>,
-    pub(crate) expansion: Option<Expansion>,
-}
-
-impl File {
-    pub(crate) fn of(document: &Document) -> Self {
-        let bytes = document.encode().expect("a generated document has an encoding");
-        Self {
-            bytes,
-            expansion: if let Document::Wdl(map) = document { Some(map.expansion()) } else { None },
-        }
-    }
-
-    pub(crate) fn options(&self) -> ReadOptions {
-        ReadOptions::new().expansion(self.expansion)
-    }
-
-    pub(crate) fn spans(&self, detail: Detail) -> Vec<Span> {
-        let mut spans = Vec::new();
-        // Of an undecodable file, the part that can be read is still of use.
-        let _ = explain(&self.bytes, &self.options(), detail, |span| spans.push(span));
-        spans
-    }
-
-    /// The counts and sizes, without WDL's table of offsets.
-    pub(crate) fn counts(&self) -> Vec<Span> {
-        self.spans(Detail::Folded)
-            .into_iter()
-            .filter(|span| span.role == Role::Count && span.length <= 4)
-            .collect()
-    }
-
-    /// The file with a number's bytes overwritten.
-    pub(crate) fn poked(&self, span: &Span, value: u32) -> Self {
-        let (mut file, len) = (self.clone(), span.length.min(4));
-        file.bytes[span.offset..][..len].copy_from_slice(&value.to_le_bytes()[..len]);
-        file
-    }
-}
+use crate::root::Kind;
 
 /// In a path, `[@mesh]` stands for the index of the first fragment or section of that `type`.
-pub(crate) enum Change {
-    /// Sets a member of the JSON form to some JSON. A new key of a `layout` is added.
+enum Change {
     Set(&'static str, &'static str),
-    /// Sets one member to the value of another.
     Copy(&'static str, &'static str),
-    /// Overwrites the number that the byte map has under a path.
     Poke(&'static str, u32),
-    Tree(fn(&mut Value) -> Option<()>),
+    Value(fn(&mut Document) -> Option<()>),
     Chunks(fn(&mut RawMap, Expansion) -> Option<()>),
-    /// The header's counts are put right afterwards.
     Fragments(fn(&mut RawWld) -> Option<()>),
     Bytes(fn(&mut Vec<u8>) -> Option<()>),
 }
 
+/// One oddity. Each of its changes gives `None` if a file has no place for it.
 pub(crate) struct Mutation {
     pub(crate) name: &'static str,
     pub(crate) purpose: &'static str,
-    pub(crate) changes: &'static [Change],
+    changes: Vec<Change>,
     /// The rule that has to fire on a specimen, and where. `*` at the end of a path is any rest.
     pub(crate) fires: Option<(&'static str, &'static str)>,
+    /// What it has in common with others, which one fault would make an implementation refuse too.
+    pub(crate) family: Option<&'static str>,
+    /// The types that a file needs for it, beyond those in its paths.
+    needs: &'static [&'static str],
 }
-
-/// Declares mutations as `name, purpose: [changes] => rule at path;`.
-macro_rules! mutations {
-    ($($name:literal, $purpose:literal: [$($change:expr),*] $(=> $rule:literal at $path:literal)?;)*) => {
-        pub(super) const ALL: &[super::Mutation] = &[$(super::Mutation {
-            name: $name,
-            purpose: $purpose,
-            changes: &[$($change),*],
-            fires: mutations!(@fires $($rule $path)?),
-        }),*];
-    };
-    (@fires) => { None };
-    (@fires $rule:literal $path:literal) => { Some(($rule, $path)) };
-}
-use mutations;
 
 pub(crate) fn all(format: Format) -> &'static [Mutation] {
-    match format {
-        Format::Wdl => wdl::ALL,
-        Format::Wld => wld::ALL,
-        _ => scn::ALL,
+    static ALL: LazyLock<[Vec<Mutation>; 3]> =
+        LazyLock::new(|| [wdl::all(), wld::all(), scn::all()]);
+    let [wdl, wld, scn] = &*ALL;
+    match Kind::of(format) {
+        Kind::Wdl => wdl,
+        Kind::Wld => wld,
+        Kind::Scn => scn,
     }
 }
 
+fn odd(name: &'static str, purpose: &'static str) -> Mutation {
+    Mutation { name, purpose, changes: Vec::new(), fires: None, family: None, needs: &[] }
+}
+
 impl Mutation {
+    fn with(mut self, change: Change) -> Self {
+        self.changes.push(change);
+        self
+    }
+
+    /// Sets a part of the tree to some JSON.
+    fn set(self, path: &'static str, json: &'static str) -> Self {
+        self.with(Change::Set(path, json))
+    }
+
+    /// Sets one part to the value of another.
+    fn copy(self, from: &'static str, to: &'static str) -> Self {
+        self.with(Change::Copy(from, to))
+    }
+
+    /// Overwrites the number that the byte map has under a path.
+    fn poke(self, path: &'static str, number: u32) -> Self {
+        self.with(Change::Poke(path, number))
+    }
+
+    fn value(self, change: fn(&mut Document) -> Option<()>) -> Self {
+        self.with(Change::Value(change))
+    }
+
+    fn chunks(self, change: fn(&mut RawMap, Expansion) -> Option<()>) -> Self {
+        self.with(Change::Chunks(change))
+    }
+
+    /// The header's counts are put right afterwards.
+    fn fragments(self, change: fn(&mut RawWld) -> Option<()>) -> Self {
+        self.with(Change::Fragments(change))
+    }
+
+    fn bytes(self, change: fn(&mut Vec<u8>) -> Option<()>) -> Self {
+        self.with(Change::Bytes(change))
+    }
+
+    fn fires(self, rule: &'static str, path: &'static str) -> Self {
+        Self { fires: Some((rule, path)), ..self }
+    }
+
+    fn among(self, family: &'static str) -> Self {
+        Self { family: Some(family), ..self }
+    }
+
+    fn needs(self, needs: &'static [&'static str]) -> Self {
+        Self { needs, ..self }
+    }
+
+    /// What a refusal of it is put down to.
+    pub(crate) fn subject(&self) -> &'static str {
+        self.family.unwrap_or(self.name)
+    }
+
+    /// The types of the fragments or sections that a file needs for it.
+    pub(crate) fn types(&self) -> Vec<&'static str> {
+        let paths = self.changes.iter().flat_map(|change| match *change {
+            Change::Set(path, _) | Change::Poke(path, _) => vec![path],
+            Change::Copy(from, to) => vec![from, to],
+            _ => Vec::new(),
+        });
+        let paths = paths.chain(self.fires.map(|(_, path)| path));
+        let named = paths.filter_map(|path| Some(path.split_once("[@")?.1.split_once(']')?.0));
+        self.needs.iter().copied().chain(named).collect()
+    }
+
     /// The spoilt file and the path at which the rule fires. `None` if the file has no place for it.
     pub(crate) fn apply(&self, original: &File) -> Option<(File, String)> {
-        let mut document = Document::decode_with(&original.bytes, &original.options()).ok()?;
-        let types: Vec<_> = match &document {
-            Document::Wld(wld) => wld.fragments().iter().map(|it| it.body.type_name()).collect(),
-            Document::Scn(scene) => scene.sections.iter().map(|it| it.body.type_name()).collect(),
-            _ => Vec::new(),
-        };
-        let resolve = |path: &str| match path.split_once("[@") {
-            None => Some(path.to_owned()),
-            Some((list, rest)) => {
-                let (name, rest) = rest.split_once(']')?;
-                Some(format!("{list}[{}]{rest}", types.iter().position(|&it| it == name)?))
-            }
-        };
-        let mut file = original.clone();
-        for change in self.changes {
-            let mut through_json = |edit: &dyn Fn(&mut Value) -> Option<()>| {
-                let mut tree = tree::of(&Document::decode_with(&file.bytes, &file.options()).ok()?);
-                edit(&mut tree)?;
-                document = Document::from_json(tree.to_string()).ok()?;
-                document.encode().ok()
-            };
-            file.bytes = match *change {
-                Change::Set(path, json) => through_json(&|tree| {
-                    set(tree, &resolve(path)?, serde_json::from_str(json).ok()?)
-                })?,
-                Change::Copy(from, to) => through_json(&|tree| {
-                    let value = tree::get(tree, &resolve(from)?)?.clone();
-                    set(tree, &resolve(to)?, value)
-                })?,
-                Change::Tree(edit) => through_json(&edit)?,
-                Change::Poke(path, value) => {
-                    let path = resolve(path)?;
-                    file.poked(
-                        file.spans(Detail::Folded).iter().find(|span| span.path == path)?,
-                        value,
-                    )
-                    .bytes
-                }
-                Change::Chunks(edit) => {
-                    let mut raw = RawMap::parse(&file.bytes)?;
-                    edit(&mut raw, file.expansion?).map(|()| raw.bytes())?
-                }
-                Change::Fragments(edit) => {
-                    let mut raw = RawWld::parse(&file.bytes)?;
-                    edit(&mut raw)?;
-                    raw.loose_counts = raw.true_counts();
-                    raw.bytes()
-                }
-                Change::Bytes(edit) => {
-                    let mut bytes = file.bytes.clone();
-                    edit(&mut bytes).map(|()| bytes)?
-                }
-            };
+        let (document, mut file) = (original.decode()?, original.clone());
+        let resolve = |path: &str| resolve(&document, path);
+        for change in &self.changes {
+            file.bytes = change.apply(&file, &resolve)?;
         }
         Some((file, resolve(self.fires.map_or("", |(_, path)| path))?))
     }
 }
 
-fn set(tree: &mut Value, path: &str, value: Value) -> Option<()> {
-    let layout_at = path.rfind("layout.").filter(|_| tree::get(tree, path).is_none());
-    match layout_at.map(|at| (path[..at].trim_end_matches('.'), &path[at + "layout.".len()..])) {
-        Some(("", key)) => tree["layout"][key] = value,
-        Some((owner, key)) => tree::get_mut(tree, owner)?["layout"][key] = value,
-        None => *tree::get_mut(tree, path)? = value,
+/// `path`, with an index in place of `@type`.
+pub(crate) fn resolve(document: &Document, path: &str) -> Option<String> {
+    let Some((list, rest)) = path.split_once("[@") else { return Some(path.into()) };
+    let ((name, rest), items) = (rest.split_once(']')?, document.tree().get(list).ok()?);
+    let is_it = |item| matches!(item, worldcodec::tree::Value::Record(it) if it.schema().type_name() == Some(name));
+    Some(format!("{list}[{}]{rest}", items.as_list()?.iter().position(is_it)?))
+}
+
+impl Change {
+    fn apply(&self, file: &File, resolve: &dyn Fn(&str) -> Option<String>) -> Option<Vec<u8>> {
+        let changed = |change: &dyn Fn(&mut Document) -> Option<()>| {
+            let mut document = file.decode()?;
+            change(&mut document)?;
+            document.encode().ok()
+        };
+        match *self {
+            Self::Set(path, json) => changed(&|document| {
+                let path = resolve(path)?;
+                let value = document.tree().type_at(&path).ok()?.read_json(json).ok()?;
+                document.set_at(&path, value).ok()
+            }),
+            Self::Copy(from, to) => changed(&|document| {
+                let value = document.tree().get(&resolve(from)?).ok()?.detach();
+                document.set_at(&resolve(to)?, value).ok()
+            }),
+            Self::Value(change) => changed(&change),
+            Self::Poke(path, value) => {
+                let (path, spans) = (resolve(path)?, file.spans(Detail::Folded));
+                Some(file.poked(spans.iter().find(|span| span.path == path)?, value).bytes)
+            }
+            Self::Chunks(change) => {
+                let mut raw = RawMap::parse(&file.bytes)?;
+                change(&mut raw, file.expansion?).map(|()| raw.bytes())
+            }
+            Self::Fragments(change) => {
+                let mut raw = RawWld::parse(&file.bytes)?;
+                change(&mut raw)?;
+                raw.loose_counts = raw.true_counts();
+                Some(raw.bytes())
+            }
+            Self::Bytes(change) => {
+                let mut bytes = file.bytes.clone();
+                change(&mut bytes).map(|()| bytes)
+            }
+        }
     }
+}
+
+fn append(bytes: &mut Vec<u8>, more: &[u8]) -> Option<()> {
+    bytes.extend(more);
     Some(())
 }
 

@@ -1,84 +1,275 @@
 //! Ways to spoil a WLD.
 
-use serde_json::Value;
+use worldcodec::Document;
+use worldcodec::tree::{Tree, Value};
 
-use super::Change::*;
-use super::mutations;
-use super::wdl::append;
+use super::{Mutation, append, odd};
 use crate::model::wld::{RawWld, coded};
 
-mutations! {
-    "no-trailer", "Modding tools leave the trailer out, and it must not be made up.": [Set("layout.trailer", "false")] => "wld.missing-trailer" at "layout.trailing";
-    "trailing-bytes", "Bytes after the trailer have to be kept.": [Bytes(|it| append(it, b"more"))] => "wld.trailing-bytes" at "layout.trailing";
-    "bad-magic", "A file with the wrong magic number is not a WLD.": [Poke("magic", 0x5450_3D03)] => "file.unknown-format" at "";
-    "unknown-version", "The version is neither of the two known ones.": [Poke("version", 0x0001_5501)] => "wld.version" at "version";
-    "openzone-max-size", "OpenZone writes a constant for the largest fragment size.": [Poke("layout.max_fragment_size", 0x680D4)] => "wld.max-size" at "layout.max_fragment_size";
-    "max-size-too-small", "A fragment is larger than the header allows.": [Poke("layout.max_fragment_size", 4)] => "wld.max-size-too-small" at "layout.max_fragment_size";
-    "wrong-string-count", "One real file has 0xFFFFFFFB for its string count.": [Poke("layout.string_count", 0xFFFF_FFFB)] => "wld.string-count" at "layout.string_count";
-    "wrong-region-count", "The header's region count is wrong.": [Poke("layout.region_count", 1)] => "wld.region-count" at "layout.region_count";
-    "huge-fragment-count", "A fragment count of 4 billion must not be believed.": [Poke("fragment_count", u32::MAX)] => "wld.truncated" at "fragments[*";
-    "huge-pool", "A pool size of 4 GiB must not be believed.": [Poke("string_pool_size", u32::MAX)] => "wld.truncated" at "layout.strings";
-    "no-fragments", "One real lights.wld has no fragments.": [Fragments(|it| it.fragments.pop().map(|_| it.fragments.clear()))] => "wld.empty-file" at "fragments";
-    "pool-garbage", "The bytes that pad the pool can be garbage.": [Fragments(|it| pad_pool(it, |len| vec![0xEE; len]))] => "wld.padding" at "layout.string_padding";
-    "pool-unaligned", "Third-party pools are not padded, so fragments start unaligned.": [Fragments(|it| pad_pool(it, |_| Vec::new()))] => "wld.alignment" at "string_pool_size";
-    "pool-order", "The pool's order is not the order of first use.": [Tree(|it| it["layout"]["strings"].as_array_mut()?.get_mut(1..).map(<[Value]>::reverse))];
-    "pool-unused-string", "A string that nothing refers to has to be kept.": [Tree(|it| it["layout"]["strings"].as_array_mut().map(|all| all.insert(1.min(all.len()), "UNUSED".into())))];
-    "pool-start", "The pool has to begin with an empty string.": [Fragments(|it| it.pool.first_mut().map(|first| *first ^= b'X'))] => "wld.pool-start" at "layout.strings";
-    "lower-case-name", "Names keep their case.": [Set("fragments[@sphere].name", r#""Mixed_case""#)];
-    "non-ascii-name", "Names are bytes.": [Set("fragments[@sphere].name", r#""T\u00dcR""#)];
-    "no-name", "Name 0 is no name, and must not be looked up.": [Set("fragments[@mesh].name", "null")];
-    "duplicate-name", "Most original files repeat a name.": [Copy("fragments[@sphere].name", "fragments[@mesh].name")] => "wld.duplicate-name" at "fragments[@mesh].name";
-    "name-inside-string", "A modded file has names that start inside a string.": [Poke("fragments[@sphere].name", -2_i32 as u32)] => "wld.name-inside-string" at "fragments[@sphere].name";
-    "positive-name", "A name is never positive.": [Poke("fragments[@sphere].name", 5)] => "wld.positive-name" at "fragments[@sphere].name";
-    "own-name-outside", "A fragment's name is outside the pool.": [Poke("fragments[@sphere].name", -99_999_i32 as u32)] => "wld.own-name" at "fragments[@sphere].name";
-    "name-i32-min", "Negating the least i32 overflows.": [Poke("fragments[@sphere].name", i32::MIN as u32)] => "wld.own-name" at "fragments[@sphere].name";
-    "bone-name-outside", "A modded skeleton has bone names outside the pool.": [Poke("fragments[@skeleton].bones[0].name", -99_999_i32 as u32)] => "wld.unresolved-name" at "fragments[@skeleton].bones[0].name";
-    "absent-reference", "A material may have no texture, and reference 0 must not be followed.": [Set("fragments[@material].sprite", "null")];
-    "reference-by-name", "A placement names a model in another file.": [Set("fragments[@actor].definition", r#""ELSEWHERE_ACTORDEF""#)];
-    "dangling-reference", "A reference is past the last fragment.": [Poke("fragments[@material].sprite", 9999)] => "wld.dangling-reference" at "fragments[@material].sprite";
-    "forward-reference", "A reference leads to a later fragment.": [Copy("fragments[@skeleton].id", "fragments[@material].sprite")] => "wld.forward-reference" at "fragments[@material].sprite";
-    "reference-type", "A mesh's palette is a sphere.": [Copy("fragments[@sphere].id", "fragments[@mesh].palette")] => "wld.reference-type" at "fragments[@mesh].palette";
-    "openzone-volume", "OpenZone's meshes have a volume that lands on a bitmap.": [Copy("fragments[@bitmap_info].id", "fragments[@mesh].volume")] => "wld.mesh-volume" at "fragments[@mesh].volume";
-    "mesh-garbage-padding", "Original meshes have garbage in their padding.": [Fragments(|it| it.body_mut(0x36).and_then(|body| body.last_mut()).map(|last| *last = 0xAB))] => "wld.padding" at "fragments[@mesh].layout.padding";
-    "bitmap-long-tail", "One real file has four extra zero bytes after each bitmap.": [Fragments(|it| append(it.body_mut(0x03)?, &[0; 4]))] => "wld.padding" at "fragments[@bitmap_info].layout.padding";
-    "sprite-size-14", "Modding tools give a simple sprite 14 bytes, so later fragments are unaligned.": [Fragments(|it| append(it.body_mut(0x05)?, &[0; 2]))] => "wld.alignment" at "fragments[@simple_sprite].size";
-    "polyhedron-long-tail", "A modding tool adds four zero bytes to a polyhedron.": [Fragments(|it| append(it.body_mut(0x18)?, &[0; 4]))] => "wld.padding" at "fragments[@polyhedron].layout.padding";
-    "file-name-two-nuls", "Modding tools end a file name with two NULs.": [Set("fragments[@bitmap_info].layout.files", "[[0, 0]]")];
-    "unknown-flag-bits", "Flag bits of unknown meaning have to be kept.": [Set("fragments[@material].flags", "1073742080")];
-    "unlisted-render-method", "Render methods are an open set.": [Set("fragments[@material].render_method", "2147483672")];
-    "nan-payload", "A signalling NaN keeps its payload.": [Set("fragments[@sphere].radius", r#""NaN:0x7FA01234""#)];
-    "negative-zero", "-0 keeps its sign.": [Set("fragments[@mesh].center[0]", "-0.0")];
-    "extreme-positions", "Packed positions span all of i16.": [Set("fragments[@mesh].positions[0]", "[-32768, 32767, -1]"), Set("fragments[@mesh].normals[0]", "[-128, 127, -1]")];
-    "unknown-type", "A fragment of unknown type is skipped by its size, and kept.": [Fragments(|it| push(it, 0x99, &[0, 7]))] => "wld.unknown-fragment" at "fragments[*";
-    "nameless-unknown-type", "Type 0x02 has no known layout and no name.": [Fragments(|it| push(it, 0x02, &[9]))] => "wld.unknown-fragment" at "fragments[*";
-    "empty-unknown-fragment", "A fragment may have no body at all.": [Fragments(|it| push(it, 0x1F, &[]))] => "wld.unknown-fragment" at "fragments[*";
-    "tanarus-vertices", "Tanarus keeps its world vertices under id 0x2C.": [Fragments(|it| push(it, 0x2C, &[1, 0x3F80_0000, 0x4000_0000, 0x4040_0000]))] => "wld.foreign-fragment" at "fragments[*";
-    "krondor-bitmap", "Return to Krondor keeps a bitmap under id 0x2C.": [Fragments(|it| push(it, 0x2C, &[0, 1, 0, 0x3AD4_0002]))] => "wld.foreign-fragment" at "fragments[*";
-    "short-fragment", "A sphere has no room for its radius.": [Fragments(|it| it.body_mut(0x16).map(|body| body.truncate(4)))] => "wld.fragment-layout" at "fragments[@sphere].radius";
-    "bitmap-count-overflow", "A bitmap stores its count minus one, and adding one overflows.": [Poke("fragments[@bitmap_info].extra_count", u32::MAX)] => "wld.fragment-layout" at "fragments[@bitmap_info].files";
-    "product-overflow", "Vertices times frames overflows.": [Fragments(|it| push(it, 0x2E, &[0, 0, 0x1_0000, 0x1_0000, 0, 0]))] => "wld.fragment-layout" at "fragments[*";
-    "frames-of-nothing", "Billions of frames of no vertices take no bytes.": [Fragments(|it| push(it, 0x32, &[0, 1, 0, u32::MAX, 200, 0]))] => "wld.fragment-layout" at "fragments[*";
-    "vertices-of-no-frame", "Billions of vertices in no frame take no bytes.": [Fragments(|it| push(it, 0x32, &[0, 1, u32::MAX, 0, 200, 0]))] => "wld.idle-count" at "fragments[*";
-    "scale-overflow", "A scale can exceed the width of a shift.": [Set("fragments[@mesh].scale", "65535")] => "wld.scale" at "fragments[@mesh].scale";
-    "missing-normals", "A mesh has a normal for each vertex.": [Set("fragments[@mesh].normals", "[]")] => "wld.mesh-counts" at "fragments[@mesh].normals";
-    "triangle-index", "A triangle uses a vertex that the mesh lacks.": [Set("fragments[@mesh].triangles[0].vertices[2]", "3")] => "wld.triangle-index" at "fragments[@mesh].triangles[0].vertices";
-    "run-total", "The triangle runs do not add up.": [Set("fragments[@mesh].triangle_runs[0].count", "9")] => "wld.run-total" at "fragments[@mesh].triangle_runs";
-    "material-slot", "Modded meshes use slots that their palette lacks.": [Set("fragments[@mesh].triangle_runs[0].index", "1")] => "wld.material-slot" at "fragments[@mesh].triangle_runs[0].index";
-    "empty-mesh", "Six original meshes have no vertices.": [Fragments(|it| push(it, 0x36, &[0; 24]))] => "wld.empty-mesh" at "fragments[*";
-    "skin-bone", "A skin uses a bone that the skeleton lacks.": [Set("fragments[@mesh].bone_runs[0].index", "2")] => "wld.skin-bone" at "fragments[@skeleton].skins.meshes[0]";
-    "bone-order", "A bone is its own child.": [Set("fragments[@skeleton].bones[0].children", "[0]")] => "wld.bone-order" at "fragments[@skeleton].bones[0].children[0]";
-    "bone-index", "Modded skeletons have children past the last bone.": [Set("fragments[@skeleton].bones[1].children", "[2]")] => "wld.bone-index" at "fragments[@skeleton].bones[1].children[0]";
-    "skin-link", "Original skeletons have links equal to their bone count.": [Set("fragments[@skeleton].skins.links[0]", "2")] => "wld.skin-link" at "fragments[@skeleton].skins.links[0]";
-    "zero-quaternion", "Modded tracks have rotations of all zeros.": [Set("fragments[@track_def].frames[0].rotation", "[0, 0, 0, 0]")] => "wld.quaternion" at "fragments[@track_def].frames[0].rotation";
-    "color-count", "A few real placements have the wrong number of colours.": [Set("fragments[@color_track_def].frames[0].colors", "[1]")] => "wld.color-count" at "fragments[@actor].colors";
-    "tree-parent", "A node is its own child.": [Set("fragments[@world_tree].nodes[0].back", "1")] => "wld.tree-parent" at "fragments[@world_tree].nodes[0].back";
-    "tree-region", "A region has two leaves.": [Set("fragments[@world_tree].nodes[2].region", "1")] => "wld.tree-region" at "fragments[@world_tree].nodes[2].region";
-    "region-order", "A region's name gives its place among the regions.": [Set("fragments[@region].name", "\"R000009\"")] => "wld.region-order" at "fragments[@region].name";
-    "region-index", "A zone names a region that the file lacks.": [Set("fragments[@zone].regions[0]", "2")] => "wld.region-index" at "fragments[@zone].regions[0]";
+pub(super) fn all() -> Vec<Mutation> {
+    [framing(), names_and_references(), padding_and_values(), unknown_layouts(), models_and_zones()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
-fn push(wld: &mut RawWld, type_id: u32, words: &[u32]) -> Option<()> {
-    wld.fragments.push((type_id, words.iter().flat_map(|word| word.to_le_bytes()).collect()));
+fn framing() -> Vec<Mutation> {
+    vec![
+        odd("no-trailer", "Modding tools leave the trailer out, and it must not be made up.")
+            .set("layout.trailer", "false")
+            .fires("wld.missing-trailer", "layout.trailing"),
+        odd("trailing-bytes", "Bytes after the trailer have to be kept.")
+            .bytes(|it| append(it, b"more"))
+            .fires("wld.trailing-bytes", "layout.trailing"),
+        odd("bad-magic", "A file with the wrong magic number is not a WLD.")
+            .poke("magic", 0x5450_3D03)
+            .fires("file.unknown-format", ""),
+        odd("unknown-version", "The version is neither of the two known ones.")
+            .poke("version", 0x0001_5501)
+            .fires("wld.version", "version"),
+        odd("openzone-max-size", "OpenZone writes a constant for the largest fragment size.")
+            .poke("layout.max_fragment_size", 0x680D4)
+            .fires("wld.max-size", "layout.max_fragment_size"),
+        odd("max-size-too-small", "A fragment is larger than the header allows.")
+            .poke("layout.max_fragment_size", 4)
+            .fires("wld.max-size-too-small", "layout.max_fragment_size"),
+        odd("wrong-string-count", "One real file has 0xFFFFFFFB for its string count.")
+            .poke("layout.string_count", 0xFFFF_FFFB)
+            .fires("wld.string-count", "layout.string_count"),
+        odd("wrong-region-count", "The header's region count is wrong.")
+            .poke("layout.region_count", 1)
+            .fires("wld.region-count", "layout.region_count"),
+        odd("huge-fragment-count", "A fragment count of 4 billion must not be believed.")
+            .poke("fragment_count", u32::MAX)
+            .fires("wld.truncated", "fragments[*"),
+        odd("huge-pool", "A pool size of 4 GiB must not be believed.")
+            .poke("string_pool_size", u32::MAX)
+            .fires("wld.truncated", "layout.strings"),
+        odd("no-fragments", "One real lights.wld has no fragments.")
+            .fragments(|it| it.fragments.pop().map(|_| it.fragments.clear()))
+            .fires("wld.empty-file", "fragments"),
+        odd("pool-garbage", "The bytes that pad the pool can be garbage.")
+            .fragments(|it| pad_pool(it, |len| vec![0xEE; len]))
+            .fires("wld.padding", "layout.string_padding"),
+        odd("pool-unaligned", "Third-party pools are not padded, so fragments start unaligned.")
+            .fragments(|it| pad_pool(it, |_| Vec::new()))
+            .fires("wld.alignment", "string_pool_size"),
+        odd("pool-order", "The pool's order is not the order of first use.")
+            .value(|it| with_strings(it, |strings| strings[1..].reverse())),
+        odd("pool-unused-string", "A string that nothing refers to has to be kept.")
+            .value(|it| it.insert_at("layout.strings[1]", "UNUSED").ok()),
+        odd("pool-start", "The pool has to begin with an empty string.")
+            .fragments(|it| it.pool.first_mut().map(|first| *first ^= b'X'))
+            .fires("wld.pool-start", "layout.strings"),
+    ]
+}
+
+fn names_and_references() -> Vec<Mutation> {
+    vec![
+        odd("lower-case-name", "Names keep their case.")
+            .set("fragments[@sphere].name", r#""Mixed_case""#),
+        odd("non-ascii-name", "Names are bytes, and so are the offsets of the names after them.")
+            .set("fragments[@sphere].name", r#""T\u00dcR""#)
+            .value(with_pool_in_order),
+        odd("no-name", "Name 0 is no name, and must not be looked up.")
+            .set("fragments[@material].name", "null"),
+        odd("duplicate-name", "Most original files repeat a name.")
+            .copy("fragments[@material].name", "fragments[@mesh].name")
+            .fires("wld.duplicate-name", "fragments[@mesh].name"),
+        odd("name-inside-string", "A modded file has names that start inside a string.")
+            .poke("fragments[@sphere].name", -2_i32 as u32)
+            .fires("wld.name-inside-string", "fragments[@sphere].name"),
+        odd("positive-name", "A name is never positive.")
+            .poke("fragments[@sphere].name", 5)
+            .fires("wld.positive-name", "fragments[@sphere].name"),
+        odd("own-name-outside", "A fragment's name is outside the pool.")
+            .poke("fragments[@sphere].name", -99_999_i32 as u32)
+            .fires("wld.own-name", "fragments[@sphere].name"),
+        odd("name-i32-min", "Negating the least i32 overflows.")
+            .poke("fragments[@sphere].name", i32::MIN as u32)
+            .fires("wld.own-name", "fragments[@sphere].name"),
+        odd("bone-name-outside", "A modded skeleton has bone names outside the pool.")
+            .poke("fragments[@skeleton].bones[0].name", -99_999_i32 as u32)
+            .fires("wld.unresolved-name", "fragments[@skeleton].bones[0].name"),
+        odd(
+            "absent-reference",
+            "A material may have no texture, and reference 0 must not be followed.",
+        )
+        .set("fragments[@material].sprite", "null"),
+        odd("reference-by-name", "A placement names a model in another file.")
+            .set("fragments[@actor].definition", r#""ELSEWHERE_ACTORDEF""#),
+        odd("dangling-reference", "A reference is past the last fragment.")
+            .poke("fragments[@material].sprite", 9999)
+            .fires("wld.dangling-reference", "fragments[@material].sprite"),
+        odd("forward-reference", "A reference leads to a later fragment.")
+            .copy("fragments[@skeleton].id", "fragments[@material].sprite")
+            .fires("wld.forward-reference", "fragments[@material].sprite"),
+        odd("reference-type", "A mesh's palette is a sphere.")
+            .copy("fragments[@sphere].id", "fragments[@mesh].palette")
+            .fires("wld.reference-type", "fragments[@mesh].palette"),
+        odd("openzone-volume", "OpenZone's meshes have a volume that lands on a bitmap.")
+            .copy("fragments[@bitmap_info].id", "fragments[@mesh].volume")
+            .fires("wld.mesh-volume", "fragments[@mesh].volume"),
+    ]
+}
+
+fn padding_and_values() -> Vec<Mutation> {
+    vec![
+        odd("mesh-garbage-padding", "Original meshes have garbage in their padding.")
+            .fragments(|it| {
+                it.body_mut(0x36).and_then(|body| body.last_mut()).map(|last| *last = 0xAB)
+            })
+            .fires("wld.padding", "fragments[@mesh].layout.padding"),
+        odd("bitmap-long-tail", "One real file has four extra zero bytes after each bitmap.")
+            .fragments(|it| append(it.body_mut(0x03)?, &[0; 4]))
+            .fires("wld.padding", "fragments[@bitmap_info].layout.padding"),
+        odd(
+            "sprite-size-14",
+            "Modding tools give a simple sprite 14 bytes, which leaves the rest unaligned.",
+        )
+        .fragments(|it| append(it.body_mut(0x05)?, &[0; 2]))
+        .fires("wld.alignment", "fragments[@simple_sprite].size"),
+        odd("polyhedron-long-tail", "A modding tool adds four zero bytes to a polyhedron.")
+            .fragments(|it| append(it.body_mut(0x18)?, &[0; 4]))
+            .fires("wld.padding", "fragments[@polyhedron].layout.padding"),
+        odd("file-name-two-nuls", "Modding tools end a file name with two NULs.")
+            .set("fragments[@bitmap_info].layout.files", "[[0, 0]]"),
+        odd("unknown-flag-bits", "Flag bits of unknown meaning have to be kept.")
+            .set("fragments[@material].flags", "1073742080"),
+        odd("unlisted-render-method", "Render methods are an open set.")
+            .set("fragments[@material].render_method", "2147483672"),
+        odd("unlisted-spawn-shape", "Spawn shapes are an open set.")
+            .set("fragments[@particle_cloud].spawn_shape", "9"),
+        odd("nan-payload", "A signalling NaN keeps its payload.")
+            .set("fragments[@sphere].radius", r#""NaN:0x7FA01234""#),
+        odd("negative-zero", "-0 keeps its sign.").set("fragments[@sphere].radius", "-0.0"),
+        odd("extreme-positions", "Packed positions span all of i16.")
+            .set("fragments[@mesh].positions[0]", "[-32768, 32767, -1]")
+            .set("fragments[@mesh].normals[0]", "[-128, 127, -1]"),
+    ]
+}
+
+fn unknown_layouts() -> Vec<Mutation> {
+    vec![
+        odd("unknown-type", "A fragment of unknown type is skipped by its size, and kept.")
+            .fragments(|it| add(it, 0x99, &[-1_i32 as u32, 7]))
+            .among("unknown fragments")
+            .fires("wld.unknown-fragment", "fragments[*"),
+        odd("nameless-unknown-type", "Type 0x02 has no known layout and no name.")
+            .fragments(|it| add(it, 0x02, &[9]))
+            .among("unknown fragments")
+            .fires("wld.unknown-fragment", "fragments[*"),
+        odd("empty-unknown-fragment", "A fragment may have no body at all.")
+            .fragments(|it| add(it, 0x1F, &[]))
+            .among("unknown fragments")
+            .fires("wld.unknown-fragment", "fragments[*"),
+        odd("tanarus-vertices", "Tanarus keeps its world vertices under id 0x2C.")
+            .fragments(|it| add(it, 0x2C, &[[4].as_slice(), &[0x3F80_0000; 12]].concat()))
+            .fires("wld.foreign-fragment", "fragments[*"),
+        odd("krondor-bitmap", "Return to Krondor keeps a bitmap under id 0x2C.")
+            .fragments(|it| add(it, 0x2C, &[0, 1, 0, 0x3AD4_0002]))
+            .fires("wld.foreign-fragment", "fragments[*"),
+        odd("short-fragment", "A sphere has no room for its radius.")
+            .fragments(|it| it.body_mut(0x16).map(|body| body.truncate(4)))
+            .fires("wld.fragment-layout", "fragments[@sphere].radius"),
+        odd(
+            "bitmap-count-overflow",
+            "A bitmap stores its count minus one, and adding one overflows.",
+        )
+        .poke("fragments[@bitmap_info].extra_count", u32::MAX)
+        .fires("wld.fragment-layout", "fragments[@bitmap_info].files"),
+        odd("product-overflow", "Vertices times frames overflows.")
+            .fragments(|it| add(it, 0x2E, &[0, 0, 0x1_0000, 0x1_0000, 0, 0]))
+            .fires("wld.fragment-layout", "fragments[*"),
+        odd("frames-of-nothing", "Billions of frames of no vertices take no bytes.")
+            .fragments(|it| add(it, 0x32, &[0, 1, 0, u32::MAX, 200, 0]))
+            .fires("wld.fragment-layout", "fragments[*"),
+        odd("vertices-of-no-frame", "Billions of vertices in no frame take no bytes.")
+            .fragments(|it| add(it, 0x32, &[0, 1, u32::MAX, 0, 200, 0]))
+            .fires("wld.idle-count", "fragments[*"),
+    ]
+}
+
+fn models_and_zones() -> Vec<Mutation> {
+    vec![
+        odd(
+            "two-color-frames",
+            "Only one frame of colours has been seen, and others read no more.",
+        )
+        .value(|it| repeat_item(it, "fragments[@color_track_def].frames[0]"))
+        .needs(&["color_track_def"]),
+        odd("scale-overflow", "A scale can exceed the width of a shift.")
+            .set("fragments[@mesh].scale", "65535")
+            .fires("wld.scale", "fragments[@mesh].scale"),
+        odd("missing-normals", "A mesh has a normal for each vertex.")
+            .set("fragments[@mesh].normals", "[]")
+            .fires("wld.mesh-counts", "fragments[@mesh].normals"),
+        odd("triangle-index", "A triangle uses a vertex that the mesh lacks.")
+            .set("fragments[@mesh].triangles[0].vertices[2]", "3")
+            .fires("wld.triangle-index", "fragments[@mesh].triangles[0].vertices"),
+        odd("run-total", "The triangle runs do not add up.")
+            .set("fragments[@mesh].triangle_runs[0].count", "9")
+            .fires("wld.run-total", "fragments[@mesh].triangle_runs"),
+        odd("material-slot", "Modded meshes use slots that their palette lacks.")
+            .set("fragments[@mesh].triangle_runs[0].index", "99")
+            .fires("wld.material-slot", "fragments[@mesh].triangle_runs[0].index"),
+        odd("empty-mesh", "Six original meshes have no vertices.")
+            .fragments(|it| add(it, 0x36, &[0; 24]))
+            .fires("wld.empty-mesh", "fragments[*"),
+        odd("skin-bone", "A skin uses a bone that the skeleton lacks.")
+            .set("fragments[@mesh].bone_runs[0].index", "2")
+            .fires("wld.skin-bone", "fragments[@skeleton].skins.meshes[0]"),
+        odd("bone-order", "A bone is its own child.")
+            .set("fragments[@skeleton].bones[0].children", "[0]")
+            .fires("wld.bone-order", "fragments[@skeleton].bones[0].children[0]"),
+        odd("bone-index", "Modded skeletons have children past the last bone.")
+            .set("fragments[@skeleton].bones[1].children", "[2]")
+            .fires("wld.bone-index", "fragments[@skeleton].bones[1].children[0]"),
+        odd("skin-link", "Original skeletons have links equal to their bone count.")
+            .set("fragments[@skeleton].skins.links[0]", "2")
+            .fires("wld.skin-link", "fragments[@skeleton].skins.links[0]"),
+        odd("zero-quaternion", "Modded tracks have rotations of all zeros.")
+            .set("fragments[@track_def].frames[0].rotation", "[0, 0, 0, 0]")
+            .fires("wld.quaternion", "fragments[@track_def].frames[0].rotation"),
+        odd("color-count", "A few real placements have the wrong number of colours.")
+            .set("fragments[@color_track_def].frames[0].colors", "[1]")
+            .fires("wld.color-count", "fragments[@actor].colors"),
+        odd("tree-parent", "A node is its own child.")
+            .set("fragments[@world_tree].nodes[0].back", "1")
+            .fires("wld.tree-parent", "fragments[@world_tree].nodes[0].back"),
+        odd("tree-region", "A region has two leaves.")
+            .set("fragments[@world_tree].nodes[2].region", "1")
+            .fires("wld.tree-region", "fragments[@world_tree].nodes[2].region"),
+        odd("region-order", "A region's name gives its place among the regions.")
+            .set("fragments[@region].name", "\"R000009\"")
+            .fires("wld.region-order", "fragments[@region].name"),
+        odd("region-index", "A zone names a region that the file lacks.")
+            .set("fragments[@zone].regions[0]", "2")
+            .fires("wld.region-index", "fragments[@zone].regions[0]"),
+    ]
+}
+
+fn with_strings(document: &mut Document, change: fn(&mut [Value<'_>])) -> Option<()> {
+    let strings = document.tree().get("layout.strings").ok()?.detach();
+    let mut strings: Vec<_> = strings.as_list().filter(|list| !list.is_empty())?.iter().collect();
+    change(&mut strings);
+    document.set_at("layout.strings", Value::from_iter(strings)).ok()
+}
+
+fn with_pool_in_order(document: &mut Document) -> Option<()> {
+    document.reset_layout();
+    Some(())
+}
+
+fn repeat_item(document: &mut Document, path: &str) -> Option<()> {
+    let path = super::resolve(document, path)?;
+    document.insert_at(&path, document.tree().get(&path).ok()?.detach()).ok()
+}
+
+fn add(wld: &mut RawWld, type_id: u32, words: &[u32]) -> Option<()> {
+    // Ahead of the last fragment, on which any harm then shows.
+    let body = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+    wld.fragments.insert(wld.fragments.len().saturating_sub(1), (type_id, body));
     Some(())
 }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use worldcodec::{Document, Error, ErrorKind, Evidence, Result, storage};
 
+use crate::case::Notes;
 use crate::{Acceptance, Case, Edit, Task, suite};
 
 const VERSION: u32 = 1;
@@ -30,6 +31,8 @@ struct Entry {
     input: String,
     #[serde(flatten)]
     task: StoredTask,
+    #[serde(flatten)]
+    notes: Notes,
 }
 
 /// `json` and `expected` name files.
@@ -59,7 +62,8 @@ pub fn export(folder: &Path, cases: &[Case]) -> Result<()> {
 
 /// Adds cases to those in a folder.
 pub(super) fn append(folder: &Path, cases: &[Case]) -> Result<()> {
-    let empty = Manifest { version: VERSION, suite: suite::VERSION, cases: Vec::new() };
+    let suite = cases.first().map_or(suite::VERSION, Case::suite);
+    let empty = Manifest { version: VERSION, suite, cases: Vec::new() };
     let mut manifest = if has_manifest(folder) { read_manifest(folder)? } else { empty };
     for case in cases {
         manifest.cases.push(store(folder, case)?);
@@ -84,7 +88,13 @@ type Reader<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>>;
 
 impl Manifest {
     fn load(self, read: Reader<'_>) -> Result<Vec<Case>> {
-        self.cases.into_iter().map(|entry| load(entry, read)).collect()
+        let load = |mut entry: Entry| {
+            // Before suite 2, only the manifest as a whole said which suite it was of.
+            entry.notes.suite =
+                Some(entry.notes.suite).filter(|&own| own > 0).unwrap_or(self.suite);
+            load(entry, read)
+        };
+        self.cases.into_iter().map(load).collect()
     }
 }
 
@@ -158,6 +168,7 @@ fn store(folder: &Path, case: &Case) -> Result<Entry> {
         evidence: case.evidence.to_string(),
         input: save(case.format.name(), &case.input)?,
         task,
+        notes: case.notes.clone(),
     })
 }
 
@@ -188,6 +199,7 @@ fn load(entry: Entry, read: Reader<'_>) -> Result<Case> {
         name: super::text::printable(&entry.name).into(),
         purpose: entry.purpose,
         task,
+        notes: entry.notes,
     })
 }
 
@@ -211,6 +223,12 @@ fn read(folder: &Path, name: &str) -> Result<Vec<u8>> {
 
 pub(super) fn write(folder: &Path, name: &str, bytes: &[u8]) -> Result<()> {
     let path = inside(folder, name)?;
-    let created = fs::create_dir_all(path.parent().unwrap_or(folder));
-    created.and_then(|()| fs::write(&path, bytes)).map_err(|error| at(&path, error))
+    fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(|error| at(&path, error))?;
+    // A new file replaces nothing, and flushing each of thousands would take minutes.
+    match fs::File::create_new(&path) {
+        Ok(mut file) => {
+            std::io::Write::write_all(&mut file, bytes).map_err(|error| at(&path, error))
+        }
+        Err(_) => storage::write_atomically(&path, bytes),
+    }
 }

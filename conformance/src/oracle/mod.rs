@@ -25,12 +25,13 @@
 //! A program in any other language is reached through an [`Adapter`] or a [`Template`].
 
 mod crash;
-mod grade;
+
 mod hunt;
 mod implementation;
 mod judge;
 mod known;
 pub(crate) mod manifest;
+mod own_file;
 mod process;
 mod protocol;
 mod reference;
@@ -39,14 +40,14 @@ mod runner;
 mod serve;
 mod text;
 
-pub use grade::case_from_file;
 pub use hunt::{Find, Hunt, HuntSummary};
 #[doc(hidden)]
 pub use implementation::Retraction;
 pub use implementation::{Answer, Breakdown, Implementation, Input, Op, Problem, Refusal};
-pub use judge::{Fault, FaultKind};
+pub use judge::{Cause, Fault, FaultKind};
 pub use known::KnownFailures;
 pub use manifest::{export, import};
+pub use own_file::case_from_file;
 pub use process::{Adapter, Limits, StartFailure, Template};
 #[doc(hidden)]
 pub use protocol::fuzz_reply;

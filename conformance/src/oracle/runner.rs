@@ -6,11 +6,11 @@ use std::collections::{HashMap, HashSet};
 use worldcodec::Format;
 use worldcodec::wdl::Expansion;
 
-use super::judge::{self, Judge, Outcome};
+use super::judge::{self, Charge, Judge, Outcome};
 use super::process::Patience;
-use super::text::{matches, shell_line};
+use super::text::{excerpt, matches, shell_line};
 use super::{Check, Fault, Implementation, KnownFailures, Op, Report, Verdict};
-use crate::{Case, suite};
+use crate::{Acceptance, Case, Task, suite};
 
 /// Which checks to run, and how to count them. A filter that is given several values keeps what
 /// fits any of them.
@@ -25,6 +25,7 @@ pub struct Runner {
     allow_respelling: bool,
     strict: bool,
     fail_fast: bool,
+    suite: Option<u32>,
     known: KnownFailures,
     rerun: Option<(Vec<String>, Vec<String>)>,
 }
@@ -80,7 +81,19 @@ impl Runner {
         Self { fail_fast, ..self }
     }
 
-    /// Excuses these failures. An entry that no longer fails does fail the run.
+    /// Pins the version of the suite that [`run`](Self::run) runs. Without this, it is the one that
+    /// the known failures were written for, or else the latest.
+    pub fn suite(self, version: u32) -> Self {
+        Self { suite: Some(version), ..self }
+    }
+
+    /// The version of the suite that [`run`](Self::run) runs.
+    pub fn suite_version(&self) -> u32 {
+        self.suite.or(self.known.suite()).unwrap_or(suite::VERSION)
+    }
+
+    /// Excuses these failures. A new cause on a known case fails the run, and so does an entry that
+    /// no longer fails.
     pub fn known_failures(self, known: KnownFailures) -> Self {
         Self { known, ..self }
     }
@@ -92,7 +105,27 @@ impl Runner {
 
     /// Runs the built-in suite.
     pub fn run(&self, implementation: &mut dyn Implementation) -> Report {
-        self.run_cases(implementation, suite::cases())
+        let version = self.suite_version();
+        let Some(cases) = self.cases_for(implementation) else {
+            let stopped = Some(format!("at once: there is no suite {version}"));
+            return Report { stopped, ..Report::new(implementation.name(), version) };
+        };
+        self.run_cases(implementation, cases)
+    }
+
+    /// The cases that [`run`](Self::run) goes through, or `None` if there is no such suite. Those of
+    /// a format that cannot be asked about may be missing, since it takes time to make them.
+    pub fn cases_for(&self, implementation: &dyn Implementation) -> Option<Vec<Case>> {
+        let (mut formats, _) = self.scope(implementation);
+        let may_fit = |pattern: &String, format: &Format| {
+            let (start, own) =
+                (pattern.split('*').next().unwrap_or_default(), format!("{format}/"));
+            start.starts_with(&own) || own.starts_with(start)
+        };
+        formats.retain(|format| {
+            self.patterns.is_empty() || self.patterns.iter().any(|it| may_fit(it, format))
+        });
+        suite::at_least(self.suite_version(), &formats)
     }
 
     /// Runs any cases.
@@ -102,7 +135,7 @@ impl Runner {
         cases: impl IntoIterator<Item = impl Borrow<Case>>,
     ) -> Report {
         let (formats, ops) = self.scope(implementation);
-        let mut report = Report::new(implementation.name());
+        let mut report = Report::new(implementation.name(), self.suite_version());
         let mut subject = Patience::new(implementation);
         let (mut names, mut purposes) = (HashMap::new(), Vec::new());
         'run: for case in cases {
@@ -114,6 +147,11 @@ impl Runner {
             let mut judge = Judge::new(case);
             for &op in judge::ops(case).iter().filter(|op| ops.contains(op)) {
                 let outcome = judge.ask(&mut subject, op);
+                if !matches!(case.task, Task::Read(Acceptance::Either | Acceptance::Reject)) {
+                    report.good_files.asked += 1;
+                    report.good_files.answered +=
+                        usize::from(!matches!(outcome, Outcome::Unsupported(_)));
+                }
                 report.checks.push(self.check(case, op, outcome));
                 purposes.push(case.purpose.clone());
                 let retracted = self.retract(&mut subject, &mut report.checks, &purposes);
@@ -128,8 +166,9 @@ impl Runner {
                     break 'run;
                 }
             }
-            report.fields_compared += judge.fields.0;
-            report.fields_total += judge.fields.1;
+            report.fields_compared += judge.coverage.given;
+            report.fields_total += judge.coverage.total;
+            report.left_out.append(&mut judge.coverage.left_out);
         }
         subject.finish();
         self.retract(&mut subject, &mut report.checks, &purposes);
@@ -146,8 +185,8 @@ impl Runner {
     ) -> Option<Verdict> {
         let retraction = subject.take_retraction()?;
         let index = retraction.index(checks.len())?;
-        let outcome = Outcome::Wrong(retraction.breakdown.into());
-        checks[index] = self.conclude(checks[index].clone(), &purposes[index], outcome);
+        let verdict = self.verdict(Charge::from(retraction.breakdown).into());
+        checks[index] = self.conclude(checks[index].clone(), &purposes[index], verdict);
         Some(checks[index].verdict)
     }
 
@@ -176,35 +215,50 @@ impl Runner {
     }
 
     pub(super) fn verdict(&self, outcome: Outcome) -> (Verdict, Option<Fault>) {
-        let excuse = |outcome: Outcome| outcome.if_respelt(|_| Outcome::Right);
-        match if self.allow_respelling { excuse(outcome) } else { outcome } {
-            Outcome::Right => (Verdict::Passed, None),
-            Outcome::Unsupported => (Verdict::Unsupported, None),
-            Outcome::Doubtful(fault) if !self.strict => (Verdict::Advice, Some(fault)),
-            Outcome::Wrong(fault) | Outcome::Doubtful(fault) => (Verdict::Failed, Some(fault)),
-        }
-    }
-
-    pub(super) fn check(&self, case: &Case, op: Op, outcome: Outcome) -> Check {
-        let unjudged = Check {
-            case: case.name.clone(),
-            format: case.format.to_string(),
-            op,
-            verdict: Verdict::Unsupported,
-            evidence: case.evidence.to_string(),
-            input_size: case.input.len(),
-            purpose: None,
-            fault: None,
-            rerun: None,
+        let (mut charges, can_fail) = match outcome {
+            Outcome::Unsupported(_) => return (Verdict::Unsupported, None),
+            Outcome::Judged(charges) => (charges, true),
+            Outcome::Noted(charges) => (charges, false),
         };
-        self.conclude(unjudged, &case.purpose, outcome)
+        charges.retain(|charge| !(self.allow_respelling && charge.is_respelling()));
+        let (failing, advice): (Vec<_>, Vec<_>) =
+            charges.into_iter().partition(|it| can_fail && (self.strict || !it.is_doubtful));
+        match (Fault::of(failing), Fault::of(advice)) {
+            (None, None) => (Verdict::Passed, None),
+            (None, advice) => (Verdict::Advice, advice),
+            (failure, _) => (Verdict::Failed, failure),
+        }
     }
 
-    fn conclude(&self, check: Check, purpose: &str, outcome: Outcome) -> Check {
-        let (mut verdict, fault) = self.verdict(outcome);
-        if verdict == Verdict::Failed && self.known.0.contains(&(check.case.clone(), check.op)) {
-            verdict = Verdict::Known;
+    fn check(&self, case: &Case, op: Op, outcome: Outcome) -> Check {
+        let reason =
+            if let Outcome::Unsupported(why) = &outcome { Some(excerpt(why, 200)) } else { None };
+        self.conclude(
+            Check { reason, ..Check::unjudged(case, op) },
+            &case.purpose,
+            self.verdict(outcome),
+        )
+    }
+
+    pub(super) fn conclude(
+        &self,
+        check: Check,
+        purpose: &str,
+        (mut verdict, fault): (Verdict, Option<Fault>),
+    ) -> Check {
+        let causes = fault.as_ref().map_or(&[][..], |fault| &fault.causes);
+        let is_known = |cause: &String| self.known.excuses(&check.case, check.op, cause);
+        let mut known: Vec<_> = causes
+            .iter()
+            .filter(|cause| verdict == Verdict::Failed && is_known(cause))
+            .cloned()
+            .collect();
+        if verdict == Verdict::Failed && known.len() == causes.len() {
+            (verdict, known) = (Verdict::Known, Vec::new());
         }
+        let new = causes.iter().find(|cause| !known.is_empty() && !known.contains(cause));
+        let fault = new.and_then(|new| Some(fault.as_ref()?.led_by(new))).or(fault);
+        let edits = check.edits.clone().filter(|_| fault.is_some());
         let rerun = self.rerun.as_ref().filter(|_| fault.is_some()).map(|(before, after)| {
             let filter = ["--case", &check.case, "--op", check.op.name()];
             shell_line(
@@ -215,14 +269,19 @@ impl Runner {
                     .chain(after.iter().map(String::as_str)),
             )
         });
-        Check { verdict, purpose: fault.as_ref().map(|_| purpose.into()), fault, rerun, ..check }
+        Check {
+            verdict,
+            purpose: fault.as_ref().map(|_| purpose.into()),
+            fault,
+            rerun,
+            known,
+            edits,
+            ..check
+        }
     }
 
     fn stale(&self, report: &Report, names: &HashMap<String, &[Op]>) -> Vec<String> {
-        let is_known = |check: &&Check| self.known.0.contains(&(check.case.clone(), check.op));
-        let mended =
-            report.checks.iter().filter(is_known).filter(|check| check.verdict != Verdict::Known);
-        let mended = mended.map(|check| format!("{} {} no longer fails", check.op, check.case));
+        let mended = report.checks.iter().flat_map(|check| self.known.mended(check));
         // A name from a source that this run did not have may still be good. A hunt's have no `/`.
         fn source(name: &str) -> &str {
             name.split_once('/').map_or("", |(first, _)| first)
@@ -232,7 +291,7 @@ impl Runner {
             let exists = source == "corpus" || source.parse::<Format>().is_ok();
             source.is_empty() || (exists && !sources.contains(source))
         };
-        let gone = self.known.0.iter().filter(|(case, op)| match names.get(case) {
+        let gone = self.known.checks().filter(|(case, op)| match names.get(case) {
             Some(ops) => !ops.contains(op),
             None => report.stopped.is_none() && !is_elsewhere(source(case)),
         });

@@ -5,6 +5,9 @@
 //! assert!(cases.iter().any(|case| case.name == "wdl/wotlk/odd/zero-tail"));
 //! ```
 
+mod declared;
+mod edits;
+mod real;
 mod released;
 mod scn;
 mod wdl;
@@ -12,26 +15,52 @@ mod wld;
 
 use worldcodec::{Detail, Document, Format, check};
 
-use crate::generate::entropy::Entropy;
-use crate::generate::filler::{Filler, Fork, Script};
-use crate::mutation::{self, File};
+use crate::entropy::Entropy;
+use crate::file::File;
+use crate::generate::filler::{Filler, Script};
+use crate::mutation::Mutation;
+use crate::root::Kind;
 use crate::{Case, Edit};
 
 /// Goes up whenever a case is added or changed.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
+
+/// What the cases are about that are cut short or have a count that cannot be.
+pub(crate) const ABSURD: &str = "a wrong count or size";
 
 /// Every case, in a stable order.
 pub fn cases() -> Vec<Case> {
+    Format::ALL.iter().flat_map(|&format| of_format(format)).collect()
+}
+
+fn of_format(format: Format) -> Vec<Case> {
     let mut cases = Vec::new();
-    wdl::add(&mut cases);
-    wld::add(&mut cases);
-    scn::add(&mut cases);
+    match Kind::of(format) {
+        Kind::Wdl => wdl::add(&mut cases),
+        Kind::Wld => wld::add(&mut cases),
+        Kind::Scn => scn::add(&mut cases),
+    }
     cases
 }
 
 /// The cases of one version, from 1 to [`VERSION`].
 pub fn of_version(version: u32) -> Option<Vec<Case>> {
-    (version == 1).then(released::version_1)
+    at_least(version, Format::ALL)
+}
+
+/// The cases of one version that are of these formats, and perhaps others.
+pub(crate) fn at_least(version: u32, formats: &[Format]) -> Option<Vec<Case>> {
+    let wanted = Format::ALL.iter().filter(|format| formats.contains(format));
+    match version {
+        1 => Some(released::version_1()),
+        VERSION => Some(wanted.flat_map(|&format| of_format(format)).collect()),
+        _ => None,
+    }
+}
+
+/// Whether what breaks a rule was an error when a suite was released.
+pub(crate) fn knows_error(version: u32, rule: &str) -> bool {
+    version > 1 || rule != "scn.crashing-section"
 }
 
 /// Cases whose names start alike.
@@ -54,9 +83,22 @@ fn slug(text: &str) -> String {
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
 
+/// What `make` gives when every choice is made to `script`.
+fn scripted<T>(
+    format: Format,
+    script: Script,
+    make: impl FnOnce(&mut Filler<'_, '_, '_>) -> T,
+) -> T {
+    make(&mut Filler::new(&mut Entropy::Seeded(1), format, script))
+}
+
 impl Group<'_> {
     fn name(&self, name: &str) -> String {
         format!("{}/{name}", self.prefix)
+    }
+
+    fn case(&self, name: &str, purpose: impl Into<String>, file: File) -> Case {
+        Case::reading(self.name(name), purpose, self.format, file)
     }
 
     fn read(&mut self, name: &str, purpose: impl Into<String>, document: impl Into<Document>) {
@@ -64,7 +106,7 @@ impl Group<'_> {
     }
 
     fn read_file(&mut self, name: &str, purpose: impl Into<String>, file: File) {
-        self.cases.push(Case::reading(self.name(name), purpose, self.format, file));
+        self.cases.push(self.case(name, purpose, file));
     }
 
     fn edit(&mut self, name: &str, purpose: &str, file: &File, edits: impl Into<Vec<Edit>>) {
@@ -72,28 +114,28 @@ impl Group<'_> {
         self.cases.push(Case::editing(name, purpose, self.format, file.clone(), edits.into()));
     }
 
-    /// Each mutation that finds its place in `specimen`. One that does as much to the `smaller`
-    /// file is shown on that.
-    fn mutations(&mut self, specimen: &File, smaller: &File) {
-        for mutation in mutation::all(self.format) {
-            let Some((on_specimen, _)) = mutation.apply(specimen) else { continue };
-            let broken_rules = |file: &File| -> Vec<_> {
-                check(&file.bytes, &file.options())
-                    .findings
-                    .iter()
-                    .map(|finding| finding.rule)
-                    .collect()
-            };
-            let on_smaller = mutation.apply(smaller).map(|(file, _)| file);
-            let on_smaller = on_smaller.filter(|file| {
-                file.bytes != smaller.bytes && broken_rules(file) == broken_rules(&on_specimen)
-            });
-            self.read_file(
-                &format!("odd/{}", mutation.name),
-                mutation.purpose,
-                on_smaller.unwrap_or(on_specimen),
-            );
-        }
+    /// A mutation, on the first of `files` to which it does what it does to the last.
+    fn odd(&mut self, mutation: &Mutation, files: &[&File]) {
+        let spoilt = |file: &File| {
+            mutation.apply(file).map(|(it, _)| it).filter(|it| it.bytes != file.bytes)
+        };
+        let broken_rules = |file: &File| -> Vec<_> {
+            check(&file.bytes, &file.options())
+                .findings
+                .iter()
+                .map(|finding| finding.rule)
+                .collect()
+        };
+        let Some(rules) =
+            files.last().and_then(|fullest| spoilt(fullest)).map(|it| broken_rules(&it))
+        else {
+            return;
+        };
+        let plainest =
+            files.iter().filter_map(|file| spoilt(file)).find(|file| broken_rules(file) == rules);
+        let case = plainest
+            .map(|file| self.case(&format!("odd/{}", mutation.name), mutation.purpose, file));
+        self.cases.extend(case.map(|case| case.about(mutation.subject())));
     }
 
     /// The file cut inside each field that `wanted` picks by its path.
@@ -101,7 +143,9 @@ impl Group<'_> {
         for span in file.spans(Detail::Folded).iter().filter(|span| wanted(&span.path)) {
             let cut = File { bytes: file.bytes[..span.offset + span.length / 2].to_vec(), ..*file };
             let purpose = format!("A file that ends inside {} is damaged.", span.path);
-            self.read_file(&format!("{name}/{}", slug(&span.path)), purpose, cut);
+            self.cases.push(
+                self.case(&format!("{name}/{}", slug(&span.path)), purpose, cut).about(ABSURD),
+            );
         }
     }
 
@@ -109,91 +153,12 @@ impl Group<'_> {
     fn hostile_counts(&mut self, name: &str, file: &File, wanted: impl Fn(&str) -> bool) {
         for span in file.counts().iter().filter(|span| wanted(&span.path)) {
             let purpose = format!("The largest possible {} must not be believed.", span.path);
-            self.read_file(
+            let case = self.case(
                 &format!("{name}/{}", slug(&span.path)),
                 purpose,
                 file.poked(span, u32::MAX),
             );
+            self.cases.push(case.about(ABSURD));
         }
-    }
-
-    /// One record type in every shape that its declaration allows. Gives the fullest.
-    fn shapes(&mut self, name: &str, make: impl Fn(&mut Filler<'_, '_, '_>) -> Document) -> File {
-        let what =
-            format!("{} {name}", if self.format == Format::Wld { "Fragment" } else { "Section" });
-        let mut seen = Vec::new();
-        let mut add = |variant: &str, purpose: String, script: Script| {
-            let entropy = &mut Entropy::Seeded(1);
-            let mut filler = Filler::new(entropy, script);
-            let file = File::of(&make(&mut filler));
-            // A record with no lists or gates has fewer shapes than there are scripts.
-            if !seen.contains(&file.bytes) {
-                seen.push(file.bytes.clone());
-                self.read_file(&format!("{}/{variant}", slug(name)), purpose, file.clone());
-            }
-            (file, filler.forks)
-        };
-        let full = Script::full();
-        let (fullest, forks) = add(
-            "full",
-            format!("{what}, with every optional part, and two of everything."),
-            full.clone(),
-        );
-        add(
-            "bare",
-            format!("{what}, with no optional part."),
-            Script { gates: Some(0), ..full.clone() },
-        );
-        add(
-            "single",
-            format!("{what}, with one of everything."),
-            Script { count: Some(1), ..full.clone() },
-        );
-        add(
-            "empty",
-            format!("{what}, whose lists are all empty."),
-            Script { count: Some(0), ..full.clone() },
-        );
-        add(
-            "extreme",
-            format!("{what}, with large numbers, odd floats and non-ASCII text."),
-            Script { tame: false, ..full.clone() },
-        );
-        for fork in forks {
-            match fork {
-                Fork::Gates(record, gates) => {
-                    for bit in (0..32).map(|shift| 1_u32 << shift).filter(|bit| gates & bit != 0) {
-                        for (word, open) in [("only", bit), ("without", !bit)] {
-                            let purpose = format!(
-                                "{what}, whose {record} has, of its optional parts, {} flag {bit:#x}.",
-                                if open == bit { "only that of" } else { "all but that of" }
-                            );
-                            add(
-                                &format!("{}-{word}-{bit:#x}", slug(record)),
-                                purpose,
-                                Script { gates_of: Some((record, open)), ..full.clone() },
-                            );
-                        }
-                    }
-                }
-                Fork::Variants(field, variants) => {
-                    for (index, variant) in variants.iter().enumerate() {
-                        let variant = variant
-                            .rsplit("::")
-                            .next()
-                            .unwrap_or(variant)
-                            .replace("- ", "minus ")
-                            .replace('-', "minus ");
-                        let purpose = format!("{what}, whose {field} is {variant}.");
-                        add(
-                            &slug(&format!("{field} {variant}")),
-                            purpose,
-                            Script { variant: Some((field.clone(), index)), ..full.clone() },
-                        );
-                    }
-                }
-            }
-        }
-        fullest
     }
 }

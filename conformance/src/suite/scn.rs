@@ -1,129 +1,101 @@
 //! The SCN cases.
 
-use serde_json::json;
-use worldcodec::scn::{Body, Models, Scn, Triggers};
-use worldcodec::wdl::Expansion;
+use worldcodec::scn::{Body, Scn, Section};
+use worldcodec::tree::{FromTree, Path};
 use worldcodec::{Document, Format};
 
-use super::{Group, slug};
-use crate::generate::edits::record_json;
-use crate::generate::entropy::Entropy;
+use super::declared::Declared;
+use super::{Group, edits, real, scripted, slug};
+use crate::census::{Census, FILE, Shape};
+use crate::file::File;
 use crate::generate::filler::{Filler, Script};
-use crate::generate::scn::{scene, settle_disputes};
-use crate::generate::specimen;
-use crate::mutation::File;
-use crate::{Case, Edit};
+use crate::generate::scn::{UNREAD, of_sections, settled, specimen, with_types};
+use crate::generate::shaped::Choice;
+use crate::{Case, mutation};
 
 pub(super) fn add(cases: &mut Vec<Case>) {
     let mut group = Group { cases, format: Format::Scn, prefix: "scn".into() };
     let mut shortest = Scn::new();
     shortest.sections.clear();
     group.read("shortest", "A scene of no sections must not gain any.", shortest.clone());
-    let mut editor = Scn::new();
-    editor.get_or_insert::<worldcodec::scn::Dataset>().scene_type =
-        worldcodec::scn::SceneType::ARENA;
-    group.read(
+    group.read_file(
         "editor-order",
         "The editor writes its empty sections, in this order.",
-        editor.clone(),
+        with(&[]),
     );
-
-    for (index, &(_, name)) in Body::TYPES.iter().enumerate() {
-        let alone = |filler: &mut Filler<'_, '_, '_>| scene(filler, |_, other| other == index);
-        let fullest = group.shapes(name, |filler| {
-            let mut scene = alone(filler);
-            settle_disputes(&mut scene);
-            scene.into()
-        });
-        let is_own = |path: &str| path.starts_with("sections[0].") && !path.contains("[1]");
-        group.hostile_counts(&format!("{}/huge", slug(name)), &fullest, |path| {
-            is_own(path) && !path.contains(".type")
-        });
-        group.cuts(&format!("{}/cut", slug(name)), &fullest, |path| {
-            is_own(path) && !path.contains(".type") && !path.contains(".part")
-        });
-        if matches!(name, "lights" | "samples_3d") {
-            let disputed = alone(&mut Filler::new(&mut Entropy::Seeded(1), Script::full()));
-            group.read(
-                &format!("{}/float-distances", slug(name)),
-                "Some sources read these floats as integers; their bits have to come back.",
-                disputed,
-            );
-        }
+    group.real_records(Section::tree_type(), candidates);
+    for shape in real::shapes(Format::Scn).filter(|shape| shape.record() == FILE) {
+        group.real(shape, file_like(shape).into_iter());
     }
-
-    let document = specimen(Format::Scn, Expansion::Vanilla, 1);
-    let everything = File::of(&document);
+    let types: Vec<_> = Body::TYPES.iter().map(|&(_, name)| name).collect();
+    types.iter().for_each(|name| declared(&mut group, name));
+    let everything = with(&types.into_iter().filter(|&name| name != UNREAD).collect::<Vec<_>>());
     group.read_file("everything", "Every section, with two records each.", everything.clone());
-    group.mutations(&everything, &File::of(&editor.clone().into()));
+    for mutation in mutation::all(Format::Scn) {
+        group.odd(mutation, &[&with(&mutation.types()), &everything]);
+    }
     group.cuts("cut", &File::of(&shortest.into()), |_| true);
-    edits(&mut group, &document, &everything, &File::of(&editor.into()));
+    edits::scn::add(&mut group);
 }
 
-fn edits(group: &mut Group<'_>, document: &Document, full: &File, empty: &File) {
-    let Document::Scn(scene) = document else { return };
-    let with_id = |mut record: serde_json::Value, id: u32| {
-        record["id"] = id.into();
-        record
+/// A scene without a finding, whose sections of these types are filled.
+pub(super) fn with(types: &[&str]) -> File {
+    File::of(&scripted(Format::Scn, Script::full(), |filler| specimen(filler, types)).into())
+}
+
+fn place_of(scene: &Scn, name: &str) -> Option<usize> {
+    scene.sections.iter().position(|section| section.body.type_name() == name)
+}
+
+fn declared(group: &mut Group<'_>, name: &str) {
+    let about = |scene: Scn| {
+        let path = Path::default().join("sections").join(place_of(&scene, name).unwrap_or(0));
+        (Document::from(scene), path)
     };
-    let model = |id, behaviour| Edit::AddModel {
-        model: with_id(record_json(scene.get::<Models>().cloned().unwrap_or_default()), id),
-        label: "added".into(),
-        behaviour,
+    let types = |filler: &mut Filler<'_, '_, '_>| with_types(filler, &[name]);
+    let make = |filler: &mut Filler<'_, '_, '_>| about(settled(types(filler)));
+    let mut cases = Declared::new(group, name, &make);
+    let (fullest, path) = cases.add_all();
+    if matches!(name, "lights" | "samples_3d") {
+        let (disputed, path) = about(scripted(Format::Scn, Script::full(), types));
+        let how =
+            "with floats that some sources read as integers, and whose bits have to come back";
+        cases.add_made("float-distances", how, &disputed, Some(&path));
+    }
+    let own = format!("{path}.");
+    let is_own = |path: &str| {
+        path.strip_prefix(&own)
+            .is_some_and(|rest| !rest.contains("[1]") && !rest.starts_with("type"))
     };
-    let trigger = |id| Edit::AddTrigger {
-        trigger: with_id(record_json(scene.get::<Triggers>().cloned().unwrap_or_default()), id),
-        label: String::new(),
+    group.hostile_counts(&format!("{}/huge", slug(name)), &fullest, is_own);
+    group.cuts(&format!("{}/cut", slug(name)), &fullest, |path| {
+        is_own(path) && !path.contains(".part")
+    });
+}
+
+fn candidates(filler: &mut Filler<'_, '_, '_>, shape: &Shape, choice: Choice<'_>) -> Vec<Document> {
+    let mut scene = with_types(filler, &[shape.record()]);
+    let (Some(section), Some(place)) =
+        (filler.shaped::<Section>(shape, choice), place_of(&scene, shape.record()))
+    else {
+        return Vec::new();
     };
-    let triggers =
-        scene.sections.iter().position(|it| matches!(it.body, Body::Triggers(_))).unwrap_or(0);
-    let set = |field: &str, value| Edit::Set {
-        path: format!("sections[{triggers}].records[0].{field}"),
-        value,
-    };
-    group.edit(
-        "move-trigger",
-        "Moving a trigger changes only its position's bytes.",
-        full,
-        [set("position", json!([1.5, -2.0, 3.25]))],
-    );
-    group.edit(
-        "longer-text",
-        "A string's length follows its text.",
-        full,
-        [set("text", json!("a longer text"))],
-    );
-    group.edit("add-model", "A new model gets a label.", full, [model(20, None)]);
-    group.edit(
-        "add-model-with-behaviour",
-        "A new model gets its behaviour.",
-        full,
-        [model(20, Some(900))],
-    );
-    group.edit(
-        "add-first-model",
-        "The counts of empty sections follow.",
-        empty,
-        [model(1, Some(1000))],
-    );
-    group.edit("add-model-id-taken", "Two models must not share an id.", full, [model(3, None)]);
-    group.edit(
-        "remove-model",
-        "The model's label and behaviour go too, and no id changes.",
-        full,
-        [Edit::RemoveModel { id: 3 }],
-    );
-    group.edit(
-        "remove-all-models",
-        "An emptied section stays.",
-        full,
-        [Edit::RemoveModel { id: 3 }, Edit::RemoveModel { id: 7 }],
-    );
-    group.edit("add-trigger", "A new trigger gets a label.", full, [trigger(5)]);
-    group.edit(
-        "remove-trigger",
-        "Only the trigger's label goes, not a model's with the same id.",
-        full,
-        [Edit::RemoveTrigger { id: 3 }],
-    );
+    scene.sections[place] = section;
+    vec![settled(of_sections(scene.sections.clone())).into(), scene.into()]
+}
+
+/// A scene with the sections that `shape` lists, each in its plainest real shape.
+fn file_like(shape: &Shape) -> Option<File> {
+    let sections = scripted(Format::Scn, Script::full(), |filler| {
+        let plainest = |name| {
+            filler.shaped(
+                Census::built_in().plainest_first(Format::Scn, name).first()?,
+                Choice::default(),
+            )
+        };
+        shape.get("sections")?.split(',').map(plainest).collect::<Option<_>>()
+    });
+    let mut scene = settled(of_sections(sections?));
+    scene.reset_layout();
+    File::encoded(&scene.into()).ok()
 }

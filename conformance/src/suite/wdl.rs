@@ -3,24 +3,41 @@
 use worldcodec::wdl::{Chunk, ConvertOptions, Expansion, Tile, Wdl};
 use worldcodec::{Document, Evidence, Format};
 
-use super::Group;
-use crate::generate::edits::tile_json;
+use super::{Group, edits, real, scripted};
+use crate::census::Shape;
+use crate::census::records::{Length, bytes_like};
+use crate::file::File;
+use crate::generate::filler::Script;
 use crate::generate::specimen;
-use crate::generate::wdl::{LISTFILE, listfile, tile};
-use crate::model::wdl::RawMap;
-use crate::mutation::{self, File};
-use crate::{Case, Edit, Task};
+use crate::generate::wdl::{LISTFILE, listfile, map, tile};
+use crate::model::wdl::{RawChunk, RawMap};
+use crate::{Case, Task, mutation};
 
 pub(super) fn add(cases: &mut Vec<Case>) {
+    let mut group =
+        Group { cases, format: Format::Wdl, prefix: format!("wdl/{}", Expansion::Wotlk) };
+    real::shapes(Format::Wdl).for_each(|shape| group.real(shape, file_like(shape).into_iter()));
     for &expansion in Expansion::ALL {
-        let mut group = Group { cases, format: Format::Wdl, prefix: format!("wdl/{expansion}") };
+        group.prefix = format!("wdl/{expansion}");
         let Document::Wdl(full) = specimen(Format::Wdl, expansion, 1) else { continue };
         let terrain = File::of(&with_tiles(expansion, &[(31, 40), (32, 40)], |_| {}).into());
         let everything = File::of(&full.clone().into());
         tiles(&mut group, expansion);
         lists(&mut group, &everything);
-        group.mutations(&everything, &terrain);
-        edits(&mut group, expansion, &terrain, &everything);
+        let large = Script { is_large: true, ..Script::full() };
+        if expansion > Expansion::Vanilla {
+            let large = scripted(Format::Wdl, large, |filler| map(filler, expansion));
+            let case = group.case(
+                "lists/large",
+                "Numbers near the ends of their range.",
+                File::of(&large.into()),
+            );
+            group.cases.push(case.about("large numbers"));
+        }
+        mutation::all(Format::Wdl)
+            .iter()
+            .for_each(|mutation| group.odd(mutation, &[&terrain, &everything]));
+        edits::wdl::add(&mut group, expansion, &terrain, &everything);
         conversions(&mut group, &full, &everything);
         // Framing is the same in every expansion, so one with each set of tile chunks is enough.
         if matches!(expansion, Expansion::Vanilla | Expansion::Wotlk | Expansion::TheWarWithin) {
@@ -35,7 +52,38 @@ pub(super) fn add(cases: &mut Vec<Case>) {
     }
 }
 
-fn with_tiles(expansion: Expansion, places: &[(u8, u8)], change: impl Fn(&mut Tile)) -> Wdl {
+/// A map with the traits of `shape`. All the real ones are of Wotlk, or of expansions just like it.
+fn file_like(shape: &Shape) -> Option<File> {
+    let count = |list| shape.get(list).and_then(Length::parse).map_or(0, |length| length.count);
+    let script = Script { count: Some(count("wmo_placements") as u32), ..Script::full() };
+    let buildings = scripted(Format::Wdl, script, |filler| map(filler, Expansion::Wotlk));
+    let has_holes = shape.get("holes").is_some();
+    let places = [(31, 40), (32, 40)];
+    let mut made = with_tiles(Expansion::Wotlk, &places[..count("tiles")], |tile| {
+        tile.holes = tile.holes.filter(|_| has_holes)
+    });
+    made.wmo_paths = buildings.wmo_paths.into_iter().take(count("wmo_paths")).collect();
+    made.wmo_placements = buildings.wmo_placements;
+    made.wmo_placements.iter_mut().for_each(|it| it.name_id %= count("wmo_paths").max(1) as u32);
+    let mut raw = RawMap::parse(&made.encode().ok()?)?;
+    let chunks = shape.get("chunks").filter(|ids| !ids.is_empty());
+    raw.chunks.retain(|RawChunk { id, data, .. }| {
+        !data.is_empty() || chunks.is_none_or(|ids| ids.split(',').any(|it| it.as_bytes() == id))
+    });
+    let zeros =
+        shape.spelling("tail").and_then(|tail| tail.strip_prefix("zeros%")?.parse::<usize>().ok());
+    raw.trailing = zeros
+        .map(|rest| vec![0; 64 + rest])
+        .or(shape.spelling("trailing").and_then(|it| bytes_like(it, 7)))
+        .unwrap_or_default();
+    Some(File { bytes: raw.bytes(), expansion: Some(Expansion::Wotlk) })
+}
+
+pub(super) fn with_tiles(
+    expansion: Expansion,
+    places: &[(u8, u8)],
+    change: impl Fn(&mut Tile),
+) -> Wdl {
     let mut map = Wdl::new(expansion);
     for &(x, y) in places {
         let mut tile = tile(expansion, (x, y), 1);
@@ -142,105 +190,6 @@ fn lists(group: &mut Group<'_>, everything: &File) {
                 purpose,
                 File { bytes: raw.bytes(), ..*everything },
             );
-        }
-    }
-}
-
-fn edits(group: &mut Group<'_>, expansion: Expansion, terrain: &File, everything: &File) {
-    let insert = |x, y| Edit::InsertTile { tile: tile_json(expansion, (x, y), 2) };
-    let height = || Edit::Set { path: "tiles[1].inner[3][4]".into(), value: (-321).into() };
-    let (remove, first, last) = (|x, y| Edit::RemoveTile { x, y }, 31, 32);
-    group.edit("set-height", "Changing a height changes two bytes.", terrain, [height()]);
-    group.edit(
-        "insert-first",
-        "A tile ahead of the others moves every offset, and no mask.",
-        everything,
-        [insert(0, 0)],
-    );
-    group.edit(
-        "insert-last",
-        "A tile in the last slot goes to the end.",
-        terrain,
-        [insert(63, 63)],
-    );
-    group.edit(
-        "insert-into-empty",
-        "The first tile of an empty map.",
-        &File::of(&Wdl::new(expansion).into()),
-        [insert(7, 9)],
-    );
-    group.edit("replace", "Inserting over a tile replaces it.", terrain, [insert(last, 40)]);
-    group.edit(
-        "remove-first",
-        "Removing a tile takes its masks with it, and restamps the rest.",
-        everything,
-        [remove(first, 40)],
-    );
-    group.edit(
-        "remove-all",
-        "Removing every tile leaves a table of zeros.",
-        terrain,
-        [remove(first, 40), remove(last, 40)],
-    );
-    group.edit(
-        "move",
-        "A moved tile takes its masks past its neighbour.",
-        everything,
-        [Edit::MoveTile { x: first, y: 40, to_x: 1, to_y: 50 }],
-    );
-    let mut short = tile_json(expansion, (0, 0), 2);
-    short["inner"][15] = [0; 15].into();
-    group.edit(
-        "insert-malformed",
-        "A tile with a short row must not be written.",
-        terrain,
-        [Edit::InsertTile { tile: short }],
-    );
-    if expansion < Expansion::Legion {
-        let flags = Edit::Set { path: "wmo_placements[0].doodad_set".into(), value: 5.into() };
-        group.edit(
-            "set-building",
-            "Changing a building's field changes only that field.",
-            everything,
-            [flags],
-        );
-    }
-    for (oddity, name, purpose, edit) in [
-        ("zero-tail", "insert-with-zero-tail", "The zero tail stays last.", insert(0, 0)),
-        (
-            "unknown-chunk-between-tiles",
-            "insert-with-unknown-chunk",
-            "A rebuild puts unknown chunks after the tiles.",
-            insert(0, 0),
-        ),
-        (
-            "offsets-out-of-order",
-            "set-height-out-of-order",
-            "A change of value alone keeps the order.",
-            height(),
-        ),
-        (
-            "offsets-out-of-order",
-            "insert-out-of-order",
-            "A rebuild puts the tiles in slot order.",
-            insert(0, 0),
-        ),
-        (
-            "offsets-out-of-order",
-            "replace-out-of-order",
-            "Replacing a tile is a change of value, and keeps the order.",
-            insert(last, 40),
-        ),
-        (
-            "no-lists",
-            "insert-without-lists",
-            "A rebuild does not make up absent chunks.",
-            insert(0, 0),
-        ),
-    ] {
-        let mutation = mutation::all(Format::Wdl).iter().find(|mutation| mutation.name == oddity);
-        if let Some((file, _)) = mutation.and_then(|mutation| mutation.apply(terrain)) {
-            group.edit(name, purpose, &file, [edit]);
         }
     }
 }

@@ -1,130 +1,151 @@
 //! The WLD cases.
 
-use worldcodec::wdl::Expansion;
-use worldcodec::wld::{Body, Sphere, Wld};
+use worldcodec::tree::{FromTree, Path, Tree};
+use worldcodec::wld::{Body, Fragment, Mesh, Wld};
 use worldcodec::{Document, Format};
 
-use super::Group;
-use crate::generate::edits::fragment_json;
-use crate::generate::entropy::Entropy;
+use super::declared::Declared;
+use super::{Group, edits, real, scripted, slug};
+use crate::census::records::bytes_like;
+use crate::census::{FILE, Shape};
+use crate::file::File;
 use crate::generate::filler::{Filler, Script};
-use crate::generate::{specimen, wld::with_types};
-use crate::mutation::File;
-use crate::{Case, Edit};
-
-const MESH: u32 = 0x36;
+use crate::generate::shaped::Choice;
+use crate::generate::wld::{
+    ZONE, add_regions, finished, needs_regions, specimen, type_id, with_type,
+};
+use crate::model::wld::{RawWld, coded};
+use crate::{Case, mutation};
 
 pub(super) fn add(cases: &mut Vec<Case>) {
-    for (version, label) in [(Wld::OLD_VERSION, "old"), (Wld::NEW_VERSION, "new")] {
-        let mut group = Group { cases, format: Format::Wld, prefix: format!("wld/{label}") };
-        for &(type_id, name) in Body::TYPES {
-            let make = |filler: &mut Filler<'_, '_, '_>| {
-                filler.wld.version = version;
-                Document::from(with_types(filler, &[type_id]))
-            };
-            // Only the mesh differs between the versions, so one case of each other type will do.
-            if version == Wld::NEW_VERSION && type_id != MESH {
-                let document = make(&mut Filler::new(&mut Entropy::Seeded(1), Script::full()));
-                group.read(
-                    &format!("{}/full", super::slug(name)),
-                    format!("Fragment {name} is the same in the new version."),
-                    document,
-                );
-                continue;
-            }
-            let fullest = group.shapes(name, make);
-            let last = Wld::decode(&fullest.bytes).map_or(0, |wld| wld.fragments().len() - 1);
-            let own = format!("fragments[{last}].");
-            let is_own = |path: &str| {
-                path.strip_prefix(&own).is_some_and(|rest| rest != "size" && !rest.contains("[1]"))
-            };
-            group.hostile_counts(&format!("{}/huge", super::slug(name)), &fullest, is_own);
-        }
+    let mut group = Group { cases, format: Format::Wld, prefix: "wld".into() };
+    group.real_records(Fragment::tree_type(), candidates);
+    for shape in real::shapes(Format::Wld).filter(|shape| shape.record() == FILE) {
+        group.real(shape, (0..4).filter_map(|slack| file_like(shape, slack)));
     }
-
-    let mut group = Group { cases, format: Format::Wld, prefix: "wld/old".into() };
-    let Document::Wld(wld) = specimen(Format::Wld, Expansion::Vanilla, 1) else { return };
-    let everything = File::of(&wld.clone().into());
-    let small = |type_id| {
-        let entropy = &mut Entropy::Seeded(1);
-        let mut filler = Filler::new(entropy, Script::full());
-        filler.supporting(|filler| filler.add_fragment(type_id));
-        File::of(&with_types(&mut filler, &[0x16]).into())
-    };
-    let material = small(0x30);
+    for (version, label) in [(Wld::NEW_VERSION, "new"), (Wld::OLD_VERSION, "old")] {
+        group.prefix = format!("wld/{label}");
+        Body::TYPES
+            .iter()
+            .for_each(|&(type_id, name)| declared(&mut group, version, type_id, name));
+    }
+    let zone = with(&ZONE);
     group.read_file(
         "zone",
         "A small zone with a mesh, a skeleton, regions and a placement.",
-        everything.clone(),
+        zone.clone(),
     );
-    group.mutations(&everything, &material);
-    let bitmap = small(0x03);
-    group.cuts("cut", &bitmap, |path| path != "layout.trailer");
+    for mutation in mutation::all(Format::Wld) {
+        group.odd(mutation, &[&with(&mutation.types()), &zone]);
+    }
+    let bitmap = with(&["bitmap_info"]);
+    group
+        .cuts("cut", &bitmap, |path| path != "layout.trailer" && !path.starts_with("fragments[2]"));
     group.hostile_counts("huge", &bitmap, |path| path.ends_with(".size"));
-    edits(&mut group, &wld, &everything, &material);
+    edits::wld::add(&mut group);
 }
 
-fn edits(group: &mut Group<'_>, wld: &Wld, zone: &File, material: &File) {
-    let mut sphere = Sphere::default();
-    sphere.radius = 2.5;
-    let insert = |index| Edit::InsertFragment { index, fragment: fragment_json(sphere.clone()) };
-    let rename = |id, name: &str| Edit::RenameFragment { id, name: name.into() };
-    let (count, remove) = (wld.fragments().len(), |id| Edit::RemoveFragment { id });
-    group.edit(
-        "set-value",
-        "Changing a float changes four bytes.",
-        zone,
-        [Edit::Set { path: "fragments[0].radius".into(), value: 9.5.into() }],
-    );
-    for index in [0, 1, 2, 3, 4] {
-        group.edit(
-            &format!("insert-at-{index}"),
-            "References to later fragments go up by one, and the others stay.",
-            material,
-            [insert(index)],
+/// A file without a finding that has these types.
+pub(super) fn with(types: &[&str]) -> File {
+    File::of(&scripted(Format::Wld, Script::full(), |filler| specimen(filler, types)).into())
+}
+
+fn declared(group: &mut Group<'_>, version: u32, type_id: u32, name: &str) {
+    let make = |filler: &mut Filler<'_, '_, '_>| {
+        filler.wld.version = version;
+        let wld = with_type(filler, type_id);
+        let path = Path::default().join("fragments").join(wld.fragments().len() - 2);
+        (Document::from(wld), path)
+    };
+    let mut cases = Declared::new(group, name, &make);
+    // Only the mesh differs between the versions, so one case of each other type will do.
+    if version == Wld::NEW_VERSION && name != "mesh" {
+        let (document, _) = scripted(Format::Wld, Script::full(), make);
+        if !matches!(&document, Document::Wld(wld) if wld.all::<Mesh>().next().is_some()) {
+            cases.add("full", "which is the same in the new version", Script::full());
+        }
+        return;
+    }
+    let (fullest, path) = cases.add_all();
+    if name == "mesh" {
+        mesh_lengths(&mut cases, &make);
+    }
+    let own = format!("{path}.");
+    let is_own = |path: &str| {
+        path.strip_prefix(&own).is_some_and(|rest| rest != "size" && !rest.contains("[1]"))
+    };
+    group.hostile_counts(&format!("{}/huge", slug(name)), &fullest, is_own);
+}
+
+/// A mesh's padding follows from its vertices and its ops together.
+fn mesh_lengths(cases: &mut Declared<'_, '_>, make: super::declared::Maker<'_>) {
+    for (vertices, ops) in (4..8).flat_map(|vertices| (0..3).map(move |ops| (vertices, ops))) {
+        let (mut document, path) =
+            scripted(Format::Wld, Script { count: Some(vertices), ..Script::full() }, make);
+        while document.remove_at(&path.join("ops").join(ops)).is_ok() {}
+        let how = format!("with {vertices} vertices and {ops} ops");
+        cases.add_made(
+            &slug(&format!("vertices {vertices} ops {ops}")),
+            &how,
+            &document,
+            Some(&path),
         );
     }
-    group.edit(
-        "insert-into-zone",
-        "Every kind of reference is renumbered, and region ordinals are not.",
-        zone,
-        [insert(0)],
+}
+
+/// Making a fragment's numbers agree can change its shape, so it is also offered as it was made.
+fn candidates(filler: &mut Filler<'_, '_, '_>, shape: &Shape, choice: Choice<'_>) -> Vec<Document> {
+    add_regions(
+        filler,
+        if needs_regions(type_id(shape.record())) { 2 - choice.attempt % 2 } else { 0 },
     );
-    group.edit("append", "Appending changes only the header's count.", zone, [insert(count)]);
-    group.edit("remove-first", "References go down by one.", zone, [remove(1)]);
-    group.edit("remove-last", "The header follows.", zone, [remove(count as u32)]);
-    group.edit(
-        "remove-in-use",
-        "A removal must not leave a reference dangling.",
-        material,
-        [remove(1)],
+    let Some(fragment) = filler.shaped::<Fragment>(shape, choice) else { return Vec::new() };
+    let id = filler.wld.push(fragment.body.clone());
+    let layout = format!("fragments[{}].layout", filler.wld.fragments().len() - 1);
+    let _ = filler.wld.set_at(&layout, fragment.tree().get("layout").unwrap_or_default());
+    let settled = finished(filler);
+    let mut as_made = settled.clone();
+    as_made
+        .fragments_mut()
+        .iter_mut()
+        .filter(|it| it.id() == id)
+        .for_each(|it| it.body = fragment.body.clone());
+    vec![settled.into(), as_made.into()]
+}
+
+/// A plain file with the traits of `shape`. Its strings end `slack` bytes later than they might.
+fn file_like(shape: &Shape, slack: usize) -> Option<File> {
+    let mut document = with(&[]).decode()?;
+    document.set_at("fragments[0].name", "BALL___".get(..4 + slack)?).ok()?;
+    document.reset_layout();
+    let mut raw = RawWld::parse(&document.encode().ok()?)?;
+    raw.version = u32::from_str_radix(shape.get("version")?.strip_prefix("0x")?, 16).ok()?;
+    let mut strings = coded(&raw.pool);
+    strings.truncate(strings.iter().rposition(|&byte| byte == 0)? + 1);
+    if shape.get("fragments") == Some("none") {
+        raw.fragments.clear();
+    }
+    if shape.get("layout.names").is_some() {
+        raw.fragments[0].1[..4].copy_from_slice(&(-2_i32).to_le_bytes());
+    }
+    raw.loose_counts = raw.true_counts();
+    if let Some(padding) = shape.spelling("string_padding") {
+        raw.pool = [coded(&strings), bytes_like(padding, 0xEE)?].concat();
+    }
+    for (count, key) in
+        raw.loose_counts.iter_mut().zip(["region_count", "max_fragment_size", "string_count"])
+    {
+        match shape.spelling(key) {
+            Some("too-high") => *count += 100,
+            Some(_) => *count = count.checked_sub(1)?,
+            None => {}
+        }
+    }
+    if shape.spelling("trailer").is_some() {
+        raw.ending.clear();
+    }
+    raw.ending.extend(
+        shape.spelling("trailing").and_then(|bytes| bytes_like(bytes, 0xEE)).unwrap_or_default(),
     );
-    group.edit(
-        "remove-user-first",
-        "Once nothing uses a fragment, it can go.",
-        material,
-        [remove(4), remove(3)],
-    );
-    group.edit(
-        "rename",
-        "A new name goes into the pool, and the header follows.",
-        material,
-        [rename(1, "RENAMED")],
-    );
-    group.edit(
-        "rename-to-existing",
-        "A name that the pool has is used again.",
-        material,
-        [rename(1, "NAME1")],
-    );
-    let longer = Edit::Set {
-        path: "fragments[0].files[0]".into(),
-        value: "A_MUCH_LONGER_FILE_NAME_THAN_BEFORE.BMP".into(),
-    };
-    group.edit(
-        "grow-fragment",
-        "The fragment's size, its padding and the header's largest size follow.",
-        material,
-        [longer],
-    );
+    Some(File { bytes: raw.bytes(), expansion: None })
 }

@@ -1,5 +1,6 @@
 //! The laws, driven by proptest, by the suite's cases, by real files and by past findings.
 
+mod census;
 mod conversion;
 mod corpus;
 mod properties;

@@ -8,7 +8,7 @@ use serde_json::Value;
 use worldcodec::{Document, Evidence};
 use worldcodec_conformance::{Acceptance, Case, Task, laws, suite};
 
-static CASES: LazyLock<Vec<Case>> = LazyLock::new(suite::cases);
+pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(suite::cases);
 
 #[test]
 fn cases_have_unique_safe_names_and_a_purpose() {
@@ -45,7 +45,10 @@ fn the_expected_bytes_of_edits_agree_with_the_models() {
     let (malformed, refused): (Vec<_>, Vec<_>) =
         refused.into_iter().partition(|name: &&str| name.ends_with("insert-malformed"));
     assert_eq!(malformed.len(), 11);
-    assert_eq!(refused, ["wld/old/edit/remove-in-use", "scn/edit/add-model-id-taken"]);
+    let wld = ["remove-in-use", "remove-missing"].map(|name| format!("wld/old/edit/{name}"));
+    let scn = ["add-model-id-taken", "remove-missing-model", "add-trigger-id-taken"]
+        .map(|name| format!("scn/edit/{name}"));
+    assert_eq!(refused, [&wld[..], &scn].concat());
 }
 
 /// A field that is 0 wherever values are judged could be left unread, and nothing would fail.
@@ -82,57 +85,62 @@ fn every_field_is_judged_with_some_other_value_than_zero() {
     let unjudged: Vec<_> =
         fields.iter().filter(|(_, is_judged)| !**is_judged).map(|it| it.0).collect();
     // Each is disputed, rests on one source, or is there only in an invalid file.
-    let excused = "float_mesh.extra_colors material.sprite.dangling point_light.flags point_light.regions \
-        polyhedron_def.faces.plane region.mesh_instance samples_3d.records.max_distance \
+    let excused = "composite_sprite.definition composite_sprite.flags composite_sprite.id composite_sprite.name \
+        composite_sprite.type float_mesh.extra_colors material.sprite.dangling particle_cloud.bounding_box.max \
+        particle_cloud.bounding_box.min particle_cloud.spawn_box.max particle_cloud.spawn_box.min \
+        point_light.regions polyhedron_def.faces.plane region.mesh_instance samples_3d.records.max_distance \
         samples_3d.records.min_distance simple_sprite_def.current_frame sound_provider.provider sound_provider.type \
         wav_info.file wav_info.id wav_info.name wav_info.type";
     assert_eq!(unjudged, excused.split(' ').collect::<Vec<_>>());
 }
 
-/// If this changes, so must `suite::VERSION`.
+/// If this changes, so must `suite::VERSION`. Each case has a line.
 #[test]
 fn contents_are_pinned() {
-    assert_hashes("contents", &CASES);
+    let mut text = format!("version {}, {} cases\n", suite::VERSION, CASES.len());
+    for case in CASES.iter() {
+        let open = if case.is_open_question() { ", open" } else { "" };
+        writeln!(text, "{:08x} {} ({}{open})", hash(0, case) >> 32, case.name, case.evidence)
+            .unwrap();
+    }
+    assert_snapshot("contents", &text);
 }
 
 #[test]
 fn version_1_is_as_it_was_released() {
-    assert_hashes("version_1", &suite::of_version(1).unwrap());
-}
-
-fn assert_hashes(snapshot: &str, cases: &[Case]) {
-    let fnv = |hash: u64, bytes: &[u8]| {
-        bytes
-            .iter()
-            .fold(hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3))
-    };
-    let mut groups: BTreeMap<String, (usize, u64)> = BTreeMap::new();
-    for case in cases {
-        let (task, expected) = match &case.task {
-            Task::Edit { edits, expected, .. } => {
-                (serde_json::to_string(edits).unwrap(), expected.clone())
-            }
-            Task::Convert { to, listfile, expected, .. } => {
-                (format!("{to}{listfile}"), expected.clone())
-            }
-            other => (format!("{other:?}"), None),
-        };
-        let group = case
-            .name
-            .split('/')
-            .take(if case.name.starts_with("scn") { 1 } else { 2 })
-            .collect::<Vec<_>>()
-            .join("/");
-        let (count, hash) = groups.entry(format!("{group:17} {}", case.evidence)).or_default();
-        let parts =
-            [case.name.as_bytes(), &case.input, task.as_bytes(), &expected.unwrap_or_default()];
-        (*count, *hash) = (*count + 1, parts.into_iter().fold(*hash, fnv));
+    let (cases, mut groups) =
+        (suite::of_version(1).unwrap(), BTreeMap::<String, (usize, u64)>::new());
+    for case in &cases {
+        let depth = if case.name.starts_with("scn") { 1 } else { 2 };
+        let group = case.name.split('/').take(depth).collect::<Vec<_>>().join("/");
+        let (count, own) = groups.entry(format!("{group:17} {}", case.evidence)).or_default();
+        (*count, *own) = (*count + 1, hash(*own, case));
     }
-    let mut text = format!("version {}, {} cases\n", 1, cases.len());
+    let mut text = format!("version 1, {} cases\n", cases.len());
     groups.iter().for_each(|(group, (count, hash))| {
         writeln!(text, "{group:33} {count:4} {hash:016x}").unwrap()
     });
+    assert_snapshot("version_1", &text);
+}
+
+/// FNV-1a of a case's name, input, task and expected answer.
+fn hash(start: u64, case: &Case) -> u64 {
+    let (task, expected) = match &case.task {
+        Task::Edit { edits, expected, .. } => {
+            (serde_json::to_string(edits).unwrap(), expected.clone())
+        }
+        Task::Convert { to, listfile, expected, .. } => {
+            (format!("{to}{listfile}"), expected.clone())
+        }
+        other => (format!("{other:?}"), None),
+    };
+    let bytes = [case.name.as_bytes(), &case.input, task.as_bytes(), &expected.unwrap_or_default()]
+        .concat();
+    bytes.iter().fold(start, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3))
+}
+
+fn assert_snapshot(name: &str, text: &str) {
     insta::with_settings!({snapshot_path => "../../../snapshots/suite", prepend_module_to_snapshot => false}, {
-        insta::assert_snapshot!(snapshot, text);
+        insta::assert_snapshot!(name, text);
     });
 }

@@ -66,3 +66,17 @@ fn nothing_is_found_in_our_own_codec() {
         assert!(finds.is_empty(), "{}", finds[0].check);
     }
 }
+
+#[test]
+fn a_crash_shrinks_to_the_least_bytes_that_cause_it() {
+    let mut subject = rewriter(|input| {
+        assert!(
+            !input.data.windows(8).any(|header| header == b"\x80\x80\x80\x80\x01\0\0\0"),
+            "not UTF-8"
+        );
+        Reference.roundtrip(input)
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let finds = hunt(&mut subject, Format::Wdl, 1500, folder.path());
+    assert_eq!(fs::read(&finds[0].path).unwrap().len(), 8);
+}

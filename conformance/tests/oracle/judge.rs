@@ -1,10 +1,11 @@
 //! Which answers pass, which fail and which are advice.
 
 use serde_json::json;
+use worldcodec::tree::Tree;
 use worldcodec::{Document, Evidence};
 use worldcodec_conformance::oracle::{
-    Answer, Check, FaultKind, Implementation, Input, KnownFailures, Op, Problem, Reference,
-    Refusal, Runner, Verdict, fuzz_reply,
+    Answer, Check, FaultKind, Implementation, Input, Op, Problem, Reference, Refusal, Runner,
+    Verdict, fuzz_reply,
 };
 use worldcodec_conformance::{Case, Edit};
 
@@ -150,6 +151,45 @@ fn decode_may_give_only_some_fields() {
 }
 
 #[test]
+fn a_value_may_be_spelt_as_another_language_would() {
+    let agrees = |name: &str, path: &str, value: serde_json::Value| {
+        let case = case(name);
+        let mut form: serde_json::Value =
+            serde_json::from_str(&Document::decode(&case.input).unwrap().to_json()).unwrap();
+        *form.pointer_mut(path).unwrap() = value;
+        let mut subject = Canned { json: form.to_string(), ..Canned::default() };
+        Runner::new().ops([Op::Decode]).strict(true).run_cases(&mut subject, [case]).passed()
+    };
+    let origin = "/sections/17/origin/";
+    assert!(agrees("scn/odd/nan-payload", &format!("{origin}1"), json!("NaN")));
+    assert!(!agrees("scn/odd/nan-payload", &format!("{origin}1"), json!("NaN:0x7FC00001")));
+    assert!(!agrees("scn/odd/negative-zero", &format!("{origin}0"), json!(0.0)));
+    assert!(agrees("wld/old/odd/unlisted-spawn-shape", "/version", json!(87296.0)));
+    assert!(!agrees("wld/old/odd/unlisted-spawn-shape", "/version", json!(87296.5)));
+    let (lights, kind) = ("scn/lights/light-kind-point", "/sections/3/records/0/kind");
+    assert!(agrees(lights, kind, json!(128)) && !agrees(lights, kind, json!(2)));
+    let (cases, footstep) = ("scn/odd/negative-footstep", "/sections/18/records/0/footstep");
+    assert!(agrees(cases, footstep, json!(u32::MAX - 1)) && !agrees(cases, footstep, json!(2)));
+}
+
+#[test]
+fn one_difference_does_not_hide_another() {
+    let mut subject = rewriter(|input| {
+        let mut scene = Document::decode(input.data)?;
+        scene.set_at("sections[3].records[1].radius", 1.0_f32)?;
+        scene.insert_at("sections[0]", scene.tree().get("sections[11]")?.detach())?;
+        Ok([scene.encode()?, vec![7]].concat())
+    });
+    let fault =
+        only_check(Runner::new(), &mut subject, case("scn/lights/light-kind-point")).fault.unwrap();
+    for cause in
+        ["sections[lights].records[].radius", "sections[music] is added", "layout.trailing"]
+    {
+        assert!(fault.causes.iter().any(|it| it == cause), "{:?}", fault.causes);
+    }
+}
+
+#[test]
 fn a_rejection_is_checked_by_rule_and_offset_if_they_are_given() {
     let run = |problem| {
         let mut subject = Canned { problems: vec![problem], ..Canned::default() };
@@ -177,31 +217,6 @@ fn a_rejection_is_checked_by_rule_and_offset_if_they_are_given() {
 fn an_edit_in_another_spelling_is_advice() {
     let got = outcome(Runner::new(), &mut Canned::default(), case("wld/old/edit/rename"));
     assert_eq!(got, (Verdict::Advice, Some(FaultKind::Respelt)));
-}
-
-#[test]
-fn known_failures_are_excused_until_they_pass() {
-    let cases = [case(TRAILING), case("scn/shortest")];
-    let run = |known: &str, subject: &mut dyn Implementation| {
-        Runner::new().known_failures(known.parse().unwrap()).run_cases(subject, &cases)
-    };
-    let known = KnownFailures::of(&run("", &mut drops_bytes_after_eos())).to_string();
-    assert_eq!(known, format!("# worldcodec known failures, version 1\nroundtrip {TRAILING}\n"));
-    assert!(run(&known, &mut drops_bytes_after_eos()).passed());
-
-    let mended = run(&format!("{known}decode scn/gone\ndecode corpus/a b.scn"), &mut Reference);
-    assert!(!mended.passed());
-    assert_eq!(
-        mended.stale,
-        [format!("roundtrip {TRAILING} no longer fails"), "decode scn/gone names no check".into()]
-    );
-    for typo in ["roundtrip snc/shortest", "edit scn/shortest"] {
-        assert_eq!(run(typo, &mut Reference).stale, [format!("{typo} names no check")]);
-    }
-
-    let error = |text: &str| text.parse::<KnownFailures>().unwrap_err().to_string();
-    assert!(error("\nreed scn/shortest").starts_with("line 2: \"reed\" is not an op"));
-    assert!(error("# worldcodec known failures, version 2").contains("later"));
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! The oracle, through its public interface.
 
 mod broken;
+mod fairness;
 mod hunt;
 mod judge;
+mod known;
 mod reports;
 mod saved;
 

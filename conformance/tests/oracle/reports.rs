@@ -1,8 +1,11 @@
 //! The forms of a report.
 
+use worldcodec::Document;
+use worldcodec::tree::Tree;
+use worldcodec::wld::{Body, Wld};
 use worldcodec_conformance::oracle::{Refusal, Report, Runner, html};
 
-use crate::{case, drops_bytes_after_eos, rewriter};
+use crate::{SUITE, case, drops_bytes_after_eos, rewriter};
 
 #[test]
 fn a_failure_reads_like_a_compiler_error() {
@@ -17,13 +20,14 @@ fn a_failure_reads_like_a_compiler_error() {
       case  roundtrip corpus/it's.scn (26 bytes, evidence: real-files)
    purpose  One of your own files, which our codec finds valid.
         at  offset 24 (0x18), layout.trailing
-  expected  ab cd"#;
+  expected  [171,205]"#;
     assert!(text.starts_with(expected), "{text}");
     let expected = r#"
-       got  the end of the file
+       got  absent
       note  expected 26 bytes, got 24
      rerun  conform --case 'corpus/it'\''s.scn' --op roundtrip -- 'my tool'
-      also  1 more check with the cause "layout.trailing", such as roundtrip corpus/other.scn
+     cause  scn, respelt: layout.trailing (2 checks)
+      also  roundtrip corpus/other.scn
 "#;
     assert!(text.contains(expected), "{text}");
     assert!(text.ends_with("FAILED: 2 of 2 checks, from 1 cause\n"), "{text}");
@@ -61,4 +65,100 @@ fn a_json_report_reads_back_and_has_a_version() {
     assert!(json.starts_with(r#"{"version":1,"passed":false,"scores":[{"format":"scn","op":"roundtrip","passed":0,"failed":1,"#));
     let error = Report::from_json(br#"{"version":2}"#).unwrap_err();
     assert_eq!(error.to_string(), "not a report: it has version 2, and this program reads 1");
+}
+
+/// The titles of the causes, in the order of the text and in that of the page.
+fn titles(report: &Report) -> Vec<String> {
+    let text = report.to_string();
+    let titles: Vec<_> = text
+        .lines()
+        .filter_map(|line| line.strip_prefix("     cause  "))
+        .map(str::to_owned)
+        .collect();
+    let page = html(std::slice::from_ref(report));
+    assert!(titles.iter().map(|title| page.find(title).unwrap()).is_sorted());
+    titles
+}
+
+#[test]
+fn harm_to_the_most_real_files_comes_first_and_absurd_counts_last() {
+    let mut subject = rewriter(|input| {
+        let Ok(mut wld) = Wld::decode(input.data) else { return Ok(input.data.to_vec()) };
+        for fragment in wld.fragments_mut() {
+            match &mut fragment.body {
+                Body::Zone(zone) => zone.flags ^= 1,
+                Body::Material(material) => material.pen_color ^= 1,
+                Body::Sprite4dDef(_) => panic!("a type that no real file has"),
+                _ => {}
+            }
+        }
+        Ok(wld.encode()?)
+    });
+    let titles = titles(&Runner::new().named("wld/*").run_cases(&mut subject, SUITE.iter()));
+    let expected = [
+        "fragments[material].pen_color",
+        "fragments[zone].flags",
+        "no real file has",
+        "accepted: wld.truncated",
+        "accepted: file.unknown-format",
+    ];
+    assert!(
+        titles.len() == 5
+            && titles.iter().zip(expected).all(|(title, cause)| title.contains(cause)),
+        "{titles:#?}"
+    );
+    assert!(titles[0].ends_with(" real files)") && !titles[2].contains("about"), "{titles:#?}");
+}
+
+#[test]
+fn a_refusal_is_put_down_to_the_shape_that_provokes_it() {
+    let mut subject = rewriter(|input| match Wld::decode(input.data)? {
+        wld if wld
+            .fragments()
+            .iter()
+            .any(|it| matches!(it.body, Body::BitmapInfo(_) | Body::PointLight(_))) =>
+        {
+            Err(Refusal::Rejected(format!("one of {} fragments is bad", wld.fragments().len())))
+        }
+        wld => Ok(wld.encode()?),
+    });
+    let titles = titles(
+        &Runner::new()
+            .named("wld/real/*")
+            .named("wld/old/zone")
+            .run_cases(&mut subject, SUITE.iter()),
+    );
+    let causes: Vec<_> = titles.iter().map(|title| title.split(": ").nth(1).unwrap()).collect();
+    assert_eq!(causes, ["bitmap_info", "point_light"]);
+}
+
+#[test]
+fn what_was_not_judged_is_named() {
+    let mut subject = rewriter(|_| Err(Refusal::Unsupported("no scenes yet".into())));
+    let text = Runner::new().run_cases(&mut subject, [case("scn/shortest")]).to_string();
+    assert!(text.contains("unsupported: roundtrip, 1 check: no scenes yet"), "{text}");
+}
+
+#[test]
+fn a_fault_in_the_framing_is_one_cause_and_hides_no_other() {
+    let causes = |name: &str, path: &str, spoil: fn(&mut Vec<u8>)| {
+        let mut subject = rewriter(|input| {
+            let mut document = Document::decode_with(input.data, &input.read_options())?;
+            document.set_at(path, 1)?;
+            let mut output = document.encode()?;
+            spoil(&mut output);
+            Ok(output)
+        });
+        Runner::new().run_cases(&mut subject, [case(name)]).checks.remove(0).fault.unwrap().causes
+    };
+    let no_end =
+        causes("scn/editor-order", "sections[1].far_clip", |file| file.truncate(file.len() - 9));
+    assert_eq!(no_end, ["[EOS] is lost", "sections[misc].far_clip"]);
+    let miscounted = causes("wld/old/zone", "fragments[0].radius", |file| file[8] -= 1);
+    assert_eq!(miscounted, ["fragment_count", "fragments[sphere].radius"]);
+    let stale = causes("wdl/wotlk/tiles/corners", "tiles[1].holes[0]", |file| {
+        let table = file.windows(4).position(|id| id == b"FOAM").unwrap() + 8;
+        file[table] += 8;
+    });
+    assert_eq!(stale, ["tile_offsets", "tiles[].holes"]);
 }

@@ -41,3 +41,11 @@ fn the_manifest_gives_the_expected_form_and_findings() {
     fs::write(folder.path().join("manifest.json"), manifest.to_string()).unwrap();
     assert!(import(folder.path()).unwrap_err().to_string().contains("leads out of"));
 }
+
+#[test]
+fn a_folder_of_the_first_release_opens() {
+    let folder =
+        std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/oracle/stored/manifest-1");
+    let [stored] = &import(&folder).unwrap()[..] else { panic!("it has one case") };
+    assert_eq!((stored.suite(), &stored.input), (1, &case("scn/shortest").input));
+}

@@ -12,6 +12,7 @@ use super::filters::Names;
 use super::subject::{Subject, path_argument};
 use super::{corpus, progress};
 use crate::failure::{Failure, Outcome};
+use crate::output::{self, say};
 
 /// Run the conformance suite against an implementation
 #[derive(Args)]
@@ -26,6 +27,9 @@ Examples:
 pub struct Conform {
     #[command(flatten)]
     names: Names,
+    /// Which version of the suite; without it, that of the known failures, or else the latest
+    #[arg(long, value_name = "N", value_parser = super::suite_versions(), conflicts_with = "replay")]
+    suite: Option<u32>,
     /// Also read your own files below this folder, archives too, as cases named corpus/...; can be
     /// repeated
     #[arg(long, value_name = "DIR")]
@@ -33,7 +37,7 @@ pub struct Conform {
     /// In place of the suite, run the cases that `hunt` or `export` saved
     #[arg(long, value_name = "DIR")]
     replay: Option<PathBuf>,
-    /// Excuse the failures in this file; an entry that no longer fails is an error
+    /// Excuse the failures in this file; a new cause, or an entry that no longer fails, is an error
     #[arg(long, value_name = "FILE")]
     known_failures: Option<PathBuf>,
     /// Write every failure of this run to a file for --known-failures
@@ -72,9 +76,11 @@ impl Conform {
             (_, true) => format!("{report:#}"),
             _ => report.to_string(),
         })?;
-        save(&self.junit, || report.to_junit())?;
-        save(&self.html, || oracle::html(std::slice::from_ref(&report)))?;
-        save(&self.write_known_failures, || KnownFailures::of(&report).to_string())?;
+        let inputs = Vec::from_iter(self.known_failures.clone());
+        save(&self.junit, &inputs, || report.to_junit())?;
+        save(&self.html, &inputs, || oracle::html(std::slice::from_ref(&report)))?;
+        // A list may be renewed in place.
+        save(&self.write_known_failures, &[], || KnownFailures::of(&report).to_string())?;
         Ok(super::verdict(report.passed()))
     }
 
@@ -90,14 +96,22 @@ impl Conform {
             source.extend(["--expansion".into(), only.to_string()]);
         }
         let known = self.known_failures.as_deref().map(read_known).transpose()?;
-        let runner = self.subject.runner(source).fail_fast(self.fail_fast);
+        let version = self.suite_version(known.as_ref());
+        if self.replay.is_none() && version != suite::VERSION {
+            source.extend(["--suite".into(), version.to_string()]);
+        }
+        let runner = self.subject.runner(source).suite(version).fail_fast(self.fail_fast);
         let runner = self.names.narrow(runner.known_failures(known.unwrap_or_default()));
         let saved =
             self.replay.as_deref().map(oracle::import).transpose().map_err(Failure::bad_call)?;
         let mut implementation = self.subject.start()?;
         let progress = progress::start();
         let own_files = corpus::cases(&self.corpus, expansion, &progress)?;
-        let cases = saved.unwrap_or_else(suite::cases).into_iter().chain(own_files);
+        let cases = saved
+            .or_else(|| runner.cases_for(implementation.as_ref()))
+            .into_iter()
+            .flatten()
+            .chain(own_files);
         let cases = cases.inspect(|case| {
             if runner.selects(case) {
                 progress.inc(1);
@@ -106,6 +120,19 @@ impl Conform {
         });
         let report = runner.run_cases(implementation.as_mut(), cases);
         implementation.obstacle().map_or(Ok(report), |obstacle| Err(Failure::bad_call(obstacle)))
+    }
+
+    fn suite_version(&self, known: Option<&KnownFailures>) -> u32 {
+        let (listed, latest) = (known.and_then(KnownFailures::suite), suite::VERSION);
+        if let Some(old) =
+            listed.filter(|&old| old < latest && self.suite.is_none() && self.replay.is_none())
+        {
+            say(format_args!(
+                "note: the known failures are for suite {old}, so that is what runs. To move up, run once with \
+                 `--suite {latest} --write-known-failures FILE` in place of --known-failures; to stay, add `--suite {old}`"
+            ));
+        }
+        self.suite.or(listed).unwrap_or(latest)
     }
 }
 
@@ -119,7 +146,7 @@ fn read_known(path: &Path) -> Outcome<KnownFailures> {
     known.map_err(|error| Failure::bad_call(format!("{}: {error}", path.display())))
 }
 
-fn save(path: &Option<PathBuf>, text: impl FnOnce() -> String) -> Outcome<()> {
+fn save(path: &Option<PathBuf>, inputs: &[PathBuf], text: impl FnOnce() -> String) -> Outcome<()> {
     let Some(path) = path else { return Ok(()) };
-    storage::write_atomically(path, text().as_bytes()).map_err(Failure::bad_call)
+    output::write(path, text().as_bytes(), &output::sparing(inputs)).map(drop)
 }

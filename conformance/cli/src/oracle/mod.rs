@@ -1,6 +1,7 @@
 //! The commands that concern other implementations.
 
 mod cases;
+mod census;
 mod conform;
 mod corpus;
 mod filters;
@@ -23,6 +24,7 @@ pub enum Command {
     Conform(Box<conform::Conform>),
     Hunt(Box<hunt::Hunt>),
     Compare(Compare),
+    Census(census::Census),
     Export(cases::Export),
     Generate(cases::Generate),
     /// Be an adapter for our own codec: answer the protocol on standard input and output
@@ -38,6 +40,7 @@ pub fn run(command: Command) -> Outcome {
         Command::Conform(command) => command.run(),
         Command::Hunt(command) => command.run(),
         Command::Compare(command) => command.run(),
+        Command::Census(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Generate(command) => command.run(),
         Command::Adapter => {
@@ -87,6 +90,10 @@ fn print(text: &str) -> Outcome<()> {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
+}
+
+fn suite_versions() -> clap::builder::RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(1..=i64::from(worldcodec_conformance::suite::VERSION))
 }
 
 fn verdict(has_passed: bool) -> ExitCode {

@@ -24,7 +24,7 @@ const WRITERS: [(&str, &[&str]); 9] = [
 ];
 
 /// The commands that write nothing, or only into a folder under names of their own.
-const OTHERS: &str = "check explain diff cat rules adapter help export generate hunt";
+const OTHERS: &str = "check explain diff cat rules census adapter help export generate hunt";
 
 fn run(sandbox: &Sandbox, call: &str) -> Run {
     let (call, has_adapter) = call.strip_suffix("ADAPTER").map_or((call, false), |it| (it, true));

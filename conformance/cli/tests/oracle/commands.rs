@@ -230,3 +230,49 @@ fn the_adapter_answers_every_line() {
     let keys: Vec<_> = run.stdout.lines().map(|line| line.split('"').nth(1).unwrap()).collect();
     assert_eq!(keys, ["name", "unsupported", "unsupported", "rejected", "error", "error"]);
 }
+
+#[test]
+fn a_list_of_version_1_pins_suite_1_and_says_how_to_move_up() {
+    let folder = tempfile::tempdir().unwrap();
+    let conform = |flags: &str| {
+        run(
+            folder.path(),
+            &format!("conform --format scn --case scn/odd/no-end {flags}"),
+            &["cat", "{input}"],
+        )
+    };
+    fs::write(
+        folder.path().join("known"),
+        "# worldcodec known failures, version 1\nroundtrip scn/odd/no-end\n",
+    )
+    .unwrap();
+    let old = conform("--known-failures known");
+    assert!(old.code == 0 && old.stdout.contains(", suite 1\n"), "{}", old.stdout);
+    assert!(old.stderr.contains("--suite 2 --write-known-failures"), "{}", old.stderr);
+    assert_eq!(conform("--suite 1 --known-failures known").stderr, "");
+    assert!(conform("--suite 1").stdout.contains("conform --suite 1 "));
+    assert_eq!(conform("--known-failures known --html known").code, 2);
+
+    assert_eq!(conform("--suite 2 --write-known-failures known").code, 1);
+    let new = conform("--known-failures known");
+    assert!(new.code == 0 && new.stdout.contains(", suite 2\n") && new.stderr.is_empty());
+    assert_eq!(conform("--suite 3").code, 2);
+}
+
+#[test]
+fn a_census_marks_what_the_built_in_one_lacks() {
+    let folder = two_cases();
+    let listed = run(folder.path(), "census cases/first.scn cases/second.scn", &[]);
+    assert!(
+        listed.code == 0 && listed.stdout.starts_with("new     1  scn shape   file sections="),
+        "{}",
+        listed.stdout
+    );
+    let json = run(folder.path(), "census --json cases/first.scn", &[]).stdout;
+    let first: Value = serde_json::from_str(json.lines().next().unwrap()).unwrap();
+    assert_eq!(
+        (&first["new"], &first["files"], &first["of"]),
+        (&true.into(), &1.into(), &1.into())
+    );
+    assert_eq!(run(folder.path(), "census cases/manifest.json", &[]).code, 2);
+}

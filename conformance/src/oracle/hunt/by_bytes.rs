@@ -12,6 +12,11 @@ const MOST_COUNTS: usize = 6;
 const FINEST_CUT: usize = 64;
 
 pub(super) fn shrink(shrinker: &mut Shrinker<'_>) {
+    // The failure is often in the last chunk or record, which may show it alone.
+    let starts: Vec<_> =
+        map(shrinker).iter().rev().take(MOST_COUNTS).map(|span| span.offset).collect();
+    let input = shrinker.best().input.clone();
+    starts.into_iter().any(|start| shrinker.offer(input[start..].to_vec()));
     cut_runs(shrinker, 2);
     for depth in 1..=2 {
         cut_records(shrinker, depth);

@@ -1,20 +1,23 @@
 //! Differential fuzzing: random cases, judged as the suite's are, then shrunk and saved.
 
 mod by_bytes;
-mod by_json;
+mod by_tree;
 mod shrink;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use worldcodec::{Error, ErrorKind, Format, Result};
 
-use super::judge::{self, Judge, Outcome};
+use super::judge::{self, Judge};
 use super::process::Patience;
-use super::{Check, Fault, FaultKind, Implementation, Op, Runner, Verdict, manifest};
+use super::{Cause, Check, Fault, FaultKind, Implementation, Op, Runner, Verdict, manifest};
 use crate::{Case, generate};
 use shrink::Shrinker;
+
+/// Causes that differ only in a type of record, an edit or an oddity are likely to be one bug.
+const MOST_VARIANTS: usize = 4;
 
 /// A search for disagreements. The same seed gives the same cases in the same order.
 #[derive(Clone, Debug)]
@@ -106,12 +109,20 @@ impl Hunt {
         let saved: HashSet<_> =
             manifest::import(folder)?.into_iter().map(|case| case.name).collect();
         let (start, mut seen, mut answered) = (Instant::now(), HashSet::new(), 0);
+        let mut variants = HashMap::new();
         let time_left = || self.time.map(|time| time.saturating_sub(start.elapsed()));
         let mut note = |leads: &mut Vec<Lead>, case: &Case, op, fault: Fault| {
-            for cause in &fault.causes {
-                let name = name_of(case.format, fault.kind, cause);
-                if seen.insert(name.clone()) {
-                    let case = Case { name, ..case.clone() };
+            for Cause { name: cause, kind, trace, .. } in &fault.details {
+                // What also happens to plain files is not the doing of this one's oddity or edit.
+                let is_old = trace
+                    .general
+                    .as_ref()
+                    .is_some_and(|it| seen.contains(&(case.format, it.clone())));
+                let variants = variants.entry((case.format, trace.general.clone())).or_insert(0);
+                let is_room = trace.general.is_none() || *variants < MOST_VARIANTS;
+                if !is_old && is_room && seen.insert((case.format, cause.clone())) {
+                    *variants += 1;
+                    let case = Case { name: name_of(case.format, *kind, cause), ..case.clone() };
                     leads.push(Lead { case, op, fault: fault.clone(), cause: cause.clone() });
                 }
             }
@@ -119,7 +130,7 @@ impl Hunt {
         let retracted = |subject: &mut Patience<'_>, asked: &[(u64, Op)]| {
             let retraction = subject.take_retraction()?;
             let (index, op) = asked[retraction.index(asked.len())?];
-            Some((self.case(&formats, index), op, Fault::from(retraction.breakdown)))
+            Some((self.case(&formats, index), op, Fault::of(vec![retraction.breakdown.into()])?))
         };
         let mut keep = |case: Case, op, fault| {
             self.save(folder, &case, op, fault, !saved.contains(&case.name)).map(&mut found)
@@ -154,7 +165,7 @@ impl Hunt {
                 let (small, fault) =
                     Shrinker::new(&self.runner, &mut subject, op, (case, fault), &cause, time)
                         .run();
-                keep(small, op, fault)?;
+                keep(small, op, fault.led_by(&cause))?;
                 asked.clear();
             }
         }
@@ -162,7 +173,9 @@ impl Hunt {
         if let Some((case, op, fault)) = retracted(&mut subject, &asked) {
             note(&mut leads, &case, op, fault);
         }
-        leads.into_iter().try_for_each(|lead| keep(lead.case, lead.op, lead.fault))?;
+        leads
+            .into_iter()
+            .try_for_each(|lead| keep(lead.case, lead.op, lead.fault.led_by(&lead.cause)))?;
         match subject.obstacle() {
             Some(obstacle) => Err(Error::new(ErrorKind::Io, obstacle)),
             None => Ok(HuntSummary { answered, stopped: subject.end() }),
@@ -181,7 +194,11 @@ impl Hunt {
     }
 
     fn save(&self, folder: &Path, case: &Case, op: Op, fault: Fault, is_new: bool) -> Result<Find> {
-        let check = self.runner.check(case, op, Outcome::Wrong(fault));
+        let check = self.runner.conclude(
+            Check::unjudged(case, op),
+            &case.purpose,
+            (Verdict::Failed, Some(fault)),
+        );
         if is_new {
             manifest::write(folder, &format!("{}.txt", case.name), check.to_string().as_bytes())?;
             manifest::append(folder, std::slice::from_ref(case))?;

@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 
 use worldcodec::{Document, Severity, Status};
 
-use super::{by_bytes, by_json};
+use super::{by_bytes, by_tree};
+use crate::grade::grade;
 use crate::oracle::judge::Judge;
-use crate::oracle::{Fault, Implementation, Input, Op, Reference, Runner, Verdict};
-use crate::{Acceptance, Case, Task, tree};
+use crate::oracle::{Fault, FaultKind, Implementation, Input, Op, Reference, Runner, Verdict};
+use crate::{Acceptance, Case, Task};
 
 const MOST_QUESTIONS: usize = 3000;
 
@@ -51,7 +52,7 @@ impl<'a> Shrinker<'a> {
         loop {
             let before = self.best.input.len();
             match Document::decode_with(&self.best.input, &self.best.read_options()) {
-                Ok(document) => by_json::shrink(&mut self, tree::of(&document)),
+                Ok(document) => by_tree::shrink(&mut self, document),
                 Err(_) => by_bytes::shrink(&mut self),
             }
             if self.is_late() {
@@ -101,10 +102,7 @@ impl<'a> Shrinker<'a> {
         self.questions += 1;
         let outcome = Judge::new(&case).ask(self.subject, self.op);
         match self.runner.verdict(outcome) {
-            (Verdict::Failed, Some(fault))
-                if fault.kind == self.fault.kind
-                    && fault.causes.iter().any(|it| it == self.cause) =>
-            {
+            (Verdict::Failed, Some(fault)) if fault.causes.iter().any(|it| it == self.cause) => {
                 (self.best, self.fault) = (case, fault);
                 true
             }
@@ -117,8 +115,15 @@ impl<'a> Shrinker<'a> {
         let input = Input::new(self.best.format, self.best.expansion, data);
         let report = worldcodec::check(data, &input.read_options());
         let new = || report.findings.iter().filter(|finding| !self.rules.contains(finding.rule));
-        // A new error would give the implementation a second reason to go wrong.
-        if new().any(|finding| finding.severity == Severity::Error) {
+        // A new error would give the implementation a second reason to go wrong. A crash has no
+        // good reason, and its message shows that it is the same one.
+        let is_crash =
+            self.fault.kind == FaultKind::Crashed && matches!(task, Task::Read(Acceptance::Reject));
+        if !is_crash && new().any(|finding| finding.severity == Severity::Error) {
+            return None;
+        }
+        let grade = grade(data, &input.read_options());
+        if grade.is_open {
             return None;
         }
         let is_alike = new().next().is_none();
@@ -127,9 +132,9 @@ impl<'a> Shrinker<'a> {
                 (report.status == Status::Undecodable).then_some(task)
             }
             _ if report.status == Status::Undecodable => None,
-            Task::Read(_) if is_alike => Some(task),
+            Task::Read(_) if is_alike && grade.acceptance == Acceptance::Accept => Some(task),
             Task::Read(_) => (self.op != Op::Encode).then_some(Task::Read(Acceptance::Either)),
-            _ if !is_alike => None,
+            _ if !is_alike || grade.acceptance != Acceptance::Accept => None,
             Task::Edit { edits, .. } => {
                 Some(Task::Edit { expected: Reference.edit(input, &edits).ok(), edits })
             }

@@ -1,42 +1,42 @@
 //! Asks one op of one case, and says what is wrong with the answer.
 
+mod changed;
+mod decoded;
 mod fault;
+mod lift;
+mod locate;
+mod trace;
 mod validation;
-mod values;
 mod written;
 
 use std::cell::LazyCell;
+use std::collections::BTreeSet;
 
-use worldcodec::{Document, Evidence, Severity};
+use worldcodec::{Document, Evidence, Finding, Severity, Status};
 
-pub use fault::{Fault, FaultKind};
+pub use fault::{Cause, Fault, FaultKind};
+pub(super) use fault::{Charge, Likeness};
 
 use super::implementation::guarded;
 use super::protocol::one_line;
-use super::{Answer, Implementation, Input, Op, Refusal};
-use crate::{Acceptance, Case, Task};
+use super::text::without_numbers;
+use super::{Implementation, Input, Op, Refusal};
+use crate::census::{Subject, shapes_of};
+use crate::grade::evidence_of;
+use crate::{Acceptance, Case, Task, suite};
 
 pub(super) enum Outcome {
-    Right,
-    Unsupported,
-    /// A bug, on evidence that an author can check.
-    Wrong(Fault),
-    /// Wrong only by our inference or by our taste.
-    Doubtful(Fault),
+    /// With what is wrong, which is nothing if the answer is right.
+    Judged(Vec<Charge>),
+    /// As that, but of a question that is open.
+    Noted(Vec<Charge>),
+    /// With the reason.
+    Unsupported(String),
 }
 
-impl Outcome {
-    fn resting_on(evidence: Evidence, fault: Fault) -> Self {
-        if evidence == Evidence::Inference { Self::Doubtful(fault) } else { Self::Wrong(fault) }
-    }
-
-    pub fn if_respelt(self, instead: impl FnOnce(Fault) -> Self) -> Self {
-        match self {
-            Self::Wrong(fault) | Self::Doubtful(fault) if fault.kind == FaultKind::Respelt => {
-                instead(fault)
-            }
-            other => other,
-        }
+impl From<Charge> for Outcome {
+    fn from(charge: Charge) -> Self {
+        Self::Judged(vec![charge])
     }
 }
 
@@ -51,6 +51,15 @@ pub(super) fn ops(case: &Case) -> &'static [Op] {
 }
 
 type Lazy<'a, T> = LazyCell<T, Box<dyn FnOnce() -> T + 'a>>;
+type Judged = Result<Vec<Charge>, Refusal>;
+
+/// How much of the files that it read rightly `decode` gave.
+#[derive(Default)]
+pub(super) struct Coverage {
+    pub given: u64,
+    pub total: u64,
+    pub left_out: BTreeSet<String>,
+}
 
 /// A case, and what our codec makes of it, worked out only if an op needs it.
 pub(super) struct Judge<'a> {
@@ -59,24 +68,26 @@ pub(super) struct Judge<'a> {
     /// The JSON form on one line. Empty if the input does not decode.
     json: Lazy<'a, String>,
     report: Lazy<'a, worldcodec::Report>,
-    /// How many fields `decode` gave rightly, and how many there were to give.
-    pub fields: (u64, u64),
+    pub coverage: Coverage,
+}
+
+fn decode(file: Input<'_>) -> worldcodec::Result<Document> {
+    Document::decode_with(file.data, &file.read_options())
 }
 
 impl<'a> Judge<'a> {
     pub fn new(case: &'a Case) -> Self {
-        let json = || {
-            let document = Document::decode_with(&case.input, &case.read_options());
-            document.map(|document| one_line(&document.to_json())).unwrap_or_default()
-        };
+        let input = Input::new(case.format, case.expansion, &case.input);
+        let json =
+            move || decode(input).map(|document| one_line(&document.to_json())).unwrap_or_default();
         Self {
             case,
-            input: Input::new(case.format, case.expansion, &case.input),
+            input,
             json: LazyCell::new(Box::new(json)),
             report: LazyCell::new(Box::new(|| {
                 worldcodec::check(&case.input, &case.read_options())
             })),
-            fields: (0, 0),
+            coverage: Coverage::default(),
         }
     }
 
@@ -85,35 +96,40 @@ impl<'a> Judge<'a> {
         let input = self.input;
         let judged = match (&self.case.task, op) {
             (Task::Edit { edits, expected }, _) => {
-                let answer = guarded(|| subject.edit(input, edits));
-                self.change(op, answer, expected.as_deref(), input)
+                self.edited(edits, guarded(|| subject.edit(input, edits)), expected.as_deref())
             }
-            (Task::Convert { to, listfile, expected }, _) => {
-                let answer = guarded(|| subject.convert(input, *to, listfile));
-                self.change(
-                    op,
-                    answer,
-                    expected.as_deref(),
-                    Input { expansion: Some(*to), ..input },
-                )
+            (Task::Convert { to, listfile, expected }, _) => self.converted(
+                *to,
+                guarded(|| subject.convert(input, *to, listfile)),
+                expected.as_deref(),
+            ),
+            (_, Op::Decode) => {
+                guarded(|| subject.decode(input)).and_then(|json| self.decoded(&json))
             }
-            (_, Op::Decode) => guarded(|| subject.decode(input)).map(|json| self.decoded(&json)),
             (_, Op::Encode) => {
                 let json = self.json.as_str();
-                let answer = guarded(|| subject.encode(input.format, input.expansion, json));
-                answer.map(|output| self.encoded(&output))
+                guarded(|| subject.encode(input.format, input.expansion, json))
+                    .map(|output| self.encoded(&output))
             }
-            (_, Op::Validate) => validation::judge(self, guarded(|| subject.validate(input))),
+            (_, Op::Validate) => {
+                guarded(|| subject.validate(input)).and_then(|problems| self.validated(&problems))
+            }
             _ => guarded(|| subject.roundtrip(input)).map(|output| self.rewritten(&output)),
         };
-        match judged {
-            Ok(outcome) => outcome,
-            Err(Refusal::Unsupported(_)) => Outcome::Unsupported,
-            Err(Refusal::Broke(breakdown)) => Outcome::Wrong(breakdown.into()),
+        let mut charges = match judged {
+            Ok(charges) => charges,
+            Err(Refusal::Unsupported(why)) => return Outcome::Unsupported(why),
+            Err(Refusal::Broke(breakdown)) => vec![self.provoked(breakdown.into())],
             Err(Refusal::Rejected(why)) if self.is(Acceptance::Accept) => {
-                Outcome::resting_on(self.case.evidence, Fault::refused("a valid file", &why))
+                vec![self.refused("a valid file", &why)]
             }
-            Err(Refusal::Rejected(_)) => Outcome::Right,
+            Err(Refusal::Rejected(_)) => Vec::new(),
+        };
+        charges.iter_mut().for_each(|charge| charge.cause.trace.input = self.likeness());
+        if self.case.is_open_question() {
+            Outcome::Noted(charges)
+        } else {
+            Outcome::Judged(charges)
         }
     }
 
@@ -121,126 +137,99 @@ impl<'a> Judge<'a> {
         matches!(self.case.task, Task::Read(own) if own == acceptance)
     }
 
-    fn errors(&self) -> impl Iterator<Item = &worldcodec::Finding> {
-        self.report.findings.iter().filter(|finding| finding.severity == Severity::Error)
+    /// Suite 1 is released, and what passed or failed it still does.
+    fn is_of_suite_1(&self) -> bool {
+        self.case.suite() == 1
     }
 
-    /// The fault of taking a file with an error for a good one.
-    fn accepted(&self) -> Fault {
-        match self.errors().next() {
+    fn is_error(&self, finding: &Finding) -> bool {
+        finding.severity == Severity::Error && suite::knows_error(self.case.suite(), finding.rule)
+    }
+
+    fn errors(&self) -> impl Iterator<Item = &Finding> {
+        self.report.findings.iter().filter(|finding| self.is_error(finding))
+    }
+
+    fn likeness(&self) -> Likeness {
+        let notes = &self.case.notes;
+        match self.report.status {
+            Status::Undecodable => Likeness::Absurd,
+            _ if notes.about.as_deref() == Some(suite::ABSURD) => Likeness::Absurd,
+            _ if self.is_like_real_files()
+                || notes.about.is_none() && self.errors().next().is_none() =>
+            {
+                Likeness::Ordinary
+            }
+            Status::Valid => Likeness::Odd,
+            _ => Likeness::Invalid,
+        }
+    }
+
+    /// Whether real files with the same shapes can be expected to fare as this one does.
+    fn is_like_real_files(&self) -> bool {
+        self.case.notes.shape.is_some()
+            || self.case.evidence == Evidence::RealFiles && self.case.notes.about.is_none()
+    }
+
+    /// Puts a fault that has no place in the file down to the shape that the case is about.
+    fn provoked(&self, mut charge: Charge) -> Charge {
+        charge.cause.trace.shape.clone_from(&self.case.notes.shape);
+        charge
+    }
+
+    fn refused(&self, what: &str, why: &str) -> Charge {
+        let charge = Charge::new(
+            FaultKind::Refused,
+            without_numbers(why.lines().next().unwrap_or_default()),
+            format!("{what} was refused: {why}"),
+        );
+        let about = self.case.notes.about.as_ref();
+        let charge =
+            charge.narrowed(|why| about.map_or(why.into(), |about| format!("{about}: {why}")));
+        let mut charge = self.provoked(charge).resting_on(self.case.evidence);
+        let shapes =
+            decode(self.input).map(|it| shapes_of(&it, self.input.data)).unwrap_or_default();
+        let records = shapes.iter().filter(|shape| shape.subject() == Subject::Record);
+        charge.cause.trace.within =
+            records.map(|shape| crate::census::tag(&shape.to_string())).collect();
+        charge
+    }
+
+    /// The fault of taking a file with an error for a good one. The best-founded error decides.
+    fn accepted(&self) -> Charge {
+        match self
+            .errors()
+            .min_by_key(|error| (crate::grade::is_disputed(error), evidence_of(error.rule)))
+        {
             Some(error) => {
                 let message =
                     format!("a bad file was accepted ({}: {})", error.rule, error.message);
-                Fault::new(FaultKind::Accepted, error.rule, message).at(error)
+                Charge::new(FaultKind::Accepted, error.rule, message).at_finding(error)
             }
-            None => Fault::new(FaultKind::Accepted, "a bad file", "a bad file was accepted"),
+            None => Charge::new(FaultKind::Accepted, "a bad file", "a bad file was accepted"),
         }
     }
 
-    fn rewritten(&self, output: &[u8]) -> Outcome {
+    fn rewritten(&self, output: &[u8]) -> Vec<Charge> {
         match (self.is(Acceptance::Reject), output == self.input.data) {
-            (false, true) => Outcome::Right,
+            (false, true) => Vec::new(),
             // The file itself is the evidence for what has to come back.
-            (false, false) => written::judge(self.input, output, Evidence::RealFiles),
-            (true, true) => Outcome::resting_on(self.case.evidence, self.accepted()),
+            (false, false) => self.written(self.input, output, Evidence::RealFiles),
+            (true, true) => vec![self.accepted().resting_on(self.case.evidence)],
             // Whatever the refusal rests on, a file that was accepted must not be changed.
             (true, false) => {
                 let (before, after) = (self.input.data.len(), output.len());
-                let note = format!("it was changed too: {before} bytes went in, {after} came out");
-                Outcome::Wrong(Fault { note: Some(note), ..self.accepted() })
-            }
-        }
-    }
-
-    fn decoded(&mut self, json: &str) -> Outcome {
-        if self.is(Acceptance::Reject) {
-            return Outcome::resting_on(self.case.evidence, self.accepted());
-        } else if self.is(Acceptance::Either) {
-            return Outcome::Right;
-        }
-        let all = values::count_fields(&self.json);
-        let compared = if json == *self.json || one_line(json) == *self.json {
-            Ok(all)
-        } else {
-            match serde_json::from_str(json) {
-                Ok(got @ serde_json::Value::Object(_)) => {
-                    let ours = serde_json::from_str(&self.json).unwrap_or_default();
-                    values::compare(values::Mode::Foreign, &ours, &got)
-                }
-                Ok(_) => {
-                    let message =
-                        "the answer is not a JSON object; send the form itself, not its text";
-                    return Outcome::Wrong(Fault::new(FaultKind::Junk, "not an object", message));
-                }
-                Err(error) => {
-                    let message = format!("the answer is not JSON: {error}");
-                    return Outcome::Wrong(Fault::new(FaultKind::Junk, "not JSON", message));
-                }
-            }
-        };
-        match compared {
-            // An answer that says nothing cannot be wrong, so it earns nothing.
-            Ok(0) => Outcome::Unsupported,
-            Ok(given) => {
-                self.fields = (given, all);
-                Outcome::Right
-            }
-            Err(differences) => {
-                let paths: Vec<_> = differences.iter().map(|at| at.place.as_str()).collect();
-                let message = format!("the wrong value was read for {}", paths.join(", "));
-                let first = &differences[0];
-                let fault = Fault {
-                    offset: written::offset_of(self.input, &first.path),
-                    field: Some(first.path.clone()),
-                    expected: Some(first.expected.clone()),
-                    got: Some(first.got.clone()),
-                    ..Fault::of_fields(FaultKind::Misread, &differences, message)
-                };
-                Outcome::resting_on(self.case.evidence, fault)
+                vec![self.accepted().noting(format!(
+                    "it was changed too: {before} bytes went in, {after} came out"
+                ))]
             }
         }
     }
 
     /// An encoder may ignore `layout`, so any spelling will do.
-    fn encoded(&self, output: &[u8]) -> Outcome {
-        if output == self.input.data {
-            return Outcome::Right;
-        }
-        written::judge(self.input, output, self.case.evidence).if_respelt(|_| Outcome::Right)
+    fn encoded(&self, output: &[u8]) -> Vec<Charge> {
+        let mut charges = self.written(self.input, output, self.case.evidence);
+        charges.retain(|charge| !charge.is_respelling());
+        charges
     }
-
-    /// Judges an edit or a conversion, whose result is read as `result` says.
-    fn change(
-        &self,
-        op: Op,
-        answer: Answer<Vec<u8>>,
-        expected: Option<&[u8]>,
-        result: Input<'_>,
-    ) -> Answer<Outcome> {
-        let evidence = self.case.evidence;
-        Ok(match (answer, expected) {
-            (Ok(output), Some(expected)) if output == expected => Outcome::Right,
-            // Where a new name or chunk goes is the writer's choice.
-            (Ok(output), Some(data)) => written::judge(Input { data, ..result }, &output, evidence)
-                .if_respelt(Outcome::Doubtful),
-            (Ok(_), None) => {
-                let what = if op == Op::Edit { "edit" } else { "conversion" };
-                let message = format!("the {what} has no sound result, and was not refused");
-                let cause = format!("an impossible {what}");
-                Outcome::resting_on(evidence, Fault::new(FaultKind::Accepted, cause, message))
-            }
-            // To refuse a conversion that loses something is a policy, not a bug.
-            (Err(Refusal::Rejected(why)), Some(_)) if op == Op::Convert => {
-                Outcome::Doubtful(Fault::refused("the conversion", &why))
-            }
-            (Err(Refusal::Rejected(why)), Some(_)) => {
-                Outcome::resting_on(evidence, Fault::refused("the edit", &why))
-            }
-            (Err(refusal), _) => return Err(refusal),
-        })
-    }
-}
-
-pub(super) fn evidence_of(rule: &str) -> Option<Evidence> {
-    worldcodec::rules().find(|known| known.id == rule).map(|known| known.evidence)
 }

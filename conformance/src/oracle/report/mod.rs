@@ -1,19 +1,20 @@
 //! What a run found, and its forms: text, JSON, JUnit XML and HTML.
 
+mod groups;
 mod junit;
 mod page;
 mod terminal;
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use worldcodec::{Error, ErrorKind};
 
 pub use page::html;
 
-use super::{Fault, FaultKind, Op};
-use crate::suite;
+use super::text::excerpt;
+use super::{Fault, Op};
+use crate::{Case, Task};
 
 const VERSION: u32 = 1;
 
@@ -59,6 +60,42 @@ pub struct Check {
     /// The shell command that runs only this check. Given with a fault.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
+    /// The edits that were asked for, as JSON and cut short. Given with a fault.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edits: Option<String>,
+    /// Why the implementation did not take the question.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// Of a check that fails from a new cause: those of its causes that are known.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub known: Vec<String>,
+}
+
+impl Check {
+    pub(super) fn unjudged(case: &Case, op: Op) -> Self {
+        let edits = match &case.task {
+            Task::Edit { edits, .. } => {
+                let each =
+                    edits.iter().map(|edit| excerpt(&serde_json::json!(edit).to_string(), 110));
+                Some(each.collect::<Vec<_>>().join(", "))
+            }
+            _ => None,
+        };
+        Self {
+            case: case.name.clone(),
+            format: case.format.to_string(),
+            op,
+            verdict: Verdict::Unsupported,
+            evidence: case.evidence.to_string(),
+            input_size: case.input.len(),
+            purpose: None,
+            fault: None,
+            rerun: None,
+            edits,
+            reason: None,
+            known: Vec::new(),
+        }
+    }
 }
 
 /// The result of a run. It displays as text; with `{:#}`, every cause is given in full.
@@ -68,18 +105,30 @@ pub struct Check {
 pub struct Report {
     /// The name that the implementation gave.
     pub implementation: String,
-    /// The [`suite::VERSION`] of the program that ran it.
+    /// The version of the suite.
     pub suite: u32,
     /// How many fields the right answers to `decode` gave.
     pub fields_compared: u64,
     /// How many they could have given.
     pub fields_total: u64,
+    /// Which they left out, each with the name of its record.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub left_out: BTreeSet<String>,
     /// Why the run ended early.
     pub stopped: Option<String>,
     /// The known failures that are out of date.
     pub stale: Vec<String>,
     /// Every check, in the order in which they ran.
     pub checks: Vec<Check>,
+    #[serde(default)]
+    pub(super) good_files: Tally,
+}
+
+/// The checks whose input has to be accepted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Tally {
+    pub asked: usize,
+    pub answered: usize,
 }
 
 /// The JSON report.
@@ -104,33 +153,33 @@ struct Score<'a> {
     unsupported: usize,
 }
 
-/// The checks that share a verdict, a format, a kind of fault and a cause.
-struct Group<'a> {
-    /// The plainest example comes first.
-    checks: Vec<&'a Check>,
-    kind: FaultKind,
-    cause: &'a str,
-}
-
 impl Report {
-    pub(super) fn new(implementation: String) -> Self {
+    pub(super) fn new(implementation: String, suite: u32) -> Self {
         Self {
             implementation,
-            suite: suite::VERSION,
+            suite,
+            left_out: BTreeSet::new(),
             fields_compared: 0,
             fields_total: 0,
             stopped: None,
             stale: Vec::new(),
             checks: Vec::new(),
+            good_files: Tally::default(),
         }
     }
 
     /// Whether something was answered, nothing failed, and no known failure is out of date.
     pub fn passed(&self) -> bool {
         self.count(Verdict::Unsupported) < self.checks.len()
+            && !self.only_refuses()
             && self.count(Verdict::Failed) == 0
             && self.stale.is_empty()
             && self.stopped.is_none()
+    }
+
+    /// Whether good files were put to it and it took none. Refusing bad ones then proves nothing.
+    fn only_refuses(&self) -> bool {
+        self.good_files.asked > 0 && self.good_files.answered == 0
     }
 
     /// How many checks have this verdict.
@@ -172,33 +221,6 @@ impl Report {
             }
         });
         scores.collect()
-    }
-
-    /// The worst kinds come first, and within a kind the largest groups.
-    fn groups(&self, verdict: Verdict) -> Vec<Group<'_>> {
-        let checks = self.checks.iter().filter(|check| check.verdict == verdict);
-        let faulty = checks.filter_map(|check| Some((check, check.fault.as_ref()?)));
-        let mut frequency = HashMap::<_, usize>::new();
-        for (check, fault) in faulty.clone() {
-            for cause in &fault.causes {
-                *frequency.entry((&check.format, fault.kind, cause)).or_default() += 1;
-            }
-        }
-        // A check with several causes goes under the rarest, which a common one would else hide.
-        let mut by_cause = BTreeMap::<_, Vec<_>>::new();
-        for (check, fault) in faulty {
-            let keys = fault.causes.iter().map(|cause| (&check.format, fault.kind, cause));
-            if let Some(rarest) = keys.min_by_key(|key| frequency[key]) {
-                by_cause.entry(rarest).or_default().push((fault.causes.len(), check));
-            }
-        }
-        let groups = by_cause.into_iter().map(|((_, kind, cause), mut checks)| {
-            checks.sort_by_key(|(causes, check)| (*causes, check.input_size));
-            Group { checks: checks.into_iter().map(|(_, check)| check).collect(), kind, cause }
-        });
-        let mut groups: Vec<_> = groups.collect();
-        groups.sort_by_key(|group| (group.kind, Reverse(group.checks.len())));
-        groups
     }
 }
 

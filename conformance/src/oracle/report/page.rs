@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Report, Score, Verdict, format_order};
 use crate::oracle::text::{counted, markup};
 
+const MOST_REMARKS: usize = 40;
+
 const VERDICTS: [(Verdict, &str); 5] = [
     (Verdict::Passed, "passed"),
     (Verdict::Failed, "failed"),
@@ -115,23 +117,27 @@ fn disagreements(reports: &[Report]) -> String {
 fn faults(report: &Report) -> String {
     let mut section = format!("<h2>{}</h2>\n", markup(&report.implementation));
     let stale = report.stale.iter().map(|entry| format!("The known failure {entry}"));
-    for line in [report.conclusion()].into_iter().chain(report.fields_line()).chain(stale) {
+    for line in [report.conclusion()].into_iter().chain(stale) {
         section += &format!("<p>{}</p>\n", markup(&line));
     }
     for (verdict, name) in VERDICTS {
         for group in report.groups(verdict) {
             let cases = group
-                .checks
+                .members
                 .iter()
-                .map(|check| format!("<li>{} {}</li>", check.op, markup(&check.case)));
+                .map(|(check, _)| format!("<li>{} {}</li>", check.op, markup(&check.case)));
             section += &format!(
                 "<details class=\"{name}\"><summary><b>{name}</b> {}</summary>\n\
                  <pre>{}</pre>\n<ul>{}</ul></details>\n",
                 markup(&group.title()),
-                markup(&group.checks[0].to_string()),
+                markup(&group.example().to_string()),
                 cases.collect::<String>(),
             );
         }
     }
+    let remarks = report.remarks(MOST_REMARKS).into_iter();
     section
+        + &remarks
+            .map(|line| format!("<p><small>{}</small></p>\n", markup(&line)))
+            .collect::<String>()
 }

@@ -1,12 +1,14 @@
 //! The report as text.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Formatter};
 
-use super::{Check, Group, Report, Score, Verdict};
-use crate::oracle::text::{counted, excerpt, printable};
+use super::groups::Group;
+use super::{Check, Report, Score, Verdict};
+use crate::oracle::text::{counted, excerpt, printable, without_numbers};
 
 const MOST_FAILURES: usize = 25;
-const MOST_ADVICE: usize = 10;
+const MOST_LEFT_OUT: usize = 12;
 /// A backtrace has its message at the top in some languages, and at the bottom in others.
 const STDERR_LINES_AT_EACH_END: usize = 4;
 
@@ -30,12 +32,15 @@ impl fmt::Display for Check {
         let size = counted(self.input_size, "byte");
         row("case", Some(&format!("{place} ({size}, evidence: {})", self.evidence)))?;
         row("purpose", self.purpose.as_deref())?;
+        row("edits", self.edits.as_deref())?;
         let offset = fault.offset.map(|offset| format!("offset {offset} ({offset:#x})"));
         let at: Vec<_> = offset.iter().chain(&fault.field).map(String::as_str).collect();
         row("at", Some(at.join(", ").as_str()).filter(|at| !at.is_empty()))?;
         row("expected", fault.expected.as_deref())?;
         row("got", fault.got.as_deref())?;
         row("note", fault.note.as_deref())?;
+        let others = fault.causes.get(1..).filter(|others| !others.is_empty());
+        row("beside", others.map(|others| excerpt(&others.join("; "), 200)).as_deref())?;
         let mut stderr: Vec<_> = fault.stderr.iter().flat_map(|text| text.lines()).collect();
         let middle =
             STDERR_LINES_AT_EACH_END..stderr.len().saturating_sub(STDERR_LINES_AT_EACH_END);
@@ -48,23 +53,11 @@ impl fmt::Display for Check {
     }
 }
 
-impl Group<'_> {
-    /// `wdl, respelt: layout.tail (12 checks)`.
-    pub(super) fn title(&self) -> String {
-        let (format, size) = (&self.checks[0].format, counted(self.checks.len(), "check"));
-        printable(&format!("{format}, {}: {} ({size})", self.kind, self.cause)).into()
-    }
-}
-
 impl fmt::Display for Group<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.checks[0])?;
-        let others = &self.checks[1..];
-        if let Some(next) = others.first() {
-            let (count, cause) = (counted(others.len(), "more check"), self.cause);
-            let text =
-                format!("{count} with the cause {cause:?}, such as {} {}", next.op, next.case);
-            writeln!(f, "{:>10}  {}", "also", printable(&text))?;
+        writeln!(f, "{}{:>10}  {}", self.example(), "cause", self.title())?;
+        if let Some((next, _)) = self.members.get(1) {
+            writeln!(f, "{:>10}  {} {}", "also", next.op, printable(&next.case))?;
         }
         writeln!(f)
     }
@@ -78,16 +71,11 @@ impl fmt::Display for Report {
         } else {
             let (shown, rest) = failures.split_at(failures.len().min(MOST_FAILURES));
             shown.iter().try_for_each(|group| write!(f, "{group}"))?;
-            list(f, "More failures (--verbose shows them):", rest, usize::MAX)?;
+            list(f, "More failures (--verbose shows them):", rest)?;
             // Someone who reruns one check wants to see it.
             match advice.as_slice() {
                 [only] if failures.is_empty() => write!(f, "{only}")?,
-                _ => list(
-                    f,
-                    "Advice (--verbose shows it, --strict counts it):",
-                    &advice,
-                    MOST_ADVICE,
-                )?,
+                _ => list(f, "Advice (--verbose shows it, --strict counts it):", &advice)?,
             }
         }
         for entry in &self.stale {
@@ -100,33 +88,50 @@ impl fmt::Display for Report {
             let format = printable(format);
             writeln!(f, "{format:8}{op:9}{passed:8}{failed:8}{known:8}{advice:8}{unsupported:13}")?;
         }
-        if let Some(fields) = self.fields_line() {
-            writeln!(f, "{fields}")?;
-        }
+        let most = if f.alternate() { usize::MAX } else { MOST_LEFT_OUT };
+        self.remarks(most).iter().try_for_each(|line| writeln!(f, "{}", printable(line)))?;
         writeln!(f, "{}", self.conclusion())
     }
 }
 
-fn list(f: &mut Formatter<'_>, heading: &str, groups: &[Group<'_>], most: usize) -> fmt::Result {
+fn list(f: &mut Formatter<'_>, heading: &str, groups: &[Group<'_>]) -> fmt::Result {
     if groups.is_empty() {
         return Ok(());
     }
     writeln!(f, "{heading}")?;
-    groups.iter().take(most).try_for_each(|group| writeln!(f, "  {}", group.title()))?;
-    if groups.len() > most {
-        writeln!(f, "  and {}", counted(groups.len() - most, "more cause"))?;
-    }
+    groups.iter().try_for_each(|group| writeln!(f, "  {}", group.title()))?;
     writeln!(f)
 }
 
 impl Report {
-    pub(super) fn fields_line(&self) -> Option<String> {
-        let (compared, total) = (self.fields_compared, self.fields_total);
-        (total > 0).then(|| {
-            format!(
+    /// What was not judged: the fields left out, and the questions not taken. `most` of each are named.
+    pub(super) fn remarks(&self, most: usize) -> Vec<String> {
+        let (compared, total, mut lines) = (self.fields_compared, self.fields_total, Vec::new());
+        let more = |count: usize| {
+            count.checked_sub(most).filter(|&rest| rest > 0).map(|rest| format!("and {rest} more"))
+        };
+        if total > 0 {
+            lines.push(format!(
                 "decode gave {compared} of the {total} fields in the files that it read rightly"
-            )
-        })
+            ));
+        }
+        if !self.left_out.is_empty() {
+            let names = self.left_out.iter().take(most).cloned().chain(more(self.left_out.len()));
+            lines.push(format!("left out: {}", names.collect::<Vec<_>>().join(", ")));
+        }
+        let mut reasons = BTreeMap::<_, (usize, &str)>::new();
+        for (check, reason) in
+            self.checks.iter().filter_map(|check| Some((check, check.reason.as_deref()?)))
+        {
+            reasons.entry((check.op, without_numbers(reason))).or_insert((0, reason)).0 += 1;
+        }
+        let mut reasons: Vec<_> = reasons.into_iter().collect();
+        reasons.sort_by_key(|(_, (count, _))| std::cmp::Reverse(*count));
+        let each = reasons.iter().take(most).map(|((op, _), (count, reason))| {
+            format!("{op}, {}: {reason}", counted(*count, "check"))
+        });
+        lines.extend(each.chain(more(reasons.len())).map(|line| format!("unsupported: {line}")));
+        lines
     }
 
     pub(super) fn conclusion(&self) -> String {
@@ -137,6 +142,8 @@ impl Report {
             format!("FAILED: {failed} of {}, from {causes}", counted(answered, "check"))
         } else if answered == 0 {
             "FAILED: no check was answered".into()
+        } else if self.only_refuses() {
+            "FAILED: no check of a good file was answered".into()
         } else if !self.stale.is_empty() {
             format!("FAILED: {} out of date", counted(self.stale.len(), "known failure"))
         } else {

@@ -1,6 +1,7 @@
 //! Scores the suite: each of these implementations has one fault, which the default verdict must
 //! catch, and call by the right name.
 
+mod peers;
 mod scn;
 mod wdl;
 mod wld;

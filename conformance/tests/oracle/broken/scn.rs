@@ -6,8 +6,8 @@ use super::{allocate, broken, everywhere, find, forget, items, remove, set_word,
 const END: &[u8] = b"\x05\0\0\0[EOS]";
 
 broken! { Scn;
-    drops_empty_sections: Damaged = Rewrites(|scene| sections(scene).retain(|it| it["records"] != json!([])));
-    makes_up_a_backdrop: Damaged = Rewrites(|scene| if of_type(scene, "backdrop").next().is_none() {
+    drops_empty_sections: Respelt = Rewrites(|scene| sections(scene).retain(|it| it["records"] != json!([])));
+    makes_up_a_backdrop: Respelt = Rewrites(|scene| if of_type(scene, "backdrop").next().is_none() {
         sections(scene).push(json!({"type": "backdrop", "name": ""}));
     });
     moves_the_backdrop_first: Damaged = Rewrites(|scene| sections(scene).sort_by_key(|it| it["type"] != "backdrop"));
@@ -30,7 +30,7 @@ broken! { Scn;
         }
     }));
     writes_v2_effects_under_the_old_name: Damaged = Miswrites(|file| {
-        if let Some(at) = find(file, b"[Effects_v2]") {
+        if let Some(at) = find(file, b"[Effects_v2]").filter(|at| word(file, at + 12) != Some(0)) {
             file.drain(at + 8..at + 11);
             set_word(file, at - 4, "[Effects]".len());
         }

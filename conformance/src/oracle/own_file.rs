@@ -4,6 +4,7 @@ use worldcodec::wdl::Expansion;
 use worldcodec::{Evidence, Format, ReadOptions, Status};
 
 use super::text::printable;
+use crate::case::Notes;
 use crate::{Acceptance, Case, Task};
 
 /// A case that reads a real file, or `None` if the file is of none of the formats.
@@ -28,5 +29,6 @@ pub fn case_from_file(name: &str, input: Vec<u8>, expansion: Option<Expansion>) 
         evidence,
         input,
         task: Task::Read(acceptance),
+        notes: Notes::new(),
     })
 }
