@@ -116,6 +116,11 @@ impl Case {
         self
     }
 
+    pub(crate) fn judged_as(mut self, suite: u32) -> Self {
+        self.notes.suite = suite;
+        self
+    }
+
     /// The version of the suite that it belongs to, or was saved under.
     pub fn suite(&self) -> u32 {
         self.notes.suite

@@ -144,6 +144,10 @@ impl Runner {
             if !formats.contains(&case.format) || !self.selects(case) {
                 continue;
             }
+            // Someone's own files are judged by the rules of the suite that they have pinned.
+            let pinned =
+                (case.suite() > report.suite).then(|| case.clone().judged_as(report.suite));
+            let case = pinned.as_ref().unwrap_or(case);
             let mut judge = Judge::new(case);
             for &op in judge::ops(case).iter().filter(|op| ops.contains(op)) {
                 let outcome = judge.ask(&mut subject, op);

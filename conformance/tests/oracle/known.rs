@@ -1,7 +1,8 @@
 //! Lists of known failures.
 
+use worldcodec::scn::Scn;
 use worldcodec_conformance::oracle::{
-    Implementation, KnownFailures, Reference, Report, Runner, Verdict, html,
+    Implementation, KnownFailures, Reference, Report, Runner, Verdict, case_from_file, html,
 };
 
 use crate::{case, drops_bytes_after_eos, rewriter};
@@ -101,4 +102,18 @@ fn a_stored_list_of_version_2_still_serves() {
     assert!(
         run(include_str!("stored/known-failures-2.txt"), &mut drops_bytes_after_eos()).passed()
     );
+}
+
+#[test]
+fn own_files_are_judged_by_the_rules_of_the_pinned_suite() {
+    let own = case_from_file("corpus/a.scn", case("scn/editor-order").input, None).unwrap();
+    let mut tidier = rewriter(|input| {
+        let mut scene = Scn::decode(input.data)?;
+        scene.sections.retain(|section| section.body.type_name() != "lights");
+        Ok(scene.encode()?)
+    });
+    let mut passes = |suite| {
+        Runner::new().suite(suite).allow_respelling(true).run_cases(&mut tidier, [&own]).passed()
+    };
+    assert!(!passes(1) && passes(2));
 }

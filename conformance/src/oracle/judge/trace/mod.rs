@@ -229,7 +229,8 @@ impl<'a> Comparison<'a> {
             (ChangeKind::Added, 2) if !change.is_spelling => " is added",
             _ => "",
         };
-        let charge = self.charge(&(without_indices(path, "") + fate), difference);
+        let item = if fate.is_empty() { "" } else { "[]" };
+        let charge = self.charge(&(without_indices(path, "") + item + fate), difference);
         let type_name =
             path.get(..2).and_then(|item| root.get(item).ok()?.as_record()?.schema().type_name());
         let charge = match type_name
