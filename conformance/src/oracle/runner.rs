@@ -88,7 +88,7 @@ impl Runner {
     }
 
     /// The version of the suite that [`run`](Self::run) runs.
-    pub fn suite_version(&self) -> u32 {
+    fn suite_version(&self) -> u32 {
         self.suite.or(self.known.suite()).unwrap_or(suite::VERSION)
     }
 
@@ -115,6 +115,7 @@ impl Runner {
 
     /// The cases that [`run`](Self::run) goes through, or `None` if there is no such suite. Those of
     /// a format that cannot be asked about may be missing, since it takes time to make them.
+    #[doc(hidden)]
     pub fn cases_for(&self, implementation: &dyn Implementation) -> Option<Vec<Case>> {
         let (mut formats, _) = self.scope(implementation);
         let may_fit = |pattern: &String, format: &Format| {
@@ -208,6 +209,7 @@ impl Runner {
     }
 
     /// Whether the filters keep any check of this case.
+    #[doc(hidden)]
     pub fn selects(&self, case: &Case) -> bool {
         let fits = |patterns: &[String]| patterns.iter().any(|it| matches(it, &case.name));
         let is_of_expansion = case.expansion.is_some_and(|own| self.expansions.contains(&own));
