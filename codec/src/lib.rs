@@ -57,8 +57,8 @@ pub mod wdl;
 pub mod wld;
 
 #[cfg(feature = "storage")]
-pub use crate::check::{FileSet, Outcome, SetStatus, Summary, Verdict};
-pub use crate::check::{Report, Status, check, rules};
+pub use crate::check::{FileSet, Outcome, SetStatus, Summary, Total, Verdict};
+pub use crate::check::{Policy, Report, Status, check, rules};
 pub use crate::core::byte_map::{Detail, Role, Span};
 pub use crate::core::error::{Advice, Error, ErrorKind, Result};
 pub use crate::core::finding::{Evidence, Finding, Rule, Severity};

@@ -1,5 +1,6 @@
 //! The whole judgement of one file: decode, re-encode, compare and validate.
 
+mod policy;
 mod rules;
 #[cfg(feature = "json")]
 mod serialize;
@@ -8,9 +9,10 @@ mod set;
 
 use std::fmt;
 
+pub use self::policy::Policy;
 use self::rules::{DAMAGED_ARCHIVE, TOO_LARGE, UNKNOWN_FORMAT, UNREADABLE};
 #[cfg(feature = "storage")]
-pub use self::set::{FileSet, Outcome, SetStatus, Summary, Verdict};
+pub use self::set::{FileSet, Outcome, SetStatus, Summary, Total, Verdict};
 use crate::wdl::Expansion;
 use crate::{Document, Error, ErrorKind, Finding, Format, ReadOptions, Rule, Severity};
 
@@ -84,7 +86,6 @@ impl Report {
     }
 
     /// Takes further findings, such as those against other files, and works the status out anew.
-    #[cfg(feature = "storage")]
     fn add(&mut self, findings: impl IntoIterator<Item = Finding>) {
         self.findings.extend(findings);
         self.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));

@@ -60,16 +60,28 @@ pub struct Rule {
     pub evidence: Evidence,
     /// The state that it reports.
     pub summary: &'static str,
+    /// Why that state matters.
+    pub why: &'static str,
+    /// The files, implementation or reasoning behind its [`evidence`](Self::evidence).
+    pub basis: &'static str,
+    /// How to mend it.
+    pub remedy: &'static str,
 }
 
 /// Declares a format's rules, and `ALL`, the list of them.
 macro_rules! rules {
-    ($($name:ident: $id:literal, $severity:ident, $evidence:ident, $summary:literal;)*) => {
+    ($(
+        $name:ident: $id:literal, $severity:ident, $evidence:ident, $summary:literal,
+            why: $why:literal, basis: $basis:literal, remedy: $remedy:literal;
+    )*) => {
         $(pub(super) const $name: &$crate::Rule = &$crate::Rule {
             id: $id,
             severity: $crate::Severity::$severity,
             evidence: $crate::Evidence::$evidence,
             summary: $summary,
+            why: $why,
+            basis: $basis,
+            remedy: $remedy,
         };)*
         pub(super) const ALL: &[&$crate::Rule] = &[$($name),*];
     };

@@ -4,20 +4,21 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Args;
+use clap::{ArgAction, Args};
 use indicatif::{ProgressBar, ProgressStyle};
-use worldcodec::{FileSet, Finding, Report, SetStatus, Severity, Status, Verdict};
+use worldcodec::{FileSet, Finding, Policy, Report, SetStatus, Severity, Status, Verdict};
 use worldcodec_conformance::text::counted;
 
 use crate::failure::{BAD_CALL, BAD_FILE, Failure, Outcome};
 use crate::input::{Reading, check_one_standard_input};
 use crate::output::{Lines, say};
+use crate::rules::parse_id;
 
 /// Decode, re-encode, compare and validate files, folders and archives
 ///
 /// A file that is named is always checked. In a folder or an archive, so is whatever has one of the
 /// formats' extensions or starts as one of them does. What is skipped is named. Warnings alone
-/// leave the exit status 0.
+/// leave the exit status 0, unless they are denied.
 #[derive(Args)]
 #[command(
     visible_alias = "validate",
@@ -25,6 +26,7 @@ use crate::output::{Lines, say};
 Examples:
   worldcodec check Azeroth.wdl --expansion wotlk
   worldcodec check ~/everquest patch-2.mpq gfaydark.s3d/objects.wld
+  worldcodec check my-mod --quiet --deny warnings --allow wdl.zero-tail
   worldcodec check maps --json | jq -r 'select(.status != \"valid\") | .path'"
 )]
 pub struct Check {
@@ -37,6 +39,15 @@ pub struct Check {
     /// List a rule's warnings one by one (up to 20), instead of once with a count
     #[arg(short, long)]
     verbose: bool,
+    /// Leave out the files that have no finding; given twice, those that have no error
+    #[arg(short, long, action = ArgAction::Count)]
+    quiet: u8,
+    /// Do not report this rule, or with `warnings`, any warning that is not denied
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = parse_id)]
+    allow: Vec<String>,
+    /// Make an error of this rule, or with `warnings`, of every warning that is not allowed
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = parse_id)]
+    deny: Vec<String>,
     #[command(flatten)]
     reading: Reading,
 }
@@ -45,7 +56,9 @@ impl Check {
     pub fn run(self) -> Outcome {
         check_one_standard_input(self.paths.iter().map(PathBuf::as_path))?;
         let files = self.paths.iter().fold(FileSet::new(), FileSet::with_path);
-        let (mut lines, progress) = (Lines::new(), progress());
+        let files = files.with_policy(self.policy()?).quiet(self.least_shown());
+        let progress = if self.quiet > 0 { ProgressBar::hidden() } else { progress() };
+        let mut lines = Lines::new();
         let finished = files.try_check(&self.reading.options(), |outcome| {
             progress.inc(matches!(outcome.verdict, Verdict::File(_)).into());
             progress.suspend(|| self.print(&mut lines, &outcome))
@@ -64,24 +77,39 @@ impl Check {
             _ => BAD_FILE,
         };
         if self.json {
+            summary.totals.iter().for_each(say);
             say(&summary);
         } else {
-            let printed = lines.print(&summary).and_then(|()| lines.flush());
+            let printed = summary.totals.iter().try_for_each(|total| lines.print(total));
+            let printed = printed.and_then(|()| lines.print(&summary)).and_then(|()| lines.flush());
             printed.map_err(|error| Failure::from(error).at_least(status))?;
         }
         Ok(ExitCode::from(status))
+    }
+
+    fn policy(&self) -> worldcodec::Result<Policy> {
+        let policy = self.allow.iter().try_fold(Policy::new(), |policy, id| policy.allow(id))?;
+        self.deny.iter().try_fold(policy, |policy, id| policy.deny(id))
+    }
+
+    fn least_shown(&self) -> Option<Severity> {
+        match self.quiet {
+            0 => None,
+            1 => Some(Severity::Warning),
+            _ => Some(Severity::Error),
+        }
     }
 
     fn print(&self, lines: &mut Lines, outcome: &worldcodec::Outcome) -> io::Result<()> {
         let (path, findings) = (&outcome.path, outcome.verdict.findings());
         let heading = match &outcome.verdict {
             Verdict::File(report) => Some(self.verdict(report)),
-            Verdict::Skipped(Finding { severity: Severity::Error, message, .. }) => {
+            Verdict::Skipped(Finding { rule: "file.unreadable", message, .. }) => {
                 say(format_args!("error: {path}: {message}"));
                 None
             }
-            Verdict::Skipped(Finding { rule, message, .. }) => {
-                say(format_args!("warning: {path}: not checked: {message} ({rule})"));
+            Verdict::Skipped(Finding { severity, rule, message, .. }) => {
+                say(format_args!("{severity}: {path}: not checked: {message} ({rule})"));
                 None
             }
             _ => Some("opened (archive)".into()),

@@ -9,6 +9,7 @@ mod outcome;
 mod parallel;
 mod placements;
 mod summary;
+mod totals;
 mod unchecked;
 mod walk;
 
@@ -19,10 +20,11 @@ use std::sync::Arc;
 use self::judge::Judge;
 pub use self::outcome::{Outcome, Verdict};
 pub use self::summary::{SetStatus, Summary};
+pub use self::totals::Total;
 use self::walk::{Find, Step, Walk};
 use super::rules;
 use crate::storage::Source;
-use crate::{Finding, ReadOptions, Result};
+use crate::{Finding, Policy, ReadOptions, Result, Severity};
 
 /// Files to check together: loose ones, folders, archives, and any [`Source`] that can list.
 ///
@@ -50,6 +52,8 @@ use crate::{Finding, ReadOptions, Result};
 #[derive(Clone, Debug, Default)]
 pub struct FileSet {
     roots: Vec<Root>,
+    policy: Policy,
+    quiet_below: Option<Severity>,
 }
 
 #[derive(Clone)]
@@ -79,6 +83,20 @@ impl FileSet {
     pub fn with_source(mut self, name: impl Into<String>, source: impl Source + 'static) -> Self {
         self.roots.push(Root::Source(name.into(), Arc::new(source)));
         self
+    }
+
+    /// Allows and denies rules. A skipped path or a container whose findings are all allowed has no
+    /// outcome.
+    #[must_use]
+    pub fn with_policy(self, policy: Policy) -> Self {
+        Self { policy, ..self }
+    }
+
+    /// Hands over only the outcomes that fail the set, or have a finding of at least this severity.
+    /// The summary counts all.
+    #[must_use]
+    pub fn quiet(self, least: impl Into<Option<Severity>>) -> Self {
+        Self { quiet_below: least.into(), ..self }
     }
 
     /// Checks the files on every core, each of which holds one file at a time.
@@ -119,13 +137,37 @@ impl FileSet {
                 }
                 Some(Step::EndOf(_)) | None => None,
             };
-            outcome.iter().for_each(|outcome| summary.add(&outcome.verdict));
+            let outcome = outcome.and_then(|outcome| self.settle(outcome, &mut summary));
             if is_end {
                 accounted_before_root = summary.accounted_for();
             }
             outcome.map_or(Ok(()), &mut sink)
         })?;
         Ok(summary)
+    }
+
+    /// Applies the policy to an outcome and counts it. `None` if it is not to be handed over.
+    fn settle(&self, mut outcome: Outcome, summary: &mut Summary) -> Option<Outcome> {
+        let verdict = &mut outcome.verdict;
+        let is_exact = verdict.round_trip() != Some(false);
+        let allowed = match verdict {
+            Verdict::File(report) => self.policy.apply(report),
+            Verdict::Container { findings, .. } => self.policy.sift(findings, false),
+            Verdict::Skipped(why) => {
+                let mut findings = vec![why.clone()];
+                let allowed = self.policy.sift(&mut findings, true);
+                let Some(kept) = findings.pop() else {
+                    summary.add_allowed_skip(&allowed);
+                    return None;
+                };
+                *why = kept;
+                allowed
+            }
+        };
+        summary.add(verdict, &allowed);
+        let gravest = verdict.findings().iter().map(|finding| finding.severity).max();
+        let has_news = gravest.is_some() || matches!(verdict, Verdict::File(_));
+        (!is_exact || (has_news && gravest >= self.quiet_below)).then_some(outcome)
     }
 
     /// The path and the content of each file that [`check`](Self::check) would check, each read

@@ -23,13 +23,13 @@ pub enum Verdict {
     /// An archive or an install has oddities of its own. The outcomes of its files follow.
     #[non_exhaustive]
     Container {
-        /// The oddities. There is at least one.
+        /// The oddities. There is at least one, unless it does not come back exactly.
         findings: Vec<Finding>,
         /// Whether writing it gives the same bytes back, if it is of a kind that is written.
         round_trip: Option<bool>,
     },
     /// It was given or listed, and was not checked. The finding says why, and is an error if the
-    /// path was given and names nothing.
+    /// path was given and names nothing, or its rule is denied.
     Skipped(Finding),
 }
 
@@ -40,6 +40,15 @@ impl Verdict {
             Self::File(report) => &report.findings,
             Self::Container { findings, .. } => findings,
             Self::Skipped(why) => std::slice::from_ref(why),
+        }
+    }
+
+    /// Whether it comes back exactly, if that was tried.
+    pub(super) fn round_trip(&self) -> Option<bool> {
+        match self {
+            Self::File(report) => Some(report.round_trip),
+            Self::Container { round_trip, .. } => *round_trip,
+            Self::Skipped(_) => None,
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::Verdict;
+use super::{Total, Verdict, totals};
 use crate::check::rules;
 use crate::core::plural::counted;
-use crate::{Severity, Status};
+use crate::{Finding, Severity, Status};
 
 /// The verdict on a [`FileSet`](super::FileSet).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,7 +14,7 @@ use crate::{Severity, Status};
 pub enum SetStatus {
     /// Every file is valid and comes back exactly. There may be warnings.
     Passed,
-    /// Some file is not valid, or does not come back exactly.
+    /// Some file is not valid or does not come back exactly, or a rule that is denied has fired.
     Failed,
     /// A path names nothing, or the system would not let something be read.
     Incomplete,
@@ -44,6 +44,9 @@ pub struct Summary {
     /// Paths that name nothing, or that the system would not let be read. Each also counts as
     /// skipped or as undecodable.
     pub unreadable: usize,
+    /// The findings of each rule that fired: errors, then warnings, then what was allowed, and
+    /// among those the commonest first.
+    pub totals: Vec<Total>,
 }
 
 impl Summary {
@@ -54,9 +57,11 @@ impl Summary {
 
     /// The verdict.
     pub fn status(&self) -> SetStatus {
+        let has_error = self.totals.iter().any(|total| total.severity == Some(Severity::Error));
+        let is_inexact = self.byte_exact < self.files() || self.faulty_containers > 0;
         if self.unreadable > 0 {
             SetStatus::Incomplete
-        } else if self.valid.min(self.byte_exact) < self.files() || self.faulty_containers > 0 {
+        } else if has_error || is_inexact || self.valid < self.files() {
             SetStatus::Failed
         } else if self.files() == 0 {
             SetStatus::Empty
@@ -69,8 +74,14 @@ impl Summary {
         self.files() + self.skipped
     }
 
-    pub(super) fn add(&mut self, verdict: &Verdict) {
+    pub(super) fn add_allowed_skip(&mut self, allowed: &[Finding]) {
+        totals::add(&mut self.totals, &[], allowed);
+        self.skipped += 1;
+    }
+
+    pub(super) fn add(&mut self, verdict: &Verdict, allowed: &[Finding]) {
         let findings = verdict.findings();
+        totals::add(&mut self.totals, findings, allowed);
         self.unreadable += usize::from(findings.iter().any(|it| it.rule == rules::UNREADABLE.id));
         match verdict {
             Verdict::File(report) => {

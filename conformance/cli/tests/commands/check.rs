@@ -31,7 +31,12 @@ fn json_line_has_the_documented_shape() {
             "opaque_bytes": 0, "findings": [error]}),
     ];
     assert_eq!(lines, expected);
-    assert_eq!(run.err(), "2 files: 1 valid, 0 invalid, 1 undecodable; 1 byte-exact; 1 warning\n");
+    assert_eq!(
+        run.err(),
+        "      1  error    file.unknown-format, in 1 file
+      1  warning  wdl.zero-tail, in 1 file
+2 files: 1 valid, 0 invalid, 1 undecodable; 1 byte-exact; 1 warning\n"
+    );
     sandbox.run("check a.wdl").expect(0);
 }
 
@@ -176,7 +181,7 @@ fn repeated_warnings_are_shown_once_unless_verbose() {
         let fragments = vec![json!({"type": "sphere", "name": "A", "radius": 1}); count];
         sandbox.edit("valley.wld", name, |wld| wld["fragments"] = fragments.into());
     }
-    let shown = |arguments| sandbox.run(arguments).out().matches("wld.duplicate-name").count();
+    let shown = |arguments| sandbox.run(arguments).out().matches("[wld.duplicate-name]").count();
     assert_eq!((shown("check few.wld"), shown("check few.wld --verbose")), (1, 3));
     assert_has(&sandbox.run("check few.wld").out(), "(3 times)");
     assert_eq!(sandbox.run("check many.wld --json").json_lines()[0]["findings"][0]["count"], 30);

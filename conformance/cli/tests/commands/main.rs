@@ -7,6 +7,7 @@ mod diff;
 mod explain;
 mod gateway;
 mod json;
+mod policy;
 mod render;
 mod samples;
 mod support;
