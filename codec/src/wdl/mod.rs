@@ -11,6 +11,7 @@ mod encode;
 mod expansion;
 mod flags;
 mod records;
+mod relocate;
 mod rules;
 mod spelling;
 mod tile;

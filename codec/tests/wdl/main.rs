@@ -11,6 +11,7 @@ mod flags;
 mod json;
 mod layout;
 mod records;
+mod relocate;
 mod rules;
 mod snapshots;
 #[path = "../common/spelt.rs"]

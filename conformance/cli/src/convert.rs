@@ -4,11 +4,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use worldcodec::Format;
-use worldcodec::wdl::{ConvertOptions, Expansion, Wdl};
+use worldcodec::wdl::{ConvertOptions, Expansion};
 
 use crate::failure::{About, Failure, Outcome};
-use crate::input::{Limit, check_one_standard_input, note_inferred};
+use crate::input::{Limit, check_one_standard_input};
 use crate::output::{self, say};
 
 /// Convert a WDL from one expansion to another
@@ -50,7 +49,7 @@ impl Convert {
     pub fn run(self) -> Outcome {
         let (file, listfile) = (self.file.as_path(), self.listfile.as_deref());
         check_one_standard_input(listfile.into_iter().chain([file]))?;
-        let map = self.read_map()?;
+        let map = self.limit.read_map(file, self.from, "converts", "--from")?;
         let listfile = self.limit.read_listfile(listfile)?;
         let options =
             ConvertOptions::new().listfile(listfile.as_ref()).drop_unresolved(self.drop_unresolved);
@@ -64,18 +63,5 @@ impl Convert {
         output::write(&self.output, &conversion.map.encode().about(file)?, &options)?;
         output::warn_if_invalid(&self.output, conversion.map.ensure_valid());
         Ok(ExitCode::SUCCESS)
-    }
-
-    fn read_map(&self) -> Outcome<Wdl> {
-        let bytes = self.limit.read(&self.file)?;
-        if let Some(format) = Format::detect(&bytes).filter(|&format| format != Format::Wdl) {
-            let (file, format) = (self.file.display(), format.name().to_ascii_uppercase());
-            return Err(Failure::bad_file(format!("{file}: only WDL converts; this is {format}")));
-        }
-        let map = Wdl::decode_with(&bytes, &self.limit.options(self.from)).about(&self.file)?;
-        if self.from.is_none() {
-            note_inferred(&self.file, map.expansion(), "--from");
-        }
-        Ok(map)
     }
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use clap::Args;
 use worldcodec::storage::{Location, WriteOptions};
-use worldcodec::wdl::Expansion;
-use worldcodec::{DEFAULT_MAX_SIZE, Document, Listfile, ReadOptions};
+use worldcodec::wdl::{Expansion, Wdl};
+use worldcodec::{DEFAULT_MAX_SIZE, Document, Format, Listfile, ReadOptions};
 
 use crate::failure::{About, Failure, Outcome};
 use crate::output::{self, say};
@@ -33,6 +33,26 @@ impl Limit {
 
     pub fn read_listfile(&self, path: Option<&Path>) -> Outcome<Option<Listfile>> {
         path.map(|path| Listfile::parse(&self.read_text(path)?).about(path)).transpose()
+    }
+
+    /// For a command that `does` something to maps alone, and takes the expansion from `flag`.
+    pub fn read_map(
+        &self,
+        path: &Path,
+        expansion: Option<Expansion>,
+        does: &str,
+        flag: &str,
+    ) -> Outcome<Wdl> {
+        let bytes = self.read(path)?;
+        if let Some(format) = Format::detect(&bytes).filter(|&format| format != Format::Wdl) {
+            let (path, format) = (path.display(), format.name().to_ascii_uppercase());
+            return Err(Failure::bad_file(format!("{path}: only WDL {does}; this is {format}")));
+        }
+        let map = Wdl::decode_with(&bytes, &self.options(expansion)).about(path)?;
+        if expansion.is_none() {
+            note_inferred(path, map.expansion(), flag);
+        }
+        Ok(map)
     }
 
     /// As [`output::sparing`], within this limit.

@@ -11,6 +11,7 @@ mod input;
 mod json;
 mod oracle;
 mod output;
+mod relocate;
 mod render;
 mod rules;
 
@@ -49,6 +50,7 @@ enum Command {
     Decode(json::Decode),
     Encode(json::Encode),
     Convert(convert::Convert),
+    Move(relocate::Move),
     Explain(explain::Explain),
     Diff(diff::Diff),
     Render(render::Render),
@@ -65,6 +67,7 @@ fn run(command: Command) -> Outcome {
         Command::Decode(command) => command.run(),
         Command::Encode(command) => command.run(),
         Command::Convert(command) => command.run(),
+        Command::Move(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Diff(command) => command.run(),
         Command::Render(command) => command.run(),

@@ -8,6 +8,7 @@ mod explain;
 mod gateway;
 mod json;
 mod policy;
+mod relocate;
 mod render;
 mod samples;
 mod support;

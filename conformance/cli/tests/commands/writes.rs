@@ -11,10 +11,11 @@ const MPQ: &[u8] = include_bytes!("../../../../fuzz/seeds/mpq/v1-zlib.mpq");
 
 /// Every command and flag that writes to a name of the caller's choice, which stands for `OUT`,
 /// with the files that it reads. `ADAPTER` is the arguments that run our own adapter on one case.
-const WRITERS: [(&str, &[&str]); 9] = [
+const WRITERS: &[(&str, &[&str])] = &[
     ("decode island.wdl -o OUT", &["island.wdl"]),
     ("encode a.json -o OUT", &["a.json"]),
     ("convert island.wdl --to bfa --listfile listfile.csv -o OUT", &["listfile.csv"]),
+    ("move island.wdl --east 1 -o OUT", &[]),
     ("render island.wdl -o OUT", &["island.wdl"]),
     ("put OUT a.json --listfile listfile.csv --overlay .", &["listfile.csv"]),
     ("compare report.json -o OUT", &["report.json"]),
@@ -68,7 +69,7 @@ fn every_command_is_known_to_write_or_not_to() {
 fn no_command_replaces_an_archive_or_an_input_or_poses_as_an_archive() {
     let sandbox = furnished();
     let before = files(&sandbox);
-    for (call, inputs) in WRITERS {
+    for &(call, inputs) in WRITERS {
         let write_to = |name: &str| run(&sandbox, &call.replace("OUT", name));
         write_to("valley.s3d").fails(2, "valley.s3d/name.wld");
         write_to("backup").fails(2, "this is an archive");

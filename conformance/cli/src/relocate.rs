@@ -1,0 +1,51 @@
+//! `move`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+
+use crate::failure::{About, Outcome};
+use crate::input::Reading;
+use crate::output;
+
+/// Move a whole WDL by some tiles, with its buildings and doodads
+///
+/// Nothing is written if a tile would leave the map. The map's WDT and ADTs are not touched.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  worldcodec move Isle.wdl --east 3 --south -2 -o Isle.wdl")]
+pub struct Move {
+    /// A file, a member of an archive, or - for standard input
+    file: PathBuf,
+    #[command(flatten)]
+    by: Distance,
+    /// Where to write it, or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Args)]
+#[group(required = true)]
+struct Distance {
+    /// What to add to each tile's x; negative is west
+    #[arg(long, value_name = "TILES", allow_negative_numbers = true)]
+    east: Option<i8>,
+    /// What to add to each tile's y; negative is north
+    #[arg(long, value_name = "TILES", allow_negative_numbers = true)]
+    south: Option<i8>,
+}
+
+impl Move {
+    pub fn run(self) -> Outcome {
+        let (file, limit) = (self.file.as_path(), &self.reading.limit);
+        let mut map = limit.read_map(file, self.reading.expansion, "moves", "--expansion")?;
+        map.move_by(self.by.east.unwrap_or(0), self.by.south.unwrap_or(0)).about(file)?;
+        output::write(&self.output, &map.encode().about(file)?, &limit.sparing([file]))?;
+        output::warn_if_invalid(&self.output, map.ensure_valid());
+        Ok(ExitCode::SUCCESS)
+    }
+}
