@@ -8,7 +8,6 @@ environment variable switches one on. Mutants that allow no such switch are buil
 
 import argparse
 import json
-import os
 import re
 import resource
 import signal
@@ -20,25 +19,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parents[2]
-WORK = ROOT / "target" / "mutants"
-TREE = WORK / "tree"
-OUTCOMES = WORK / "outcomes.json"
+from switched import MEMORY_CAP, ROOT, Copy, is_on, with_switch
+
+COPY = Copy("mutants")
+OUTCOMES = COPY.work / "outcomes.json"
 # `laws` belongs to the conformance crate, and runs the codec on generated files.
 BINARIES = ["common", "scn", "wld", "wdl", "storage", "laws"]
-MEMORY_CAP = 4 << 30
-ENV = {k: v for k, v in os.environ.items() if k != "WORLDCODEC_CORPUS"} | {
-    "CARGO_PROFILE_DEV_DEBUG": "false",
-    "CARGO_TARGET_DIR": str(WORK / "target"),
-    "INSTA_UPDATE": "no",
-    "RUST_BACKTRACE": "0",
-}
-SWITCH = """
-fn mutant_is(number: usize) -> bool {
-    static ON: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
-    number == *ON.get_or_init(|| std::env::var("MUTANT").map_or(0, |text| text.parse().unwrap()))
-}
-"""
 SIGNATURE = re.compile(
     r"^ *(pub(\([^)]*\))? )?(?P<const>const )?fn [^{]*\{", re.MULTILINE
 )
@@ -77,7 +63,7 @@ def parse_mutant(number: int, listed: dict[str, Any]) -> Mutant:
             body = mutated[signature.end() - 1 : last + len(mutated) - len(text)]
             switch = (
                 signature.end(),
-                f" if crate::mutant_is({number}) {{ return {body}; }}",
+                f" if {is_on(number)} {{ return {body}; }}",
             )
     return Mutant(number, listed["name"], listed["file"], mutated, switch)
 
@@ -97,17 +83,6 @@ def sample(step: int) -> list[Mutant]:
     return [parse_mutant(number, mutant) for number, mutant in enumerate(listed, 1)]
 
 
-def lay_out(changed: dict[str, str]) -> None:
-    """Copies the tree with `changed` files in it, and touches only what differs."""
-    command = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "-z"]
-    for file in subprocess.check_output(command, cwd=ROOT, text=True).split("\0")[:-1]:
-        data = changed[file].encode() if file in changed else (ROOT / file).read_bytes()
-        copy = TREE / file
-        if not copy.exists() or copy.read_bytes() != data:
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(data)
-
-
 def lay_out_switches(mutants: list[Mutant]) -> dict[int, range]:
     """Gives the bytes that each mutant takes up in its file."""
     changed, places = {}, {}
@@ -120,8 +95,7 @@ def lay_out_switches(mutants: list[Mutant]) -> dict[int, range]:
             places[number] = range(start, start + len(code.encode()))
             result, done = result + code, position
         changed[file] = result + text[done:]
-    lib = "codec/src/lib.rs"
-    lay_out(changed | {lib: changed.get(lib, (ROOT / lib).read_text()) + SWITCH})
+    COPY.lay_out(with_switch(changed))
     return places
 
 
@@ -130,7 +104,7 @@ def cargo(*args: str) -> tuple[bool, list[dict[str, Any]]]:
     # Without it, no mutant of the renderer would be compiled.
     command += ["--features", "worldcodec/render"]
     done = subprocess.run(
-        command, cwd=TREE, env=ENV, stdout=subprocess.PIPE, check=False
+        command, cwd=COPY.tree, env=COPY.env(), stdout=subprocess.PIPE, check=False
     )
     return done.returncode == 0, [json.loads(line) for line in done.stdout.splitlines()]
 
@@ -173,7 +147,7 @@ def run(binary: str, number: int, timeout: int) -> str:
     with subprocess.Popen(
         [test["executable"], "--test-threads", "1"],
         cwd=Path(test["manifest_path"]).parent,
-        env=ENV | {"MUTANT": str(number)},
+        env=COPY.env(number),
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
     ) as process:
@@ -224,13 +198,13 @@ def main() -> None:
     for binary in BINARIES:
         if run(binary, 0, args.timeout) != "missed":
             sys.exit(
-                f"the {binary} tests do not pass in {TREE} with no mutant switched on"
+                f"the {binary} tests do not pass in {COPY.tree} with no mutant switched on"
             )
 
     for mutant in built + [mutant for mutant in mutants if not mutant.switch]:
         if outcomes[mutant.name] == "missed":
             if not mutant.switch:
-                lay_out({mutant.file: mutant.mutated_file})
+                COPY.lay_out({mutant.file: mutant.mutated_file})
             outcomes[mutant.name] = judge(mutant, args.timeout)
             OUTCOMES.write_text(json.dumps(outcomes, indent=1))
     counts = Counter(outcomes.values())
