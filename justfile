@@ -62,3 +62,7 @@ coverage:
 # Mutation testing of the codec on a fixed sample: one mutant in every `step`. Needs cargo-mutants.
 mutants step="6":
     conformance/measure/mutants.py --step {{step}}
+
+# Score the fuzz targets and the property tests by the planted faults that they find. Needs cargo-fuzz.
+planted *options:
+    conformance/measure/planted.py {{options}}
