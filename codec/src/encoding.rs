@@ -33,6 +33,15 @@ pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     text.ok_or_else(|| invalid(encoding, body))
 }
 
+/// As [`decode_text`], for a file in which a stray byte need not spoil the other lines.
+#[cfg(feature = "storage")]
+pub(crate) fn decode_text_lossily(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    decode_text(bytes).or_else(|error| match bytes.contains(&0) {
+        true => Err(error),
+        false => Ok(String::from_utf8_lossy(bytes)),
+    })
+}
+
 fn invalid(encoding: &'static Encoding, body: &[u8]) -> Error {
     // The decoder stops at the fault. Two bytes of UTF-16 become at most three of UTF-8.
     let mut valid = String::with_capacity(body.len() + body.len() / 2 + 4);

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::context::Context;
 use super::{Key, Overlay, Source, WriteOptions};
+use crate::ReadOptions;
 use crate::core::error::{Result, error};
 use crate::core::limits::{DEFAULT_MAX_SIZE, check_size};
 use crate::listfile::Listfile;
+use crate::wdl::{Expansion, Wdl};
 
 /// Reads from the overlay and then from the sources; writes only to the overlay.
 ///
@@ -86,6 +88,22 @@ impl Gateway {
         }
         key.required_path()?;
         Err(error!(NotFound, "no such file in the client or the overlay").about(key))
+    }
+
+    /// Reads a map as the client's [`expansion`](Self::expansion), from the overlay too.
+    ///
+    /// # Errors
+    ///
+    /// As [`read`](Self::read) and [`Wdl::decode_with`].
+    pub fn read_wdl(&self, key: impl Into<Key>) -> Result<Wdl> {
+        let key = key.into();
+        let options = ReadOptions::new().expansion(self.expansion()).max_size(self.max_size);
+        Wdl::decode_with(&self.read(&key)?, &options).about(key)
+    }
+
+    /// The expansion of the last source that has one.
+    pub fn expansion(&self) -> Option<Expansion> {
+        self.sources.iter().rev().find_map(|source| source.expansion())
     }
 
     /// Stores a file in the overlay, and returns where.

@@ -24,6 +24,7 @@
 //! ```
 
 mod archive;
+mod casc;
 mod client;
 mod context;
 mod decompress;
@@ -34,6 +35,7 @@ mod gateway;
 mod key;
 pub(crate) mod kind;
 mod listing;
+mod locale;
 mod location;
 mod mpq;
 mod names;
@@ -46,12 +48,14 @@ mod write;
 
 pub use crate::listfile::Listfile;
 pub use archive::Archive;
-pub use client::Client;
+pub use casc::Keyring;
+pub use client::{Client, ClientOptions};
 pub use file::read_file;
 pub use folder::Folder;
 pub use gateway::Gateway;
 pub use key::Key;
 pub use listing::{Absence, Entry, Listing, Omission};
+pub use locale::Locale;
 pub use location::Location;
 pub use mpq::Mpq;
 pub use overlay::Overlay;

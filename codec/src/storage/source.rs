@@ -6,6 +6,7 @@ use super::context::Context;
 use super::kind::start_of;
 use super::{Entry, Key, Listing, read_file};
 use crate::core::error::{Result, error};
+use crate::wdl::Expansion;
 
 /// A place that holds game files. Implement it to read from your own, such as a CASC library.
 ///
@@ -38,6 +39,11 @@ pub trait Source: Send + Sync {
 
     /// The folder that holds this source's data. A gateway refuses an overlay that overlaps it.
     fn folder(&self) -> Option<&Path> {
+        None
+    }
+
+    /// The expansion that its maps are for, which a WDL does not say itself.
+    fn expansion(&self) -> Option<Expansion> {
         None
     }
 

@@ -7,14 +7,15 @@ use clap::Args;
 use worldcodec::wdl::{ConvertOptions, Expansion};
 
 use crate::failure::{About, Failure, Outcome};
-use crate::input::{Limit, check_one_standard_input};
+use crate::input::{self, Limit};
+use crate::install::Install;
 use crate::output::{self, say};
 
 /// Convert a WDL from one expansion to another
 ///
 /// Whatever the target cannot hold is dropped, and listed on standard error. An expansion is one of
 /// vanilla, tbc, wotlk, cata, mop, wod, legion, bfa, shadowlands, dragonflight and tww, or a client
-/// version such as 3.3.5a.
+/// version such as 3.3.5a. Buildings need a --listfile to cross between wod and legion.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -23,7 +24,7 @@ Examples:
 pub struct Convert {
     /// A file, a member of an archive, or - for standard input
     file: PathBuf,
-    /// The expansion that it is for [default: the earliest that fits]
+    /// The expansion that it is for [default: the client's, or the earliest that fits]
     #[arg(long, value_name = "E", visible_alias = "expansion")]
     from: Option<Expansion>,
     /// The expansion to convert it to
@@ -32,9 +33,6 @@ pub struct Convert {
     /// Where to write it, or - for standard output
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Lines of `fdid;path`, which buildings need to cross between wod and legion
-    #[arg(long, value_name = "CSV")]
-    listfile: Option<PathBuf>,
     /// Write nothing if anything would be lost
     #[arg(long)]
     strict: bool,
@@ -43,23 +41,26 @@ pub struct Convert {
     drop_unresolved: bool,
     #[command(flatten)]
     limit: Limit,
+    #[command(flatten)]
+    install: Install,
 }
 
 impl Convert {
     pub fn run(self) -> Outcome {
-        let (file, listfile) = (self.file.as_path(), self.listfile.as_deref());
-        check_one_standard_input(listfile.into_iter().chain([file]))?;
-        let map = self.limit.read_map(file, self.from, "converts", "--from")?;
-        let listfile = self.limit.read_listfile(listfile)?;
+        let (file, opening) = (self.file.as_path(), &self.install.opening);
+        let bytes = input::read(file, &self.install, self.from, &self.limit)?;
+        let from = self.from.or_else(|| self.install.expansion());
+        let map = self.limit.decode_map(file, &bytes, from, "converts", "--from")?;
+        let listfile = opening.read_listfile(&self.limit)?;
         let options =
-            ConvertOptions::new().listfile(listfile.as_ref()).drop_unresolved(self.drop_unresolved);
+            ConvertOptions::new().listfile(listfile).drop_unresolved(self.drop_unresolved);
         let conversion = map.convert(self.to, &options).about(file)?;
         conversion.losses.iter().for_each(|loss| say(format_args!("loss: {loss}")));
         if self.strict && !conversion.losses.is_empty() {
             let why = "nothing was written, because --strict refuses any loss";
             return Err(Failure::bad_file(format!("{}: {why}", file.display())));
         }
-        let options = self.limit.sparing(self.listfile.as_deref().into_iter().chain([file]));
+        let options = self.limit.sparing(opening.files().chain([file]));
         output::write(&self.output, &conversion.map.encode().about(file)?, &options)?;
         output::warn_if_invalid(&self.output, conversion.map.ensure_valid());
         Ok(ExitCode::SUCCESS)

@@ -42,7 +42,7 @@ pub struct Diff {
 impl Diff {
     pub fn run(self) -> Outcome {
         check_one_standard_input([self.a.as_path(), self.b.as_path()])?;
-        let (old, new) = (self.reading.limit.read(&self.a)?, self.reading.limit.read(&self.b)?);
+        let (old, new) = (self.reading.read(&self.a)?, self.reading.read(&self.b)?);
         let old_document = self.reading.decode(&self.a, &old)?;
         if old == new {
             return Ok(ExitCode::SUCCESS);

@@ -49,7 +49,7 @@ fn parse_offset(text: &str) -> Result<usize, &'static str> {
 
 impl Explain {
     pub fn run(self) -> Outcome {
-        let bytes = self.reading.limit.read(&self.file)?;
+        let bytes = self.reading.read(&self.file)?;
         if let Some(at) = self.at.filter(|&at| at >= bytes.len()) {
             let (file, size) = (self.file.display(), counted(bytes.len(), "byte"));
             return Err(Failure::bad_call(format!("{file}: offset {at} is past its {size}")));

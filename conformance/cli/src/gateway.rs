@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use worldcodec::storage::{Client, Gateway, Key};
+use worldcodec::storage::{Gateway, Key};
 use worldcodec::wdl::Expansion;
-use worldcodec::{Error, ErrorKind};
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{Limit, check_one_standard_input};
-use crate::output::{Lines, print_bytes, say};
+use crate::install::{Install, blame};
+use crate::output::{Lines, print_bytes};
 
 /// Print a file from a World of Warcraft install, or from the overlay if it is there
 #[derive(Args)]
@@ -22,41 +22,20 @@ pub struct Cat {
     /// A path in the client, in any case and with either slash, or a FileDataID
     #[arg(value_parser = str::parse::<Key>)]
     key: Key,
-    /// An install, its Data folder, or a folder of extracted files
-    #[arg(long, value_name = "DIR", required_unless_present = "overlay")]
-    client: Option<PathBuf>,
     /// Whose load order to use [default: the one that fits the archives present]
     #[arg(long, value_name = "E")]
     expansion: Option<Expansion>,
-    /// A project's folder, whose files win over the client's
-    #[arg(long, value_name = "DIR")]
-    overlay: Option<PathBuf>,
-    /// Lines of `fdid;path`, which a FileDataID needs
-    #[arg(long, value_name = "CSV")]
-    listfile: Option<PathBuf>,
     #[command(flatten)]
     limit: Limit,
+    #[command(flatten)]
+    install: Install,
 }
 
 impl Cat {
     pub fn run(self) -> Outcome {
-        let mut gateway = Gateway::new().with_max_size(self.limit.max_size);
-        if let Some(client) = self.client {
-            let client = Client::open(client, self.expansion).map_err(blame)?;
-            client.findings().iter().for_each(|it| say(format_args!("note: {}", it.message)));
-            gateway = gateway.with_source(client);
-        }
-        if let Some(overlay) = self.overlay {
-            if overlay.is_file() {
-                return Err(Failure::bad_call(format!("{}: not a folder", overlay.display())));
-            } else if !overlay.exists() {
-                say(format_args!("note: {}: there is no such overlay yet", overlay.display()));
-            }
-            gateway = gateway.with_overlay(overlay);
-        }
-        if let Some(listfile) = self.limit.read_listfile(self.listfile.as_deref())? {
-            gateway = gateway.with_listfile(listfile);
-        }
+        let gateway = self.install.gateway(self.expansion, &self.limit)?;
+        let gateway =
+            gateway.ok_or_else(|| Failure::bad_call("name a --client or an --overlay"))?;
         print_bytes(&gateway.read(self.key).map_err(blame)?)?;
         Ok(ExitCode::SUCCESS)
     }
@@ -99,13 +78,5 @@ impl Put {
         lines.print(stored.display())?;
         lines.flush()?;
         Ok(ExitCode::SUCCESS)
-    }
-}
-
-/// A key that would leave the overlay, or an install of a kind that is not read, is no bad file.
-fn blame(error: Error) -> Failure {
-    match error.kind() {
-        ErrorKind::Refused | ErrorKind::Unsupported => Failure::bad_call(error),
-        _ => error.into(),
     }
 }

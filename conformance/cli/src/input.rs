@@ -1,13 +1,14 @@
 //! The flags that say how to read a file, and reading by them.
 
-use std::path::Path;
+use std::path::{Component, Path};
 
 use clap::Args;
-use worldcodec::storage::{Location, WriteOptions};
+use worldcodec::storage::{Gateway, Key, Location, WriteOptions};
 use worldcodec::wdl::{Expansion, Wdl};
-use worldcodec::{DEFAULT_MAX_SIZE, Document, Format, Listfile, ReadOptions};
+use worldcodec::{DEFAULT_MAX_SIZE, Document, ErrorKind, Format, Listfile, ReadOptions};
 
 use crate::failure::{About, Failure, Outcome};
+use crate::install::{Install, blame};
 use crate::output::{self, say};
 
 /// How many times the size limit a JSON document or a listfile may have. Text is wordy.
@@ -36,19 +37,19 @@ impl Limit {
     }
 
     /// For a command that `does` something to maps alone, and takes the expansion from `flag`.
-    pub fn read_map(
+    pub fn decode_map(
         &self,
         path: &Path,
+        bytes: &[u8],
         expansion: Option<Expansion>,
         does: &str,
         flag: &str,
     ) -> Outcome<Wdl> {
-        let bytes = self.read(path)?;
-        if let Some(format) = Format::detect(&bytes).filter(|&format| format != Format::Wdl) {
+        if let Some(format) = Format::detect(bytes).filter(|&format| format != Format::Wdl) {
             let (path, format) = (path.display(), format.name().to_ascii_uppercase());
             return Err(Failure::bad_file(format!("{path}: only WDL {does}; this is {format}")));
         }
-        let map = Wdl::decode_with(&bytes, &self.options(expansion)).about(path)?;
+        let map = Wdl::decode_with(bytes, &self.options(expansion)).about(path)?;
         if expansion.is_none() {
             note_inferred(path, map.expansion(), flag);
         }
@@ -81,29 +82,89 @@ fn parse_size(text: &str) -> Result<u64, String> {
 #[derive(Args)]
 pub struct Reading {
     /// The expansion that a WDL is for: vanilla, tbc, wotlk, cata, mop, wod, legion, bfa,
-    /// shadowlands, dragonflight, tww, or a version such as 3.3.5a [default: the earliest that fits]
+    /// shadowlands, dragonflight, tww, or a version such as 3.3.5a [default: the client's, or the
+    /// earliest that fits]
     #[arg(long, value_name = "E")]
     pub expansion: Option<Expansion>,
     #[command(flatten)]
     pub limit: Limit,
+    #[command(flatten)]
+    pub install: Install,
 }
 
 impl Reading {
+    /// Once a file has been [`read`](Self::read), these have the client's expansion.
     pub fn options(&self) -> ReadOptions {
-        self.limit.options(self.expansion)
+        self.limit.options(self.known_expansion())
+    }
+
+    fn known_expansion(&self) -> Option<Expansion> {
+        self.expansion.or_else(|| self.install.expansion())
+    }
+
+    /// Reads a file from the install, if one is named, or else from the disk.
+    pub fn read(&self, path: &Path) -> Outcome<Vec<u8>> {
+        read(path, &self.install, self.expansion, &self.limit)
     }
 
     pub fn document(&self, path: &Path) -> Outcome<Document> {
-        self.decode(path, &self.limit.read(path)?)
+        self.decode(path, &self.read(path)?)
+    }
+
+    /// As [`document`](Self::document), for a command that `does` something only to a WDL.
+    pub fn map(&self, path: &Path, does: &str) -> Outcome<Wdl> {
+        let bytes = self.read(path)?;
+        self.limit.decode_map(path, &bytes, self.known_expansion(), does, "--expansion")
     }
 
     /// Decodes, and says so if the expansion had to be inferred.
     pub fn decode(&self, path: &Path, bytes: &[u8]) -> Outcome<Document> {
         let document = Document::decode_with(bytes, &self.options()).about(path)?;
-        if let (Document::Wdl(map), None) = (&document, self.expansion) {
+        if let (Document::Wdl(map), None) = (&document, self.known_expansion()) {
             note_inferred(path, map.expansion(), "--expansion");
         }
         Ok(document)
+    }
+
+    /// As [`Limit::sparing`], for the input and the files that the flags name.
+    pub fn sparing(&self, input: &Path) -> WriteOptions {
+        self.limit.sparing(self.install.opening.files().chain([input]))
+    }
+}
+
+/// As [`Reading::read`], for a command that has its own flag for the expansion.
+pub fn read(
+    path: &Path,
+    install: &Install,
+    expansion: Option<Expansion>,
+    limit: &Limit,
+) -> Outcome<Vec<u8>> {
+    check_one_standard_input(install.opening.files().chain([path]))?;
+    match install.gateway(expansion, limit)? {
+        Some(gateway) if !is_plainly_on_disk(path) => read_preferring(gateway, path, limit),
+        _ => limit.read(path),
+    }
+}
+
+/// Whether the name is `-`, or starts as no path in a client does: with `./`, `../` or a root.
+pub fn is_plainly_on_disk(path: &Path) -> bool {
+    path.as_os_str() == "-" || !matches!(path.components().next(), Some(Component::Normal(_)))
+}
+
+/// The install's copy wins. The disk serves a name that it lacks, so that `diff` can take one of each.
+fn read_preferring(gateway: &Gateway, path: &Path, limit: &Limit) -> Outcome<Vec<u8>> {
+    let name = path.to_string_lossy();
+    let is_on_disk = path.exists() || matches!(Location::of(path), Location::Member { .. });
+    match name.parse::<Key>().and_then(|key| gateway.read(key)) {
+        Ok(bytes) if is_on_disk => {
+            say(format_args!("note: {name}: read from the install; ./{name} is the one here"));
+            Ok(bytes)
+        }
+        Err(error) if is_on_disk && error.kind() == ErrorKind::NotFound => {
+            say(format_args!("note: {name}: not in the install, so read from the disk"));
+            limit.read(path)
+        }
+        read => read.map_err(blame),
     }
 }
 

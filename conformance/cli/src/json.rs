@@ -31,7 +31,7 @@ impl Decode {
     pub fn run(self) -> Outcome {
         let document = self.reading.document(&self.file)?;
         let json = Content::Text(&|sink| document.write_json(sink));
-        output::write(&self.output, json, &self.reading.limit.sparing([self.file.as_path()]))?;
+        output::write(&self.output, json, &self.reading.sparing(&self.file))?;
         Ok(ExitCode::SUCCESS)
     }
 }

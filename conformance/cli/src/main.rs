@@ -8,6 +8,7 @@ mod failure;
 mod gateway;
 mod hex;
 mod input;
+mod install;
 mod json;
 mod oracle;
 mod output;

@@ -41,10 +41,10 @@ struct Distance {
 
 impl Move {
     pub fn run(self) -> Outcome {
-        let (file, limit) = (self.file.as_path(), &self.reading.limit);
-        let mut map = limit.read_map(file, self.reading.expansion, "moves", "--expansion")?;
+        let file = self.file.as_path();
+        let mut map = self.reading.map(file, "moves")?;
         map.move_by(self.by.east.unwrap_or(0), self.by.south.unwrap_or(0)).about(file)?;
-        output::write(&self.output, &map.encode().about(file)?, &limit.sparing([file]))?;
+        output::write(&self.output, &map.encode().about(file)?, &self.reading.sparing(file))?;
         output::warn_if_invalid(&self.output, map.ensure_valid());
         Ok(ExitCode::SUCCESS)
     }

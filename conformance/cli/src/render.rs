@@ -32,11 +32,7 @@ pub struct Render {
 impl Render {
     pub fn run(self) -> Outcome {
         let picture = render(&self.reading.document(&self.file)?);
-        output::write(
-            &self.output,
-            &picture.to_png(),
-            &self.reading.limit.sparing([self.file.as_path()]),
-        )?;
+        output::write(&self.output, &picture.to_png(), &self.reading.sparing(&self.file))?;
         let (width, height) = picture.size();
         let legend = match picture.legend.as_slice() {
             [] => "blank: the file has nothing to draw".into(),

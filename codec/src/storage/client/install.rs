@@ -6,26 +6,21 @@ use std::path::{Path, PathBuf};
 use super::load_order::{Archives, is_base_archive, is_update};
 use crate::core::error::{Result, error};
 use crate::decode_text;
+use crate::storage::Locale;
 use crate::storage::disk::{self, is_named};
 use crate::storage::folder::read_if_file;
+use crate::wdl::Expansion;
 
 const MAX_CONFIG_SIZE: u64 = 1 << 20;
 const DEFAULT_LOCALE: &str = "enus";
 
-const LOCALE_IDS: [(&str, u16); 13] = [
-    ("dede", 0x407),
-    ("engb", 0x809),
-    ("enus", 0x409),
-    ("eses", 0x40A),
-    ("esmx", 0x80A),
-    ("frfr", 0x40C),
-    ("itit", 0x410),
-    ("kokr", 0x412),
-    ("ptbr", 0x416),
-    ("ptpt", 0x816),
-    ("ruru", 0x419),
-    ("zhcn", 0x804),
-    ("zhtw", 0x404),
+/// Archives that no earlier client has, for the newest client first.
+const HALLMARKS: [(Expansion, &[&str]); 5] = [
+    (Expansion::Mop, &["expansion4", "itemtexture"]),
+    (Expansion::Cata, &["expansion3", "art"]),
+    (Expansion::Wotlk, &["lichking", "common-2"]),
+    (Expansion::Tbc, &["expansion"]),
+    (Expansion::Vanilla, &["terrain", "dbc"]),
 ];
 
 pub(super) struct Install {
@@ -40,7 +35,7 @@ pub(super) struct Install {
 
 impl Install {
     /// `None` if neither `folder` nor a `Data` folder in it has archives.
-    pub(super) fn find(folder: &Path) -> Result<Option<Self>> {
+    pub(super) fn find(folder: &Path, wanted: Option<Locale>) -> Result<Option<Self>> {
         let inner = disk::locate(folder, "data")?;
         if is_casc(folder)? || is_casc(&inner)? {
             return Err(error!(
@@ -52,7 +47,7 @@ impl Install {
         }
         for data in [inner, folder.to_owned()] {
             let mut archives = archives_in(&data)?;
-            let (locale, localised) = pick_locale(&data)?.unzip();
+            let (locale, localised) = pick_locale(&data, wanted)?.unzip();
             let mut localised = localised.unwrap_or_default();
             let present: Vec<_> = archives.values().chain(localised.values()).cloned().collect();
             if let Some(code) = &locale {
@@ -77,11 +72,16 @@ impl Install {
         Ok(None)
     }
 
-    /// The Windows language id that marks the members for this install's locale.
-    pub(super) fn locale_id(&self) -> u16 {
+    /// The language that this install is read in, unless it is none that the game had.
+    pub(super) fn language(&self) -> Option<Locale> {
         let code = self.locale.clone().or_else(|| configured_locale(&self.data));
-        let code = code.as_deref().unwrap_or(DEFAULT_LOCALE);
-        LOCALE_IDS.iter().find(|(known, _)| *known == code).map_or(0, |&(_, id)| id)
+        code.map_or(Some(Locale::DEFAULT), |code| code.parse().ok())
+    }
+
+    /// `None` if the archives could be those of several clients.
+    pub(super) fn expansion(&self) -> Option<Expansion> {
+        let has_any = |names: &[&str]| names.iter().any(|&name| self.archives.contains_key(name));
+        HALLMARKS.iter().find(|(_, names)| has_any(names)).map(|&(expansion, _)| expansion)
     }
 }
 
@@ -120,7 +120,7 @@ fn archives_in(folder: &Path) -> Result<Archives> {
 }
 
 /// The locale in use, and the archives in its folder.
-fn pick_locale(data: &Path) -> Result<Option<(String, Archives)>> {
+fn pick_locale(data: &Path, wanted: Option<Locale>) -> Result<Option<(String, Archives)>> {
     let mut locales = BTreeMap::new();
     for folder in disk::entries(data)? {
         let code = folder.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
@@ -134,8 +134,16 @@ fn pick_locale(data: &Path) -> Result<Option<(String, Archives)>> {
             locales.insert(code, archives);
         }
     }
-    let wanted = [configured_locale(data), Some(DEFAULT_LOCALE.into())];
-    let preferred = wanted.into_iter().flatten().find_map(|code| locales.remove_entry(&code));
+    if let Some(wanted) = wanted.filter(|_| !locales.is_empty()) {
+        let found = locales.remove_entry(&wanted.code().to_ascii_lowercase());
+        return found.map(Some).ok_or_else(|| {
+            let present = Vec::from_iter(locales.into_keys()).join(", ");
+            error!(InvalidArgument, "there are no archives for {wanted}, only for {present}")
+                .about(data.display())
+        });
+    }
+    let usual = [configured_locale(data), Some(DEFAULT_LOCALE.into())];
+    let preferred = usual.into_iter().flatten().find_map(|code| locales.remove_entry(&code));
     Ok(preferred.or_else(|| locales.pop_first()))
 }
 

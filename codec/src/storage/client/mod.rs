@@ -3,6 +3,7 @@
 mod install;
 mod layer;
 mod load_order;
+mod options;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -11,11 +12,12 @@ use self::install::Install;
 pub(super) use self::install::is_data_folder;
 use self::layer::Layer;
 use self::load_order::Rank;
+pub use self::options::ClientOptions;
 use super::context::Context;
 use super::mpq::Lookup;
-use super::{Folder, Key, Listing, Source, rules};
+use super::{Folder, Key, Listing, Locale, Source, rules};
 use crate::Finding;
-use crate::core::error::Result;
+use crate::core::error::{Result, error};
 use crate::wdl::Expansion;
 
 /// A World of Warcraft client up to Mists of Pandaria: its MPQ archives, in their load order.
@@ -39,6 +41,8 @@ pub struct Client {
     /// Lowest priority first.
     layers: Vec<Layer>,
     unloaded: Vec<PathBuf>,
+    expansion: Option<Expansion>,
+    locale: Option<Locale>,
 }
 
 impl Client {
@@ -56,11 +60,24 @@ impl Client {
     /// If the install uses CASC, if its archives do not fit the load order, or if one of them
     /// cannot be opened.
     pub fn open(folder: impl AsRef<Path>, expansion: Option<Expansion>) -> Result<Self> {
-        let folder = folder.as_ref();
+        Self::open_with(folder, &ClientOptions::new().expansion(expansion))
+    }
+
+    /// As [`open`](Self::open), with a product, a locale, keys or a listfile.
+    ///
+    /// # Errors
+    ///
+    /// As [`open`](Self::open), and if the install lacks the product or the locale's archives.
+    pub fn open_with(folder: impl AsRef<Path>, options: &ClientOptions) -> Result<Self> {
+        let (folder, expansion) = (folder.as_ref(), options.expansion);
         let loose = Folder::open(folder)?;
-        let Some(install) = Install::find(folder)? else {
+        if let Some(product) = &options.product {
+            let error = error!(InvalidArgument, "this is no CASC install, so it has no {product}");
+            return Err(error.about(folder.display()));
+        }
+        let Some(install) = Install::find(folder, options.locale)? else {
             let (layers, unloaded) = (vec![Layer::Loose(loose)], Vec::new());
-            return Ok(Self { data: folder.to_owned(), layers, unloaded });
+            return Ok(Self { data: folder.to_owned(), layers, unloaded, expansion, locale: None });
         };
         let locale = install.locale.as_deref();
         let order = load_order::sort(&install.archives, locale, expansion);
@@ -70,10 +87,23 @@ impl Client {
         let extracted = (!has_base).then_some(Ok(Layer::Loose(loose)));
         let is_unloaded = |path: &&PathBuf| order.iter().all(|(_, loaded)| loaded != path);
         let unloaded = install.present.iter().filter(is_unloaded).cloned().collect();
-        let locale_id = install.locale_id();
+        let language = options.locale.or_else(|| install.language());
+        let locale_id = language.map_or(0, |language| language.language_id);
         let archives = order.iter().map(|(rank, path)| Layer::open(path, rank, locale, locale_id));
         let layers = extracted.into_iter().chain(archives).collect::<Result<_>>()?;
-        Ok(Self { layers, unloaded, data: install.data })
+        let expansion = expansion.or_else(|| install.expansion());
+        Ok(Self { layers, unloaded, expansion, locale: language, data: install.data })
+    }
+
+    /// The expansion that its maps are for. `None` for extracted files, and for archives that
+    /// several clients have, unless the caller named one.
+    pub fn expansion(&self) -> Option<Expansion> {
+        self.expansion
+    }
+
+    /// The language whose files are read. `None` for extracted files.
+    pub fn locale(&self) -> Option<Locale> {
+        self.locale
     }
 
     /// A warning for each archive that lies in the install, but that its client does not load.
@@ -100,6 +130,10 @@ impl Source for Client {
 
     fn folder(&self) -> Option<&Path> {
         Some(&self.data)
+    }
+
+    fn expansion(&self) -> Option<Expansion> {
+        self.expansion
     }
 
     /// The copy of each file that wins, among the files that some archive or folder names.

@@ -1,0 +1,154 @@
+//! The flags that name a World of Warcraft install, and opening it by them.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use worldcodec::storage::{Client, ClientOptions, Gateway, Keyring, Locale};
+use worldcodec::wdl::Expansion;
+use worldcodec::{Error, ErrorKind, Listfile};
+
+use crate::failure::{About, Failure, Outcome};
+use crate::input::{Limit, check_one_standard_input};
+use crate::output::say;
+
+const HEADING: &str = "Installs";
+
+/// How to open an install, for a command that names its folder in a way of its own.
+#[derive(Args)]
+pub struct Opening {
+    /// Which product of a CASC install, such as wow or wow_classic [default: the folder's, or the
+    /// only one]
+    #[arg(long, value_name = "P", help_heading = HEADING)]
+    product: Option<String>,
+    /// Whose copy of each file, such as deDE [default: the install's own language]
+    #[arg(long, value_name = "L", help_heading = HEADING)]
+    locale: Option<Locale>,
+    /// Lines of `name key` in hex, which decrypt a CASC install's files
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    keys: Option<PathBuf>,
+    /// Lines of `fdid;path`, which turn a FileDataID into a path and back
+    #[arg(long, value_name = "CSV", help_heading = HEADING)]
+    pub listfile: Option<PathBuf>,
+    #[arg(skip)]
+    parsed_listfile: OnceCell<Option<Listfile>>,
+}
+
+impl Opening {
+    /// Opens an install, its Data folder, a product's folder, or a folder of extracted files.
+    pub fn client(
+        &self,
+        folder: &Path,
+        expansion: Option<Expansion>,
+        limit: &Limit,
+    ) -> Outcome<Client> {
+        check_one_standard_input(self.files())?;
+        let mut options = ClientOptions::new().expansion(expansion).locale(self.locale);
+        if let Some(product) = &self.product {
+            options = options.product(product);
+        }
+        if let Some(path) = &self.keys {
+            options = options.keys(Keyring::parse(&limit.read(path)?).about(path)?);
+        }
+        if let Some(listfile) = self.read_listfile(limit)? {
+            options = options.listfile(listfile.clone());
+        }
+        Client::open_with(folder, &options).map_err(blame)
+    }
+
+    /// Read once, however often it is asked for.
+    pub fn read_listfile(&self, limit: &Limit) -> Outcome<Option<&Listfile>> {
+        once(&self.parsed_listfile, || limit.read_listfile(self.listfile.as_deref()))
+            .map(Option::as_ref)
+    }
+
+    /// The files that these flags name, which no output may replace.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.listfile.iter().chain(&self.keys).map(PathBuf::as_path)
+    }
+
+    /// For a call that names no install, on which these flags would silently do nothing.
+    pub fn check_unused(&self) -> Outcome<()> {
+        let given = [
+            ("--product", self.product.is_some()),
+            ("--locale", self.locale.is_some()),
+            ("--keys", self.keys.is_some()),
+        ];
+        given.iter().find(|(_, is_given)| *is_given).map_or(Ok(()), |(flag, _)| {
+            Err(Failure::bad_call(format!("{flag} is for an install, and none is named")))
+        })
+    }
+}
+
+/// An install to read from, with an overlay on top.
+#[derive(Args)]
+pub struct Install {
+    /// An install, its Data or product folder, or a folder of extracted files. A file is then named
+    /// by its path there, or by its FileDataID
+    #[arg(long, value_name = "DIR", help_heading = HEADING)]
+    pub client: Option<PathBuf>,
+    /// A project's folder, whose files win over the client's
+    #[arg(long, value_name = "DIR", help_heading = HEADING)]
+    pub overlay: Option<PathBuf>,
+    #[command(flatten)]
+    pub opening: Opening,
+    #[arg(skip)]
+    gateway: OnceCell<Option<Gateway>>,
+}
+
+impl Install {
+    /// The client and the overlay, opened once. `None` if neither is named.
+    pub fn gateway(
+        &self,
+        expansion: Option<Expansion>,
+        limit: &Limit,
+    ) -> Outcome<Option<&Gateway>> {
+        once(&self.gateway, || self.open(expansion, limit)).map(Option::as_ref)
+    }
+
+    /// The client's expansion, once it has been opened.
+    pub fn expansion(&self) -> Option<Expansion> {
+        self.gateway.get()?.as_ref()?.expansion()
+    }
+
+    fn open(&self, expansion: Option<Expansion>, limit: &Limit) -> Outcome<Option<Gateway>> {
+        let mut gateway = Gateway::new().with_max_size(limit.max_size);
+        if let Some(folder) = &self.client {
+            let client = self.opening.client(folder, expansion, limit)?;
+            client.findings().iter().for_each(|it| say(format_args!("note: {}", it.message)));
+            gateway = gateway.with_source(client);
+        } else {
+            self.opening.check_unused()?;
+        }
+        match &self.overlay {
+            Some(overlay) if overlay.is_file() => {
+                return Err(Failure::bad_call(format!("{}: not a folder", overlay.display())));
+            }
+            Some(overlay) => {
+                if !overlay.exists() {
+                    say(format_args!("note: {}: there is no such overlay yet", overlay.display()));
+                }
+                gateway = gateway.with_overlay(overlay);
+            }
+            None if self.client.is_none() => return Ok(None),
+            None => {}
+        }
+        let listfile = self.opening.read_listfile(limit)?.cloned().unwrap_or_default();
+        Ok(Some(gateway.with_listfile(listfile)))
+    }
+}
+
+fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Outcome<T>) -> Outcome<&T> {
+    match cell.get() {
+        Some(made) => Ok(made),
+        None => make().map(|made| cell.get_or_init(|| made)),
+    }
+}
+
+/// A key that would leave the overlay, or storage of a kind that is not read, is no bad file.
+pub fn blame(error: Error) -> Failure {
+    match error.kind() {
+        ErrorKind::Refused | ErrorKind::Unsupported => Failure::bad_call(error),
+        _ => error.into(),
+    }
+}
