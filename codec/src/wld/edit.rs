@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use super::index::Referred;
 use super::spelling::Padding;
 use super::{Body, Fragment, FragmentId, Link, Opaque, Ref, Target, Wld};
-use crate::Name;
 use crate::core::error::{Advice, Result, error};
 use crate::core::plural::counted;
 use crate::tree::{Reference, Tree};
+use crate::{Error, Name};
 
 impl Wld {
     /// The fragments, in file order.
@@ -67,9 +67,10 @@ impl Wld {
     ///
     /// A reference holds an id, which means something only in its own file. In a record that was
     /// cloned from another file it leads to whichever fragment has that id here, and nothing can
-    /// tell. Push what the record refers to first, and give each reference the id that its `push`
-    /// returned. Names, and references by name, carry their text and need nothing. What an
-    /// [`Opaque`] fragment hides cannot be mended, so do not move one between files.
+    /// tell. [`copy_from`](Self::copy_from) does it right. By hand, push what the record refers to
+    /// first, and give each reference the id that its `push` returned. Names, and references by
+    /// name, carry their text and need nothing. What an [`Opaque`] fragment hides cannot be mended,
+    /// so do not move one between files.
     ///
     /// ```
     /// use worldcodec::wld::{Light, LightDef, Sphere, Wld};
@@ -123,7 +124,8 @@ impl Wld {
         id
     }
 
-    /// Takes a fragment out. Writing renumbers every reference.
+    /// Takes a fragment out. Writing renumbers every reference. The later fragments move, so for
+    /// many, use [`remove_all`](Self::remove_all).
     ///
     /// # Errors
     ///
@@ -148,18 +150,13 @@ impl Wld {
         let fragment = &self.fragments[index];
         let referrers: Vec<_> = self.referrers(id).collect();
         if !referrers.is_empty() {
-            const NAMED: usize = 5;
-            let mut names: Vec<_> = referrers.iter().take(NAMED).map(ToString::to_string).collect();
-            names.extend(
-                (referrers.len() > NAMED).then(|| format!("and {} more", referrers.len() - NAMED)),
-            );
-            return Err(error!(Refused, "{fragment} is still used by {}", names.join(", ")));
+            return Err(still_used(fragment, &referrers));
         }
         let has_other_opaque = self.opaque_fragments().any(|(other, _)| other.id != id);
         if let Some(moved) = self.fragments.get(index + 1).filter(|_| has_other_opaque) {
             self.check_may_renumber(moved)?;
         }
-        self.unique_name(id).map_or(Ok(()), |name| self.check_may_orphan(fragment, &name))?;
+        self.unique_name(id).map_or(Ok(()), |_| self.check_may_lose_name(fragment))?;
         if is_region(&fragment.body) {
             self.check_may_shift_regions()?;
         }
@@ -192,8 +189,8 @@ impl Wld {
     pub fn rename(&mut self, id: FragmentId, name: impl Into<Name>) -> Result<()> {
         let (index, name) = (self.existing(id)?, name.into());
         let old_name = self.unique_name(id);
-        if let Some(old_name) = old_name.as_ref().filter(|&old_name| *old_name != name) {
-            self.check_may_orphan(&self.fragments[index], old_name)?;
+        if old_name.as_ref().is_some_and(|old_name| *old_name != name) {
+            self.check_may_lose_name(&self.fragments[index])?;
         }
         let followed = match name.as_bytes() {
             Some(_) => Reference::Name(Cow::Owned(name.clone())),
@@ -220,7 +217,7 @@ impl Wld {
         Ok(())
     }
 
-    fn existing(&self, id: FragmentId) -> Result<usize> {
+    pub(super) fn existing(&self, id: FragmentId) -> Result<usize> {
         self.position(id).ok_or_else(|| error!(NotFound, "there is no fragment {id}"))
     }
 
@@ -237,7 +234,7 @@ impl Wld {
         self.fragments.iter().filter(|fragment| is_region(&fragment.body)).count() as u32
     }
 
-    fn check_may_shift_regions(&self) -> Result<()> {
+    pub(super) fn check_may_shift_regions(&self) -> Result<()> {
         if self.allow_renumbering {
             return Ok(());
         }
@@ -248,6 +245,13 @@ impl Wld {
         )
         .advising(Advice::AllowRenumbering))
     }
+}
+
+pub(super) fn still_used(fragment: &Fragment, users: &[&Fragment]) -> Error {
+    const NAMED: usize = 5;
+    let mut names: Vec<_> = users.iter().take(NAMED).map(ToString::to_string).collect();
+    names.extend((users.len() > NAMED).then(|| format!("and {} more", users.len() - NAMED)));
+    error!(Refused, "{fragment} is still used by {}", names.join(", "))
 }
 
 /// By type id, so that a region which is kept as bytes counts too.

@@ -1,12 +1,14 @@
 //! What an opaque fragment may hide, and the refusal of the edits that would break it unseen.
 
+use std::collections::HashMap;
+
 use super::opaque::Reason;
 use super::spelling::Spelling;
 use super::{Fragment, Opaque, Wld};
+use crate::Error;
 use crate::core::error::{Advice, Result, error};
 use crate::core::limits::DEFAULT_MAX_SIZE;
 use crate::core::plain::Plain;
-use crate::{Error, Name};
 
 impl Opaque {
     /// The pool offsets that its bytes hold, if any of them are names. Nothing in a fragment is
@@ -27,13 +29,24 @@ impl Wld {
         }))
     }
 
-    /// Whether `bearer`, which alone has `name`, may lose it or go.
-    pub(super) fn check_may_orphan(&self, bearer: &Fragment, name: &Name) -> Result<()> {
-        let is_its_name = |offset| self.spelling.strings.get(offset) == name.as_bytes();
-        let mut others = self.opaque_fragments().filter(|(other, _)| other.id != bearer.id);
-        let hider = others.find(|(_, opaque)| opaque.possible_names().any(is_its_name));
-        self.refuse(hider.map(|(opaque, _)| {
-            error!(Refused, "{opaque} may hide a reference to the name of {bearer}")
+    /// Whether `bearer`, which alone has its name, may lose it or go.
+    pub(super) fn check_may_lose_name(&self, bearer: &Fragment) -> Result<()> {
+        let others = self.opaque_fragments().filter(|(other, _)| other.id != bearer.id);
+        self.check_may_orphan([bearer], others)
+    }
+
+    /// Whether the names of `bearers` may leave a file in which `hiders` stay.
+    pub(super) fn check_may_orphan<'a>(
+        &self,
+        bearers: impl IntoIterator<Item = &'a Fragment>,
+        hiders: impl IntoIterator<Item = (&'a Fragment, &'a Opaque)>,
+    ) -> Result<()> {
+        let named = bearers.into_iter().filter_map(|it| Some((it.name()?.as_bytes()?, it)));
+        let bearers: HashMap<_, _> = named.collect();
+        let bearer_of = |offset| bearers.get(self.spelling.strings.get(offset)?);
+        self.refuse(hiders.into_iter().find_map(|(hider, opaque)| {
+            let bearer = opaque.possible_names().find_map(bearer_of)?;
+            Some(error!(Refused, "{hider} may hide a reference to the name of {bearer}"))
         }))
     }
 

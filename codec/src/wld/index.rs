@@ -25,6 +25,14 @@ pub(super) struct Named {
     pub(super) type_id: Option<u32>,
 }
 
+impl Named {
+    /// The keys of what a reference by `name` to one of these types may find. No types means any.
+    pub(super) fn among(name: &Name, type_ids: &[u32]) -> impl Iterator<Item = Self> {
+        let types = type_ids.iter().copied().map(Some).chain(type_ids.is_empty().then_some(None));
+        types.map(|type_id| Self { name: name.clone(), type_id })
+    }
+}
+
 impl Key for Named {
     const SEARCHES_PER_INDEX: u8 = 16;
 

@@ -81,9 +81,7 @@ impl Fragments {
 
     /// The position of the first fragment that has this name and one of these types. No types means any.
     pub(super) fn first_named(&self, name: &Name, type_ids: &[u32]) -> Option<usize> {
-        let types = type_ids.iter().copied().map(Some).chain(type_ids.is_empty().then_some(None));
-        let named = |type_id| Named { name: name.clone(), type_id };
-        types.filter_map(|type_id| self.search(&self.bearers, named(type_id)).next()).min()
+        Named::among(name, type_ids).filter_map(|key| self.search(&self.bearers, key).next()).min()
     }
 
     pub(super) fn is_only_bearer_of(&self, name: &Name) -> bool {
@@ -142,7 +140,9 @@ impl Fragments {
         self.take_back();
         let fragment = self.list.remove(position);
         for_indices!(self, index => index.remove(position, &fragment));
-        for_indices!(self, index => index.shift(position, -1));
+        if position < self.list.len() {
+            for_indices!(self, index => index.shift(position, -1));
+        }
         self.numbers = Table::default();
         fragment
     }

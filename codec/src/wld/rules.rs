@@ -152,7 +152,7 @@ rules! {
             pool.",
         basis: "25 bones of one modded file have it, and no original does.",
         remedy: "Decode the file, write the name as text and encode it.";
-    DUPLICATE_NAME: "wld.duplicate-name", Warning, RealFiles, "Two fragments have the same name",
+    DUPLICATE_NAME: "wld.duplicate-name", Warning, RealFiles, "Two models, two tracks, or two fragments that one reference by name could find have the same name",
         why: "Only one of the two can be found, so an edit to the other has no effect.",
         basis: "Placements find models by name, and animations find tracks so. Most original \
             files repeat other names, such as a bitmap's, which is not reported.",
@@ -205,4 +205,16 @@ rules! {
         why: "Positions are divided by 2 to this power, so readers get different sizes or fail.",
         basis: "Real meshes have 1 to 14.",
         remedy: "Export the mesh again with a smaller scale.";
+    MISSING_TEXTURE: "wld.missing-texture", Warning, RealFiles, "A texture is neither beside the file nor in its zone's other archives",
+        why: "Whatever uses the texture is drawn without it.",
+        basis: "A zone's textures may be in its `_obj` archive. With that searched too, few real \
+            archives lack one: `oasis` and `fearplane` each do.",
+        remedy: "Add the file to the archive with `worldcodec put`, or correct the name in the \
+            bitmap's `files`.";
+    MISSING_MODEL: "wld.missing-model", Warning, RealFiles, "A placed model is in none of the zone's `_obj` archives",
+        why: "Nothing stands where the model was placed.",
+        basis: "69,692 of 69,780 surveyed placements name their model, which is in the zone's \
+            `_obj` archive.",
+        remedy: "Bring the model over with `worldcodec copy`, correct the placement's \
+            `definition`, or remove the placement.";
 }

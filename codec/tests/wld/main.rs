@@ -8,6 +8,7 @@ mod corpus;
 mod derived;
 mod editing;
 mod flags;
+mod graph;
 mod hidden;
 mod json;
 mod lookups;

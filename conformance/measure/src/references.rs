@@ -54,6 +54,15 @@ fn remove_many(wld: &mut Wld) {
     ids(wld)[..EDITS].iter().rev().for_each(|&id| _ = wld.remove(id).unwrap());
 }
 
+fn remove_half(wld: &mut Wld) {
+    let tracks = ids(wld).into_iter().skip(1).step_by(4);
+    black_box(wld.remove_with_parts(tracks).unwrap());
+}
+
+fn copy_all(wld: &mut Wld) {
+    black_box(Wld::new().copy_from(wld, ids(wld)).unwrap());
+}
+
 fn reverse(wld: &mut Wld) {
     wld.fragments_mut().reverse();
 }
@@ -106,7 +115,7 @@ fn row(name: &str, time_with: impl Fn(usize) -> Duration) {
 pub fn print_table() {
     println!("| Work | {USUAL} references | {} | Growth |", 10 * USUAL);
     println!("|---|---|---|---|");
-    let shapes: [(&str, Work, Work); 10] = [
+    let shapes: [(&str, Work, Work); 12] = [
         ("Resolve all", as_read, resolve_all),
         ("Resolve all, after an insert", insert_one, resolve_all),
         ("Resolve all, after 100 inserts", insert_many, resolve_all),
@@ -117,6 +126,8 @@ pub fn print_table() {
         ("Rename every fragment", insert_many, rename_all),
         ("Insert 100", as_read, insert_many),
         ("Remove 100", as_read, remove_many),
+        ("Remove half, with their parts", as_read, remove_half),
+        ("Copy all", as_read, copy_all),
     ];
     for (by, how) in [(By::Id, "by id"), (By::Name, "by name")] {
         for (name, prepare, work) in shapes {

@@ -64,6 +64,13 @@ fn framing() -> Vec<Mutation> {
     ]
 }
 
+fn with_track_repeated(document: &mut Document) -> Option<()> {
+    let Document::Wld(wld) = document else { return None };
+    let track = wld.all::<worldcodec::wld::Track>().next()?.clone();
+    wld.push(track);
+    Some(())
+}
+
 fn names_and_references() -> Vec<Mutation> {
     vec![
         odd("lower-case-name", "Names keep their case.")
@@ -74,8 +81,11 @@ fn names_and_references() -> Vec<Mutation> {
         odd("no-name", "Name 0 is no name, and must not be looked up.")
             .set("fragments[@material].name", "null"),
         odd("duplicate-name", "Most original files repeat a name.")
-            .copy("fragments[@material].name", "fragments[@mesh].name")
-            .fires("wld.duplicate-name", "fragments[@mesh].name"),
+            .copy("fragments[@material].name", "fragments[@mesh].name"),
+        odd("duplicate-track", "Original files have two tracks of one name.")
+            .set("fragments[@track].name", r#""C05ELF_TRACK""#)
+            .value(with_track_repeated)
+            .fires("wld.duplicate-name", "fragments[*"),
         odd("name-inside-string", "A modded file has names that start inside a string.")
             .poke("fragments[@sphere].name", -2_i32 as u32)
             .fires("wld.name-inside-string", "fragments[@sphere].name"),

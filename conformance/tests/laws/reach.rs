@@ -89,6 +89,9 @@ fn every_rule_has_a_mutation_that_fires_it() {
         // No file can break these: they are about a value that cannot be written as it is.
         let mut expected = vec![format!("{format}.unencodable")];
         expected.extend((format == Format::Wld).then(|| "wld.misread-opaque".into()));
+        // Nor can one file alone break these.
+        let of_sets = ["wld.missing-texture", "wld.missing-model"];
+        expected.extend(of_sets.into_iter().filter(|_| format == Format::Wld).map(Into::into));
         assert_eq!(silent, expected);
     }
 }

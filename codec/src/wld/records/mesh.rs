@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 /// The client's own test, as libeq reports it.
-fn has_float_uvs(version: u32) -> bool {
+pub(in crate::wld) fn has_float_uvs(version: u32) -> bool {
     version & 0xFFFF_0000 == 0x1000_0000
 }
 

@@ -1,5 +1,6 @@
 //! Checks a WLD against its contracts.
 
+mod companions;
 mod framing;
 mod meshes;
 mod models;

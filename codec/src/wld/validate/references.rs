@@ -1,5 +1,7 @@
 //! The contracts on names and references, wherever they stand.
 
+use std::collections::HashSet;
+
 use super::{Graph, cited};
 use crate::Name;
 use crate::core::finding::{Findings, report};
@@ -7,12 +9,19 @@ use crate::core::path::{Step, path};
 use crate::core::plural::there_are;
 use crate::core::repeats::{Repeat, repeats};
 use crate::tree::{Reference, Tree, Type, Value};
+use crate::wld::index::Named;
 use crate::wld::list::allows;
-use crate::wld::{Body, FragmentId, Link, rules};
+use crate::wld::{Body, Fragment, FragmentId, Link, rules};
+
+/// What the file's references by name look for.
+type Sought = HashSet<Named>;
 
 pub(super) fn check(graph: &Graph<'_>, findings: &mut Findings) {
+    let mut sought = Sought::new();
     graph.wld.tree().walk_where(Type::may_refer, |place, ty, value| match (value, ty, place) {
-        (Value::Name(name) | Value::Reference(Reference::Name(name)), ..) => {
+        (Value::Name(name), ..) => check_name(graph, name, place, findings),
+        (Value::Reference(Reference::Name(name)), Type::Reference { targets, .. }, _) => {
+            sought.extend(Named::among(name, targets));
             check_name(graph, name, place, findings)
         }
         (Value::Reference(to), Type::Reference { targets, .. }, &[_, Step::Index(index), ..]) => {
@@ -20,7 +29,7 @@ pub(super) fn check(graph: &Graph<'_>, findings: &mut Findings) {
         }
         _ => {}
     });
-    duplicate_names(graph, findings);
+    duplicate_names(graph, &sought, findings);
 }
 
 fn check_name(graph: &Graph<'_>, name: &Name, place: &[Step], findings: &mut Findings) {
@@ -103,12 +112,20 @@ fn check_reference(
     }
 }
 
-fn duplicate_names(graph: &Graph<'_>, findings: &mut Findings) {
-    let named = graph
-        .fragments()
-        .filter_map(|(index, fragment)| Some((index, fragment.name()?.as_bytes()?)));
+/// Only where a name is how a thing is found: real files repeat the others for each model.
+fn duplicate_names(graph: &Graph<'_>, sought: &Sought, findings: &mut Findings) {
+    let is_sought = |name: &Name, fragment: &Fragment| {
+        matches!(fragment.body, Body::ActorDef(_) | Body::Track(_))
+            || [None, Some(fragment.body.tag())]
+                .into_iter()
+                .any(|type_id| sought.contains(&Named { name: name.clone(), type_id }))
+    };
+    let named = graph.fragments().filter_map(|(index, fragment)| {
+        let name = fragment.name().filter(|name| is_sought(name, fragment))?;
+        Some((index, (fragment.body.tag(), name.as_bytes()?)))
+    });
     let named: Vec<_> = named.collect();
-    for Repeat { index, first, .. } in repeats(named.iter().map(|&(_, text)| text)) {
+    for Repeat { index, first, .. } in repeats(named.iter().map(|&(_, key)| key)) {
         report!(
             findings,
             rules::DUPLICATE_NAME,

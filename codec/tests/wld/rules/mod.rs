@@ -9,8 +9,12 @@ mod zones;
 
 use worldcodec::{ErrorKind, Format, Severity};
 
-use crate::builder::{File, sphere};
+use crate::builder::{File, le, sphere};
 use crate::support::{assert_fails, assert_places, read};
+
+fn track(name: i32) -> Vec<u8> {
+    le![name, 0_u32, 0_u32]
+}
 
 #[test]
 fn only_what_no_real_file_does_is_an_error() {
@@ -30,19 +34,19 @@ fn only_what_no_real_file_does_is_an_error() {
         "version unknown-fragment foreign-fragment missing-trailer trailing-bytes max-size \
          string-count alignment padding name-inside-string unresolved-name duplicate-name \
          bone-index skin-link material-slot mesh-volume quaternion region-order empty-mesh empty-file \
-         color-count idle-count scale"
+         color-count idle-count scale missing-texture missing-model"
     );
 }
 
 #[test]
 fn a_warning_that_fires_more_than_20_times_is_given_once_with_its_count() {
     let findings = |repeats: usize| {
-        read(&File::with_pool(b"\0A\0").repeat(repeats + 1, 0x16, sphere(-1))).validate()
+        read(&File::with_pool(b"\0A\0").repeat(repeats + 1, 0x13, track(-1))).validate()
     };
     assert_eq!(findings(20).iter().map(|it| it.count).collect::<Vec<_>>(), [1; 20]);
     for repeats in [21, 2000] {
         let findings = findings(repeats);
-        assert_places(&findings, &[("wld.duplicate-name", "fragments[1].name", 56)]);
+        assert_places(&findings, &[("wld.duplicate-name", "fragments[1].name", 60)]);
         assert_eq!(findings[0].count, repeats);
         assert!(findings[0].to_string().ends_with(&format!("({repeats} times)")));
     }

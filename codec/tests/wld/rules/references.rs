@@ -2,6 +2,7 @@
 
 use worldcodec::wld::{Body, Wld};
 
+use super::track;
 use crate::builder::{File, MeshBytes, instance, le, light_def, region, sphere, with_word};
 use crate::support::{assert_clean, assert_finds_in};
 
@@ -45,12 +46,20 @@ fn an_own_name_that_is_inside_the_pool_but_too_long_is_only_a_warning() {
 }
 
 #[test]
-fn duplicate_names() {
-    let file =
-        |name| named(0).with(0x16, sphere(-1)).with(0x16, sphere(0)).with(0x1B, light_def(name));
-    assert_clean(&file(-4));
-    let message = assert_finds_in(&file(-1), "wld.duplicate-name", 3, "name", 0);
-    assert_eq!(message, "is also the name of fragments[1] (sphere \"AB\")");
+fn a_name_may_repeat_unless_it_is_how_a_thing_is_found() {
+    let tracks =
+        |name| named(0).with(0x13, track(-1)).with(0x16, sphere(-1)).with(0x13, track(name));
+    assert_clean(&tracks(-4));
+    let message = assert_finds_in(&tracks(-1), "wld.duplicate-name", 3, "name", 0);
+    assert_eq!(message, "is also the name of fragments[1] (track \"AB\")");
+
+    let model = || le![-1_i32, [0_u32; 6]];
+    let models = named(0).with(0x14, model()).with(0x14, model());
+    assert_finds_in(&models, "wld.duplicate-name", 2, "name", 0);
+
+    let lights = |sought| named(0).repeat(2, 0x1B, light_def(-1)).with(0x1C, instance(sought));
+    assert_clean(&lights(-4));
+    assert_finds_in(&lights(-1), "wld.duplicate-name", 2, "name", 0);
 }
 
 #[test]

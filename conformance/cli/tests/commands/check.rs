@@ -178,7 +178,8 @@ fn the_size_limit_holds_for_files_members_and_pipes() {
 fn repeated_warnings_are_shown_once_unless_verbose() {
     let sandbox = Sandbox::with_samples();
     for (name, count) in [("few.wld", 4), ("many.wld", 31)] {
-        let fragments = vec![json!({"type": "sphere", "name": "A", "radius": 1}); count];
+        let fragments =
+            vec![json!({"type": "track", "name": "A", "definition": null, "flags": 0}); count];
         sandbox.edit("valley.wld", name, |wld| wld["fragments"] = fragments.into());
     }
     let shown = |arguments| sandbox.run(arguments).out().matches("[wld.duplicate-name]").count();
