@@ -11,7 +11,7 @@ use super::kind::{Kind, start_of};
 use super::mpq::Lookup;
 use super::names::Names;
 use super::{Entry, Key, Listing, Mpq, Pfs, Source, read_file};
-use crate::core::error::{ErrorKind, Result, error};
+use crate::core::error::{Error, ErrorKind, Result, error};
 
 /// One block of a PFS archive. More would inflate most textures whole.
 const PEEK_LEN: usize = 8 << 10;
@@ -30,17 +30,17 @@ const PEEK_LEN: usize = 8 << 10;
 /// # Ok::<(), worldcodec::Error>(())
 /// ```
 pub struct Archive {
-    container: Container,
+    pub(super) container: Container,
     /// Made when a member is first asked for by name.
     names: OnceLock<Names>,
 }
 
-enum Container {
+pub(super) enum Container {
     Pfs(Pfs),
     Mpq(Mutex<Mpq<Box<dyn Seekable>>>),
 }
 
-trait Seekable: Read + Seek + Send {}
+pub(super) trait Seekable: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Seekable for T {}
 
 impl Archive {
@@ -77,13 +77,6 @@ impl Archive {
         Ok(Self { container: Container::Mpq(Mutex::new(mpq)), names: OnceLock::new() })
     }
 
-    pub(super) fn into_pfs(self) -> Option<Pfs> {
-        match self.container {
-            Container::Pfs(pfs) => Some(pfs),
-            Container::Mpq(_) => None,
-        }
-    }
-
     /// The member that someone means by `name`, even one that the game would not find.
     pub(crate) fn entry(&self, name: &str) -> Entry {
         let Container::Mpq(mpq) = &self.container else { return Entry::new(name, None) };
@@ -111,6 +104,18 @@ impl Archive {
     /// A listed name that `name` may be a slip for.
     pub(super) fn nearest(&self, name: &str) -> Option<&str> {
         self.names().nearest(name)
+    }
+
+    pub(super) fn no_such_member(&self, name: &str) -> Error {
+        self.with_nearest(error!(NotFound, "the archive has no such member").about(name), name)
+    }
+
+    fn with_nearest(&self, error: Error, name: &str) -> Error {
+        let is_missing = error.kind() == ErrorKind::NotFound;
+        match is_missing.then(|| self.nearest(name)).flatten() {
+            Some(nearest) => error.adding(format_args!("the nearest is {nearest}")),
+            None => error,
+        }
     }
 }
 
@@ -144,13 +149,7 @@ impl Source for Archive {
             Container::Pfs(pfs) => pfs.read(entry.stored_name(), max_size),
             Container::Mpq(mpq) => lock(mpq).read_entry(entry, max_size),
         };
-        read.map_err(|error| {
-            let is_missing = error.kind() == ErrorKind::NotFound;
-            match is_missing.then(|| self.nearest(&entry.name)).flatten() {
-                Some(nearest) => error.adding(format_args!("the nearest is {nearest}")),
-                None => error,
-            }
-        })
+        read.map_err(|error| self.with_nearest(error, &entry.name))
     }
 
     /// An MPQ can have gigabytes that its client finds by name alone, so none is looked into.

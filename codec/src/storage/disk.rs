@@ -57,7 +57,7 @@ pub(super) fn ambiguous(first: &Path, second: &Path) -> crate::Error {
 }
 
 /// Windows drops dots and spaces from the end of a name, and reads `:` as a drive or a stream.
-fn is_plain_name(part: &str) -> bool {
+pub(super) fn is_plain_name(part: &str) -> bool {
     !part.trim_end_matches(['.', ' ']).is_empty()
         && !part.contains(|character: char| character == ':' || character.is_control())
 }

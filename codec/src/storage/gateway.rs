@@ -78,9 +78,8 @@ impl Gateway {
     /// read, that is the error: an older copy is never taken instead. An overlay that overlaps a
     /// source's folder is [`Refused`](crate::ErrorKind::Refused).
     pub fn read(&self, key: impl Into<Key>) -> Result<Vec<u8>> {
-        let key = key.into().completed(&self.listfile);
-        let overlay = self.checked_overlay()?.map(|overlay| overlay as &dyn Source);
-        for source in overlay.into_iter().chain(self.sources.iter().rev().map(Box::as_ref)) {
+        let key = self.completed(key.into());
+        for source in self.winners_first()? {
             if let Some(bytes) = source.read(&key, self.max_size)? {
                 check_size(bytes.len() as u64, self.max_size).about(&key)?;
                 return Ok(bytes);
@@ -130,6 +129,15 @@ impl Gateway {
             error!(InvalidArgument, "there is no overlay to write to; the client is never written")
         })?;
         overlay.write_with(key.into().completed(&self.listfile), bytes, options)
+    }
+
+    pub(super) fn completed(&self, key: Key) -> Key {
+        key.completed(&self.listfile)
+    }
+
+    pub(super) fn winners_first(&self) -> Result<impl Iterator<Item = &dyn Source>> {
+        let overlay = self.checked_overlay()?.map(|overlay| overlay as &dyn Source);
+        Ok(overlay.into_iter().chain(self.sources.iter().rev().map(Box::as_ref)))
     }
 
     fn checked_overlay(&self) -> Result<Option<&Overlay>> {

@@ -75,13 +75,13 @@ impl Location {
 
     /// Adds or replaces the file, as [`write_atomically`](super::write_atomically) does.
     ///
-    /// For a member, its PFS archive is replaced. Writers into one archive take turns, across
+    /// For a member, its archive is replaced. Writers into one archive take turns, across
     /// processes too, so none drops another's member.
     ///
     /// # Errors
     ///
     /// As [`write_atomically`](super::write_atomically); if one of the inputs in `options` would
-    /// be replaced with another kind of file; and for a member of an MPQ, which is only read.
+    /// be replaced with another kind of file; and for a member, as [`Archive::edit`].
     pub fn write<'a>(
         &self,
         content: impl Into<Content<'a>>,

@@ -5,7 +5,10 @@
 //! | Read and list any of them alike | A [`Source`]: [`Folder`], [`Archive`], [`Client`] or [`Overlay`] |
 //! | Read from several and write to an overlay, sparing the game's files | [`Gateway`] |
 //! | Read or write `a.wdl`, `zone.s3d/objects.wld` or `-` | [`Location`] |
-//! | Work on one kind of archive | [`Pfs`], [`Mpq`] |
+//! | List only the files that match a pattern | [`Selection`] |
+//! | Put and remove members | [`Archive::edit`] |
+//! | Copy files into a folder, or make an archive of one | [`Extraction`], [`Packing`] |
+//! | Work on one kind of archive | [`Pfs`], [`Mpq`], [`MpqWriter`] |
 //!
 //! ```
 //! use worldcodec::storage::{Client, Gateway};
@@ -32,11 +35,13 @@ mod disk;
 mod file;
 mod folder;
 mod gateway;
+mod gateway_source;
 mod key;
 pub(crate) mod kind;
 mod listing;
 mod locale;
 mod location;
+mod members;
 mod mpq;
 mod names;
 mod overlay;
@@ -57,7 +62,8 @@ pub use key::Key;
 pub use listing::{Absence, Entry, Listing, Omission};
 pub use locale::Locale;
 pub use location::Location;
-pub use mpq::Mpq;
+pub use members::{Editor, Extracted, Extraction, Packing, Selection};
+pub use mpq::{Mpq, MpqWriter};
 pub use overlay::Overlay;
 pub use pfs::Pfs;
 pub use source::Source;

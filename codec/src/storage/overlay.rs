@@ -115,7 +115,7 @@ impl Source for Overlay {
 }
 
 /// Refused on every system, so that a project can move between them.
-fn is_windows_device(part: &str) -> bool {
+pub(super) fn is_windows_device(part: &str) -> bool {
     let stem = part.split_once('.').map_or(part, |(stem, _)| stem).trim_end();
     let port = stem.strip_suffix(|digit| matches!(digit, '1'..='9'));
     matches!(stem, "con" | "prn" | "aux" | "nul") || matches!(port, Some("com" | "lpt"))

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::context::Context;
 use super::kind::start_of;
 use super::{Entry, Key, Listing, read_file};
-use crate::core::error::{Result, error};
+use crate::core::error::{ErrorKind, Result, error};
 use crate::wdl::Expansion;
 
 /// A place that holds game files. Implement it to read from your own, such as a CASC library.
@@ -36,6 +36,18 @@ pub trait Source: Send + Sync {
     /// If the file is there but cannot be read, or is larger than `max_size`. The gateway then
     /// stops: it never falls back on an older copy.
     fn read(&self, key: &Key, max_size: u64) -> Result<Option<Vec<u8>>>;
+
+    /// Whether it has this file, which is not read and so may turn out to be damaged.
+    ///
+    /// # Errors
+    ///
+    /// If the source cannot tell.
+    fn exists(&self, key: &Key) -> Result<bool> {
+        match self.read(key, 0) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => Ok(true),
+            found => Ok(found?.is_some()),
+        }
+    }
 
     /// The folder that holds this source's data. A gateway refuses an overlay that overlaps it.
     fn folder(&self) -> Option<&Path> {

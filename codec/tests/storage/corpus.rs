@@ -75,3 +75,20 @@ fn a_real_encrypted_patch_gives_a_whole_table() {
     let [records, record_size, strings] = [4, 12, 16].map(word);
     assert_eq!(20 + records * record_size + strings, 19_439);
 }
+
+#[test]
+fn extracting_and_packing_a_pfs_gives_the_same_members() {
+    let Some(corpus) = corpus("real PFS archives, packed anew") else { return };
+    let members = |bytes: &[u8]| {
+        let archive = Pfs::decode(bytes).unwrap();
+        let read = |(name, size): (&str, _)| (name.to_owned(), archive.read(name, size).unwrap());
+        std::collections::BTreeMap::from_iter(archive.members().map(read))
+    };
+    for (file, bytes) in files(corpus.join("pfs")) {
+        let root = tempfile::tempdir().unwrap();
+        let folder = root.path().join("members");
+        crate::members::extract(&corpus.join("pfs").join(&file), &folder);
+        let packed = crate::members::pack(&folder, &root.path().join(&file));
+        assert!(members(&packed) == members(&bytes), "{file}");
+    }
+}

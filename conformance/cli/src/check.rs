@@ -6,9 +6,11 @@ use std::process::ExitCode;
 
 use clap::{ArgAction, Args};
 use indicatif::{ProgressBar, ProgressStyle};
-use worldcodec::{FileSet, Finding, Policy, Report, SetStatus, Severity, Status, Verdict};
+use worldcodec::wdl::Expansion;
+use worldcodec::{Finding, Policy, Report, SetStatus, Severity, Status, Verdict};
 use worldcodec_conformance::text::counted;
 
+use crate::audit;
 use crate::failure::{BAD_CALL, BAD_FILE, Failure, Outcome};
 use crate::input::{Reading, check_one_standard_input};
 use crate::output::{Lines, say};
@@ -27,11 +29,13 @@ Examples:
   worldcodec check Azeroth.wdl --expansion wotlk
   worldcodec check ~/everquest patch-2.mpq gfaydark.s3d/objects.wld
   worldcodec check my-mod --quiet --deny warnings --allow wdl.zero-tail
+  worldcodec check --client ~/wow --overlay my-mod
   worldcodec check maps --json | jq -r 'select(.status != \"valid\") | .path'"
 )]
 pub struct Check {
-    /// Files, folders, archives, members of archives, or - for standard input
-    #[arg(required = true, value_name = "PATH")]
+    /// Files, folders, archives, members of archives, or - for standard input. With --client, paths
+    /// and patterns in the install [default there: all that the game would load]
+    #[arg(required_unless_present_any = ["client", "overlay"], value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Print one JSON object for each file, and the summary on standard error
     #[arg(long)]
@@ -55,13 +59,13 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Outcome {
         check_one_standard_input(self.paths.iter().map(PathBuf::as_path))?;
-        let files = self.paths.iter().fold(FileSet::new(), FileSet::with_path);
+        let (files, expansion) = audit::files(&self.paths, &self.reading)?;
         let files = files.with_policy(self.policy()?).quiet(self.least_shown());
         let progress = if self.quiet > 0 { ProgressBar::hidden() } else { progress() };
         let mut lines = Lines::new();
-        let finished = files.try_check(&self.reading.options(), |outcome| {
+        let finished = files.try_check(&self.reading.limit.options(expansion), |outcome| {
             progress.inc(matches!(outcome.verdict, Verdict::File(_)).into());
-            progress.suspend(|| self.print(&mut lines, &outcome))
+            progress.suspend(|| self.print(&mut lines, &outcome, expansion))
         });
         progress.finish_and_clear();
         // Files may be left unchecked, so a closed pipe cannot count as success.
@@ -100,10 +104,15 @@ impl Check {
         }
     }
 
-    fn print(&self, lines: &mut Lines, outcome: &worldcodec::Outcome) -> io::Result<()> {
+    fn print(
+        &self,
+        lines: &mut Lines,
+        outcome: &worldcodec::Outcome,
+        expansion: Option<Expansion>,
+    ) -> io::Result<()> {
         let (path, findings) = (&outcome.path, outcome.verdict.findings());
         let heading = match &outcome.verdict {
-            Verdict::File(report) => Some(self.verdict(report)),
+            Verdict::File(report) => Some(Self::verdict(report, expansion)),
             Verdict::Skipped(Finding { rule: "file.unreadable", message, .. }) => {
                 say(format_args!("error: {path}: {message}"));
                 None
@@ -124,9 +133,9 @@ impl Check {
         lines.flush()
     }
 
-    fn verdict(&self, report: &Report) -> String {
+    fn verdict(report: &Report, expansion: Option<Expansion>) -> String {
         let mut facts: Vec<_> = report.format.iter().map(ToString::to_string).collect();
-        let inferred = if self.reading.expansion.is_none() { " inferred" } else { "" };
+        let inferred = if expansion.is_none() { " inferred" } else { "" };
         facts.extend(report.expansion.map(|expansion| format!("{expansion}{inferred}")));
         if report.round_trip {
             facts.push("byte-exact".into());

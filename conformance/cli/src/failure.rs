@@ -36,6 +36,10 @@ impl Failure {
         Self { status: self.status.max(status), ..self }
     }
 
+    pub fn status(&self) -> u8 {
+        self.status
+    }
+
     pub fn report(self) -> ExitCode {
         if let Some(message) = self.message {
             say(format_args!("error: {message}"));

@@ -1,27 +1,32 @@
 //! `cat` and `put`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
-use worldcodec::storage::{Gateway, Key};
+use worldcodec::storage::{Archive, Gateway, Key, Location};
 use worldcodec::wdl::Expansion;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::input::{Limit, check_one_standard_input};
 use crate::install::{Install, blame};
-use crate::output::{Lines, print_bytes};
+use crate::members::member_of;
+use crate::output::{self, Lines};
 
-/// Print a file from a World of Warcraft install, or from the overlay if it is there
+/// Print a member of an archive, or a file from a World of Warcraft install or its overlay
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
+  worldcodec cat gfaydark.s3d/grass.bmp -o grass.bmp
   worldcodec cat World/Maps/Azeroth/Azeroth.wdl --client ~/wow > azeroth.wdl
   worldcodec cat 775970 --client extracted --listfile listfile.csv --overlay my-mod > azeroth.wdl")]
 pub struct Cat {
-    /// A path in the client, in any case and with either slash, or a FileDataID
-    #[arg(value_parser = str::parse::<Key>)]
-    key: Key,
+    /// ARCHIVE/MEMBER; or with --client or --overlay, a path in the client, in any case and with
+    /// either slash, or a FileDataID
+    name: PathBuf,
+    /// Where to write it, or - for standard output
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
     /// Whose load order to use [default: the one that fits the archives present]
     #[arg(long, value_name = "E")]
     expansion: Option<Expansion>,
@@ -33,31 +38,42 @@ pub struct Cat {
 
 impl Cat {
     pub fn run(self) -> Outcome {
-        let gateway = self.install.gateway(self.expansion, &self.limit)?;
-        let gateway =
-            gateway.ok_or_else(|| Failure::bad_call("name a --client or an --overlay"))?;
-        print_bytes(&gateway.read(self.key).map_err(blame)?)?;
+        let (bytes, input) = match self.install.gateway(self.expansion, &self.limit)? {
+            Some(gateway) => (gateway.read(key_of(&self.name)?).map_err(blame)?, None),
+            None => {
+                member_of(&self.name, ", or a --client or an --overlay")?;
+                (self.limit.read(&self.name)?, Some(self.name.as_path()))
+            }
+        };
+        let options = self.limit.sparing(self.install.opening.files().chain(input));
+        output::write(&self.output, &bytes, &options)?;
         Ok(ExitCode::SUCCESS)
     }
 }
 
-/// Store a file in a project's overlay, and print where it went
+fn key_of(name: &Path) -> Outcome<Key> {
+    Ok(name.to_string_lossy().parse()?)
+}
+
+/// Add or replace a member of an archive, or store a file in a project's overlay
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
+  worldcodec put gfaydark.s3d/grass.bmp grass.bmp
+  worldcodec put patch-4.MPQ/World/Maps/Azeroth/Azeroth.wdl azeroth.wdl
   worldcodec put World/Maps/Azeroth/Azeroth.wdl azeroth.wdl --overlay my-mod
   worldcodec encode azeroth.json -o - | worldcodec put 775970 - --overlay my-mod --listfile listfile.csv")]
 pub struct Put {
-    /// A path in the client, in any case and with either slash, or a FileDataID
-    #[arg(value_parser = str::parse::<Key>)]
-    key: Key,
+    /// ARCHIVE/MEMBER; or with --overlay, a path in the client, in any case and with
+    /// either slash, or a FileDataID
+    name: PathBuf,
     /// A file, a member of an archive, or - for standard input
     file: PathBuf,
-    /// The project's folder, which is made if need be
+    /// The project's folder, which is made if need be. Where the file went is printed
     #[arg(long, value_name = "DIR")]
-    overlay: PathBuf,
+    overlay: Option<PathBuf>,
     /// Lines of `fdid;path`, which a FileDataID needs
-    #[arg(long, value_name = "CSV")]
+    #[arg(long, value_name = "CSV", requires = "overlay")]
     listfile: Option<PathBuf>,
     #[command(flatten)]
     limit: Limit,
@@ -65,15 +81,31 @@ pub struct Put {
 
 impl Put {
     pub fn run(self) -> Outcome {
+        match &self.overlay {
+            Some(overlay) => self.put_in_overlay(overlay),
+            None => self.put_in_archive(),
+        }
+    }
+
+    fn put_in_archive(&self) -> Outcome {
+        let (archive, name) = member_of(&self.name, ", or an --overlay")?;
+        let (content, options) = (self.limit.read(&self.file)?, self.limit.sparing([]));
+        let written = Archive::edit(archive, &options, |members| members.put(&name, &content))?;
+        output::note_member(&Location::of(&self.name), written);
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn put_in_overlay(&self, overlay: &Path) -> Outcome {
+        let key = key_of(&self.name)?;
         let listfile = self.listfile.as_deref();
         check_one_standard_input(listfile.into_iter().chain([self.file.as_path()]))?;
-        let mut gateway = Gateway::new().with_overlay(&self.overlay);
+        let mut gateway = Gateway::new().with_overlay(overlay);
         if let Some(listfile) = self.limit.read_listfile(listfile)? {
             gateway = gateway.with_listfile(listfile);
         }
         let options = self.limit.sparing(listfile.into_iter().chain([self.file.as_path()]));
         let stored =
-            gateway.write_with(self.key, &self.limit.read(&self.file)?, &options).map_err(blame)?;
+            gateway.write_with(key, &self.limit.read(&self.file)?, &options).map_err(blame)?;
         let mut lines = Lines::new();
         lines.print(stored.display())?;
         lines.flush()?;

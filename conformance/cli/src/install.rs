@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use worldcodec::storage::{Client, ClientOptions, Gateway, Keyring, Locale};
 use worldcodec::wdl::Expansion;
-use worldcodec::{Error, ErrorKind, Listfile};
+use worldcodec::{Error, ErrorKind, Finding, Listfile};
 
 use crate::failure::{About, Failure, Outcome};
 use crate::input::{Limit, check_one_standard_input};
@@ -103,7 +103,8 @@ impl Install {
         expansion: Option<Expansion>,
         limit: &Limit,
     ) -> Outcome<Option<&Gateway>> {
-        once(&self.gateway, || self.open(expansion, limit)).map(Option::as_ref)
+        let note = |finding: &Finding| say(format_args!("note: {}", finding.message));
+        once(&self.gateway, || self.open(expansion, limit, note)).map(Option::as_ref)
     }
 
     /// The client's expansion, once it has been opened.
@@ -111,11 +112,26 @@ impl Install {
         self.gateway.get()?.as_ref()?.expansion()
     }
 
-    fn open(&self, expansion: Option<Expansion>, limit: &Limit) -> Outcome<Option<Gateway>> {
+    /// The same with its folder, for a command that lists it, and so meets its findings anyway.
+    pub fn as_source(
+        &self,
+        expansion: Option<Expansion>,
+        limit: &Limit,
+    ) -> Outcome<Option<(&Path, Gateway)>> {
+        let folder = self.client.as_deref().or(self.overlay.as_deref());
+        Ok(folder.zip(self.open(expansion, limit, |_| {})?))
+    }
+
+    fn open(
+        &self,
+        expansion: Option<Expansion>,
+        limit: &Limit,
+        note: impl Fn(&Finding),
+    ) -> Outcome<Option<Gateway>> {
         let mut gateway = Gateway::new().with_max_size(limit.max_size);
         if let Some(folder) = &self.client {
             let client = self.opening.client(folder, expansion, limit)?;
-            client.findings().iter().for_each(|it| say(format_args!("note: {}", it.message)));
+            client.findings().iter().for_each(note);
             gateway = gateway.with_source(client);
         } else {
             self.opening.check_unused()?;

@@ -1,5 +1,6 @@
 //! The command line: arguments and printing. The libraries do the work.
 
+mod audit;
 mod check;
 mod convert;
 mod diff;
@@ -10,6 +11,7 @@ mod hex;
 mod input;
 mod install;
 mod json;
+mod members;
 mod oracle;
 mod output;
 mod relocate;
@@ -55,8 +57,12 @@ enum Command {
     Explain(explain::Explain),
     Diff(diff::Diff),
     Render(render::Render),
+    Ls(members::Ls),
     Cat(gateway::Cat),
+    Extract(members::Extract),
     Put(gateway::Put),
+    Rm(members::Rm),
+    Pack(members::Pack),
     Rules(rules::Rules),
     #[command(flatten)]
     Oracle(oracle::Command),
@@ -72,8 +78,12 @@ fn run(command: Command) -> Outcome {
         Command::Explain(command) => command.run(),
         Command::Diff(command) => command.run(),
         Command::Render(command) => command.run(),
+        Command::Ls(command) => command.run(),
         Command::Cat(command) => command.run(),
+        Command::Extract(command) => command.run(),
         Command::Put(command) => command.run(),
+        Command::Rm(command) => command.run(),
+        Command::Pack(command) => command.run(),
         Command::Rules(command) => command.run(),
         Command::Oracle(command) => oracle::run(command),
     }

@@ -56,17 +56,21 @@ pub fn write<'a>(
         }
         (_, content) => location.write(content, options)?,
     };
-    // Nothing else shows that a mistyped name has made a new member.
     if let Location::Member { .. } = location {
-        match written {
-            Written::Added { nearest: Some(nearest), .. } => {
-                say(format_args!("note: {location}: added as a new member, beside {nearest}"));
-            }
-            Written::Added { .. } => say(format_args!("note: {location}: added as a new member")),
-            _ => say(format_args!("note: {location}: replaced")),
-        }
+        note_member(&location, written);
     }
     Ok(())
+}
+
+/// Nothing else shows that a mistyped name has made a new member.
+pub fn note_member(member: &Location, written: Written) {
+    match written {
+        Written::Added { nearest: Some(nearest), .. } => {
+            say(format_args!("note: {member}: added as a new member, beside {nearest}"));
+        }
+        Written::Added { .. } => say(format_args!("note: {member}: added as a new member")),
+        _ => say(format_args!("note: {member}: replaced")),
+    }
 }
 
 /// Writing never validates, so whoever wrote a file that breaks a rule is told afterwards.

@@ -155,6 +155,6 @@ fn is_patch(words: &[&str]) -> bool {
     }
 }
 
-fn build(name: &str) -> Option<u32> {
+pub(super) fn build(name: &str) -> Option<u32> {
     name.rsplit('-').next()?.parse().ok()
 }

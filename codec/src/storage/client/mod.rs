@@ -4,6 +4,7 @@ mod install;
 mod layer;
 mod load_order;
 mod options;
+mod shipped;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ pub(super) use self::install::is_data_folder;
 use self::layer::Layer;
 use self::load_order::Rank;
 pub use self::options::ClientOptions;
+pub(super) use self::shipped::is_shipped_archive;
 use super::context::Context;
 use super::mpq::Lookup;
 use super::{Folder, Key, Listing, Locale, Source, rules};

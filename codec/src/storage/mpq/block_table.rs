@@ -8,7 +8,7 @@ use winnow::combinator::{empty, seq};
 use winnow::error::EmptyError;
 
 use super::header::{Header, position};
-use super::table::{Entries, Table};
+use super::table::{self, Entries, Table};
 use super::window::Window;
 use crate::core::error::{Result, error};
 use crate::core::plural::there_are;
@@ -30,7 +30,7 @@ pub(super) mod flag {
     pub(crate) const UNUSED: u32 = 0x68E8_FCFF;
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Block {
     pub(super) position_low: u32,
     position_high: u16,
@@ -40,6 +40,15 @@ pub(super) struct Block {
 }
 
 impl Block {
+    pub(super) fn new(position: u32, stored_size: u32, size: u32, flags: u32) -> Self {
+        Self { position_low: position, position_high: 0, stored_size, size, flags }
+    }
+
+    /// Whether it stands for nothing, not even for a deletion.
+    pub(super) fn is_void(self) -> bool {
+        self.flags == 0
+    }
+
     pub(super) fn position(self) -> u64 {
         position(self.position_low, self.position_high)
     }
@@ -62,6 +71,11 @@ fn block(input: &mut &[u8]) -> Result<Block, EmptyError> {
         flags: le_u32,
     })
     .parse_next(input)
+}
+
+/// Without the high parts of the positions, which the writer has none of.
+pub(super) fn encode(blocks: &[Block]) -> Vec<u8> {
+    table::encode(blocks.iter().map(|it| [it.position_low, it.stored_size, it.size, it.flags]), KEY)
 }
 
 pub(super) struct BlockTable(Vec<Block>);
@@ -98,6 +112,10 @@ impl BlockTable {
 
     pub(super) fn len(&self) -> usize {
         self.0.len()
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = Block> {
+        self.0.iter().copied()
     }
 
     pub(super) fn get(&self, index: u32) -> Result<Block> {

@@ -40,13 +40,23 @@ pub(super) fn hash(name: &[u8], purpose: Purpose) -> u32 {
 
 /// Decrypts whole words. Up to three bytes after them are stored in the clear.
 pub(super) fn decrypt(bytes: &mut [u8], key: u32) {
+    run(bytes, key, |_, output| output);
+}
+
+pub(super) fn encrypt(bytes: &mut [u8], key: u32) {
+    run(bytes, key, |input, _| input);
+}
+
+/// `plain` picks the plain one of the word that goes in and the word that comes out.
+fn run(bytes: &mut [u8], key: u32, plain: impl Fn(u32, u32) -> u32) {
     let (mut key, mut b) = (Wrapping(key), Wrapping(0xEEEE_EEEE));
     for word in bytes.as_chunks_mut().0 {
         b += TABLE[CIPHER_ROW][usize::from(key.0 as u8)];
-        let plain = Wrapping(u32::from_le_bytes(*word)) ^ (key + b);
+        let input = u32::from_le_bytes(*word);
+        let output = input ^ (key + b).0;
         key = ((!key << 21) + Wrapping(0x1111_1111)) | (key >> 11);
-        b = mix(b, plain);
-        *word = plain.0.to_le_bytes();
+        b = mix(b, Wrapping(plain(input, output)));
+        *word = output.to_le_bytes();
     }
 }
 

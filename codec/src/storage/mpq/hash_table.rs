@@ -12,7 +12,7 @@ use winnow::error::EmptyError;
 
 use super::cipher::{Purpose, hash};
 use super::header::Header;
-use super::table::Entries;
+use super::table::{self, Entries};
 use super::window::Window;
 use crate::core::error::Result;
 use crate::storage::context::Context;
@@ -27,20 +27,43 @@ pub(super) const NEUTRAL_LOCALE: u16 = 0;
 /// The two hashes that stand for a name.
 pub(super) type NameId = (u32, u32);
 
-struct Slot {
-    name: NameId,
-    locale: u16,
+pub(super) fn name_id(name: &[u8]) -> NameId {
+    (hash(name, Purpose::NameA), hash(name, Purpose::NameB))
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    pub(super) name: NameId,
+    pub(super) locale: u16,
+    platform: u16,
     block_index: u32,
 }
 
+impl Slot {
+    pub(super) const FREE: Self =
+        Self { name: (!0, !0), locale: !0, platform: !0, block_index: FREE };
+    pub(super) const VACATED: Self = Self { block_index: VACATED, ..Self::FREE };
+
+    pub(super) fn new(name: &[u8], block_index: u32) -> Self {
+        Self { name: name_id(name), locale: NEUTRAL_LOCALE, platform: 0, block_index }
+    }
+
+    /// The index of its block, if it is in use.
+    pub(super) fn block(&self) -> Option<u32> {
+        (self.block_index < VACATED).then_some(self.block_index)
+    }
+}
+
+pub(super) fn encode(slots: &[Slot]) -> Vec<u8> {
+    let words = |&Slot { name: (a, b), locale, platform, block_index }| {
+        [a, b, u32::from(locale) | u32::from(platform) << 16, block_index]
+    };
+    table::encode(slots.iter().map(words), KEY)
+}
+
 fn slot(input: &mut &[u8]) -> Result<Slot, EmptyError> {
-    seq!(Slot {
-        name: (le_u32, le_u32),
-        locale: le_u16,
-        _: le_u16, // platform
-        block_index: le_u32,
-    })
-    .parse_next(input)
+    seq!(Slot { name: (le_u32, le_u32), locale: le_u16, platform: le_u16, block_index: le_u32 })
+        .parse_next(input)
 }
 
 pub(super) struct HashTable {
@@ -77,6 +100,15 @@ impl HashTable {
     /// The hashes of `name`, if any slot has them.
     pub(super) fn known_id(&self, name: &[u8]) -> Option<NameId> {
         self.slots_of(name).next().map(|(_, slot)| slot.name)
+    }
+
+    pub(super) fn slots(&self) -> &[Slot] {
+        &self.slots
+    }
+
+    /// Whether `name` has an entry past the end of its probe.
+    pub(super) fn has_hidden_entry(&self, name: &[u8]) -> bool {
+        self.probe(name).count() < self.slots_of(name).count()
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -121,7 +153,7 @@ impl HashTable {
     }
 
     fn slots_of(&self, name: &[u8]) -> impl Iterator<Item = (u32, &Slot)> {
-        let name = (hash(name, Purpose::NameA), hash(name, Purpose::NameB));
+        let name = name_id(name);
         let first = self.used.partition_point(|&number| self.slots[number as usize].name < name);
         let slots = self.used[first..].iter().map(|&number| (number, &self.slots[number as usize]));
         slots.take_while(move |(_, slot)| slot.name == name)

@@ -14,13 +14,36 @@ use crate::core::error::{Result, error};
 use crate::storage::rules;
 
 /// As far as the last field that is read.
-const USED_LEN: usize = 92;
+const USED_LEN: usize = 112;
 const V1_LEN: u32 = 32;
 /// Sectors of 2 GiB.
 const MAX_SECTOR_SHIFT: u16 = 22;
 
+/// What a writer has to keep to.
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    /// From 1 to 4.
+    pub(super) version: u16,
+    pub(super) sector_shift: u16,
+    /// A member is followed by the MD5 of each piece of this size, unless it is 0.
+    pub(super) raw_chunk_size: u32,
+}
+
+impl Layout {
+    pub(super) fn sector_size(self) -> usize {
+        512 << self.sector_shift
+    }
+
+    pub(super) fn header_len(self) -> usize {
+        [V1_LEN as usize, 44, 68, 208][usize::from(self.version) - 1]
+    }
+}
+
 pub(super) struct Header {
-    pub(super) sector_size: usize,
+    pub(super) layout: Layout,
+    pub(super) stated_len: usize,
+    pub(super) archive_size: u64,
+    pub(super) has_het_or_bet: bool,
     pub(super) hash_table: Table,
     pub(super) block_table: Table,
     pub(super) high_block_table: Option<Table>,
@@ -65,6 +88,7 @@ struct V4 {
     hash_stored_size: u64,
     block_stored_size: u64,
     high_block_stored_size: u64,
+    raw_chunk_size: u32,
 }
 
 fn v1(input: &mut &[u8]) -> Result<V1, EmptyError> {
@@ -94,6 +118,8 @@ fn fields(input: &mut &[u8]) -> Result<(V1, V2, V3, V4), EmptyError> {
         hash_stored_size: le_u64,
         block_stored_size: le_u64,
         high_block_stored_size: le_u64,
+        _: (le_u64, le_u64), // those of the HET and BET tables
+        raw_chunk_size: le_u32,
     });
     let has = |version| (version..=3).contains(&v1.true_version());
     let (v2, v3, v4) = (cond(has(1), v2), cond(has(2), v3), cond(has(3), v4)).parse_next(input)?;
@@ -149,7 +175,14 @@ impl Header {
             Finding::of(rules::MPQ_HEADER_VERSION, message)
         });
         Ok(Self {
-            sector_size: 512 << v1.sector_shift,
+            layout: Layout {
+                version: v1.true_version() + 1,
+                sector_shift: v1.sector_shift,
+                raw_chunk_size: v4.raw_chunk_size,
+            },
+            stated_len: v1.header_size as usize,
+            archive_size,
+            has_het_or_bet: v3.het_position != 0 || v3.bet_position != 0,
             hash_table: table(hash_position, v1.hash_count, v4.hash_stored_size),
             block_table: table(block_position, v1.block_count, v4.block_stored_size),
             high_block_table: (v2.high_block_position != 0)

@@ -5,7 +5,7 @@ use std::io::{Read, Seek};
 
 use super::block_table::{Block, flag};
 use super::hash_table::{NEUTRAL_LOCALE, NameId};
-use super::{Lookup, Mpq};
+use super::{Lookup, Mpq, attributes};
 use crate::core::error::Result;
 use crate::core::limits::DEFAULT_MAX_SIZE;
 use crate::core::plural::counted;
@@ -15,11 +15,12 @@ use crate::storage::sharing::Sharing;
 use crate::storage::{Absence, Entry, Listing, rules};
 use crate::{Error, Finding};
 
-const LISTFILE: &str = "(listfile)";
+pub(super) const LISTFILE: &str = "(listfile)";
+pub(super) const SIGNATURE_FILE: &str = "(signature)";
 
 /// The archive's own files, which tools leave out of the list.
-const INTERNAL_NAMES: [&str; 5] =
-    [LISTFILE, "(attributes)", "(signature)", "(patch_metadata)", r"base\(patch_metadata)"];
+pub(super) const INTERNAL_NAMES: [&str; 5] =
+    [LISTFILE, attributes::NAME, SIGNATURE_FILE, "(patch_metadata)", r"base\(patch_metadata)"];
 
 /// A line of the list that names a member.
 pub(super) struct Listed {
@@ -36,17 +37,10 @@ impl<R: Read + Seek> Mpq<R> {
         &mut self,
         mut absent: impl FnMut(&[u8], Absence),
     ) -> Result<Option<Vec<Listed>>> {
-        let max_size = self.window.len().saturating_mul(8).clamp(8 << 20, DEFAULT_MAX_SIZE);
-        let list = match self.look_up(LISTFILE, max_size).map_err(Error::without_advice)? {
-            Lookup::Found(list) => list,
-            _ => return Ok(self.hashes.is_empty().then(Vec::new)),
-        };
-        let list = list.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&list);
+        let Some(list) = self.listfile()? else { return Ok(self.hashes.is_empty().then(Vec::new)) };
         let (mut seen, mut members) = (HashSet::new(), Vec::new());
-        for line in list.split(|byte| matches!(byte, b'\r' | b'\n')).filter(|it| !it.is_empty()) {
-            let known = |name: Vec<u8>| Some((self.hashes.known_id(&name)?, name));
-            let Some((id, stored_name)) = known(line.into()).or_else(|| known(backslashed(line)))
-            else {
+        for line in lines(&list) {
+            let Some((id, stored_name)) = self.listed_as(line) else {
                 absent(line, Absence::Missing);
                 continue;
             };
@@ -66,6 +60,20 @@ impl<R: Read + Seek> Mpq<R> {
         }
         self.check_sharing(&members)?;
         Ok(Some(members))
+    }
+
+    pub(super) fn listfile(&mut self) -> Result<Option<Vec<u8>>> {
+        let max_size = self.window.len().saturating_mul(8).clamp(8 << 20, DEFAULT_MAX_SIZE);
+        Ok(match self.look_up(LISTFILE, max_size).map_err(Error::without_advice)? {
+            Lookup::Found(list) => Some(list),
+            Lookup::Absent | Lookup::Deleted => None,
+        })
+    }
+
+    /// The name that a line stands for, if some entry has it.
+    pub(super) fn listed_as(&self, line: &[u8]) -> Option<(NameId, Vec<u8>)> {
+        let known = |name: Vec<u8>| Some((self.hashes.known_id(&name)?, name));
+        known(line.into()).or_else(|| known(backslashed(line)))
     }
 
     fn check_sharing(&self, members: &[Listed]) -> Result<()> {
@@ -139,6 +147,11 @@ impl<R: Read + Seek> Mpq<R> {
         let is_member = |index| self.blocks.get(index).map_or(true, Block::is_member);
         self.hashes.entries().filter(|&(id, index)| is_member(index) && seen.insert(id)).count()
     }
+}
+
+pub(super) fn lines(list: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let list = list.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(list);
+    list.split(|byte| matches!(byte, b'\r' | b'\n')).filter(|line| !line.is_empty())
 }
 
 /// A name that is not UTF-8 is Latin-1.

@@ -14,7 +14,7 @@ use crate::storage::context::Context;
 use crate::storage::decompress::Method;
 
 /// How far past its stored size a member may reach, if its sector table says so.
-const MAX_OVERRUN: usize = 1024;
+pub(super) const MAX_OVERRUN: usize = 1024;
 
 /// How a member's stored bytes divide.
 struct Sectors {

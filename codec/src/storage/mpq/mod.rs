@@ -1,5 +1,6 @@
-//! Blizzard's MPQ archives, read only. `docs/formats/mpq.md` has the layout.
+//! Blizzard's MPQ archives. `docs/formats/mpq.md` has the layout.
 
+mod attributes;
 mod block_table;
 mod cipher;
 mod hash_table;
@@ -9,6 +10,7 @@ mod member;
 mod sector;
 mod table;
 mod window;
+mod write;
 
 use std::fmt;
 use std::fs::File;
@@ -19,6 +21,8 @@ use self::block_table::{Block, BlockTable, flag};
 use self::hash_table::HashTable;
 use self::header::Header;
 use self::window::Window;
+pub use self::write::MpqWriter;
+pub(super) use self::write::{is_bookkeeping, member_name};
 use super::context::Context;
 use super::listing::Address;
 use super::{Entry, rules};
@@ -39,7 +43,7 @@ use crate::core::error::{Result, error};
 /// ```
 pub struct Mpq<R> {
     window: Window<R>,
-    sector_size: usize,
+    header: Header,
     hashes: HashTable,
     blocks: BlockTable,
     /// The locale of the client that reads it, if one does.
@@ -86,7 +90,7 @@ impl<R: Read + Seek> Mpq<R> {
         let hashes = HashTable::read(&mut window, &header)?;
         let blocks = BlockTable::read(&mut window, &header)?;
 
-        let mut oddities = Vec::from_iter(header.oddity);
+        let mut oddities = Vec::from_iter(header.oddity.clone());
         oddities.extend(false_header.map(|offset| Finding {
             offset: Some(offset),
             ..Finding::of(rules::MPQ_FALSE_HEADER, "a false header was passed over")
@@ -96,7 +100,7 @@ impl<R: Read + Seek> Mpq<R> {
             let message = format!("the file ends after {present} of {stated} blocks in the table");
             oddities.push(Finding::of(rules::MPQ_BLOCK_COUNT, message));
         }
-        Ok(Self { window, sector_size: header.sector_size, hashes, blocks, locale: None, oddities })
+        Ok(Self { window, header, hashes, blocks, locale: None, oddities })
     }
 
     /// Reads only neutral members and those of `locale`, as a client does.
@@ -117,8 +121,12 @@ impl<R: Read + Seek> Mpq<R> {
     /// [`Unsupported`](crate::ErrorKind::Unsupported) if it is a patch delta or is compressed by a
     /// method other than zlib, bzip2 or PKWARE. One damaged sector fails the whole read.
     pub fn read(&mut self, name: &str, max_size: u64) -> Result<Vec<u8>> {
-        let spelling = if self.is_found_by_game(name) { &name.replace('/', "\\") } else { name };
-        self.read_exactly(spelling, max_size).map_err(|error| error.only_about(name))
+        self.read_exactly(&self.spelling(name), max_size).map_err(|error| error.only_about(name))
+    }
+
+    /// The name with the game's slashes, unless the archive has no entry for that.
+    pub(super) fn spelling(&self, name: &str) -> String {
+        if self.is_found_by_game(name) { name.replace('/', "\\") } else { name.into() }
     }
 
     pub(super) fn read_entry(&mut self, entry: &Entry, max_size: u64) -> Result<Vec<u8>> {
@@ -161,7 +169,7 @@ impl<R: Read + Seek> Mpq<R> {
         let stored_name = self.stored_name(name);
         Ok(match self.find(&stored_name).about(name)? {
             Lookup::Found(block) => {
-                let (window, sector_size) = (&mut self.window, self.sector_size);
+                let (window, sector_size) = (&mut self.window, self.header.layout.sector_size());
                 let content = member::read(window, sector_size, &stored_name, block, max_size);
                 Lookup::Found(content.about(name)?)
             }

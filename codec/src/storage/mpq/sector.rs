@@ -3,6 +3,8 @@
 use crate::core::error::{Result, error};
 use crate::storage::decompress::Method;
 
+pub(super) const ZLIB: u8 = 0x02;
+
 /// Appends a sector that is raw if it has its full `size`, and otherwise starts with its method.
 pub(super) fn unpack(stored: &[u8], size: usize, out: &mut Vec<u8>) -> Result<()> {
     let (method, packed) = match stored {
@@ -10,7 +12,7 @@ pub(super) fn unpack(stored: &[u8], size: usize, out: &mut Vec<u8>) -> Result<()
             out.extend_from_slice(stored);
             return Ok(());
         }
-        [0x02, packed @ ..] => (Method::Zlib, packed),
+        [ZLIB, packed @ ..] => (Method::Zlib, packed),
         [0x08, packed @ ..] => (Method::Pkware, packed),
         [0x10, packed @ ..] => (Method::Bzip2, packed),
         [method, ..] => {

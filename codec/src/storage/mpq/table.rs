@@ -1,4 +1,4 @@
-//! Loads a table: fixed-size entries that may be encrypted and compressed.
+//! A table: fixed-size entries that may be encrypted and compressed.
 
 use std::io::{Read, Seek};
 
@@ -112,4 +112,11 @@ impl Table {
         let parsed = repeat(self.count as usize, entries.parser).parse_next(&mut bytes);
         parsed.map_err(|_| error!(Truncated, "it ends inside an entry"))
     }
+}
+
+/// A table of entries of four words, as it is stored.
+pub(super) fn encode(entries: impl Iterator<Item = [u32; 4]>, key: u32) -> Vec<u8> {
+    let mut bytes: Vec<_> = entries.flatten().flat_map(u32::to_le_bytes).collect();
+    cipher::encrypt(&mut bytes, key);
+    bytes
 }

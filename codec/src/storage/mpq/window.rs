@@ -1,6 +1,6 @@
 //! The bytes from an archive's header onwards. Every position and size is checked here.
 
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use super::header;
 use crate::core::error::{Error, Result, error};
@@ -60,6 +60,16 @@ impl<R: Read + Seek> Window<R> {
 
     fn starting_at(self, start: u64) -> Self {
         Self { start, len: self.len - start, ..self }
+    }
+
+    /// Copies what is in front of the header too, and gives the length of that.
+    pub(super) fn copy_file_up_to(&mut self, position: u64, out: &mut impl Write) -> Result<u64> {
+        self.reader.rewind()?;
+        let len = self.start + position;
+        if io::copy(&mut self.reader.by_ref().take(len), out)? < len {
+            return Err(self.cut_at(position, "the archive was cut while it was being copied"));
+        }
+        Ok(self.start)
     }
 
     pub(super) fn read_up_to(&mut self, position: u64, size: usize) -> Result<Vec<u8>> {

@@ -91,19 +91,14 @@ pub(super) fn archive(bytes: &[u8]) -> Result<Pfs> {
     let index = entries.iter().map(|entry| entry.crc).collect();
     Ok(Pfs {
         version,
-        position_by_crc: members.iter().map(|member| member.crc).zip(0..).collect(),
-        mixed_case: mixed_case(&members),
+        position_by_crc: super::position_by_crc(&members),
+        mixed_case: super::mixed_case(&members),
         members,
         directory_crc,
         catalogue: Some(Catalogue { directory, index, stray_names, stray_files }),
         footer_time,
         placement: Some(placement),
     })
-}
-
-fn mixed_case(members: &[Member]) -> BTreeMap<String, usize> {
-    let mixed = members.iter().zip(0..).filter(|(member, _)| member.crc != name_crc(&member.name));
-    mixed.map(|(member, position)| (member.name.to_ascii_lowercase(), position)).collect()
 }
 
 fn find_blocks(bytes: &[u8], entries: &[Entry]) -> Result<BTreeMap<u32, Blocks>> {

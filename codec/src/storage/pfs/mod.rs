@@ -49,7 +49,7 @@ pub struct Pfs {
     /// The positions of the members whose CRC is of a name with capitals, by name in lower case.
     mixed_case: BTreeMap<String, usize>,
     directory_crc: u32,
-    /// As read. Once a member has been added, it is derived on writing.
+    /// As read. Once a member has come or gone, it is derived on writing.
     catalogue: Option<Catalogue>,
     footer_time: Option<u32>,
     /// As read. Once anything has changed, it is derived on writing.
@@ -183,6 +183,20 @@ impl Pfs {
         Ok(())
     }
 
+    /// Removes the member called `name`. Every other keeps its packed bytes and its order.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such member.
+    pub fn remove(&mut self, name: &str) -> Result<()> {
+        let crc = self.member(name)?.crc;
+        self.members.retain(|member| member.crc != crc);
+        self.position_by_crc = position_by_crc(&self.members);
+        self.mixed_case = mixed_case(&self.members);
+        (self.catalogue, self.placement) = (None, None);
+        Ok(())
+    }
+
     /// The ways in which this archive differs from the game's usual ones. All are warnings.
     pub fn findings(&self) -> Vec<Finding> {
         oddities::of(self)
@@ -223,7 +237,8 @@ impl Pfs {
         member.ok_or_else(|| error!(NotFound, "the archive has no such member").about(name))
     }
 
-    fn unused_crc(&self, name: &str) -> Result<u32> {
+    /// Refuses what no new member may be called.
+    pub(super) fn check_name(name: &str) -> Result<()> {
         let is_plain = |byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'/' | b'\\');
         if matches!(name, "" | "." | "..") || !name.bytes().all(is_plain) {
             return Err(error!(
@@ -231,6 +246,11 @@ impl Pfs {
                 "{name:?} cannot name a member: use an ASCII file name without folders"
             ));
         }
+        Ok(())
+    }
+
+    fn unused_crc(&self, name: &str) -> Result<u32> {
+        Self::check_name(name)?;
         let crc = name_crc(name);
         let owner = match self.position_by_crc.get(&crc) {
             Some(&position) => &self.members[position].name,
@@ -239,6 +259,15 @@ impl Pfs {
         };
         Err(error!(Refused, "{name} has the same CRC as {owner} ({crc:#010X}); use another name"))
     }
+}
+
+fn position_by_crc(members: &[Member]) -> BTreeMap<u32, usize> {
+    members.iter().map(|member| member.crc).zip(0..).collect()
+}
+
+fn mixed_case(members: &[Member]) -> BTreeMap<String, usize> {
+    let mixed = members.iter().zip(0..).filter(|(member, _)| member.crc != name_crc(&member.name));
+    mixed.map(|(member, position)| (member.name.to_ascii_lowercase(), position)).collect()
 }
 
 impl Default for Pfs {

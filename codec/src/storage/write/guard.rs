@@ -8,6 +8,7 @@ use super::{Content, Purpose};
 use crate::Format;
 use crate::core::error::{Result, error};
 use crate::storage::Location;
+use crate::storage::key::fold;
 use crate::storage::kind::{Kind, START_LEN};
 
 /// The file or member that is about to be written.
@@ -25,9 +26,18 @@ impl Target<'_> {
             Content::Bytes(bytes) => Some(bytes),
             Content::Text(_) => None,
         };
-        let (old, new) = (self.old.as_deref().and_then(kind_of), new_bytes.and_then(kind_of));
-        let is_unchanged = self.is_input && new_bytes.is_some() && self.old.as_deref() == new_bytes;
-        if is_unchanged || (old.is_some() && old == new) {
+        if self.is_input && new_bytes.is_some() && self.old.as_deref() == new_bytes {
+            return Ok(());
+        }
+        self.admit_kind(new_bytes.and_then(kind_of))
+    }
+
+    pub(super) fn admit_kind(&self, new: Option<Kind>) -> Result<()> {
+        if self.is_input && self.purpose == Purpose::Extracted {
+            return Err(error!(InvalidArgument, "this is an input; extract to another folder"));
+        }
+        let old = self.old.as_deref().and_then(kind_of);
+        if old.is_some() && old == new {
             return Ok(());
         }
         let why = match (old, Kind::of_path(self.path)) {
@@ -38,6 +48,7 @@ impl Target<'_> {
                 "this is an input, which another kind of file would replace; choose another name"
                     .into()
             }
+            _ if self.purpose == Purpose::Extracted => return Ok(()),
             (_, Some(named)) if named.is_archive() && new != Some(named) => {
                 format!(
                     "this is the name of {named}, which the file is not; {}",
@@ -54,7 +65,7 @@ impl Target<'_> {
 
     fn name_a_member(&self, archive: Kind) -> String {
         let path = match self.purpose {
-            Purpose::Output => self.path,
+            Purpose::Output | Purpose::Extracted => self.path,
             Purpose::Overlay => self.path.file_name().map_or(self.path, Path::new),
         };
         let member = if archive == Kind::Mpq { "World/Maps/Name/Name.wdl" } else { "name.wld" };
@@ -80,7 +91,7 @@ pub(super) fn is_input_file(path: &Path, inputs: &[Location]) -> bool {
 pub(super) fn is_input_member(archive: &Path, name: &str, inputs: &[Location]) -> bool {
     inputs.iter().any(|input| match input {
         Location::Member { archive: theirs, name: their_name } => {
-            their_name.eq_ignore_ascii_case(name) && is_same(theirs, archive)
+            fold(their_name) == fold(name) && is_same(theirs, archive)
         }
         Location::Standard | Location::Path(_) => false,
     })

@@ -12,8 +12,9 @@ use std::path::{Path, PathBuf};
 
 use self::guard::Target;
 pub(super) use self::replace::is_leftover;
+use super::client::is_shipped_archive;
 use super::context::Context;
-use super::kind::{START_LEN, start_of};
+use super::kind::{Kind, START_LEN, start_of};
 use super::{Archive, Location, read_file};
 use crate::DEFAULT_MAX_SIZE;
 use crate::core::error::{Result, error};
@@ -23,6 +24,9 @@ const MAX_LINKS: usize = 40;
 
 /// Where `/dev/stdout` leads. Whoever holds such a file open would not see a replacement.
 const DESCRIPTOR_FOLDERS: [&str; 2] = ["/dev/fd", "/proc/self/fd"];
+
+/// Writes the content into an empty file. It is called again if that file cannot be put in place.
+type Fill<'a> = &'a mut dyn FnMut(&File) -> Result<()>;
 
 /// What is to be written.
 #[derive(Clone, Copy)]
@@ -72,7 +76,7 @@ impl fmt::Debug for Content<'_> {
 #[derive(Clone, Debug)]
 pub struct WriteOptions {
     inputs: Vec<Location>,
-    max_size: u64,
+    pub(super) max_size: u64,
 }
 
 impl WriteOptions {
@@ -89,7 +93,7 @@ impl WriteOptions {
         self
     }
 
-    /// Refuses to write into an archive of more than this many bytes, since it has to be read.
+    /// Sets the size of the largest member, file or PFS archive that a write has to hold.
     #[must_use]
     pub fn max_size(self, max_size: u64) -> Self {
         Self { max_size, ..self }
@@ -125,6 +129,8 @@ pub(super) enum Purpose {
     Output,
     /// It is kept under a key, whatever it holds. Its folders are made, and it is never a pipe.
     Overlay,
+    /// As in an overlay, but it is one of very many, and its name is not the caller's choice.
+    Extracted,
 }
 
 /// Replaces or creates a file, so that a reader finds the old content or the new, never a part.
@@ -140,7 +146,8 @@ pub(super) enum Purpose {
 /// write that can only be a slip:
 ///
 /// - anything but an archive of the same kind over an archive, or under the name of one;
-/// - anything but a file of the same format over a world file that has its format's extension.
+/// - anything but a file of the same format over a world file that has its format's extension;
+/// - anything over an archive that came with a World of Warcraft client, in its `Data` folder.
 pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
     let path = path.as_ref();
     let written = file(path, Content::Bytes(bytes), &WriteOptions::new(), Purpose::Output);
@@ -158,16 +165,38 @@ pub(super) fn file(
     options: &WriteOptions,
     purpose: Purpose,
 ) -> Result<Written> {
+    let admit = |target: &Target<'_>| target.admit(content);
+    place(path, options, purpose, &admit, &mut |file| Ok(content.write_to(file)?))
+}
+
+/// As [`file`], for an archive that is too large to be made in memory first.
+pub(super) fn archive(path: &Path, kind: Kind, fill: Fill<'_>) -> Result<Written> {
+    let admit = |target: &Target<'_>| target.admit_kind(Some(kind));
+    place(path, &WriteOptions::new(), Purpose::Output, &admit, fill)
+}
+
+/// Waits until no other writer is at work on the archive. The turn ends when this is dropped.
+pub(super) fn wait_for_turn(archive: &Path) -> Result<Option<File>> {
+    Ok(archive.is_file().then(|| lock::wait_for_turn(archive)).transpose()?)
+}
+
+fn place(
+    path: &Path,
+    options: &WriteOptions,
+    purpose: Purpose,
+    admit: &dyn Fn(&Target<'_>) -> Result<()>,
+    fill: Fill<'_>,
+) -> Result<Written> {
     let old = match fs::metadata(path) {
         Ok(metadata) if metadata.is_file() => Some(metadata),
         // The system has its own words for a folder.
         Ok(other) if purpose == Purpose::Output || other.is_dir() => {
-            return stream(File::create(path)?, content);
+            return fill(&File::create(path)?).map(|()| Written::Streamed);
         }
         Ok(_) => return Err(error!(InvalidArgument, "this is not a regular file")),
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         // Making the folders says which of them is a file.
-        Err(_) if purpose == Purpose::Overlay && !path.parent().is_some_and(Path::is_dir) => None,
+        Err(_) if purpose != Purpose::Output && !path.parent().is_some_and(Path::is_dir) => None,
         Err(error) => return Err(error.into()),
     };
     if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
@@ -179,13 +208,27 @@ pub(super) fn file(
         // What may be written but not read is judged by its name.
         whole.or_else(|| start_of(path).ok()).unwrap_or_default()
     });
-    Target { path, old: old_bytes, is_input, purpose }.admit(content)?;
+    admit(&Target { path, old: old_bytes, is_input, purpose })?;
+    if old.is_some() && is_shipped_archive(path) {
+        return Err(error!(
+            InvalidArgument,
+            "this is one of the client's own archives, which are never written; \
+             put the change in a patch of your own, such as patch-4.MPQ"
+        ));
+    }
 
-    let Some(target) = follow_links(path) else { return stream(File::create(path)?, content) };
-    if let (Purpose::Overlay, Some(folder)) = (purpose, target.parent()) {
+    let Some(target) = follow_links(path) else {
+        return fill(&File::create(path)?).map(|()| Written::Streamed);
+    };
+    if let Some(folder) = target.parent().filter(|_| purpose != Purpose::Output) {
         fs::create_dir_all(folder).about(folder.display())?;
     }
-    replace::replace(&target, old.as_ref(), content)?;
+    // Waiting for the disk would slow an extraction many times over, to save files that are copies.
+    let can_be_lost = purpose == Purpose::Extracted && old.is_none();
+    replace::replace(&target, old.as_ref(), &mut |file| {
+        fill(file)?;
+        Ok(if can_be_lost { Ok(()) } else { file.sync_all() }?)
+    })?;
     Ok(old.map_or(Written::Added { nearest: None }, |_| Written::Replaced))
 }
 
@@ -210,22 +253,15 @@ pub(super) fn member(
     content: Content<'_>,
     options: &WriteOptions,
 ) -> Result<Written> {
-    let _turn = lock::wait_for_turn(archive)?;
-    let opened = Archive::open(archive, options.max_size)?;
-    let nearest = opened.nearest(name).map(str::to_owned);
-    let mut pfs = opened.into_pfs().ok_or_else(|| {
-        error!(InvalidArgument, "MPQ archives are only read; store the file with `worldcodec put`")
-    })?;
-    let is_present = pfs.contains(name);
-    let is_input = is_present && guard::is_input_member(archive, name, &options.inputs);
-    let old = is_present.then(|| {
-        let whole = is_input.then(|| pfs.read(name, options.max_size).ok()).flatten();
-        // A damaged member is judged by its name, so that it can be replaced.
-        whole.or_else(|| pfs.read_prefix(name, START_LEN).ok()).unwrap_or_default()
-    });
-    Target { path: Path::new(name), old, is_input, purpose: Purpose::Output }.admit(content)?;
-
-    pfs.insert(name, &content.to_bytes()?)?;
-    file(archive, Content::Bytes(&pfs.encode()?), options, Purpose::Output)?;
-    Ok(if is_present { Written::Replaced } else { Written::Added { nearest } })
+    Archive::edit(archive, options, |members| {
+        let is_present = members.contains(name);
+        let is_input = is_present && guard::is_input_member(archive, name, &options.inputs);
+        let old = is_present.then(|| {
+            let whole = is_input.then(|| members.read(name).ok()).flatten();
+            // A damaged member is judged by its name, so that it can be replaced.
+            whole.unwrap_or_else(|| members.start_of(name, START_LEN))
+        });
+        Target { path: Path::new(name), old, is_input, purpose: Purpose::Output }.admit(content)?;
+        members.put(name, &content.to_bytes()?)
+    })
 }

@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use tempfile::{Builder, TempPath};
 
-use super::Content;
+use super::Fill;
+use crate::core::error::Result;
 
 /// How the name of every file that a write makes on its way starts.
 pub(super) const PREFIX: &str = ".worldcodec-";
@@ -18,18 +19,17 @@ pub(in crate::storage) fn is_leftover(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(PREFIX.as_bytes()))
 }
 
-pub(super) fn replace(path: &Path, old: Option<&Metadata>, content: Content<'_>) -> io::Result<()> {
+pub(super) fn replace(path: &Path, old: Option<&Metadata>, write: Fill<'_>) -> Result<()> {
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let fill = |file: &File| {
+    let mut fill = |file: &File| {
         if let Some(old) = old {
             // A change of owner clears the set-id bits, so it comes first.
             keep_owner(file, old);
             file.set_permissions(old.permissions())?;
         }
-        content.write_to(file)?;
-        file.sync_all()
+        write(file)
     };
-    let mut staged = match stage_unnamed(folder, &fill)? {
+    let mut staged = match stage_unnamed(folder, &mut fill)? {
         Some(staged) => staged,
         None => {
             // Opening the file ourselves gives it ordinary permissions, where tempfile's are private.
@@ -46,10 +46,7 @@ pub(super) fn replace(path: &Path, old: Option<&Metadata>, content: Content<'_>)
 /// Writes a file that has no name until it is whole, so that no signal can leave a part behind.
 /// `None` if the file system cannot.
 #[cfg(target_os = "linux")]
-fn stage_unnamed(
-    folder: &Path,
-    fill: &dyn Fn(&File) -> io::Result<()>,
-) -> io::Result<Option<TempPath>> {
+fn stage_unnamed(folder: &Path, fill: Fill<'_>) -> Result<Option<TempPath>> {
     use std::os::fd::AsRawFd;
 
     use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
@@ -65,7 +62,7 @@ fn stage_unnamed(
 }
 
 #[cfg(not(target_os = "linux"))]
-fn stage_unnamed(_: &Path, _: &dyn Fn(&File) -> io::Result<()>) -> io::Result<Option<TempPath>> {
+fn stage_unnamed(_: &Path, _: Fill<'_>) -> Result<Option<TempPath>> {
     Ok(None)
 }
 

@@ -26,14 +26,15 @@ fn bad_keys_are_the_callers_fault() {
 }
 
 #[test]
-fn an_mpq_member_is_read_by_its_path_and_never_written() {
+fn an_mpq_member_is_read_and_written_by_its_path() {
     let sandbox = Sandbox::with_samples();
     let archive = include_bytes!("../../../../fuzz/seeds/mpq/v1-zlib.mpq");
     sandbox.write("a.mpq", archive);
     sandbox.run("put isle.txt a.mpq/World/Isle.txt --overlay mod").expect(0);
     assert!(sandbox.read("mod/isle.txt").starts_with(b"sand"));
-    sandbox.run("convert island.wdl --to bfa -o a.mpq/a.wdl").fails(2, "worldcodec put");
-    assert_eq!(sandbox.read("a.mpq"), archive);
+    sandbox.run("convert island.wdl --to bfa -o a.mpq/a.wdl").fails(0, "added as a new member");
+    assert_has(&sandbox.run("check a.mpq").expect(0).out(), "a.mpq/a.wdl: valid");
+    sandbox.run("decode island.wdl -o a.mpq/A.wdl").fails(2, "this is a WDL file");
 }
 
 #[test]

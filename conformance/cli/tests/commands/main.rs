@@ -7,6 +7,7 @@ mod diff;
 mod explain;
 mod gateway;
 mod json;
+mod members;
 mod policy;
 mod relocate;
 mod render;

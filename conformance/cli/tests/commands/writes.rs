@@ -17,6 +17,7 @@ const WRITERS: &[(&str, &[&str])] = &[
     ("convert island.wdl --to bfa --listfile listfile.csv -o OUT", &["listfile.csv"]),
     ("move island.wdl --east 1 -o OUT", &[]),
     ("render island.wdl -o OUT", &["island.wdl"]),
+    ("cat patch.mpq/World/Isle.txt -o OUT", &[]),
     ("put OUT a.json --listfile listfile.csv --overlay .", &["listfile.csv"]),
     ("compare report.json -o OUT", &["report.json"]),
     ("conform --html OUT ADAPTER", &[]),
@@ -24,8 +25,11 @@ const WRITERS: &[(&str, &[&str])] = &[
     ("conform --write-known-failures OUT ADAPTER", &[]),
 ];
 
+/// The commands that write only archives. `members.rs` has what they refuse.
+const ARCHIVERS: [&str; 2] = ["pack", "rm"];
+
 /// The commands that write nothing, or only into a folder under names of their own.
-const OTHERS: &str = "check explain diff cat rules census adapter help export generate hunt";
+const OTHERS: &str = "check explain diff ls extract rules census adapter help export generate hunt";
 
 fn run(sandbox: &Sandbox, call: &str) -> Run {
     let (call, has_adapter) = call.strip_suffix("ADAPTER").map_or((call, false), |it| (it, true));
@@ -59,7 +63,7 @@ fn every_command_is_known_to_write_or_not_to() {
     let names: Vec<_> = commands.map_while(|line| line.split_whitespace().next()).collect();
     assert!(names.contains(&"put"), "{help}");
     let writers = WRITERS.iter().filter_map(|(call, _)| call.split(' ').next());
-    let known: Vec<_> = writers.chain(OTHERS.split(' ')).collect();
+    let known: Vec<_> = writers.chain(ARCHIVERS).chain(OTHERS.split(' ')).collect();
     for name in names {
         assert!(known.contains(&name), "say here whether {name} writes");
     }

@@ -1,0 +1,186 @@
+//! Makes an archive of a folder.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::core::error::{Error, Result, error};
+use crate::storage::context::Context;
+use crate::storage::key::fold;
+use crate::storage::kind::Kind;
+use crate::storage::listing::Address;
+use crate::storage::mpq::{is_bookkeeping, member_name};
+use crate::storage::write::{self, is_leftover};
+use crate::storage::{Entry, Folder, MpqWriter, Pfs, WriteOptions, Written, disk, read_file};
+use crate::wdl::Expansion;
+
+/// What version control and file managers leave in a folder.
+const LITTER: [&str; 10] = [
+    ".git",
+    ".gitattributes",
+    ".github",
+    ".gitignore",
+    ".gitkeep",
+    ".hg",
+    ".svn",
+    ".DS_Store",
+    "desktop.ini",
+    "Thumbs.db",
+];
+
+/// The files of a folder, ready to become a new archive.
+///
+/// The archive depends on their names and content alone, not on times or on the disk's order.
+///
+/// ```
+/// use worldcodec::DEFAULT_MAX_SIZE;
+/// use worldcodec::storage::{Mpq, Overlay, Packing, WriteOptions};
+///
+/// # let temporary = tempfile::tempdir()?;
+/// # let (project, patch) = (temporary.path().join("mod"), temporary.path().join("patch-4.MPQ"));
+/// Overlay::new(&project).write("World/Isle.wdl", b"REVM")?;
+/// Packing::new(&project, &patch)?.write(&WriteOptions::new(), |file| println!("{}", file.name))?;
+/// assert_eq!(Mpq::open(&patch)?.read("World/Isle.wdl", DEFAULT_MAX_SIZE)?, b"REVM");
+/// # Ok::<(), worldcodec::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Packing {
+    folder: PathBuf,
+    archive: PathBuf,
+    kind: Kind,
+    expansion: Option<Expansion>,
+    files: Vec<Entry>,
+    left_out: Vec<PathBuf>,
+}
+
+impl Packing {
+    /// Finds the files below `folder`, through links too. The extension of `archive` gives its kind.
+    ///
+    /// # Errors
+    ///
+    /// If that is none of `.mpq`, `.s3d`, `.eqg`, `.pfs` and `.pak`; if anything in the folder
+    /// cannot be read; or if a name does not suit the archive, or equals another but for its case.
+    pub fn new(folder: impl AsRef<Path>, archive: impl AsRef<Path>) -> Result<Self> {
+        let (folder, archive) = (folder.as_ref().to_owned(), archive.as_ref().to_owned());
+        let kind = kind_for(&archive)?;
+        Folder::open(&folder)?;
+        let (files, left_out) = (Vec::new(), Vec::new());
+        let mut packing = Self { folder, archive, kind, expansion: None, files, left_out };
+        packing.walk()?;
+        packing.files.sort_by_cached_key(|file| fold(&file.name));
+        let are_twins = |[a, b]: &&[Entry; 2]| fold(&a.name) == fold(&b.name);
+        if let Some([a, b]) = packing.files.array_windows().find(are_twins) {
+            let (a, b) = (packing.folder.join(&a.name), packing.folder.join(&b.name));
+            return Err(disk::ambiguous(&a, &b));
+        }
+        Ok(packing)
+    }
+
+    /// Names the client that an MPQ is for, which picks its [version](MpqWriter::new).
+    #[must_use]
+    pub fn expansion(self, expansion: Option<Expansion>) -> Self {
+        Self { expansion, ..self }
+    }
+
+    /// The files that go in, in their order.
+    pub fn files(&self) -> &[Entry] {
+        &self.files
+    }
+
+    /// What stays out: `.git` and the like, the archive itself, and an MPQ's own `(listfile)`.
+    pub fn left_out(&self) -> &[PathBuf] {
+        &self.left_out
+    }
+
+    /// Writes the archive atomically, and tells `progress` of each file as it goes in.
+    ///
+    /// # Errors
+    ///
+    /// If a file cannot be read or is over the size limit of `options`; if the archive would be
+    /// too large; or if it would replace one of a client's own, or one of the other kind.
+    pub fn write(
+        &self,
+        options: &WriteOptions,
+        mut progress: impl FnMut(&Entry),
+    ) -> Result<Written> {
+        let mut each_file = |insert: &mut dyn FnMut(&str, &[u8]) -> Result<()>| {
+            self.files.iter().try_for_each(|file| {
+                progress(file);
+                insert(&file.name, &read_file(self.folder.join(&file.name), options.max_size)?)
+            })
+        };
+        let _turn = write::wait_for_turn(&self.archive).about(self.archive.display())?;
+        let written = write::archive(&self.archive, self.kind, &mut |mut out| {
+            if self.kind == Kind::Mpq {
+                let mut mpq = MpqWriter::new(BufWriter::new(out), self.expansion)?;
+                each_file(&mut |name, content| mpq.insert(name, content))?;
+                return mpq.finish().map(drop);
+            }
+            let mut pfs = Pfs::new();
+            each_file(&mut |name, content| pfs.insert(name, content))?;
+            Ok(out.write_all(&pfs.encode()?)?)
+        });
+        written.about(self.archive.display())
+    }
+
+    fn walk(&mut self) -> Result<()> {
+        let walk = WalkDir::new(&self.folder).min_depth(1).follow_links(true).sort_by_file_name();
+        let mut walk = walk.into_iter();
+        while let Some(found) = walk.next() {
+            let found = found.map_err(|failure| {
+                let path = failure.path().unwrap_or(&self.folder).to_owned();
+                let cause = failure.into_io_error();
+                let cause =
+                    cause.unwrap_or_else(|| io::Error::other("this link leads in a circle"));
+                Error::from(cause).about(path.display())
+            })?;
+            if self.stays_out(&found) {
+                if found.file_type().is_dir() {
+                    walk.skip_current_dir();
+                }
+                self.left_out.push(found.into_path());
+            } else if !found.file_type().is_dir() {
+                self.files.push(self.entry(found.path()).about(found.path().display())?);
+            }
+        }
+        Ok(())
+    }
+
+    fn stays_out(&self, found: &walkdir::DirEntry) -> bool {
+        let path = found.path();
+        let is_at_top = self.kind == Kind::Mpq && found.depth() == 1;
+        // Comparing opens both, which for a pipe might never return.
+        let can_be_archive = found.file_type().is_file() && self.archive.is_file();
+        LITTER.iter().any(|name| disk::is_named(path, name))
+            || is_leftover(path)
+            || (is_at_top && found.file_name().to_str().is_some_and(is_bookkeeping))
+            || (can_be_archive && same_file::is_same_file(path, &self.archive).unwrap_or(false))
+    }
+
+    fn entry(&self, path: &Path) -> Result<Entry> {
+        let metadata = path.metadata()?;
+        if !metadata.is_file() {
+            return Err(error!(InvalidArgument, "this is not a regular file"));
+        }
+        let parts = path.strip_prefix(&self.folder).unwrap_or(path).iter().map(|it| it.to_str());
+        let parts = parts.collect::<Option<Vec<_>>>();
+        let name = parts.ok_or_else(|| error!(InvalidArgument, "its name is not UTF-8"))?.join("/");
+        // So that a bad name is refused before any work is done.
+        match self.kind {
+            Kind::Mpq => drop(member_name(&name)?),
+            _ => Pfs::check_name(&name)?,
+        }
+        Ok(Entry { address: Address::File(path.into()), ..Entry::new(name, metadata.len()) })
+    }
+}
+
+/// Other games have `.pak` files too, so that extension means an archive only here.
+fn kind_for(archive: &Path) -> Result<Kind> {
+    let is_pak = archive.extension().is_some_and(|it| it.eq_ignore_ascii_case("pak"));
+    let kind = if is_pak { Some(Kind::Pfs) } else { Kind::of_path(archive) };
+    kind.filter(|kind| kind.is_archive()).ok_or_else(|| {
+        error!(InvalidArgument, "an archive's name ends in .mpq, .s3d, .eqg, .pfs or .pak")
+            .about(archive.display())
+    })
+}

@@ -1,0 +1,94 @@
+//! `(attributes)`: what an archive records about each block, in one column for each flag.
+
+use std::io::{Read, Seek};
+
+use md5::{Digest, Md5};
+
+use super::block_table::{Block, flag};
+use super::{Lookup, Mpq};
+
+pub(super) const NAME: &str = "(attributes)";
+const VERSION: u32 = 100;
+const HEAD_LEN: usize = 8;
+/// The flag and the width of the columns of CRCs, times and MD5s.
+const COLUMNS: [(u32, usize); 3] = [(1, 4), (2, 8), (4, 16)];
+/// The flag of the last column, which has a bit for each block.
+const DELTA_MARKS: u32 = 8;
+const ALL_FLAGS: u32 = 15;
+
+pub(super) struct Attributes {
+    flags: u32,
+    /// Empty where the flag is not set.
+    columns: [Vec<u8>; 3],
+}
+
+impl Attributes {
+    /// `None` if the length does not fit the number of blocks, for then StormLib ignores them.
+    fn parse(bytes: &[u8], blocks: usize) -> Option<Self> {
+        let (flags, mut rest) = bytes.strip_prefix(&VERSION.to_le_bytes())?.split_first_chunk()?;
+        let flags = u32::from_le_bytes(*flags);
+        if flags > ALL_FLAGS || bytes.len() != len(flags, blocks) {
+            return None;
+        }
+        let columns = widths(flags).map(|width| {
+            let column;
+            (column, rest) = rest.split_at(width * blocks);
+            column.to_vec()
+        });
+        Some(Self { flags, columns })
+    }
+
+    /// Describes a block anew, with no time. One that has no `content` gets zeros.
+    pub(super) fn set(&mut self, block: u32, content: Option<&[u8]>) {
+        let mut cells = COLUMNS.map(|(_, width)| vec![0; width]);
+        if let Some(content) = content {
+            let mut crc = flate2::Crc::new();
+            crc.update(content);
+            cells[0] = crc.sum().to_le_bytes().into();
+            cells[2] = Md5::digest(content).to_vec();
+        }
+        for ((column, width), cell) in self.columns.iter_mut().zip(widths(self.flags)).zip(cells) {
+            let start = block as usize * width;
+            column.resize(column.len().max(start + width), 0);
+            column[start..start + width].copy_from_slice(&cell[..width]);
+        }
+    }
+
+    pub(super) fn encode(self, blocks: &[Block]) -> Vec<u8> {
+        let mut bytes = [VERSION, self.flags].map(u32::to_le_bytes).concat();
+        for (mut column, width) in self.columns.into_iter().zip(widths(self.flags)) {
+            column.resize(width * blocks.len(), 0);
+            bytes.extend(column);
+        }
+        let marks = blocks.chunks(8).take(marks_len(self.flags, blocks.len()));
+        bytes.extend(marks.map(|eight| {
+            let deltas = eight.iter().zip(0..).filter(|(block, _)| block.has(flag::PATCH_DELTA));
+            deltas.map(|(_, bit)| 0x80_u8 >> bit).sum::<u8>()
+        }));
+        bytes
+    }
+}
+
+impl<R: Read + Seek> Mpq<R> {
+    /// `None` if there are none, or none that can be used.
+    pub(super) fn attributes(&mut self) -> Option<Attributes> {
+        let blocks = self.blocks.len();
+        match self.look_up(NAME, len(ALL_FLAGS, blocks) as u64) {
+            Ok(Lookup::Found(bytes)) => Attributes::parse(&bytes, blocks),
+            _ => None,
+        }
+    }
+}
+
+fn widths(flags: u32) -> [usize; 3] {
+    COLUMNS.map(|(flag, width)| if flags & flag == 0 { 0 } else { width })
+}
+
+/// The last block, which is usually `(attributes)` itself, need not have a bit.
+fn marks_len(flags: u32, blocks: usize) -> usize {
+    if flags & DELTA_MARKS == 0 { 0 } else { (blocks + 6) / 8 }
+}
+
+fn len(flags: u32, blocks: usize) -> usize {
+    HEAD_LEN + widths(flags).iter().sum::<usize>() * blocks + marks_len(flags, blocks)
+}

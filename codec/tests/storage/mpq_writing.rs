@@ -1,0 +1,223 @@
+//! New and changed MPQ archives, held against those that the tests' own builder spells out.
+
+use std::io::{self, Cursor, Seek, SeekFrom, Write};
+
+use md5::{Digest, Md5};
+use worldcodec::ErrorKind::*;
+use worldcodec::Result;
+use worldcodec::storage::{Mpq, MpqWriter};
+use worldcodec::wdl::Expansion;
+
+use crate::mpq_builder::*;
+use crate::support::*;
+
+const NEW: Option<&[u8]> = Some(b"new");
+
+fn written(expansion: Option<Expansion>, members: &[(&str, &[u8])]) -> Result<Vec<u8>> {
+    let mut writer = MpqWriter::new(Cursor::new(Vec::new()), expansion)?;
+    members.iter().try_for_each(|(name, content)| writer.insert(name, content))?;
+    Ok(writer.finish()?.into_inner())
+}
+
+fn changed(bytes: &[u8], changes: &[(&str, Option<&[u8]>)]) -> Result<Vec<u8>> {
+    let out = Mpq::new(Cursor::new(bytes))?.write_changed(changes, Cursor::new(Vec::new()))?;
+    Ok(out.into_inner())
+}
+
+fn read(bytes: &[u8], name: &str) -> Result<Vec<u8>> {
+    Mpq::new(Cursor::new(bytes))?.read(name, NO_LIMIT)
+}
+
+fn names(bytes: &[u8]) -> Vec<String> {
+    Mpq::new(Cursor::new(bytes)).unwrap().names().unwrap().unwrap()
+}
+
+fn word(bytes: &[u8], at: usize) -> usize {
+    u32::from_le_bytes(bytes[at..at + 4].try_into().unwrap()) as usize
+}
+
+#[test]
+fn a_new_archive_is_what_the_builder_spells_out() {
+    let (prose, noise) = (prose(9000), noise(4097));
+    let members = [("/World//a.wdl", &*prose), (r"World\b", &noise), ("empty", b"")];
+    let list = "World\\a.wdl\r\nWorld\\b\r\nempty\r\n".as_bytes();
+    let spelt = [(r"World\a.wdl", &*prose), members[1], members[2], ("(listfile)", list)];
+    let builder = Builder::new(spelt.map(|(name, content)| Member::new(name, content, COMPRESSED)));
+    assert!(written(None, &members).unwrap() == Builder { sector_shift: 3, ..builder }.bytes());
+}
+
+#[test]
+fn a_sector_is_packed_only_if_that_makes_it_shorter() {
+    for len in 1..40 {
+        let content = vec![b'a'; len];
+        let bytes = written(None, &[("a", &content)]).unwrap();
+        assert_eq!(word(&bytes, 36) - 8, with_zlib(&content).len().min(len));
+        assert_eq!(read(&bytes, "a").unwrap(), content);
+    }
+}
+
+#[test]
+fn version_4_has_its_sums() {
+    let bytes = written(Some(Expansion::Cata), &[("a", &noise(20_000))]).unwrap();
+    assert_eq!([4, 12, 44, 108].map(|at| word(&bytes, at)), [208, 0x5_0003, bytes.len(), 16384]);
+    let (hashes, blocks, end) = (word(&bytes, 16), word(&bytes, 20), 208 + 12 + 20_000);
+    for (sum, summed) in [
+        (112, blocks..bytes.len()),
+        (128, hashes..blocks),
+        (192, 0..192),
+        (end, 208..208 + 16384),
+        (end + 16, 208 + 16384..end),
+    ] {
+        assert_eq!(bytes[sum..sum + 16], Md5::digest(&bytes[summed])[..]);
+    }
+}
+
+#[test]
+fn a_name_that_the_game_could_not_ask_for_is_refused() {
+    for name in ["", "/", "a/../b", "C:/a", "a\r\nb", " a", "(LISTFILE)", &"a".repeat(260)] {
+        assert_fails(written(None, &[(name, b"")]), InvalidArgument, "cannot name a member");
+    }
+    assert_fails(written(None, &[("a/b", b""), (r"A\B", b"")]), InvalidArgument, "comes twice");
+}
+
+#[test]
+fn an_archive_stays_under_2_gib() {
+    struct Discarding;
+    impl Write for Discarding {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            Ok(bytes.len())
+        }
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    impl Seek for Discarding {
+        fn seek(&mut self, _: SeekFrom) -> io::Result<u64> {
+            Ok(0)
+        }
+    }
+    let builder = Builder { hole: 2 << 30, ..Builder::new([Member::new("a", "a", 0)]) };
+    let changed = Mpq::new(builder.sparse()).unwrap().write_changed(&[("b", NEW)], Discarding);
+    assert_fails(changed.map(drop), Unencodable, "only up to 2 GiB");
+}
+
+#[test]
+fn other_members_keep_their_bytes_and_their_place() {
+    let secret = Member::new("unlisted", prose(3000), COMPRESSED | ENCRYPTED | ADJUSTED_KEY);
+    for version in 1..=4 {
+        let others = ["old", "gone", "kept"].map(|name| Member::new(name, name, COMPRESSED));
+        let mut builder =
+            Builder { version, compress_tables: version > 1, ..Builder::listing(others) };
+        builder.members.insert(0, secret.clone());
+        let before = [vec![7; 512], builder.bytes()].concat();
+        let after = changed(&before, &[("OLD", NEW), ("gone", None), ("a/new", NEW)]).unwrap();
+        assert_eq!(names(&after), ["old", "kept", r"a\new"]);
+        assert_eq!(read(&after, "unlisted").unwrap(), secret.content);
+        assert_eq!(
+            ["old", "a/new", "kept"].map(|it| read(&after, it).unwrap()),
+            [&b"new"[..], b"new", b"kept"]
+        );
+        assert_fails(read(&after, "gone"), NotFound, "no such member");
+        let members = 512 + word(&before, 516)..512 + word(&before, 528);
+        assert!(after[..512] == before[..512] && after[members.clone()] == before[members]);
+    }
+}
+
+#[test]
+fn replacing_one_member_again_and_again_takes_no_more_room() {
+    let mut bytes = written(None, &[("kept", b"kept"), ("map", &noise(5000))]).unwrap();
+    let mut lens = Vec::new();
+    for _ in 0..3 {
+        bytes = changed(&bytes, &[("map", Some(&noise(5000)))]).unwrap();
+        lens.push(bytes.len());
+    }
+    assert_eq!(lens, [lens[0]; 3]);
+}
+
+#[test]
+fn the_table_grows_only_if_every_name_is_known() {
+    let new: Vec<_> = (0..20).map(|number| number.to_string()).collect();
+    let changes: Vec<_> = new.iter().map(|name| (name.as_str(), NEW)).collect();
+    // Of two entries for a name the later wins, in the new table too.
+    let mut builder = Builder::listing([Member::new("a", "first", 0), Member::new("a", "last", 0)]);
+    let grown = changed(&builder.bytes(), &changes).unwrap();
+    assert_eq!((word(&grown, 24), names(&grown).len()), (64, 21));
+    assert_eq!(read(&grown, "a").unwrap(), b"last");
+
+    builder.members.push(Member::new("unlisted", "x", 0));
+    let full = changed(&builder.bytes(), &changes[..4]).unwrap();
+    assert!(new[..4].iter().all(|name| read(&full, name).unwrap() == b"new"));
+    assert_fails(changed(&full, &changes[4..5]), Refused, "only if (listfile) names every member");
+    // A removal must not cut the probes that pass through its slot.
+    for gone in &new[..4] {
+        let bytes = changed(&full, &[(gone, None)]).unwrap();
+        assert!(new[..4].iter().all(|name| read(&bytes, name).is_ok() == (name != gone)));
+    }
+}
+
+#[test]
+fn a_shared_block_and_a_localised_copy_outlive_a_replacement() {
+    let german = Member { locale: 0x407, ..Member::new("b", "german", 0) };
+    let mut builder = Builder::new([Member::new("a", "shared", 0), german]);
+    builder.slots = vec![FREE; 16];
+    builder.slots[hash(b"b", 0) as usize % 16] = [hash(b"b", 1), hash(b"b", 2), 0, 0];
+    let after = changed(&builder.bytes(), &[("b", NEW)]).unwrap();
+    assert_eq!(["a", "b"].map(|it| read(&after, it).unwrap()), [&b"shared"[..], b"new"]);
+
+    let install = tempfile::tempdir().unwrap();
+    put(&install, "Data/deDE/locale-deDE.MPQ", &after);
+    let client = worldcodec::storage::Client::open(&install, None).unwrap();
+    assert_eq!(
+        worldcodec::storage::Gateway::new().with_source(client).read("b").unwrap(),
+        b"german"
+    );
+    assert_fails(read(&changed(&after, &[("b", None)]).unwrap(), "b"), NotFound, "no such member");
+}
+
+#[test]
+fn attributes_are_brought_up_to_date_or_dropped_and_a_signature_is_dropped() {
+    let archive = |attributes: Vec<u8>| {
+        let own =
+            [Member::new("(signature)", "stale", 0), Member::new("(attributes)", attributes, 0)];
+        Builder::new(["kept", "old"].map(|it| Member::new(it, it, 0)).into_iter().chain(own))
+            .bytes()
+    };
+    let columns = [words([100, 7]), vec![1; 4 * 4], vec![2; 4 * 8], vec![3; 4 * 16]].concat();
+    let after = changed(&archive(columns.clone()), &[("old", NEW)]).unwrap();
+    assert_fails(read(&after, "(signature)"), NotFound, "no such member");
+    let list = b"old\r\n";
+    let expected = [
+        words([100, 7, 0x0101_0101, 0x6BE3_4445, 0xB615_AB95, 0]),
+        [vec![2; 8], vec![0; 24], vec![3; 16]].concat(),
+        [&Md5::digest(b"new")[..], &Md5::digest(list), &[0; 16]].concat(),
+    ];
+    assert_eq!(read(&after, "(attributes)").unwrap(), expected.concat());
+
+    let after = changed(&archive(columns[..40].to_vec()), &[("old", NEW)]).unwrap();
+    assert_fails(read(&after, "(attributes)"), NotFound, "no such member");
+}
+
+#[test]
+fn what_cannot_be_changed_safely_is_refused() {
+    let usual = Builder::listing([Member::new("a", "a", 0)]);
+    let with_slots = |slots| Builder { slots, ..usual.clone() }.bytes();
+    let with_slot = |number: u32, name: &[u8], block| {
+        let mut slots = vec![FREE; 16];
+        slots[number as usize % 16] = [hash(name, 1), hash(name, 2), 0, block];
+        with_slots(slots)
+    };
+    let mut cut = usual.clone();
+    cut.members[1].stored = Some(vec![0]);
+    for (bytes, words) in [
+        (seeds("mpq")["v4-zlib.mpq"].clone(), "HET and BET"),
+        (with_word(&usual.bytes(), 12, 1), "is of version 1"),
+        (with_word(&usual.bytes(), 28, 9), "the file ends after"),
+        (with_slots(vec![FREE; 11]), "11 slots"),
+        (with_slot(0, b"other", 2), "a block that is not there"),
+        (with_slot(hash(b"a", 0) + 8, b"a", 0), "no lookup reaches"),
+    ] {
+        assert_fails(changed(&bytes, &[("new", NEW)]), Refused, words);
+    }
+    assert_fails(changed(&cut.bytes(), &[("new", NEW)]), Truncated, "(listfile) would be lost");
+    assert_fails(changed(&usual.bytes(), &[("(listfile)", None)]), InvalidArgument, "for itself");
+}

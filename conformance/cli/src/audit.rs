@@ -1,0 +1,40 @@
+//! What `check` takes from an install.
+
+use std::path::PathBuf;
+
+use worldcodec::FileSet;
+use worldcodec::storage::{Location, Selection};
+use worldcodec::wdl::Expansion;
+
+use crate::failure::Outcome;
+use crate::input::{Reading, is_plainly_on_disk};
+use crate::output::say;
+
+/// The files that `paths` name, and the expansion of their maps if it is known.
+///
+/// With an install, a path is a pattern in it, and no path stands for all that the game would
+/// load. What the install lacks and the disk has is taken from the disk, as in other commands.
+pub fn files(paths: &[PathBuf], reading: &Reading) -> Outcome<(FileSet, Option<Expansion>)> {
+    let Reading { expansion, limit, install } = reading;
+    let Some((folder, gateway)) = install.as_source(*expansion, limit)? else {
+        return Ok((paths.iter().fold(FileSet::new(), FileSet::with_path), *expansion));
+    };
+    let expansion = expansion.or(gateway.expansion());
+    let (mut files, mut patterns) = (FileSet::new(), Vec::new());
+    for path in paths {
+        let name = path.to_string_lossy();
+        let is_on_disk = path.exists() || matches!(Location::of(path), Location::Member { .. });
+        if is_plainly_on_disk(path) {
+            files = files.with_path(path);
+        } else if is_on_disk && !gateway.exists(&*name)? {
+            say(format_args!("note: {name}: no file of the install, so read from the disk"));
+            files = files.with_path(path);
+        } else {
+            patterns.push(name);
+        }
+    }
+    if paths.is_empty() || !patterns.is_empty() {
+        files = files.with_source(folder.display().to_string(), Selection::new(gateway, patterns));
+    }
+    Ok((files, expansion))
+}

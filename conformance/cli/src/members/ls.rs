@@ -1,0 +1,52 @@
+//! `ls`.
+
+use std::process::ExitCode;
+
+use clap::Args;
+use serde::Serialize;
+
+use super::choice::{Choice, Chosen};
+use super::totals;
+use crate::failure::Outcome;
+use crate::output::{Lines, say};
+
+/// List the files in an archive, or the copies that win in an install
+///
+/// Each line has a size in bytes and a name. The totals go to standard error.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  worldcodec ls gfaydark.s3d
+  worldcodec ls ~/wow '*.wdl'
+  worldcodec ls --client ~/wow --overlay my-mod World/Maps/Azeroth --json | jq -r .name")]
+pub struct Ls {
+    /// Print one JSON object for each file
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    choice: Choice,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    name: &'a str,
+    size: Option<u64>,
+}
+
+impl Ls {
+    pub fn run(self) -> Outcome {
+        let Chosen { entries, .. } = self.choice.list()?;
+        let mut lines = Lines::new();
+        for entry in &entries {
+            let (name, size) = (entry.name.as_str(), entry.size);
+            match size {
+                _ if self.json => lines.print_json(&Line { name, size }),
+                Some(size) => lines.print(format_args!("{size:>10}  {name}")),
+                None => lines.print(format_args!("{:>10}  {name}", "?")),
+            }?;
+        }
+        lines.flush()?;
+        say(totals(entries.len(), entries.iter().filter_map(|entry| entry.size).sum()));
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,59 @@
+//! `pack`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+use worldcodec::storage::{Packing, Written};
+use worldcodec::wdl::Expansion;
+
+use super::{progress, totals};
+use crate::failure::Outcome;
+use crate::input::Limit;
+use crate::install::blame;
+use crate::output::{Lines, say};
+
+/// Make an MPQ or an EverQuest archive of a folder, such as an overlay
+///
+/// The same files always give the same archive. .git and the like are left out.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  worldcodec pack my-mod -o patch-4.MPQ
+  worldcodec pack my-mod -o wow-update-base-20000.MPQ --expansion mop
+  worldcodec pack gfaydark -o gfaydark.s3d")]
+pub struct Pack {
+    /// The folder whose files go in, under their paths below it
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The archive: .mpq, or .s3d, .eqg, .pfs or .pak. One that is there is replaced, not added to
+    #[arg(short, long, value_name = "ARCHIVE")]
+    output: PathBuf,
+    /// The client that an MPQ is for: cata and mop get version 4 [default: version 1]
+    #[arg(long, value_name = "E")]
+    expansion: Option<Expansion>,
+    #[command(flatten)]
+    limit: Limit,
+}
+
+impl Pack {
+    pub fn run(self) -> Outcome {
+        let packing = Packing::new(&self.folder, &self.output).map_err(blame)?;
+        let packing = packing.expansion(self.expansion);
+        for path in packing.left_out() {
+            say(format_args!("note: {}: left out", path.display()));
+        }
+        let (archive, files) = (self.output.display(), packing.files());
+        let progress = progress("packing", files.len());
+        let written = packing.write(&self.limit.sparing([]), |_| progress.inc(1)).map_err(blame)?;
+        progress.finish_and_clear();
+        if written == Written::Replaced {
+            say(format_args!("note: {archive}: replaced"));
+        }
+        let bytes = files.iter().filter_map(|file| file.size).sum();
+        let mut lines = Lines::new();
+        lines.print(format_args!("{archive}: {}", totals(files.len(), bytes)))?;
+        lines.flush()?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
