@@ -20,14 +20,10 @@ use crate::core::error::{Error, Result, error};
 /// # Ok::<(), worldcodec::Error>(())
 /// ```
 pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let (encoding, mark_len) = match bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
-            return Err(error!(Unsupported, "the text is UTF-32; save it as UTF-8"));
-        }
-        [1..=0x7F, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=0x7F, ..] => (UTF_16BE, 0),
-        _ => Encoding::for_bom(bytes).unwrap_or((UTF_8, 0)),
-    };
+    if let [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] = bytes {
+        return Err(error!(Unsupported, "the text is UTF-32; save it as UTF-8"));
+    }
+    let (encoding, mark_len) = encoding_of(bytes);
     let body = &bytes[mark_len..];
     let text = encoding.decode_without_bom_handling_and_without_replacement(body);
     text.ok_or_else(|| invalid(encoding, body))
@@ -40,6 +36,29 @@ pub(crate) fn decode_text_lossily(bytes: &[u8]) -> Result<Cow<'_, str>> {
         true => Err(error),
         false => Ok(String::from_utf8_lossy(bytes)),
     })
+}
+
+/// `text` in the encoding of `file`, to go at its end.
+#[cfg(feature = "storage")]
+pub(crate) fn encode_like(file: &[u8], text: &str) -> Vec<u8> {
+    match encoding_of(file).0 {
+        encoding if encoding == UTF_16LE => {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        }
+        encoding if encoding == UTF_16BE => {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        }
+        _ => text.into(),
+    }
+}
+
+/// The encoding, and the length of its byte order mark.
+fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
+    match bytes {
+        [1..=0x7F, 0, ..] => (UTF_16LE, 0),
+        [0, 1..=0x7F, ..] => (UTF_16BE, 0),
+        _ => Encoding::for_bom(bytes).unwrap_or((UTF_8, 0)),
+    }
 }
 
 fn invalid(encoding: &'static Encoding, body: &[u8]) -> Error {

@@ -3,14 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
-use std::sync::OnceLock;
+use std::ops::RangeInclusive;
+use std::sync::{Arc, OnceLock};
 
 use crate::core::error::{Result, error};
 use crate::encoding::decode_text;
 
+/// The ids for a project's own files, far above the game's.
+const OWN_IDS: RangeInclusive<u32> = 1_000_000_000..=u32::MAX - 1;
+
 /// The table between paths and FileDataIDs, read from lines of `fdid;path`.
 ///
 /// Later lines win. A path whose id a later line gives to another path no longer has that id.
+/// Clones share their rows until one of them is changed.
 ///
 /// ```
 /// use worldcodec::storage::Listfile;
@@ -21,7 +26,10 @@ use crate::encoding::decode_text;
 /// # Ok::<(), worldcodec::Error>(())
 /// ```
 #[derive(Clone, Default)]
-pub struct Listfile {
+pub struct Listfile(Arc<Table>);
+
+#[derive(Clone, Default)]
+struct Table {
     /// The paths of all rows, end to end: one allocation instead of two million.
     paths: String,
     rows: Vec<Row>,
@@ -53,24 +61,26 @@ impl Listfile {
     /// ```
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let text = decode_text(bytes)?;
-        let mut listfile = Self { paths: String::with_capacity(text.len()), ..Self::default() };
+        let (mut paths, mut rows) = (String::with_capacity(text.len()), Vec::new());
         for (line, number) in text.lines().zip(1u64..) {
             let row = trim_row(line);
             if row.is_empty() {
                 continue;
             }
-            let (id, path) = parse_row(row, listfile.is_empty()).map_err(|cause| {
+            let (id, path) = parse_row(row, rows.is_empty()).map_err(|cause| {
                 let found = &line[..line.floor_char_boundary(80)];
                 error!(Malformed, "line {number}: {cause}; expected `fdid;path`, found {found:?}")
             })?;
-            listfile.insert(id, path);
+            paths.push_str(path);
+            rows.push(Row { id, path_end: paths.len() });
         }
-        Ok(listfile)
+        let row_by_id = rows.iter().enumerate().map(|(number, row)| (row.id, number)).collect();
+        Ok(Self(Arc::new(Table { paths, rows, row_by_id, ..Table::default() })))
     }
 
     /// The path of a FileDataID, spelt as the listfile spells it.
     pub fn path(&self, fdid: u32) -> Option<&str> {
-        self.row_by_id.get(&fdid).map(|&row| self.path_of(row))
+        self.0.row_by_id.get(&fdid).map(|&row| self.path_of(row))
     }
 
     /// The FileDataID of a path, whatever its letter case and separators.
@@ -78,11 +88,12 @@ impl Listfile {
     /// The first call indexes every path.
     pub fn id(&self, path: impl AsRef<[u8]>) -> Option<u32> {
         let index = self
+            .0
             .rows_by_hash
-            .get_or_init(|| (0..self.rows.len()).map(|row| (self.hash_of(row), row)).collect());
+            .get_or_init(|| (0..self.0.rows.len()).map(|row| (self.hash_of(row), row)).collect());
         let folded = fold_path(path.as_ref());
-        let hash = self.hasher.hash_one(&folded);
-        let ids = index.range((hash, 0)..=(hash, usize::MAX)).map(|&(_, row)| self.rows[row].id);
+        let hash = self.0.hasher.hash_one(&folded);
+        let ids = index.range((hash, 0)..=(hash, usize::MAX)).map(|&(_, row)| self.0.rows[row].id);
         ids.rev().find(|&id| self.path(id).is_some_and(|path| fold_path(path.as_bytes()) == folded))
     }
 
@@ -94,32 +105,67 @@ impl Listfile {
     /// assert_eq!(listfile.id("WORLD/maps/isle/isle.wdl"), Some(1_000_000_000));
     /// ```
     pub fn insert(&mut self, fdid: u32, path: &str) {
-        let row = self.rows.len();
-        self.paths.push_str(path);
-        self.rows.push(Row { id: fdid, path_end: self.paths.len() });
-        self.row_by_id.insert(fdid, row);
-        if let Some(index) = self.rows_by_hash.get_mut() {
-            index.insert((self.hasher.hash_one(fold_path(path.as_bytes())), row));
+        let table = Arc::make_mut(&mut self.0);
+        let row = table.rows.len();
+        table.paths.push_str(path);
+        table.rows.push(Row { id: fdid, path_end: table.paths.len() });
+        table.row_by_id.insert(fdid, row);
+        if let Some(index) = table.rows_by_hash.get_mut() {
+            index.insert((table.hasher.hash_one(fold_path(path.as_bytes())), row));
         }
+    }
+
+    /// The FileDataID of a path. One that has none gets the next from 1,000,000,000 on, and a row.
+    ///
+    /// ```
+    /// let mut listfile = worldcodec::storage::Listfile::parse(b"7;a.wdl")?;
+    /// assert_eq!(listfile.allot("A.wdl")?, 7);
+    /// assert_eq!(listfile.allot("b.wdl")?, 1_000_000_000);
+    /// assert_eq!(listfile.allot("c.wdl")?, 1_000_000_001);
+    /// # Ok::<(), worldcodec::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the last such id is taken, or a line of a listfile could not hold the path.
+    pub fn allot(&mut self, path: &str) -> Result<u32> {
+        if let Some(id) = self.id(path) {
+            return Ok(id);
+        }
+        let last = self.0.row_by_id.range(OWN_IDS).next_back();
+        let id = last.map_or(*OWN_IDS.start(), |(last, _)| last + 1);
+        if !OWN_IDS.contains(&id) {
+            return Err(error!(Refused, "the listfile has no FileDataID left to allot"));
+        }
+        self.try_insert(id, path).map(|()| id)
+    }
+
+    /// As [`insert`](Self::insert), if the row would be read back from a file as it is.
+    pub(crate) fn try_insert(&mut self, fdid: u32, path: &str) -> Result<()> {
+        if parse_row(&format!("{fdid};{path}"), self.is_empty()) != Ok((fdid, path)) {
+            return Err(error!(InvalidArgument, "a listfile cannot hold the path {path:?}"));
+        }
+        self.insert(fdid, path);
+        Ok(())
     }
 
     /// The number of distinct FileDataIDs.
     pub fn len(&self) -> usize {
-        self.row_by_id.len()
+        self.0.row_by_id.len()
     }
 
     /// Whether there are no rows.
     pub fn is_empty(&self) -> bool {
-        self.rows.is_empty()
+        self.0.rows.is_empty()
     }
 
     fn path_of(&self, row: usize) -> &str {
-        let start = self.rows[..row].last().map_or(0, |previous| previous.path_end);
-        &self.paths[start..self.rows[row].path_end]
+        let start = self.0.rows[..row].last().map_or(0, |previous| previous.path_end);
+        &self.0.paths[start..self.0.rows[row].path_end]
     }
 
     fn hash_of(&self, row: usize) -> u64 {
-        self.hasher.hash_one(fold_path(self.path_of(row).as_bytes()))
+        self.0.hasher.hash_one(fold_path(self.path_of(row).as_bytes()))
     }
 }
 

@@ -79,7 +79,7 @@ impl Report {
     pub fn unreadable(error: &Error) -> Self {
         let rule = match error.kind() {
             ErrorKind::TooLarge => TOO_LARGE,
-            ErrorKind::Io | ErrorKind::NotFound => UNREADABLE,
+            ErrorKind::Io | ErrorKind::NotFound | ErrorKind::NotOnDisk => UNREADABLE,
             _ => DAMAGED_ARCHIVE,
         };
         Self::undecodable(None, rule.id, error)

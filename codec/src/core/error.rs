@@ -38,6 +38,12 @@ pub enum ErrorKind {
     InvalidArgument,
     /// The operating system reported a failure.
     Io,
+    /// An install has a record of the file, but has not downloaded it.
+    NotOnDisk,
+    /// The file's key was not given, or the one given is wrong.
+    Encrypted,
+    /// A CASC install's stored bytes fail their checksums or sizes.
+    Damaged,
 }
 
 /// What the caller could do about an [`Error`], for programs that have their own words for it.
@@ -52,12 +58,23 @@ pub enum Advice {
     RaiseMaxSize,
     /// A listfile could resolve the building, or `drop_unresolved` leave it out.
     ResolveOrDrop,
+    /// A `Keyring` with the right key decrypts the file.
+    GiveKey,
+    /// A listfile may know the FileDataID of the path.
+    GiveListfile,
+    /// The install has several products, and one must be named.
+    NameProduct,
 }
 
 impl Advice {
     /// What a message that carries this advice ends in.
     fn in_message(self) -> &'static str {
-        if self == Self::AllowRenumbering { "; set allow_renumbering to force it" } else { "" }
+        match self {
+            Self::AllowRenumbering => "; set allow_renumbering to force it",
+            Self::GiveListfile => "; a listfile may have its id",
+            Self::NameProduct => "; name one, or open its folder",
+            _ => "",
+        }
     }
 }
 
@@ -211,6 +228,13 @@ impl Error {
         self.0.reason_start = 0;
         self.0.subjects.clear();
         self.about(subject)
+    }
+
+    /// All of it but its source, which cannot be copied.
+    pub(crate) fn duplicate(&self) -> Self {
+        let Details { message, path, subjects, .. } = &*self.0;
+        let (message, path, subjects) = (message.clone(), path.clone(), subjects.clone());
+        Self(Box::new(Details { message, path, subjects, source: None, ..*self.0 }))
     }
 
     /// Starts the reason with the part of an archive that it concerns.

@@ -27,7 +27,7 @@ pub struct Gateway {
     /// Lowest priority first.
     sources: Vec<Box<dyn Source>>,
     overlay: Option<Overlay>,
-    listfile: Listfile,
+    pub(super) listfile: Listfile,
     max_size: u64,
 }
 
@@ -85,6 +85,9 @@ impl Gateway {
                 return Ok(bytes);
             }
         }
+        if let Some(error) = self.sources.iter().rev().find_map(|source| source.why_absent(&key)) {
+            return Err(error.about(key));
+        }
         key.required_path()?;
         Err(error!(NotFound, "no such file in the client or the overlay").about(key))
     }
@@ -138,6 +141,10 @@ impl Gateway {
     pub(super) fn winners_first(&self) -> Result<impl Iterator<Item = &dyn Source>> {
         let overlay = self.checked_overlay()?.map(|overlay| overlay as &dyn Source);
         Ok(overlay.into_iter().chain(self.sources.iter().rev().map(Box::as_ref)))
+    }
+
+    pub(super) fn fdid_in_sources(&self, key: &Key) -> Result<Option<u32>> {
+        self.sources.iter().rev().find_map(|source| source.fdid(key).transpose()).transpose()
     }
 
     fn checked_overlay(&self) -> Result<Option<&Overlay>> {

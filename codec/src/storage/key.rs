@@ -1,6 +1,7 @@
 //! How a game file is asked for.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 use crate::core::error::{Error, Result, error};
@@ -18,10 +19,12 @@ use crate::listfile::{Listfile, fold_path};
 /// assert_eq!("775970".parse::<Key>()?, Key::from(775970));
 /// # Ok::<(), worldcodec::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Eq)]
 pub struct Key {
     path: Option<String>,
     fdid: Option<u32>,
+    /// Which half was asked for. It counts where a listfile and an install disagree.
+    is_by_path: bool,
 }
 
 impl Key {
@@ -39,7 +42,12 @@ impl Key {
     pub(super) fn completed(self, listfile: &Listfile) -> Self {
         let fdid = self.fdid.or_else(|| listfile.id(self.path()?));
         let path = self.path.or_else(|| listfile.path(fdid?).map(fold));
-        Self { path, fdid }
+        Self { path, fdid, is_by_path: self.is_by_path }
+    }
+
+    /// The path, unless it only came from a listfile.
+    pub(super) fn given_path(&self) -> Option<&str> {
+        self.path().filter(|_| self.is_by_path)
     }
 
     pub(super) fn required_path(&self) -> Result<&str> {
@@ -54,9 +62,21 @@ pub(super) fn fold(path: &str) -> String {
     String::from_utf8_lossy(&fold_path(path.as_bytes())).into_owned()
 }
 
+impl PartialEq for Key {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.path, self.fdid) == (&other.path, other.fdid)
+    }
+}
+
+impl Hash for Key {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.path, self.fdid).hash(state);
+    }
+}
+
 impl From<&str> for Key {
     fn from(path: &str) -> Self {
-        Self { path: Some(fold(path)), fdid: None }
+        Self { path: Some(fold(path)), fdid: None, is_by_path: true }
     }
 }
 
@@ -74,7 +94,7 @@ impl From<String> for Key {
 
 impl From<u32> for Key {
     fn from(fdid: u32) -> Self {
-        Self { path: None, fdid: Some(fdid) }
+        Self { path: None, fdid: Some(fdid), is_by_path: false }
     }
 }
 

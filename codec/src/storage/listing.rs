@@ -58,6 +58,8 @@ pub(super) enum Address {
     File(PathBuf),
     /// The name as its archive spells it.
     Member(String),
+    /// A FileDataID.
+    Id(u32),
 }
 
 impl Entry {
@@ -70,15 +72,20 @@ impl Entry {
     pub fn file(&self) -> Option<&Path> {
         match &self.address {
             Address::File(path) => Some(path),
-            Address::ByKey | Address::Member(_) => None,
+            Address::ByKey | Address::Member(_) | Address::Id(_) => None,
         }
+    }
+
+    /// Its FileDataID, if it is in a CASC install. One that has no name is called by this number.
+    pub fn fdid(&self) -> Option<u32> {
+        if let Address::Id(id) = self.address { Some(id) } else { None }
     }
 
     /// The name as its archive spells it.
     pub(super) fn stored_name(&self) -> &str {
         match &self.address {
             Address::Member(name) => name,
-            Address::ByKey | Address::File(_) => &self.name,
+            Address::ByKey | Address::File(_) | Address::Id(_) => &self.name,
         }
     }
 }
@@ -105,4 +112,6 @@ pub enum Absence {
     NotAFile,
     /// It is a folder that cannot be entered, or a link that leads nowhere.
     Unreadable(Error),
+    /// An install has a record of it, but has not downloaded it.
+    NotOnDisk,
 }

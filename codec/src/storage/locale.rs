@@ -29,6 +29,7 @@ const fn locale(code: &'static str, language_id: u16, flag: u32) -> Locale {
 
 impl Locale {
     pub(super) const DEFAULT: Self = locale("enUS", 0x409, 0x2);
+    const BRAZILIAN: Self = locale("ptBR", 0x416, 0x4000);
 
     pub(super) const ALL: [Self; 15] = [
         locale("deDE", 0x407, 0x20),
@@ -41,12 +42,21 @@ impl Locale {
         locale("frFR", 0x40C, 0x10),
         locale("itIT", 0x410, 0x8000),
         locale("koKR", 0x412, 0x4),
-        locale("ptBR", 0x416, 0x4000),
+        Self::BRAZILIAN,
         locale("ptPT", 0x816, 0x1_0000),
         locale("ruRU", 0x419, 0x2000),
         locale("zhCN", 0x804, 0x40),
         locale("zhTW", 0x404, 0x100),
     ];
+
+    /// Whose copy of a file the client takes if this locale has none.
+    pub(super) fn fallback(self) -> Self {
+        match self.code {
+            "enGB" => Self::DEFAULT,
+            "ptPT" => Self::BRAZILIAN,
+            _ => self,
+        }
+    }
 
     /// The code as the game spells it.
     pub fn code(self) -> &'static str {

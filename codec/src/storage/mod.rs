@@ -26,8 +26,10 @@
 //! # Ok::<(), worldcodec::Error>(())
 //! ```
 
+mod allot;
 mod archive;
-mod casc;
+#[doc(hidden)]
+pub mod casc;
 mod client;
 mod context;
 mod decompress;
@@ -52,6 +54,7 @@ mod source;
 mod write;
 
 pub use crate::listfile::Listfile;
+pub use allot::Addition;
 pub use archive::Archive;
 pub use casc::Keyring;
 pub use client::{Client, ClientOptions};

@@ -5,10 +5,10 @@ use std::path::Path;
 use super::context::Context;
 use super::kind::start_of;
 use super::{Entry, Key, Listing, read_file};
-use crate::core::error::{ErrorKind, Result, error};
+use crate::core::error::{Error, ErrorKind, Result, error};
 use crate::wdl::Expansion;
 
-/// A place that holds game files. Implement it to read from your own, such as a CASC library.
+/// A place that holds game files. Implement it to read from your own.
 ///
 /// A [`Gateway`](super::Gateway) needs only [`read`](Self::read). With [`list`](Self::list), a
 /// [`FileSet`](crate::FileSet) can check all that the source holds.
@@ -51,6 +51,20 @@ pub trait Source: Send + Sync {
 
     /// The folder that holds this source's data. A gateway refuses an overlay that overlaps it.
     fn folder(&self) -> Option<&Path> {
+        None
+    }
+
+    /// The FileDataID under which this source looks for a file, if it goes by them.
+    ///
+    /// # Errors
+    ///
+    /// If its table of ids cannot be read.
+    fn fdid(&self, _key: &Key) -> Result<Option<u32>> {
+        Ok(None)
+    }
+
+    /// What to tell someone for whom [`read`](Self::read) found nothing, if there is more to say.
+    fn why_absent(&self, _key: &Key) -> Option<Error> {
         None
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use tempfile::{TempDir, tempdir};
 use worldcodec::ErrorKind::*;
 use worldcodec::Result;
-use worldcodec::storage::{Client, Gateway, Key, Source};
+use worldcodec::storage::{Client, ClientOptions, Gateway, Key, Source};
 use worldcodec::wdl::Expansion::{self, *};
 
 use crate::mpq_builder::*;
@@ -236,18 +236,19 @@ fn refuses_twins_by_case() {
 }
 
 #[test]
-fn refuses_casc_from_any_of_its_folders() {
-    for (marker, opened) in [
-        (".build.info", ""),
-        ("_retail_/.flavor.info", "_retail_"),
-        ("Data/data/0000000001.idx", ""),
-        ("Data/data/0000000001.idx", "Data"),
-    ] {
-        // An upgraded install can still hold its old archives.
-        let folder = install(&["world"]);
-        put(&folder, marker, "");
-        assert_fails(who(folder.path().join(opened), None), Unsupported, "with a CASC tool");
+fn tells_its_expansion_and_locale_and_takes_another_locale() {
+    let folder = install(&["lichking", "enUS/locale-enUS", "deDE/locale-deDE"]);
+    let open =
+        |code: &str| Client::open_with(&folder, &ClientOptions::new().locale(code.parse().ok()));
+    for (asked, locale) in [("", "enUS"), ("deDE", "deDE")] {
+        let client = open(asked).unwrap();
+        assert_eq!((client.expansion(), client.locale().unwrap().code()), (Some(Wotlk), locale));
+        assert!(
+            Gateway::new().with_source(client).read("who").unwrap().ends_with(locale.as_bytes())
+        );
     }
+    assert_fails(open("frFR"), InvalidArgument, "no archives for frFR, only for dede, enus");
+    assert_eq!(Client::open(install(&["common"]), None).unwrap().expansion(), None);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use worldcodec::storage::{Mpq, Pfs};
 
 use crate::support::{NO_LIMIT, files};
 
-fn corpus(test: &str) -> Option<PathBuf> {
+pub fn corpus(test: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("WORLDCODEC_CORPUS").filter(|folder| !folder.is_empty());
     if folder.is_none() {
         // The test harness would swallow `eprintln!`.

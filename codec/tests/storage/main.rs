@@ -1,6 +1,7 @@
 //! Archives, the listfile, the gateway and the overlay, through the public API.
 #![cfg(feature = "storage")]
 
+mod casc;
 mod client;
 mod corpus;
 mod file;

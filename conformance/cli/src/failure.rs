@@ -66,9 +66,11 @@ impl From<Error> for Failure {
             None => error.to_string(),
         };
         match kind {
-            ErrorKind::Io | ErrorKind::NotFound | ErrorKind::InvalidArgument => {
-                Self::bad_call(text)
-            }
+            ErrorKind::Io
+            | ErrorKind::NotFound
+            | ErrorKind::InvalidArgument
+            | ErrorKind::NotOnDisk
+            | ErrorKind::Encrypted => Self::bad_call(text),
             _ => Self::bad_file(text),
         }
     }
@@ -82,6 +84,9 @@ fn in_flags(advice: Advice) -> Option<&'static str> {
         Advice::LaterExpansion => "if the map is for a later client, change its \"expansion\"",
         Advice::RaiseMaxSize => "--max-size raises the limit",
         Advice::ResolveOrDrop => "pass a --listfile that has it, or --drop-unresolved",
+        Advice::GiveKey => "pass --keys with a file that has it",
+        Advice::GiveListfile => "pass a --listfile that has its id",
+        Advice::NameProduct => "pass --product, or name a product's folder such as _retail_",
         _ => return None,
     })
 }

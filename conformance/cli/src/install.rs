@@ -53,7 +53,14 @@ impl Opening {
         if let Some(listfile) = self.read_listfile(limit)? {
             options = options.listfile(listfile.clone());
         }
-        Client::open_with(folder, &options).map_err(blame)
+        let client = Client::open_with(folder, &options).map_err(blame)?;
+        // One folder can hold several products and languages, so it is said which were taken.
+        if let (Some(version), Some(locale)) = (client.version(), client.locale()) {
+            let (folder, product) = (folder.display(), client.product().unwrap_or("version"));
+            let expansion = client.expansion().map_or("an unknown expansion", Expansion::name);
+            say(format_args!("note: {folder}: {product} {version}, {locale}, read as {expansion}"));
+        }
+        Ok(client)
     }
 
     /// Read once, however often it is asked for.

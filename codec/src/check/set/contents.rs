@@ -54,6 +54,7 @@ fn why_omitted(cause: Absence) -> Unchecked {
     match cause {
         Absence::Missing => Unchecked::not_checked("the archive lists it, but has no such member"),
         Absence::Deleted => Unchecked::not_checked("the archive marks it as deleted"),
+        Absence::NotOnDisk => Unchecked::not_checked("the install has not downloaded it"),
         Absence::NotAFile => Unchecked::not_checked("it is not a regular file"),
         Absence::Unreadable(error) => Unchecked::Unreadable(error),
     }

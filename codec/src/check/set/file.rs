@@ -7,6 +7,7 @@ use super::unchecked::Unchecked;
 use crate::Finding;
 use crate::storage::kind::Kind;
 use crate::storage::{Entry, Source, read_file};
+use crate::wdl::Expansion;
 
 /// A source whose members are being checked.
 pub(super) struct Container {
@@ -50,6 +51,12 @@ impl File {
             }
         };
         Ok(Some(bytes))
+    }
+
+    /// That of the install which it is in.
+    pub(super) fn expansion(&self) -> Option<Expansion> {
+        let Place::Member(container, _) = &self.place else { return None };
+        container.source.expansion()
     }
 
     /// What its container found odd about it.

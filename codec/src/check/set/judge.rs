@@ -43,7 +43,8 @@ impl<'a> Judge<'a> {
     }
 
     fn report(&self, file: &File, bytes: &[u8]) -> Report {
-        let (mut report, document) = examine(bytes, self.options);
+        let expansion = self.options.expansion.or_else(|| file.expansion());
+        let (mut report, document) = examine(bytes, &self.options.clone().expansion(expansion));
         report.add(match &document {
             Some(Document::Scn(scene)) => self.doorways.check(scene, file, &self.neighbours),
             Some(Document::Wld(wld)) => placements::check(wld, file, &self.neighbours),

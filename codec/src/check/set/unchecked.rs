@@ -18,7 +18,9 @@ impl Unchecked {
     /// For something that was named, and so ought to be there.
     pub(super) fn of_named(error: Error) -> Self {
         match error.kind() {
-            ErrorKind::NotFound => Self::Missing(error),
+            ErrorKind::NotFound | ErrorKind::NotOnDisk | ErrorKind::Encrypted => {
+                Self::Missing(error)
+            }
             _ => Self::Unreadable(error),
         }
     }
@@ -48,6 +50,10 @@ impl From<Unchecked> for Verdict {
         match unchecked {
             Unchecked::Missing(error) => {
                 Self::Skipped(Finding::from_error(rules::UNREADABLE.id, &error))
+            }
+            // Every real install has files whose keys are not out yet.
+            Unchecked::Unreadable(error) if error.kind() == ErrorKind::Encrypted => {
+                Self::Skipped(Finding::of(rules::NOT_CHECKED, error.reason()))
             }
             Unchecked::Unreadable(error) => Self::File(Report::unreadable(&error)),
             Unchecked::Skipped(why) => Self::Skipped(why),

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::load_order::{Archives, is_base_archive, is_update};
 use crate::core::error::{Result, error};
-use crate::decode_text;
-use crate::storage::Locale;
+use crate::encoding::decode_text_lossily;
 use crate::storage::disk::{self, is_named};
 use crate::storage::folder::read_if_file;
+use crate::storage::{Locale, casc};
 use crate::wdl::Expansion;
 
 const MAX_CONFIG_SIZE: u64 = 1 << 20;
@@ -37,14 +37,6 @@ impl Install {
     /// `None` if neither `folder` nor a `Data` folder in it has archives.
     pub(super) fn find(folder: &Path, wanted: Option<Locale>) -> Result<Option<Self>> {
         let inner = disk::locate(folder, "data")?;
-        if is_casc(folder)? || is_casc(&inner)? {
-            return Err(error!(
-                Unsupported,
-                "this client keeps its files in CASC storage, which is not read; \
-                 extract them to a folder with a CASC tool, and use that folder"
-            )
-            .about(folder.display()));
-        }
         for data in [inner, folder.to_owned()] {
             let mut archives = archives_in(&data)?;
             let (locale, localised) = pick_locale(&data, wanted)?.unzip();
@@ -89,16 +81,7 @@ impl Install {
 pub(crate) fn is_data_folder(folder: &Path) -> bool {
     let has_base = |archives: Archives| archives.keys().any(|name| is_base_archive(name));
     is_named(folder, "data")
-        && (archives_in(folder).is_ok_and(has_base) || is_casc(folder).unwrap_or(false))
-}
-
-/// Recognises the install folder, a product's folder such as `_retail_`, and `Data`.
-fn is_casc(folder: &Path) -> Result<bool> {
-    let is_marker =
-        |path: &PathBuf| is_named(path, ".build.info") || is_named(path, ".flavor.info");
-    let is_index = |path: &PathBuf| has_extension(path, "idx");
-    Ok(disk::entries(folder)?.iter().any(is_marker)
-        || disk::entries(&disk::locate(folder, "data")?)?.iter().any(is_index))
+        && (archives_in(folder).is_ok_and(has_base) || casc::is_data(folder).unwrap_or(false))
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {
@@ -159,9 +142,7 @@ fn is_locale_code(name: &str) -> bool {
 fn configured_locale(data: &Path) -> Option<String> {
     let path = disk::locate(disk::resolve(data).ok()?.parent()?, r"wtf\config.wtf").ok()?;
     let config = read_if_file(&path, MAX_CONFIG_SIZE).ok()??;
-    // A stray byte elsewhere in the file does not spoil the line.
-    let config = decode_text(&config).unwrap_or_else(|_| String::from_utf8_lossy(&config));
-    let config = config.to_ascii_lowercase();
+    let config = decode_text_lossily(&config).ok()?.to_ascii_lowercase();
     let value = config.lines().rev().find_map(|line| line.strip_prefix("set locale "))?;
     Some(value.trim().trim_matches('"').to_owned())
 }

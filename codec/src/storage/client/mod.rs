@@ -15,14 +15,16 @@ use self::layer::Layer;
 use self::load_order::Rank;
 pub use self::options::ClientOptions;
 pub(super) use self::shipped::is_shipped_archive;
+use super::casc::{Casc, Folders};
 use super::context::Context;
 use super::mpq::Lookup;
-use super::{Folder, Key, Listing, Locale, Source, rules};
+use super::{Entry, Folder, Key, Listing, Locale, Source, rules};
 use crate::Finding;
-use crate::core::error::{Result, error};
+use crate::core::error::{Error, Result, error};
 use crate::wdl::Expansion;
 
-/// A World of Warcraft client up to Mists of Pandaria: its MPQ archives, in their load order.
+/// A World of Warcraft client: MPQ archives in their load order, or from Warlords of Draenor on
+/// and in Classic, CASC storage.
 ///
 /// ```
 /// use worldcodec::storage::{Client, Gateway};
@@ -45,6 +47,7 @@ pub struct Client {
     unloaded: Vec<PathBuf>,
     expansion: Option<Expansion>,
     locale: Option<Locale>,
+    casc: Option<Casc>,
 }
 
 impl Client {
@@ -73,13 +76,31 @@ impl Client {
     pub fn open_with(folder: impl AsRef<Path>, options: &ClientOptions) -> Result<Self> {
         let (folder, expansion) = (folder.as_ref(), options.expansion);
         let loose = Folder::open(folder)?;
+        if let Some(folders) = Folders::find(folder)? {
+            let casc = Casc::open(folders, options)?;
+            return Ok(Self {
+                data: casc.folder().unwrap_or(folder).to_owned(),
+                layers: Vec::new(),
+                unloaded: Vec::new(),
+                expansion: expansion.or_else(|| casc.expansion()),
+                locale: Some(casc.locale),
+                casc: Some(casc),
+            });
+        }
         if let Some(product) = &options.product {
             let error = error!(InvalidArgument, "this is no CASC install, so it has no {product}");
             return Err(error.about(folder.display()));
         }
         let Some(install) = Install::find(folder, options.locale)? else {
             let (layers, unloaded) = (vec![Layer::Loose(loose)], Vec::new());
-            return Ok(Self { data: folder.to_owned(), layers, unloaded, expansion, locale: None });
+            return Ok(Self {
+                data: folder.to_owned(),
+                layers,
+                unloaded,
+                expansion,
+                locale: None,
+                casc: None,
+            });
         };
         let locale = install.locale.as_deref();
         let order = load_order::sort(&install.archives, locale, expansion);
@@ -94,7 +115,22 @@ impl Client {
         let archives = order.iter().map(|(rank, path)| Layer::open(path, rank, locale, locale_id));
         let layers = extracted.into_iter().chain(archives).collect::<Result<_>>()?;
         let expansion = expansion.or_else(|| install.expansion());
-        Ok(Self { layers, unloaded, expansion, locale: language, data: install.data })
+        Ok(Self { layers, unloaded, expansion, locale: language, data: install.data, casc: None })
+    }
+
+    /// The product of a CASC install, such as `wow` or `wow_classic`.
+    pub fn product(&self) -> Option<&str> {
+        self.casc.as_ref()?.product.as_deref()
+    }
+
+    /// The version of a CASC install, such as `8.3.7.35662`.
+    pub fn version(&self) -> Option<&str> {
+        self.casc.as_ref()?.version.as_deref()
+    }
+
+    /// The last number of the [`version`](Self::version).
+    pub fn build(&self) -> Option<u32> {
+        self.casc.as_ref()?.build()
     }
 
     /// The expansion that its maps are for. `None` for extracted files, and for archives that
@@ -120,6 +156,9 @@ impl Client {
 
 impl Source for Client {
     fn read(&self, key: &Key, max_size: u64) -> Result<Option<Vec<u8>>> {
+        if let Some(casc) = &self.casc {
+            return casc.read(key, max_size);
+        }
         for layer in self.layers.iter().rev() {
             match layer.look_up(key, max_size)? {
                 Lookup::Found(bytes) => return Ok(Some(bytes)),
@@ -128,6 +167,36 @@ impl Source for Client {
             }
         }
         Ok(None)
+    }
+
+    fn fdid(&self, key: &Key) -> Result<Option<u32>> {
+        self.casc.as_ref().map_or(Ok(None), |casc| casc.fdid(key))
+    }
+
+    fn why_absent(&self, key: &Key) -> Option<Error> {
+        self.casc.as_ref()?.why_absent(key)
+    }
+
+    fn read_entry(&self, entry: &Entry, max_size: u64) -> Result<Vec<u8>> {
+        match &self.casc {
+            Some(casc) => casc.read_entry(entry, max_size),
+            None => match entry.file() {
+                Some(path) => super::read_file(path, max_size),
+                None => self
+                    .read(&Key::from(&entry.name), max_size)?
+                    .ok_or_else(|| error!(NotFound, "no such file").about(&entry.name)),
+            },
+        }
+    }
+
+    fn peek(&self, entry: &Entry) -> Result<Option<Vec<u8>>> {
+        match &self.casc {
+            Some(casc) => casc.peek(entry),
+            None => entry
+                .file()
+                .map(|path| super::kind::start_of(path).about(path.display()))
+                .transpose(),
+        }
     }
 
     fn folder(&self) -> Option<&Path> {
@@ -140,6 +209,9 @@ impl Source for Client {
 
     /// The copy of each file that wins, among the files that some archive or folder names.
     fn list(&self) -> Result<Option<Listing>> {
+        if let Some(casc) = &self.casc {
+            return casc.list();
+        }
         let mut listing = Listing { findings: self.findings(), ..Listing::default() };
         let mut winners = BTreeMap::new();
         for layer in &self.layers {
