@@ -4,8 +4,7 @@ set -euo pipefail
 target=${1:?usage: regress.sh TARGET FILE}
 finding=$(realpath "${2:?usage: regress.sh TARGET FILE}")
 cd "$(dirname "$0")"
-cargo fuzz build --sanitizer none --codegen-units 16 --target-dir target/none "$target"
-binary=$PWD/target/none/$(rustc -vV | sed -n 's/^host: //p')/release/$target
+binary=$(./build.sh "$target")/$target
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -2,18 +2,12 @@
 # Runs each target in turn and prints one line for it. Exits 1 if any has a finding.
 #
 #   run.sh [SECONDS [TARGET...]]
-#
-# SANITIZER=address needs a nightly toolchain (RUSTUP_TOOLCHAIN=nightly).
 set -euo pipefail
 cd "$(dirname "$0")"
 seconds=${1:-60}
 shift || true
 if [ $# -gt 0 ]; then targets=("$@"); else mapfile -t targets < <(cargo fuzz list); fi
-sanitizer=${SANITIZER:-none}
-build=target/$sanitizer
-binaries=$build/$(rustc -vV | sed -n 's/^host: //p')/release
-
-cargo fuzz build --sanitizer "$sanitizer" --codegen-units 16 --target-dir "$build"
+binaries=$(./build.sh "$@")
 seeds=$(mktemp -d)
 trap 'rm -rf "$seeds"' EXIT
 ./seed.sh "$seeds"
@@ -23,10 +17,8 @@ printf '%-14s %8s %11s %6s %7s %9s\n' target seconds executions edges corpus fin
 for target in "${targets[@]}"; do
   corpus=corpus/$target artifacts=artifacts/$target log=artifacts/$target.log
   mkdir -p "$corpus" "$artifacts" "$seeds/$target"
-  # A map has 16 KiB before its first tile.
-  case $target in wdl_bytes) max_len=24000 ;; *_values) max_len=1500 ;; *) max_len=8000 ;; esac
-  options=(-max_len="$max_len" -len_control=0 -timeout=20 -rss_limit_mb=2048 -malloc_limit_mb=256 -artifact_prefix="$artifacts/")
-  if [ -f "dictionaries/$target.dict" ]; then options+=(-dict="dictionaries/$target.dict"); fi
+  mapfile -t options < <(./options.sh "$target")
+  options+=(-artifact_prefix="$artifacts/")
 
   findings=0
   if "$binaries/$target" "${options[@]}" -max_total_time="$seconds" -print_final_stats=1 \

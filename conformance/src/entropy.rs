@@ -7,7 +7,7 @@ use arbitrary::Unstructured;
 pub(crate) enum Entropy<'a, 'b> {
     /// SplitMix64. It is ours so that a seed gives the same file in every build.
     Seeded(u64),
-    /// A fuzzer's or proptest's bytes.
+    /// A fuzzer's bytes.
     Bytes(&'a mut Unstructured<'b>),
 }
 
@@ -55,6 +55,17 @@ impl Entropy<'_, '_> {
     /// A seed for a stream of its own, so that a large array does not use up a fuzzer's bytes.
     pub(crate) fn fork(&mut self) -> Entropy<'static, 'static> {
         Entropy::Seeded(self.bits().into())
+    }
+
+    /// Runs `make` with two streams. The first has up to `len` of a fuzzer's bytes to itself.
+    pub(crate) fn split<T>(
+        &mut self,
+        len: usize,
+        make: impl FnOnce(&mut Entropy<'_, '_>, &mut Entropy<'_, '_>) -> T,
+    ) -> T {
+        let Self::Bytes(bytes) = self else { return make(&mut self.fork(), self) };
+        let first = &mut Unstructured::new(bytes.bytes(len.min(bytes.len())).unwrap_or_default());
+        make(&mut Entropy::Bytes(first), self)
     }
 
     /// A float that every language prints and parses exactly.

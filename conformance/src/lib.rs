@@ -19,6 +19,7 @@ mod model;
 mod mutation;
 pub mod oracle;
 mod root;
+mod shrink;
 pub mod suite;
 #[doc(hidden)]
 pub mod text;

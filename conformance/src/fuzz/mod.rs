@@ -1,13 +1,16 @@
 //! What each fuzz target does with its bytes. Replaying a regression calls the same function.
 
+mod mutator;
+mod worlds;
+
 use std::io::Cursor;
 
-use arbitrary::Unstructured;
 use worldcodec::storage::{Mpq, Pfs};
-use worldcodec::wdl::Expansion;
-use worldcodec::{Detail, Document, Format, Listfile, ReadOptions};
+use worldcodec::{Document, Listfile};
 
-use crate::{generate, laws};
+use crate::laws;
+pub use mutator::mutate;
+pub use worlds::{scn_bytes, scn_values, wdl_bytes, wdl_values, wld_bytes, wld_values};
 
 /// A target's body. It panics if a law is broken.
 pub type Target = fn(&[u8]);
@@ -29,81 +32,6 @@ pub const TARGETS: &[(&str, Target)] = &[
 
 /// How much an archive member may inflate to.
 const MAX_MEMBER: u64 = 1 << 20;
-
-/// The laws that go through JSON cost far more than the others, so one input in eight gets them.
-/// Says whether this one did.
-fn raw(data: &[u8], options: &ReadOptions) -> bool {
-    let is_picked = data.iter().fold(0, |sum: u8, &byte| sum.wrapping_add(byte)) % 8 == 0;
-    if is_picked {
-        laws::on_bytes(data, options);
-    } else {
-        laws::total(data, options);
-        laws::map(data, options, Detail::Folded);
-    }
-    is_picked
-}
-
-/// Any bytes as a WDL. Their length picks the expansion, or leaves it to be inferred.
-pub fn wdl_bytes(data: &[u8]) {
-    let expansion = |choice: usize| Expansion::ALL.get(choice % 16).copied();
-    let options = ReadOptions::new().format(Format::Wdl).expansion(expansion(data.len()));
-    if !raw(data, &options) {
-        return;
-    }
-    if let Ok(Document::Wdl(map)) = Document::decode_with(data, &options)
-        && let Some(target) = expansion(data.len() / 16).filter(|_| map.tiles().len() < 16)
-    {
-        laws::ladder(&map, target);
-    }
-}
-
-/// Any bytes as a WLD.
-pub fn wld_bytes(data: &[u8]) {
-    raw(data, &ReadOptions::new().format(Format::Wld));
-}
-
-/// Any bytes as a scene.
-pub fn scn_bytes(data: &[u8]) {
-    raw(data, &ReadOptions::new().format(Format::Scn));
-}
-
-/// Generated maps, valid or odd, with edits and a conversion.
-pub fn wdl_values(data: &[u8]) {
-    values(Format::Wdl, data);
-}
-
-/// Generated WLDs, valid or odd, with edits.
-pub fn wld_values(data: &[u8]) {
-    values(Format::Wld, data);
-}
-
-/// Generated scenes, valid or odd, with edits.
-pub fn scn_values(data: &[u8]) {
-    values(Format::Scn, data);
-}
-
-fn values(format: Format, data: &[u8]) {
-    let bytes = &mut Unstructured::new(data);
-    let (is_odd, target) =
-        (bytes.arbitrary().unwrap_or(false), bytes.choose(Expansion::ALL).copied());
-    // The edits get bytes of their own, so that a large value does not starve them.
-    let for_edits = &mut Unstructured::new(bytes.bytes(bytes.len().min(48)).unwrap_or_default());
-    let document = if is_odd {
-        let (input, expansion) = generate::arbitrary_odd(bytes, format);
-        let options = ReadOptions::new().expansion(expansion);
-        laws::on_bytes(&input, &options);
-        let Ok(document) = Document::decode_with(&input, &options) else { return };
-        document
-    } else {
-        let document = generate::arbitrary_valid(bytes, format);
-        laws::on_valid(&document);
-        document
-    };
-    laws::restamp(&document, &generate::arbitrary_edits(for_edits, &document));
-    if let (Document::Wdl(map), Ok(target)) = (&document, target) {
-        laws::ladder(map, target);
-    }
-}
 
 /// Any text as the JSON form.
 pub fn json(data: &[u8]) {

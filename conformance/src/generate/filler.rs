@@ -22,6 +22,10 @@ pub(crate) struct Script {
     pub(crate) open_question: u32,
     /// How many characters every string has beyond the usual.
     pub(crate) longer_text: usize,
+    /// Tiles may stand anywhere.
+    pub(crate) is_varied: bool,
+    /// One list that is longer than the others: how many come before it, and its length.
+    pub(crate) long_list: Option<(usize, u32)>,
     /// The length of every list.
     pub(crate) count: Option<u32>,
     /// Which gates are open, unless `gates_of` names the record.
@@ -159,7 +163,13 @@ impl Filler<'_, '_, '_> {
         match self.script.count {
             _ if self.is_supporting() => 1,
             Some(count) => count,
-            None => self.entropy.below(4) as u32,
+            None => match self.script.long_list.take() {
+                Some((0, len)) => len,
+                later => {
+                    self.script.long_list = later.map(|(before, len)| (before - 1, len));
+                    self.entropy.below(4) as u32
+                }
+            },
         }
     }
 

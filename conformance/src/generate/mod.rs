@@ -1,57 +1,60 @@
-//! Random files, from a seed.
+//! Random files for anyone's tests.
+//!
+//! | Type | Gives a [`Wdl`], [`Wld`] or [`Scn`] that |
+//! |---|---|
+//! | [`Ordinary`] | has only shapes that real files have |
+//! | [`Valid`] | has no error finding |
+//! | [`Odd`] | decodes, but may be spelt oddly and break any rule |
+//! | [`Damaged`] | does not decode, as bytes |
+//! | [`Edited`] | is any of the first three, with a sequence of edits |
+//!
+//! Each implements `arbitrary::Arbitrary`, and with the feature `proptest`, proptest's. A failure
+//! is shrunk as a value, to the least file that shows it, and is saved: see [`Sample`].
 //!
 //! ```
-//! use worldcodec::Format;
+//! use worldcodec::wdl::Wdl;
+//! use worldcodec_conformance::generate::{Sample, Valid};
 //!
-//! let scene = worldcodec_conformance::generate::valid(Format::Scn, None, 7);
-//! scene.ensure_valid()?;
-//! # Ok::<(), worldcodec::Error>(())
+//! let has_a_tile = |map: &Valid<Wdl>| map.tiles().len() > 0;
+//! let found = (0..).map(Valid::from_seed).find(has_a_tile).unwrap();
+//! assert_eq!(found.shrink(has_a_tile).tiles().len(), 1);
 //! ```
+//!
+//! [`Wdl`]: worldcodec::wdl::Wdl
+//! [`Wld`]: worldcodec::wld::Wld
+//! [`Scn`]: worldcodec::scn::Scn
 
 pub(crate) mod edits;
 mod fill;
 pub(crate) mod filler;
+mod odd;
 mod ordinary;
+mod real;
+mod sample;
 pub(crate) mod scn;
 pub(crate) mod shaped;
+mod varied;
 pub(crate) mod wdl;
 pub(crate) mod wld;
 
-use arbitrary::Unstructured;
 use worldcodec::wdl::Expansion;
 use worldcodec::{Document, Format};
 
+use crate::Case;
 use crate::entropy::Entropy;
 use crate::file::File;
 use crate::mutation;
 use crate::root::Kind;
-use crate::{Case, Edit};
 use filler::{Filler, Script};
+pub use sample::{Damaged, Edited, Odd, Ordinary, Sample, Valid, World};
+#[cfg(feature = "proptest")]
+pub use sample::{Samples, Shrinking};
 
 /// A document with no error finding. The same arguments always give the same one.
 ///
 /// A WDL is for `expansion`, or for a random one.
 pub fn valid(format: Format, expansion: Option<Expansion>, seed: u64) -> Document {
     any_valid(&mut Entropy::Seeded(seed), format, expansion)
-}
-
-/// A document with no error finding, shaped by a fuzzer's or proptest's bytes.
-#[doc(hidden)]
-pub fn arbitrary_valid(bytes: &mut Unstructured<'_>, format: Format) -> Document {
-    any_valid(&mut Entropy::Bytes(bytes), format, None)
-}
-
-/// A file that is spelt oddly or breaks rules, and for a WDL the expansion to read it as.
-#[doc(hidden)]
-pub fn arbitrary_odd(bytes: &mut Unstructured<'_>, format: Format) -> (Vec<u8>, Option<Expansion>) {
-    let File { bytes, expansion } = any_odd(&mut Entropy::Bytes(bytes), format, None);
-    (bytes, expansion)
-}
-
-/// A few edits for `document`. Some of them have to be refused.
-#[doc(hidden)]
-pub fn arbitrary_edits(bytes: &mut Unstructured<'_>, document: &Document) -> Vec<Edit> {
-    edits::sequence(&mut Entropy::Bytes(bytes), document)
 }
 
 /// A random case: a valid file to read or to edit, or one with a single oddity or some damage.
@@ -141,23 +144,4 @@ pub(crate) fn specimen(format: Format, expansion: Expansion, seed: u64) -> Docum
             .into()
         }
     }
-}
-
-fn any_odd(entropy: &mut Entropy<'_, '_>, format: Format, expansion: Option<Expansion>) -> File {
-    let document = match entropy.one_in(2) {
-        true => specimen(format, any_expansion(entropy, expansion), entropy.bits().into()),
-        false => any_valid(entropy, format, expansion),
-    };
-    let mut file = File::of(&document);
-    for _ in 0..=entropy.below(3) {
-        if let Some((mutated, _)) =
-            entropy.pick(mutation::all(format)).and_then(|it| it.apply(&file))
-        {
-            file = mutated;
-        }
-    }
-    if format == Format::Wdl && entropy.one_in(3) {
-        mutation::shuffle_chunks(entropy, &mut file);
-    }
-    file
 }

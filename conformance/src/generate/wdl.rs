@@ -12,6 +12,9 @@ pub(crate) const LISTFILE: &str =
     "101;world/wmo/keep.wmo\n102;world/wmo/tower.wmo\n103;world/wmo/mill.wmo\n";
 const PATHS: [&str; 3] = [r"World\wmo\Keep.wmo", r"World\wmo\Tower.wmo", r"World\wmo\Mill.wmo"];
 
+const USUAL_COORDINATES: [u8; 6] = [31, 32, 0, 63, 1, 62];
+const MOST_TILES: u32 = 8;
+
 pub(crate) fn listfile() -> Listfile {
     Listfile::parse(LISTFILE.as_bytes()).expect("the listfile above is well formed")
 }
@@ -32,6 +35,15 @@ pub(crate) fn tile(expansion: Expansion, (x, y): (u8, u8), relief: u32) -> Tile 
     tile
 }
 
+/// Mostly a place beside others, or at an edge.
+pub(crate) fn any_place(entropy: &mut Entropy<'_, '_>) -> (u8, u8) {
+    let mut coordinate = || match entropy.below(8) {
+        roll @ ..6 => USUAL_COORDINATES[roll],
+        _ => entropy.below(64) as u8,
+    };
+    (coordinate(), coordinate())
+}
+
 pub(crate) fn map(filler: &mut Filler<'_, '_, '_>, expansion: Expansion) -> Wdl {
     let mut map = Wdl::new(expansion);
     terrain(filler, &mut map);
@@ -46,9 +58,12 @@ pub(crate) fn map(filler: &mut Filler<'_, '_, '_>, expansion: Expansion) -> Wdl 
 fn terrain(filler: &mut Filler<'_, '_, '_>, map: &mut Wdl) {
     let (expansion, tame, relief) = (map.expansion(), filler.script.tame, filler.entropy.bits());
     let has_holes = tame || !filler.entropy.one_in(5);
-    for index in 0..filler.count() as u8 {
-        let mut coordinate = || [31, 32, 0, 63, 1, 62][filler.entropy.below(6)];
-        let place = if tame { (31 + index, 40) } else { (coordinate(), coordinate()) };
+    for index in 0..filler.count().min(MOST_TILES) as u8 {
+        let place = match (tame, filler.script.is_varied) {
+            (true, _) => (31 + index, 40),
+            (_, true) => any_place(filler.entropy),
+            _ => [(); 2].map(|()| USUAL_COORDINATES[filler.entropy.below(6)]).into(),
+        };
         let mut tile = tile(expansion, place, relief);
         tile.holes = tile.holes.filter(|_| has_holes);
         if !tame && filler.entropy.one_in(3) {

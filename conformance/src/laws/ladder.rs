@@ -1,16 +1,18 @@
 //! The law of conversion.
 
+use std::sync::LazyLock;
+
 use worldcodec::Listfile;
 use worldcodec::wdl::{Conversion, ConvertOptions, Expansion, Wdl};
 
 use super::accounts::unreported;
 
 /// The generators' buildings, one of them under a second id.
-fn listfile() -> Listfile {
+static LISTFILE: LazyLock<Listfile> = LazyLock::new(|| {
     let mut listfile = crate::generate::wdl::listfile();
     listfile.insert(104, "world/wmo/mill.wmo");
     listfile
-}
+});
 
 /// **ladder**: for any map, valid or not, converting to `target` equals converting by way of any
 /// expansion between, and a valid map stays valid. At each step there and back, whatever changes
@@ -19,19 +21,20 @@ fn listfile() -> Listfile {
 ///
 /// [`unreported`] lists what does not count as a change.
 pub fn ladder(map: &Wdl, target: Expansion) {
-    let listfile = listfile();
-    let strict = ConvertOptions::new().listfile(&listfile);
+    let strict = ConvertOptions::new().listfile(&*LISTFILE);
     let convert = |map: &Wdl, to| {
         map.convert(to, &strict.drop_unresolved(true)).expect("what cannot be resolved is dropped")
     };
     let direct = convert(map, target);
     assert_eq!(direct.map.expansion(), target);
+    let written = direct.map.encode();
+    assert!(written.is_ok() || map.encode().is_err(), "converting left no encoding: {written:?}");
 
     for between in steps(map.expansion(), target) {
         let first = convert(map, between);
         let second = convert(&first.map, target);
         assert!(
-            second.map.encode().ok() == direct.map.encode().ok(),
+            second.map == direct.map && second.map.encode().ok().as_ref() == written.as_ref().ok(),
             "going by way of {between} gives other bytes"
         );
         assert_eq!([first.losses, second.losses].concat(), direct.losses);
@@ -40,13 +43,15 @@ pub fn ladder(map: &Wdl, target: Expansion) {
     if map.ensure_valid().is_ok() {
         direct.map.ensure_valid().expect("a valid map stays valid");
     }
-    super::values(&direct.map.clone().into());
+    if let Ok(written) = written {
+        super::round_trip::reads_back(&direct.map.into(), &written);
+    }
 
     let mut before = map.clone();
     for to in steps(map.expansion(), target).chain(steps(target, map.expansion())) {
         let Conversion { map: after, losses, .. } = convert(&before, to);
         let from = before.expansion();
-        let silent = unreported(&before, &after, &losses, &listfile);
+        let silent = unreported(&before, &after, &losses, &LISTFILE);
         assert!(silent.is_empty(), "{from} to {to} changed {silent:?}, and reported {losses:#?}");
         match before.convert(to, &strict) {
             Ok(undropped) => assert_eq!(undropped.losses, losses),

@@ -1,5 +1,6 @@
 //! Named ways to spoil a file: one or more for each rule, and for each oddity of real files.
 
+pub(crate) mod framed;
 mod scn;
 mod wdl;
 mod wld;
@@ -194,18 +195,4 @@ pub(crate) fn damage(entropy: &mut Entropy<'_, '_>, file: &mut File) {
         }
         None => file.bytes.truncate(entropy.below(file.bytes.len())),
     }
-}
-
-/// Moves, repeats and drops a few chunks of a WDL at random.
-pub(crate) fn shuffle_chunks(entropy: &mut Entropy<'_, '_>, file: &mut File) {
-    let Some(mut raw) = RawMap::parse(&file.bytes) else { return };
-    for _ in 0..=entropy.below(4) {
-        let (from, to) = (entropy.below(raw.chunks.len()), entropy.below(raw.chunks.len()));
-        match entropy.below(4) {
-            0 => raw.chunks.insert(to, raw.chunks[from].clone()),
-            1 if raw.chunks[from].id != *b"MAOF" => drop(raw.chunks.remove(from)),
-            _ => raw.chunks.swap(from, to),
-        }
-    }
-    file.bytes = raw.bytes();
 }

@@ -1,13 +1,13 @@
 //! The law of conversion holds for maps with errors in their lists, and it can fail.
 
-use arbitrary::Unstructured;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use worldcodec::wdl::Expansion::{self, *};
 use worldcodec::wdl::{ConvertOptions, Extent, LodWmo, Tile, UnknownChunk, Wdl, WmoPlacement};
-use worldcodec::{Bounds, Document, Format, Listfile, Name};
-use worldcodec_conformance::{generate, laws};
+use worldcodec::{Bounds, Listfile, Name};
+use worldcodec_conformance::generate::Valid;
+use worldcodec_conformance::laws;
 
 type Change = fn(&mut Wdl);
 
@@ -71,16 +71,14 @@ fn each_kind_of_damage_is_accounted_for_in_both_directions() {
 }
 
 proptest! {
-    #![proptest_config(crate::properties::config())]
+    #![proptest_config(crate::properties::config(0.5))]
 
     #[test]
     fn so_is_any_mix(
-        choices in vec(any::<u8>(), 0..1500),
+        Valid(mut map) in any::<Valid<Wdl>>(),
         damage in vec(select(DAMAGE), 1..5),
         target in select(Expansion::ALL),
     ) {
-        let document = generate::arbitrary_valid(&mut Unstructured::new(&choices), Format::Wdl);
-        let Document::Wdl(mut map) = document else { unreachable!("a WDL was asked for") };
         damage.iter().for_each(|damage| damage(&mut map));
         laws::ladder(&map, target);
     }

@@ -1,7 +1,5 @@
 //! Differential fuzzing: random cases, judged as the suite's are, then shrunk and saved.
 
-mod by_bytes;
-mod by_tree;
 mod shrink;
 
 use std::collections::{HashMap, HashSet};

@@ -3,15 +3,13 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use worldcodec::{Document, Severity, Status};
+use worldcodec::{ReadOptions, Severity, Status};
 
-use super::{by_bytes, by_tree};
 use crate::grade::grade;
 use crate::oracle::judge::Judge;
 use crate::oracle::{Fault, FaultKind, Implementation, Input, Op, Reference, Runner, Verdict};
+use crate::shrink::{Keeper, MOST_QUESTIONS, shrink};
 use crate::{Acceptance, Case, Task};
-
-const MOST_QUESTIONS: usize = 3000;
 
 pub(super) struct Shrinker<'a> {
     runner: &'a Runner,
@@ -27,9 +25,22 @@ pub(super) struct Shrinker<'a> {
     deadline: Option<Instant>,
 }
 
-/// Smaller is better: fewer bytes, then more zeros.
-fn weight(bytes: &[u8]) -> (usize, usize) {
-    (bytes.len(), bytes.iter().filter(|&&byte| byte != 0).count())
+impl Keeper for Shrinker<'_> {
+    fn best(&self) -> &[u8] {
+        &self.best.input
+    }
+
+    fn read_options(&self) -> ReadOptions {
+        self.best.read_options()
+    }
+
+    fn is_spent(&self) -> bool {
+        self.questions >= MOST_QUESTIONS || self.is_late()
+    }
+
+    fn try_input(&mut self, input: Vec<u8>) -> bool {
+        self.try_case(input, self.best.task.clone())
+    }
 }
 
 impl<'a> Shrinker<'a> {
@@ -49,39 +60,16 @@ impl<'a> Shrinker<'a> {
 
     pub fn run(mut self) -> (Case, Fault) {
         self.drop_edits();
-        loop {
-            let before = self.best.input.len();
-            match Document::decode_with(&self.best.input, &self.best.read_options()) {
-                Ok(document) => by_tree::shrink(&mut self, document),
-                Err(_) => by_bytes::shrink(&mut self),
-            }
-            if self.is_late() {
-                self.best.purpose +=
-                    " Time ran out while shrinking; a hunt by cases has no such limit.";
-            }
-            if self.best.input.len() == before || self.is_spent() {
-                return (self.best, self.fault);
-            }
+        shrink(&mut self);
+        if self.is_late() {
+            self.best.purpose +=
+                " Time ran out while shrinking; a hunt by cases has no such limit.";
         }
-    }
-
-    pub fn best(&self) -> &Case {
-        &self.best
-    }
-
-    pub fn is_spent(&self) -> bool {
-        self.questions >= MOST_QUESTIONS || self.is_late()
+        (self.best, self.fault)
     }
 
     fn is_late(&self) -> bool {
         self.deadline.is_some_and(|end| Instant::now() >= end)
-    }
-
-    /// Takes `input` as the best so far if it is smaller and shows the same fault.
-    pub fn offer(&mut self, input: Vec<u8>) -> bool {
-        !self.is_spent()
-            && weight(&input) < weight(&self.best.input)
-            && self.try_case(input, self.best.task.clone())
     }
 
     fn drop_edits(&mut self) {

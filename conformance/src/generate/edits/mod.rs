@@ -1,5 +1,7 @@
 //! Sequences of edits, some of which have to be refused.
 
+pub(crate) mod wide;
+
 use serde_json::Value;
 use worldcodec::scn::{Models, Triggers};
 use worldcodec::wdl::{Expansion, Wdl};

@@ -1,7 +1,14 @@
 //! A WLD as a header, a coded pool and a list of bodies.
 
-use super::word;
+mod edits;
+pub(crate) mod graph;
+pub(crate) mod layout;
+mod needs;
 
+use super::word;
+pub(crate) use edits::WldModel;
+
+const MAGIC: u32 = 0x5450_3D02;
 const KEY: [u8; 8] = [0x95, 0x3A, 0xC5, 0x2A, 0x95, 0x7A, 0x95, 0x6A];
 
 pub(crate) fn coded(bytes: &[u8]) -> Vec<u8> {
@@ -21,6 +28,7 @@ pub(crate) struct RawWld {
 impl RawWld {
     pub(crate) fn parse(bytes: &[u8]) -> Option<Self> {
         let header = |index: usize| word(bytes, index * 4);
+        (header(0)? == MAGIC).then_some(())?;
         let pool = bytes.get(28..)?.get(..header(5)? as usize)?.to_vec();
         let (mut at, mut fragments) = (28 + pool.len(), Vec::new());
         for _ in 0..header(2)? {
@@ -49,7 +57,7 @@ impl RawWld {
     pub(crate) fn bytes(&self) -> Vec<u8> {
         let [regions, largest, strings] = self.loose_counts;
         let header = [
-            0x5450_3D02,
+            MAGIC,
             self.version,
             self.fragments.len() as u32,
             regions,
@@ -65,12 +73,6 @@ impl RawWld {
         }
         bytes.extend(&self.ending);
         bytes
-    }
-
-    pub(crate) fn name_at(&self, offset: usize) -> Option<Vec<u8>> {
-        let decoded = coded(&self.pool);
-        let text = decoded.get(offset..)?;
-        Some(text[..text.iter().position(|&byte| byte == 0)?].to_vec())
     }
 
     pub(crate) fn body_mut(&mut self, type_id: u32) -> Option<&mut Vec<u8>> {

@@ -1,8 +1,23 @@
 //! A WDL as a list of chunks, each knowing which slots point at it.
 
+mod edits;
+
 use std::collections::BTreeMap;
 
+use worldcodec::wdl::Expansion;
+
 use super::word;
+pub(crate) use edits::WdlModel;
+
+/// In canonical order.
+const TILE_CHUNKS: [[u8; 4]; 4] = [*b"MARE", *b"MAOC", *b"MAOE", *b"MAHO"];
+const TABLE_LEN: usize = 4096 * 4;
+
+/// The masks that a client of this expansion reads.
+pub(crate) fn masks_of(expansion: Expansion) -> Vec<[u8; 4]> {
+    let second = if expansion < Expansion::Legion { *b"MAOC" } else { *b"MAOE" };
+    [second].into_iter().chain((expansion > Expansion::Vanilla).then_some(*b"MAHO")).collect()
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct RawChunk {
@@ -35,14 +50,19 @@ impl RawMap {
             at += 8 + size as usize;
         }
         let mut map = Self { chunks, trailing: bytes[at..].to_vec() };
-        let table = map.chunks[map.find(b"MAOF")?].data.clone();
-        for slot in 0..4096 {
-            let offset = word(&table, slot * 4)? as usize;
-            if let Ok(index) = starts.binary_search(&offset)
-                && offset != 0
-                && map.chunks[index].id == *b"MARE"
-            {
-                map.chunks[index].slots.push(slot);
+        let table = map.find(b"MAOF")?;
+        let rows = bytes[starts[table] + 8..][..map.chunks[table].data.len()].get(..TABLE_LEN)?;
+        // Nearly all rows are empty, and the fuzzers' speed depends on passing over them at once.
+        let rows =
+            rows.as_chunks::<256>().0.iter().enumerate().filter(|(_, row)| **row != [0; 256]);
+        for (y, row) in rows {
+            for (x, &offset) in row.as_chunks().0.iter().enumerate() {
+                if let offset @ 1.. = u32::from_le_bytes(offset)
+                    && let Ok(index) = starts.binary_search(&(offset as usize))
+                    && map.chunks[index].id == *b"MARE"
+                {
+                    map.chunks[index].slots.push(y * 64 + x);
+                }
             }
         }
         Some(map)
@@ -58,7 +78,7 @@ impl RawMap {
 
     /// Writes the chunks as they stand, with the first MAOF made from their slots.
     pub(crate) fn bytes(&self) -> Vec<u8> {
-        let (mut bytes, mut table, mut table_at) = (Vec::new(), vec![0; 4096 * 4], None);
+        let (mut bytes, mut table, mut table_at) = (Vec::new(), vec![0; TABLE_LEN], None);
         for chunk in &self.chunks {
             for slot in &chunk.slots {
                 table[slot * 4..][..4].copy_from_slice(&(bytes.len() as u32).to_le_bytes());

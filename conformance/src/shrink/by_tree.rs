@@ -1,30 +1,34 @@
 //! Shrinks a file that decodes, through its tree, so that counts and offsets stay right.
 
 use worldcodec::Document;
-use worldcodec::tree::{Path, Reference, Step, Tree, Type, Value};
+use worldcodec::tree::{Path, Reference, Schema, Step, Tree, Type, Value};
 
-use super::shrink::Shrinker;
+use super::Keeper;
 
-pub(super) fn shrink(shrinker: &mut Shrinker<'_>, document: Document) {
-    let mut pruner = Pruner { shrinker, document };
+pub(super) fn shrink(keeper: &mut dyn Keeper, document: Document) {
+    let mut pruner = Pruner { keeper, document };
     // All removing comes first, so that no question is spent on a value that later goes.
     pruner.remove_within(&Path::default());
+    pruner.attempt(|document| {
+        document.reset_layout();
+        Ok(())
+    });
     pruner.blank(&Path::default());
 }
 
-struct Pruner<'a, 'b> {
-    shrinker: &'a mut Shrinker<'b>,
+struct Pruner<'a> {
+    keeper: &'a mut dyn Keeper,
     document: Document,
 }
 
-impl Pruner<'_, '_> {
+impl Pruner<'_> {
     /// Makes a change, and keeps it if the fault is still there.
     fn attempt(&mut self, change: impl FnOnce(&mut Document) -> worldcodec::Result<()>) -> bool {
         let mut changed = self.document.clone();
-        let is_kept = !self.shrinker.is_spent()
+        let is_kept = !self.keeper.is_spent()
             && change(&mut changed)
                 .and_then(|()| changed.encode())
-                .is_ok_and(|bytes| self.shrinker.offer(bytes));
+                .is_ok_and(|bytes| self.keeper.offer(bytes));
         if is_kept {
             self.document = changed;
         }
@@ -38,7 +42,7 @@ impl Pruner<'_, '_> {
     /// The paths of the fields or items that there are at `path`.
     fn parts(&self, path: &Path) -> Vec<Path> {
         match self.value(path) {
-            _ if self.shrinker.is_spent() => Vec::new(),
+            _ if self.keeper.is_spent() => Vec::new(),
             Value::Record(record) => record
                 .fields()
                 .filter(|(_, value)| !value.is_absent())
@@ -55,8 +59,10 @@ impl Pruner<'_, '_> {
                 if len.is_none() {
                     self.remove_items(path);
                 }
-                if item.is_numeric() {
-                    return;
+                match item {
+                    Type::Record(schema) => self.remove_from_each(path, schema),
+                    _ if item.is_numeric() => return,
+                    _ => {}
                 }
             }
             _ => {
@@ -70,6 +76,16 @@ impl Pruner<'_, '_> {
             }
         }
         self.parts(path).iter().for_each(|part| self.remove_within(part));
+    }
+
+    /// Some parts are in every item of a list or in none, as the hole masks of tiles are.
+    fn remove_from_each(&mut self, path: &Path, schema: &Schema) {
+        let items = self.parts(path);
+        for field in schema.fields().iter().filter(|field| field.is_optional() && items.len() > 1) {
+            self.attempt(|document| {
+                items.iter().try_for_each(|item| take_away(document, &item.join(field.name())))
+            });
+        }
     }
 
     /// Goes from the end, since a record refers to earlier ones.

@@ -1,0 +1,138 @@
+//! What every generated value can do: shrink, be saved and be read back.
+
+mod kinds;
+mod least;
+mod panics;
+mod show;
+#[cfg(feature = "proptest")]
+mod strategy;
+
+use std::fmt::Debug;
+use std::path::{Path, PathBuf};
+
+use worldcodec::scn::Scn;
+use worldcodec::tree::Tree;
+use worldcodec::wdl::Wdl;
+use worldcodec::wld::Wld;
+use worldcodec::{Document, Error, ErrorKind, Format, Result};
+
+use crate::entropy::Entropy;
+use crate::file::File;
+use crate::oracle::{export, import};
+use crate::{Case, Edit, Task};
+pub use kinds::{Damaged, Edited, Odd, Ordinary, Valid};
+#[cfg(feature = "proptest")]
+pub use strategy::{Samples, Shrinking};
+
+/// The root type of a format: [`Wdl`], [`Wld`] or [`Scn`].
+pub trait World: Tree + Clone + Into<Document> + Send + 'static {
+    /// Its format.
+    const FORMAT: Format;
+
+    /// The value in a document of this format.
+    fn from_document(document: Document) -> Option<Self>;
+}
+
+macro_rules! worlds {
+    ($($world:ident)*) => {$(
+        impl World for $world {
+            const FORMAT: Format = Format::$world;
+
+            fn from_document(document: Document) -> Option<Self> {
+                if let Document::$world(world) = document { Some(world) } else { None }
+            }
+        }
+    )*};
+}
+worlds!(Wdl Wld Scn);
+
+/// A sample as it is shrunk and saved.
+#[derive(Clone)]
+pub(crate) struct Stored {
+    file: File,
+    edits: Option<Vec<Edit>>,
+}
+
+/// What makes one type of sample differ from the others.
+pub(crate) trait Kind: Sized {
+    const FORMAT: Format;
+    const NAME: &'static str;
+
+    fn make(entropy: &mut Entropy<'_, '_>) -> Self;
+
+    fn store(&self) -> Result<Stored>;
+
+    /// `None` if it is not of this kind, so that a valid file shrinks only to valid ones.
+    fn restore(stored: &Stored) -> Option<Self>;
+}
+
+/// A generated value. It prints as short JSON, in which runs of zeros are folded.
+#[expect(private_bounds, reason = "it seals the trait")]
+pub trait Sample: Kind + Clone + Debug + Send + 'static {
+    /// The sample that a seed gives. A later version may give another.
+    fn from_seed(seed: u64) -> Self {
+        Self::make(&mut Entropy::Seeded(seed))
+    }
+
+    /// The least sample of the same kind for which `fails` still holds. It is asked at most 3,000 times.
+    #[must_use]
+    fn shrink(self, mut fails: impl FnMut(&Self) -> bool) -> Self {
+        least::least(self, &mut fails)
+    }
+
+    /// Runs `property`, as the body of a fuzz target would.
+    ///
+    /// # Panics
+    ///
+    /// If `property` does. The sample is first shrunk to the least one that panics at the same
+    /// line, and that one is [saved](Self::save) and printed.
+    fn check(self, mut property: impl FnMut(&Self)) {
+        let Some(mut panic) = panics::caught(|| property(&self)) else { return };
+        let least = self.shrink(|smaller| {
+            let same = panics::caught(|| property(smaller)).filter(|it| it.place == panic.place);
+            same.map(|same| panic = same).is_some()
+        });
+        panic!("{}\nthe least failing input: {least:?}\n{}", panic.report, saved(&least));
+    }
+
+    /// Stores it in a new folder below `$WORLDCODEC_FAILURES`, or else `worldcodec-failures`, and
+    /// gives that folder. It holds the file, its JSON form, and a manifest for `conform --replay`.
+    fn save(&self) -> Result<PathBuf> {
+        let Stored { file, edits } = self.store()?;
+        let all = (&file.bytes, file.expansion.map(|it| it.name()), &edits);
+        let tag = crc32fast::hash(serde_json::json!(all).to_string().as_bytes());
+        let name = format!("{}-{}-{tag:08x}", Self::NAME, Self::FORMAT);
+        let root = std::env::var_os("WORLDCODEC_FAILURES");
+        let folder = PathBuf::from(root.unwrap_or("worldcodec-failures".into())).join(&name);
+        let purpose = "The least input on which a property failed.";
+        let case = match edits {
+            Some(edits) => Case::editing(name, purpose, Self::FORMAT, file, edits),
+            None => Case::reading(name, purpose, Self::FORMAT, file),
+        };
+        if !folder.exists() {
+            export(&folder, &[case])?;
+        }
+        Ok(folder)
+    }
+
+    /// Reads what [`save`](Self::save) stored, in this version or an earlier one.
+    fn load(folder: impl AsRef<Path>) -> Result<Self> {
+        let cases = import(folder.as_ref())?.into_iter().filter(|it| it.format == Self::FORMAT);
+        let mut stored = cases.map(|case| Stored {
+            file: File { bytes: case.input, expansion: case.expansion },
+            edits: if let Task::Edit { edits, .. } = case.task { Some(edits) } else { None },
+        });
+        stored.find_map(|stored| Self::restore(&stored)).ok_or_else(|| {
+            let (folder, kind, format) = (folder.as_ref().display(), Self::NAME, Self::FORMAT);
+            Error::new(ErrorKind::NotFound, format!("{folder} holds no {kind} {format} file"))
+        })
+    }
+}
+
+/// Saves a failure, and says how that went.
+fn saved(least: &impl Sample) -> String {
+    match least.save() {
+        Ok(folder) => format!("saved in {}", folder.display()),
+        Err(error) => format!("not saved: {error}"),
+    }
+}

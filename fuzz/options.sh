@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Prints a target's flags for libFuzzer, one to a line.
+set -euo pipefail
+target=${1:?usage: options.sh TARGET}
+cd "$(dirname "$0")"
+# A map has 16 KiB before its first tile.
+case $target in wdl_bytes) max_len=24000 ;; *_values) max_len=1500 ;; *) max_len=8000 ;; esac
+printf '%s\n' -max_len="$max_len" -len_control=0 -timeout=20 -rss_limit_mb=2048 -malloc_limit_mb=256
+if [ -f "dictionaries/$target.dict" ]; then echo "-dict=dictionaries/$target.dict"; fi
