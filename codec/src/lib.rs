@@ -41,6 +41,8 @@ mod core;
 pub mod diff;
 mod document;
 mod encoding;
+#[cfg(feature = "storage")]
+mod everquest;
 #[cfg(feature = "json")]
 mod json;
 mod listfile;
@@ -68,6 +70,8 @@ pub use crate::core::name::Name;
 pub use crate::core::text::Text;
 pub use crate::document::{Document, Format, explain};
 pub use crate::encoding::decode_text;
+#[cfg(feature = "storage")]
+pub use crate::everquest::{Copied, CopyOptions, copy_models};
 pub use crate::listfile::Listfile;
 pub use crate::options::ReadOptions;
 

@@ -64,6 +64,8 @@ pub enum Advice {
     GiveListfile,
     /// The install has several products, and one must be named.
     NameProduct,
+    /// Setting `force` lets the copy go on.
+    ForceCopy,
 }
 
 impl Advice {

@@ -24,11 +24,15 @@
 mod compare;
 mod fingerprint;
 mod graph;
+#[cfg(feature = "storage")]
+mod members;
 mod pairing;
 mod show;
 
 use std::fmt;
 
+#[cfg(feature = "storage")]
+pub use self::members::{MemberChange, each_member_change};
 use crate::core::error::{Result, error};
 use crate::tree::{Path, Tree, Value};
 

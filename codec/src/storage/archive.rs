@@ -67,6 +67,19 @@ impl Archive {
         opened.about(path.display())
     }
 
+    /// As [`open`](Self::open), for an archive that is in memory.
+    ///
+    /// # Errors
+    ///
+    /// If it is damaged, or is no archive.
+    pub fn decode(bytes: Vec<u8>) -> Result<Self> {
+        if Pfs::is_pfs(&bytes) {
+            Pfs::decode(&bytes).map(Self::from)
+        } else {
+            Self::mpq_from(bytes)
+        }
+    }
+
     /// Opens an MPQ archive that is in memory.
     pub(crate) fn mpq_from(bytes: Vec<u8>) -> Result<Self> {
         Self::mpq(Cursor::new(bytes))

@@ -41,6 +41,29 @@ fn check(root: impl AsRef<Path>) -> (Vec<String>, Summary) {
 }
 
 #[test]
+fn a_zone_is_checked_in_the_folders_of_any_source() {
+    use worldcodec::wld::{Actor, BitmapInfo, Wld};
+
+    let (mut wld, mut bitmap, mut actor) = (Wld::new(), BitmapInfo::default(), Actor::default());
+    bitmap.files = ["HERE.BMP", "THERE.BMP", "GONE.BMP"].map(Into::into).into();
+    actor.definition = worldcodec::Name::from("TENT_ACTORDEF").into();
+    wld.push(bitmap);
+    wld.push(actor);
+    let members = [
+        (r"eq\Glen\objects.wld", wld.encode().unwrap()),
+        (r"eq\Glen\here.bmp", Vec::new()),
+        (r"eq\glen_obj\glen_obj.wld", Wld::new().encode().unwrap()),
+        (r"eq\glen_obj\there.bmp", Vec::new()),
+        (r"eq\glenn_obj\gone.bmp", Vec::new()),
+    ];
+    let members = members.into_iter().map(|(name, bytes)| Member::new(name, bytes, 0));
+    let bytes = Builder::listing(members).bytes();
+    let source = worldcodec::storage::Archive::decode(bytes).unwrap();
+    let (lines, _) = outcomes(FileSet::new().with_source("mod", source), "mod");
+    assert_eq!(lines[0], "/eq/Glen/objects.wld valid wld.missing-texture wld.missing-model");
+}
+
+#[test]
 fn every_name_of_an_mpq_is_accounted_for() {
     let list =
         "ok.wdl\nWorld/Cut.wdl\n\\lead.wdl\nart/a.blp\nabsent.wdl\ndeleted.wdl\ninner.mpq\nde.wdl";

@@ -1,31 +1,33 @@
 //! `diff`.
 
 use std::io;
-use std::path::PathBuf;
-use std::process::ExitCode;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde_json::json;
-use worldcodec::diff::{Change, Options, each_change};
+use serde_json::{Value, json};
+use worldcodec::diff::{Change, MemberChange, Options, each_change, each_member_change};
+use worldcodec::storage::{Archive, Folder, Mpq, Pfs, Source};
 use worldcodec::tree::Tree;
+use worldcodec::{ErrorKind, Format};
 
-use crate::failure::{BAD_FILE, Failure, Outcome};
+use crate::failure::{About, BAD_CALL, BAD_FILE, Failure, Outcome};
 use crate::input::{Reading, check_one_standard_input};
 use crate::output::Lines;
 
-/// List the fields in which two files differ
+/// List the fields in which two files differ, or the members of two archives or folders
 ///
 /// Tiles are paired by coordinate, objects by id, and fragments by content, so one
 /// insertion is one line. Differences of spelling, such as padding, are listed apart. The exit
-/// status is 1 if any byte differs.
+/// status is 1 if any byte of the files or members differs. How members are packed does not count.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   worldcodec diff old/Azeroth.wdl new/Azeroth.wdl
   worldcodec diff gfaydark.s3d/objects.wld my-mod/gfaydark.s3d/objects.wld
+  worldcodec diff gfaydark.s3d my-mod/gfaydark.s3d
   git show HEAD:sc_1243.scn | worldcodec diff - sc_1243.scn")]
 pub struct Diff {
-    /// The old file, a member of an archive, or - for standard input
+    /// The old file, folder, archive or member of one, or - for standard input
     a: PathBuf,
     /// The new one
     b: PathBuf,
@@ -39,44 +41,146 @@ pub struct Diff {
     reading: Reading,
 }
 
+enum Side {
+    File(Vec<u8>),
+    Members(Box<dyn Source>),
+}
+
 impl Diff {
     pub fn run(self) -> Outcome {
         check_one_standard_input([self.a.as_path(), self.b.as_path()])?;
-        let (old, new) = (self.reading.read(&self.a)?, self.reading.read(&self.b)?);
-        let old_document = self.reading.decode(&self.a, &old)?;
-        if old == new {
-            return Ok(ExitCode::SUCCESS);
-        }
-        let new_document = self.reading.decode(&self.b, &new)?;
-        let (mut lines, mut printed, mut was_spelling) = (Lines::new(), Ok(()), None);
+        let lines = Lines::new();
+        let mut printer = Printer { lines, json: self.json, was_spelling: None, printed: Ok(()) };
         let options = Options::new().unfolded(self.all);
-        each_change(&old_document.tree(), &new_document.tree(), &options, |change| {
-            if printed.is_ok() {
-                printed = self.print(&mut lines, &change, was_spelling.replace(change.is_spelling));
+        let status = match (self.open(&self.a)?, self.open(&self.b)?) {
+            (Side::File(old), Side::File(new)) => self.files(&old, &new, &options, &mut printer)?,
+            (Side::Members(old), Side::Members(new)) => {
+                let mut status = 0;
+                each_member_change(
+                    &*old,
+                    &*new,
+                    &options,
+                    &self.reading.options(),
+                    |name, change| {
+                        status = status.max(status_of(&change));
+                        printer.print(|printer| printer.member(name, &change));
+                    },
+                )?;
+                status
             }
-        })?;
-        printed.and_then(|()| lines.flush()).map_err(|it| Failure::from(it).at_least(BAD_FILE))?;
-        Ok(BAD_FILE.into())
+            (Side::Members(_), Side::File(_)) => return Err(mismatch(&self.a, &self.b)),
+            (Side::File(_), Side::Members(_)) => return Err(mismatch(&self.b, &self.a)),
+        };
+        printer.print(|printer| printer.lines.flush());
+        printer.printed.map_err(|error| Failure::from(error).at_least(status))?;
+        Ok(status.into())
     }
 
-    /// `was_spelling` tells of the change before this one, if there was one.
-    fn print(
+    fn open(&self, path: &Path) -> Outcome<Side> {
+        if path.is_dir() {
+            return Ok(Side::Members(Box::new(Folder::open(path)?)));
+        }
+        // An MPQ on the disk is not read whole, and so has no limit.
+        match path.is_file().then(|| Archive::open(path, self.reading.limit.max_size)) {
+            Some(Err(error)) if error.kind() == ErrorKind::NotFound => {}
+            Some(archive) => return Ok(Side::Members(Box::new(archive?))),
+            None => {}
+        }
+        let bytes = self.reading.read(path)?;
+        if Format::detect(&bytes).is_none() && (Pfs::is_pfs(&bytes) || Mpq::is_mpq(&bytes)) {
+            return Ok(Side::Members(Box::new(Archive::decode(bytes).about(path)?)));
+        }
+        Ok(Side::File(bytes))
+    }
+
+    fn files(
         &self,
-        lines: &mut Lines,
-        change: &Change,
-        was_spelling: Option<bool>,
-    ) -> io::Result<()> {
+        old: &[u8],
+        new: &[u8],
+        options: &Options,
+        printer: &mut Printer,
+    ) -> Outcome<u8> {
+        let old_document = self.reading.decode(&self.a, old)?;
+        if old == new {
+            return Ok(0);
+        }
+        let new_document = self.reading.decode(&self.b, new)?;
+        each_change(&old_document.tree(), &new_document.tree(), options, |change| {
+            printer.print(|printer| printer.field(None, &change));
+        })?;
+        Ok(BAD_FILE)
+    }
+}
+
+fn status_of(change: &MemberChange) -> u8 {
+    match change {
+        MemberChange::Unreadable(error) if error.kind() == ErrorKind::Io => BAD_CALL,
+        _ => BAD_FILE,
+    }
+}
+
+fn mismatch(container: &Path, file: &Path) -> Failure {
+    let (name, file) = (container.display(), file.display());
+    let message = format!("{name} holds many files and {file} is one; name a member of {name}");
+    if container.is_dir() { Failure::bad_call(message) } else { Failure::bad_file(message) }
+}
+
+struct Printer {
+    lines: Lines,
+    json: bool,
+    /// Tells of this file's last change, if it has had one.
+    was_spelling: Option<bool>,
+    /// The first failure, after which nothing more is printed.
+    printed: io::Result<()>,
+}
+
+impl Printer {
+    fn print(&mut self, print: impl FnOnce(&mut Self) -> io::Result<()>) {
+        if self.printed.is_ok() {
+            self.printed = print(self);
+        }
+    }
+
+    fn member(&mut self, name: &str, change: &MemberChange) -> io::Result<()> {
+        let (sign, word, old, new) = match *change {
+            MemberChange::Field(ref change) => return self.field(Some(name), change),
+            MemberChange::Added(size) => ('+', "added", None, size),
+            MemberChange::Removed(size) => ('-', "removed", size, None),
+            MemberChange::Changed(old, new) => ('~', "changed", old, new),
+            MemberChange::MarkedDeleted => ('+', "marked-deleted", None, None),
+            MemberChange::Unmarked => ('-', "unmarked", None, None),
+            _ => ('!', "unreadable", None, None),
+        };
+        self.was_spelling = None;
+        if !self.json {
+            return self.lines.print(format_args!("{sign} {name}: {change}"));
+        }
+        let mut line = json!({"kind": word, "member": name, "old_size": old, "new_size": new});
+        if let MemberChange::Unreadable(error) = change {
+            line["error"] = error.to_string().into();
+        }
+        self.lines.print(line)
+    }
+
+    fn field(&mut self, member: Option<&str>, change: &Change) -> io::Result<()> {
         let Change { path, old, new, more, is_spelling, .. } = change;
         if self.json {
             let kind = if *is_spelling { "spelling" } else { "meaning" };
-            return lines
-                .print(json!({"kind": kind, "path": path, "old": old, "new": new, "more": more}));
+            let mut line =
+                json!({"kind": kind, "path": path, "old": old, "new": new, "more": more});
+            if let Some(member) = member {
+                line["member"] = Value::from(member);
+            }
+            return self.lines.print(line);
         }
-        match (was_spelling, is_spelling) {
-            (None, true) => lines.print("The same meaning. Spelling:")?,
-            (Some(false), true) => lines.print("Spelling:")?,
+        let indent = if member.is_some() { "    " } else { "" };
+        match (self.was_spelling.replace(*is_spelling), is_spelling) {
+            (None, true) => {
+                self.lines.print(format_args!("{indent}The same meaning. Spelling:"))?
+            }
+            (Some(false), true) => self.lines.print(format_args!("{indent}Spelling:"))?,
             _ => {}
         }
-        lines.print(change)
+        self.lines.print(format_args!("{indent}{change}"))
     }
 }

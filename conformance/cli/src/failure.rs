@@ -79,7 +79,7 @@ impl From<Error> for Failure {
 /// The library's advice, for someone at the command line.
 fn in_flags(advice: Advice) -> Option<&'static str> {
     Some(match advice {
-        Advice::AllowRenumbering => "pass --force to force it",
+        Advice::AllowRenumbering | Advice::ForceCopy => "pass --force to force it",
         // A map with no tiles fits every expansion, and is read as the first.
         Advice::LaterExpansion => "if the map is for a later client, change its \"expansion\"",
         Advice::RaiseMaxSize => "--max-size raises the limit",

@@ -3,6 +3,7 @@
 mod audit;
 mod check;
 mod convert;
+mod copy;
 mod diff;
 mod explain;
 mod failure;
@@ -54,6 +55,7 @@ enum Command {
     Encode(json::Encode),
     Convert(convert::Convert),
     Move(relocate::Move),
+    Copy(copy::Copy),
     Explain(explain::Explain),
     Diff(diff::Diff),
     Render(render::Render),
@@ -75,6 +77,7 @@ fn run(command: Command) -> Outcome {
         Command::Encode(command) => command.run(),
         Command::Convert(command) => command.run(),
         Command::Move(command) => command.run(),
+        Command::Copy(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Diff(command) => command.run(),
         Command::Render(command) => command.run(),

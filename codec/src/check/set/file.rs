@@ -1,9 +1,10 @@
 //! A file that the walk found, and reading it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::unchecked::Unchecked;
+use super::zones::Homes;
 use crate::Finding;
 use crate::storage::kind::Kind;
 use crate::storage::{Entry, Source, read_file};
@@ -16,6 +17,13 @@ pub(super) struct Container {
     pub(super) source: Arc<dyn Source>,
     /// Its file, if it is an archive on the disk.
     pub(super) file: Option<PathBuf>,
+    pub(super) homes: Homes,
+}
+
+impl Container {
+    pub(super) fn new(name: String, source: Arc<dyn Source>, file: Option<PathBuf>) -> Self {
+        Self { name, source, file, homes: Homes::default() }
+    }
 }
 
 pub(super) struct File {
@@ -65,12 +73,6 @@ impl File {
             Place::Member(_, entry) => &entry.findings,
             Place::Disk(_) | Place::Piped(_) => &[],
         }
-    }
-
-    /// The archive on the disk in which this is the member called `name`.
-    pub(super) fn archive_if_named(&self, name: &str) -> Option<&Path> {
-        let Place::Member(container, entry) = &self.place else { return None };
-        container.file.as_deref().filter(|_| entry.name.eq_ignore_ascii_case(name))
     }
 }
 

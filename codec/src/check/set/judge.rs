@@ -1,10 +1,11 @@
 //! The verdict on each thing that the walk finds.
 
+use super::Verdict;
 use super::doorways::Doorways;
 use super::file::File;
 use super::neighbours::Neighbours;
 use super::walk::Find;
-use super::{Verdict, placements};
+use super::zones::Zones;
 use crate::check::examine;
 use crate::{Document, ReadOptions, Report};
 
@@ -13,6 +14,7 @@ pub(super) struct Judge<'a> {
     options: &'a ReadOptions,
     neighbours: Neighbours,
     doorways: Doorways,
+    zones: Zones,
 }
 
 impl<'a> Judge<'a> {
@@ -21,6 +23,7 @@ impl<'a> Judge<'a> {
             options,
             neighbours: Neighbours::new(options.max_size),
             doorways: Doorways::default(),
+            zones: Zones::default(),
         }
     }
 
@@ -47,7 +50,7 @@ impl<'a> Judge<'a> {
         let (mut report, document) = examine(bytes, &self.options.clone().expansion(expansion));
         report.add(match &document {
             Some(Document::Scn(scene)) => self.doorways.check(scene, file, &self.neighbours),
-            Some(Document::Wld(wld)) => placements::check(wld, file, &self.neighbours),
+            Some(Document::Wld(wld)) => self.zones.check(wld, file, self.options.max_size),
             Some(Document::Wdl(_)) | None => Vec::new(),
         });
         report

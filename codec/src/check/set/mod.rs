@@ -7,11 +7,11 @@ mod judge;
 mod neighbours;
 mod outcome;
 mod parallel;
-mod placements;
 mod summary;
 mod totals;
 mod unchecked;
 mod walk;
+mod zones;
 
 use std::fmt;
 use std::path::{Path, PathBuf};

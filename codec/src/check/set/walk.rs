@@ -88,7 +88,7 @@ impl Walk {
         let tasks = match Location::of(path) {
             Location::Member { archive: file, name } => self.open_once(&file).map(|archive| {
                 let (entry, name) = (archive.entry(&name), file.display().to_string());
-                let container = Container { name, source: archive, file: Some(file) };
+                let container = Container::new(name, archive, Some(file));
                 named(Place::Member(container.into(), entry))
             }),
             Location::Path(_) if path.is_dir() => {
@@ -164,12 +164,12 @@ fn archive(name: &str, file: Option<&Path>, opened: Result<(Archive, Option<bool
             let (source, file) = (Arc::new(archive), file.map(Path::to_owned));
             let member = format!("{name}/World/Maps/Name/Name.wdl");
             let why_unlisted = format!("it has no (listfile), so name each member, as in {member}");
-            contents(Container { name: name.into(), source, file }, round_trip, &why_unlisted)
+            contents(Container::new(name.into(), source, file), round_trip, &why_unlisted)
         }
         Err(error) => vec![unchecked(name, Unchecked::Unreadable(error))],
     }
 }
 
 fn source_contents(name: String, source: Arc<dyn Source>) -> Vec<Task> {
-    contents(Container { name, source, file: None }, None, "the source cannot list its files")
+    contents(Container::new(name, source, None), None, "the source cannot list its files")
 }

@@ -99,7 +99,6 @@ impl Wld {
     /// Takes away the names that are mere numbers, which a growing pool would give a stranger's
     /// text, and counts them.
     #[cfg(feature = "storage")]
-    #[expect(dead_code)]
     pub(crate) fn clear_unresolved_names(&mut self) -> Result<usize> {
         let typed = self.fragments.iter_mut().filter(|it| !matches!(it.body, Body::Opaque(_)));
         typed.map(|fragment| rewrite(fragment, cleared)).sum()

@@ -2,8 +2,10 @@
 
 mod check;
 mod convert;
+mod copy;
 mod corpus;
 mod diff;
+mod diff_members;
 mod explain;
 mod gateway;
 mod json;
@@ -15,3 +17,4 @@ mod samples;
 mod support;
 mod usage;
 mod writes;
+mod zones;

@@ -25,8 +25,9 @@ const WRITERS: &[(&str, &[&str])] = &[
     ("conform --write-known-failures OUT ADAPTER", &[]),
 ];
 
-/// The commands that write only archives. `members.rs` has what they refuse.
-const ARCHIVERS: [&str; 2] = ["pack", "rm"];
+/// The commands that write archives, or into a file that they read. `members.rs` and `copy.rs` have
+/// what they refuse.
+const ARCHIVERS: [&str; 3] = ["copy", "pack", "rm"];
 
 /// The commands that write nothing, or only into a folder under names of their own.
 const OTHERS: &str = "check explain diff ls extract rules census adapter help export generate hunt";

@@ -18,13 +18,18 @@ fn made() -> [(&'static str, Vec<u8>); 6] {
         ("lights.wld", valley::lights().encode().unwrap()),
         ("objects.wld", valley::placements().encode().unwrap()),
         ("valley.wld", valley::zone().encode().unwrap()),
+        ("grass.bmp", valley::texture([70, 130, 60])),
+    ];
+    let models = [
+        ("valley_obj.wld", valley::models().encode().unwrap()),
+        ("canvas.bmp", valley::texture([220, 205, 170])),
     ];
     [
         ("island.wdl", island::map().encode().unwrap()),
         ("listfile.csv", island::listfile().into()),
         ("valley.wld", valley::zone().encode().unwrap()),
         ("valley.s3d", pfs(&zone)),
-        ("valley_obj.s3d", pfs(&[("valley_obj.wld", valley::models().encode().unwrap())])),
+        ("valley_obj.s3d", pfs(&models)),
         ("sc_0001.scn", scene::arena().encode().unwrap()),
     ]
 }

@@ -23,6 +23,13 @@ fn ground(x: f32, y: f32) -> Vec3 {
     [x, y, (across * across / 90.0 + 7.0 * noise(x / 17.0 + 9.0, y / 17.0 + 9.0)).round()]
 }
 
+/// A BMP of 4 by 4 pixels of one colour.
+pub fn texture([red, green, blue]: [u8; 3]) -> Vec<u8> {
+    // One plane and 24 bits share a word.
+    let header: [u32; 13] = [102, 0, 54, 40, 4, 4, 24 << 16 | 1, 0, 48, 0, 0, 0, 0];
+    [b"BM", header.map(u32::to_le_bytes).as_flattened(), &[blue, green, red].repeat(16)].concat()
+}
+
 fn palette(wld: &mut Wld, texture: &str) -> FragmentId {
     let name = |suffix: &str| Name::from(format!("{texture}{suffix}").as_str());
     let file = format!("{texture}.BMP").as_str().into();
@@ -83,14 +90,19 @@ pub fn zone() -> Wld {
 }
 
 pub fn models() -> Wld {
+    model("TENT", "CANVAS")
+}
+
+/// A file with one pyramid.
+pub fn model(tag: &str, texture: &str) -> Wld {
     let mut wld = Wld::new();
-    let palette = palette(&mut wld, "CANVAS");
+    let palette = palette(&mut wld, texture);
     let vertices = [[0., 0., 9.], [-5., -5., 0.], [-5., 5., 0.], [5., 5., 0.], [5., -5., 0.]];
     let faces = [[0, 1, 2], [0, 2, 3], [0, 3, 4], [0, 4, 1]];
-    let mesh = wld.push(mesh("TENT_DMSPRITEDEF", palette, &vertices, &faces));
+    let mesh = wld.push(mesh(&format!("{tag}_DMSPRITEDEF"), palette, &vertices, &faces));
     let instance = wld.push(record!(MeshInstance { definition: mesh.into() }));
     wld.push(record!(ActorDef {
-        name: "TENT_ACTORDEF".into(),
+        name: format!("{tag}_ACTORDEF").as_str().into(),
         callback: "SPRITECALLBACK".into(),
         actions: vec![record!(Action { max_distances: vec![1e30] })],
         sprites: vec![instance.into()],

@@ -1,0 +1,9 @@
+//! EverQuest's files as they ship: a WLD among its textures, and a zone among its archives.
+
+mod bundle;
+mod copy;
+mod family;
+
+pub(crate) use bundle::Bundle;
+pub use copy::{Copied, CopyOptions, copy_models};
+pub(crate) use family::{Part, companions, is_zone_file};

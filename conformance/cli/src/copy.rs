@@ -1,0 +1,80 @@
+//! `copy`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+use worldcodec::storage::Location;
+use worldcodec::{Copied, CopyOptions, Text, copy_models};
+use worldcodec_conformance::text::counted;
+
+use crate::failure::Outcome;
+use crate::input::Limit;
+use crate::output::{Lines, say};
+
+/// Copy EverQuest models, with all that they need, into another WLD or archive
+///
+/// A model brings its meshes, materials, skeleton, animations, other skins and heads, and its
+/// textures, which go beside the target. References are renumbered. If a name clashes, or anything
+/// else fails, the target stays as it was.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  worldcodec copy gfaydark_obj.s3d TREE1 CAMPFIRE --into myzone_obj.s3d
+  worldcodec copy global_chr.s3d ELF --into elf_chr.s3d --create")]
+pub struct Copy {
+    /// A WLD, or an archive or a folder that has one
+    from: PathBuf,
+    /// A model, with or without _ACTORDEF, or the whole name of any other fragment
+    #[arg(required = true, value_name = "NAME")]
+    names: Vec<String>,
+    /// The WLD, archive or folder to change
+    #[arg(long, value_name = "TARGET")]
+    into: PathBuf,
+    /// Make the target if there is none
+    #[arg(long)]
+    create: bool,
+    /// Go on if a texture is missing; if the target has another of its name, which stays; or if the
+    /// models have errors
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    limit: Limit,
+}
+
+impl Copy {
+    pub fn run(self) -> Outcome {
+        let names = self.names.iter().map(|name| Ok(Text::from_latin1(name)?.to_vec()));
+        let names: Vec<_> = names.collect::<Outcome<_>>()?;
+        let options = CopyOptions::new().max_size(self.limit.max_size);
+        let options = options.create(self.create).force(self.force);
+        let into = Location::of(&self.into);
+        let Copied {
+            fragments,
+            added_textures,
+            kept_textures,
+            missing_textures,
+            cleared_names,
+            ..
+        } = copy_models(&Location::of(&self.from), &names, &into, &options)?;
+
+        for (textures, what) in [
+            (kept_textures, "kept its own, which differs from the source's"),
+            (missing_textures, "not found beside the source, so not copied"),
+        ] {
+            if !textures.is_empty() {
+                say(format_args!("warning: {into}: {what}: {}", textures.join(", ")));
+            }
+        }
+        if cleared_names > 0 {
+            let names = counted(cleared_names, "name");
+            say(format_args!("note: {into}: cleared {names} that pointed outside its pool"));
+        }
+        let (fragments, textures) =
+            (counted(fragments, "fragment"), counted(added_textures.len(), "texture"));
+        let mut lines = Lines::new();
+        lines.print(format_args!("{into}: added {fragments} and {textures}"))?;
+        lines.flush()?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
