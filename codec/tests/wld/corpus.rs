@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use worldcodec::storage::Pfs;
-use worldcodec::wld::Wld;
+use worldcodec::wld::{ActorDef, Fragment, Wld};
 use worldcodec::{DEFAULT_MAX_SIZE, Detail, ReadOptions, Status, check};
 
 use crate::builder::File;
@@ -90,5 +90,23 @@ fn lone_fragments() {
         let mut rules: Vec<_> = wld.validate().iter().map(|finding| finding.rule).collect();
         rules.retain(|rule| !expected.contains(rule) && !by_position.contains(rule));
         assert_eq!(rules, ["wld.foreign-fragment"][..usize::from(is_foreign)], "{name}");
+    }
+}
+
+#[test]
+fn the_models_of_an_archive_are_all_that_it_holds() {
+    for (name, bytes) in corpus("pfs").into_iter().flatten() {
+        let archive = Pfs::decode(&bytes).unwrap();
+        let is_models =
+            |member: &&str| member.ends_with("_obj.wld") || member.ends_with("_chr.wld");
+        for member in archive.members().map(|(member, _)| member).filter(is_models) {
+            let mut wld = Wld::decode(&archive.read(member, DEFAULT_MAX_SIZE).unwrap()).unwrap();
+            let models = wld.fragments().iter().filter(|it| it.body.get::<ActorDef>().is_some());
+            let (models, mut copy) = (Vec::from_iter(models.map(Fragment::id)), Wld::new());
+            let copied = copy.copy_from(&wld, models.clone()).unwrap();
+            assert_valid_and_exact(&name, &copy.encode().unwrap());
+            assert_eq!(wld.remove_with_parts(models).unwrap().len(), copied.len(), "{name}");
+            assert_eq!(wld, Wld::new(), "{name}");
+        }
     }
 }
