@@ -121,6 +121,10 @@ impl Comparison<'_> {
                 match omission.cause {
                     Absence::Deleted => slot.deleted = Some(omission.name),
                     Absence::Unreadable(error) => slot.unreadable = Some((omission.name, error)),
+                    Absence::NotOnDisk => {
+                        let error = error!(NotFound, "the {which} side has not downloaded it");
+                        slot.unreadable = Some((omission.name, error));
+                    }
                     Absence::Missing | Absence::NotAFile => {}
                 }
             }
