@@ -37,5 +37,5 @@ rules! {
         why: "Whatever it holds may be broken, and the check cannot tell.",
         basis: "The message gives the cause.",
         remedy: "Take an inner archive out first. Name the members of an MPQ without \
-            `(listfile)` one by one.";
+            `(listfile)` one by one. Check a patch delta through its install.";
 }

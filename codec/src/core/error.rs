@@ -66,6 +66,8 @@ pub enum Advice {
     NameProduct,
     /// Setting `force` lets the copy go on.
     ForceCopy,
+    /// The install that the archive belongs to has the file that its delta applies to.
+    OpenInstall,
 }
 
 impl Advice {

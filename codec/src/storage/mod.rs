@@ -66,7 +66,7 @@ pub use listing::{Absence, Entry, Listing, Omission};
 pub use locale::Locale;
 pub use location::Location;
 pub use members::{Editor, Extracted, Extraction, Packing, Selection};
-pub use mpq::{Mpq, MpqWriter};
+pub use mpq::{Delta, Mpq, MpqWriter};
 pub use overlay::Overlay;
 pub use pfs::Pfs;
 pub use source::Source;

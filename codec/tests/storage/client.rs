@@ -162,7 +162,7 @@ fn updates_never_yield_stale_bytes() {
         update(name, DELETION_MARKER);
         assert_fails(who(&folder, None), NotFound, "who");
         update(name, PATCH_DELTA);
-        let error = assert_fails(who(&folder, None), Unsupported, "patch delta");
+        let error = assert_fails(who(&folder, None), Malformed, "has no patch info");
         assert!(error.message().contains("wow-update-13164.MPQ: "));
     }
     update(r"deDE\who", 0);

@@ -5,16 +5,19 @@ use std::path::PathBuf;
 
 use worldcodec::storage::{Mpq, Pfs};
 
-use crate::support::{NO_LIMIT, files};
+use crate::support::{NO_LIMIT, assert_fails, files, put};
 
 pub fn corpus(test: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("WORLDCODEC_CORPUS").filter(|folder| !folder.is_empty());
     if folder.is_none() {
-        // The test harness would swallow `eprintln!`.
-        let notice = format!("not run: {test} (WORLDCODEC_CORPUS is not set)\n");
-        std::io::stderr().write_all(notice.as_bytes()).unwrap();
+        not_run(test, "WORLDCODEC_CORPUS is not set");
     }
     folder.map(PathBuf::from)
+}
+
+/// The test harness would swallow `eprintln!`.
+pub fn not_run(test: &str, why: &str) {
+    std::io::stderr().write_all(format!("not run: {test} ({why})\n").as_bytes()).unwrap();
 }
 
 #[test]
@@ -90,5 +93,51 @@ fn extracting_and_packing_a_pfs_gives_the_same_members() {
         crate::members::extract(&corpus.join("pfs").join(&file), &folder);
         let packed = crate::members::pack(&folder, &root.path().join(&file));
         assert!(members(&packed) == members(&bytes), "{file}");
+    }
+}
+
+/// The archives that StormLib was run on lie beside the corpus.
+#[test]
+fn every_patch_chain_of_the_fixtures_gives_its_result() {
+    use worldcodec::ErrorKind::{Malformed, NotFound};
+    use worldcodec::storage::{Client, Delta, Gateway};
+
+    let Some(corpus) = corpus("the patch chains that StormLib read") else { return };
+    let fixtures = corpus.join("../fixtures/mpq-patches");
+    if !fixtures.exists() {
+        return not_run(
+            "the patch chains that StormLib read",
+            "the corpus has no fixtures beside it",
+        );
+    }
+    let file = |path: &str| std::fs::read(fixtures.join(path)).unwrap();
+    let retail = Gateway::new().with_source(Client::open(fixtures.join("retail"), None).unwrap());
+    let table = String::from_utf8(file("README.md")).unwrap();
+    let rows: Vec<_> = table.lines().filter_map(|line| line.strip_prefix("| retail ")).collect();
+    assert_eq!(rows.len(), 16);
+    for row in rows {
+        let [name, expected, ..] = Vec::from_iter(row.split(" | "))[..] else { panic!("{row}") };
+        let read = retail.read(format!("World/Maps/{name}/{name}.wdl"));
+        match expected {
+            "absent" => drop(assert_fails(read, NotFound, "no such file")),
+            "error" => drop(assert_fails(read, Malformed, "wow-update-base-15354.MPQ: ")),
+            version => assert!(read.unwrap() == file(&format!("expected/{version}.wdl")), "{name}"),
+        }
+    }
+
+    let (v0, v1) = (file("expected/v0.wdl"), file("expected/v1.wdl"));
+    for (base, update, name, expected) in [
+        ("tiny/base.MPQ", "tiny/patch.MPQ", "t.txt", &b"sea and sanD!"[..]),
+        ("retail/Data/world.MPQ", "tiny/stormlib-patch.MPQ", "World/Maps/Chain/Chain.wdl", &v1),
+    ] {
+        let install = tempfile::tempdir().unwrap();
+        put(&install, "Data/world.MPQ", file(base));
+        put(&install, "Data/wow-update-base-15211.MPQ", file(update));
+        let gateway = Gateway::new().with_source(Client::open(&install, None).unwrap());
+        assert!(gateway.read(name).unwrap() == expected, "{update}");
+    }
+    for kind in ["bsd0", "copy"] {
+        let delta = Delta::parse(&file(&format!("deltas/v0-v1.{kind}.ptch")), NO_LIMIT).unwrap();
+        assert!(delta.apply(&v0).unwrap() == v1, "{kind}");
     }
 }

@@ -4,6 +4,7 @@
 mod casc;
 mod client;
 mod corpus;
+mod deltas;
 mod file;
 mod file_set;
 mod gateway;

@@ -138,7 +138,7 @@ fn a_member_may_be_absent_deleted_a_delta_or_too_large() {
     assert_fails(read(&Builder::new([])), NotFound, "Isle.wdl: the archive has no such member");
     assert_fails(with_flags(0), NotFound, "no such member");
     assert_fails(with_flags(EXISTS | DELETION_MARKER), NotFound, "marks it as deleted");
-    assert_fails(with_flags(EXISTS | PATCH_DELTA), Unsupported, "extract the patched file");
+    assert_fails(with_flags(EXISTS | PATCH_DELTA), Malformed, "has no patch info");
     let mut archive = open(one_member().bytes()).unwrap();
     assert_fails(archive.read(NAME, 1999), TooLarge, "Isle.wdl: 2000 bytes");
 }

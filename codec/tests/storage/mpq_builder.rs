@@ -114,7 +114,7 @@ impl Member {
         }
     }
 
-    fn store(&self, position: u64, sector_size: usize) -> Vec<u8> {
+    pub fn store(&self, position: u64, sector_size: usize) -> Vec<u8> {
         let has = |flags: u32| self.flags & flags != 0;
         let mut key = hash(self.name.rsplit(|&byte| byte == b'\\').next().unwrap(), 3);
         if has(ADJUSTED_KEY) {

@@ -61,11 +61,14 @@ impl From<io::Error> for Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let (kind, advice) = (error.kind(), error.advice().and_then(in_flags));
+        // A delta is as it should be. It was asked for in the wrong place.
+        let is_delta = error.advice() == Some(Advice::OpenInstall);
         let text = match advice {
             Some(advice) => format!("{}; {advice}", error.without_advice()),
             None => error.to_string(),
         };
         match kind {
+            _ if is_delta => Self::bad_call(text),
             ErrorKind::Io
             | ErrorKind::NotFound
             | ErrorKind::InvalidArgument
@@ -82,6 +85,7 @@ fn in_flags(advice: Advice) -> Option<&'static str> {
         Advice::AllowRenumbering | Advice::ForceCopy => "pass --force to force it",
         // A map with no tiles fits every expansion, and is read as the first.
         Advice::LaterExpansion => "if the map is for a later client, change its \"expansion\"",
+        Advice::OpenInstall => "read it from the whole install, with --client",
         Advice::RaiseMaxSize => "--max-size raises the limit",
         Advice::ResolveOrDrop => "pass a --listfile that has it, or --drop-unresolved",
         Advice::GiveKey => "pass --keys with a file that has it",

@@ -1,5 +1,7 @@
 //! What each fuzz target does with its bytes. Replaying a regression calls the same function.
 
+mod mpq_delta;
+mod mpq_writer;
 mod mutator;
 mod worlds;
 
@@ -9,6 +11,8 @@ use worldcodec::storage::{Mpq, Pfs};
 use worldcodec::{Document, Listfile};
 
 use crate::laws;
+pub use mpq_delta::mpq_delta;
+pub use mpq_writer::mpq_writer;
 pub use mutator::mutate;
 pub use worlds::{scn_bytes, scn_values, wdl_bytes, wdl_values, wld_bytes, wld_values};
 
@@ -26,6 +30,8 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("json", json),
     ("pfs", pfs),
     ("mpq", mpq),
+    ("mpq_delta", mpq_delta),
+    ("mpq_writer", mpq_writer),
     ("listfile", listfile),
     ("adapter_reply", adapter_reply),
 ];

@@ -4,7 +4,7 @@ use super::Verdict;
 use crate::check::rules;
 use crate::lookalikes::other_program;
 use crate::storage::kind::Kind;
-use crate::{Error, ErrorKind, Finding, Report};
+use crate::{Advice, Error, ErrorKind, Finding, Report};
 
 /// Why something has no bytes to check.
 pub(super) enum Unchecked {
@@ -54,6 +54,10 @@ impl From<Unchecked> for Verdict {
             // Every real install has files whose keys are not out yet.
             Unchecked::Unreadable(error) if error.kind() == ErrorKind::Encrypted => {
                 Self::Skipped(Finding::of(rules::NOT_CHECKED, error.reason()))
+            }
+            Unchecked::Unreadable(delta) if delta.advice() == Some(Advice::OpenInstall) => {
+                let why = format!("{}; check the whole install", delta.reason());
+                Self::Skipped(Finding::of(rules::NOT_CHECKED, why))
             }
             Unchecked::Unreadable(error) => Self::File(Report::unreadable(&error)),
             Unchecked::Skipped(why) => Self::Skipped(why),

@@ -10,8 +10,9 @@ use crate::Finding;
 use crate::core::error::{Result, error};
 use crate::storage::archive::lock;
 use crate::storage::context::Context;
+use crate::storage::disk::is_named;
 use crate::storage::key::fold;
-use crate::storage::mpq::Lookup;
+use crate::storage::mpq::{Lookup, Stored};
 use crate::storage::names::Names;
 use crate::storage::{Entry, Folder, Key, Listing, Mpq, Source, rules};
 
@@ -27,7 +28,20 @@ pub(super) struct Packed {
     archive: Mutex<Mpq<File>>,
     /// What may stand in front of a member's path, best first.
     prefixes: Vec<String>,
+    /// Whether the whole archive belongs to the locale.
+    is_localised: bool,
 }
+
+/// What one layer has for a name, under one prefix.
+pub(super) struct Offer<'a> {
+    pub(super) place: &'a Path,
+    pub(super) is_localised: bool,
+    /// Never [`Lookup::Absent`].
+    pub(super) content: Result<Lookup<Stored>>,
+}
+
+/// The prefix of an update's changes to the archives that belong to no locale.
+const GENERAL: &str = "base";
 
 /// Entries by their folded names.
 type Winners = BTreeMap<String, Entry>;
@@ -47,26 +61,37 @@ impl Layer {
         }
         let mut prefixes = Vec::new();
         if let Rank::Update { .. } = rank {
-            prefixes.extend(locale.into_iter().chain(["base"]).map(|name| format!("{name}\\")));
+            prefixes.extend(locale.into_iter().chain([GENERAL]).map(|name| format!("{name}\\")));
         }
         prefixes.push(String::new());
         let archive = Mutex::new(Mpq::open(path)?.for_locale(locale_id));
-        Ok(Self::Packed(Box::new(Packed { path: path.to_owned(), archive, prefixes })))
+        let is_localised = path.parent().zip(locale).is_some_and(|(it, code)| is_named(it, code));
+        Ok(Self::Packed(Box::new(Packed {
+            path: path.to_owned(),
+            archive,
+            prefixes,
+            is_localised,
+        })))
     }
 
-    pub(super) fn look_up(&self, key: &Key, max_size: u64) -> Result<Lookup> {
-        match (self, key.path()) {
-            (_, None) => Ok(Lookup::Absent),
-            (Self::Loose(folder), _) => {
-                Ok(folder.read(key, max_size)?.map_or(Lookup::Absent, Lookup::Found))
+    /// Best first. Each is read only when its turn comes.
+    pub(super) fn offers<'a>(
+        &'a self,
+        name: &'a str,
+        max_size: u64,
+    ) -> impl Iterator<Item = Offer<'a>> {
+        let offers: Box<dyn Iterator<Item = Offer<'a>>> = match self {
+            Self::Loose(folder) => Box::new(folder.folder().into_iter().map(move |place| {
+                let file = folder.read(&Key::from(name), max_size);
+                let content =
+                    file.map(|it| it.map(Stored::Whole).map_or(Lookup::Absent, Lookup::Found));
+                Offer { place, is_localised: false, content }
+            })),
+            Self::Packed(packed) => {
+                Box::new(packed.prefixes.iter().map(move |it| packed.offer(it, name, max_size)))
             }
-            (Self::Packed(packed), Some(name)) => {
-                let mut archive = lock(&packed.archive);
-                let mut lookups = packed.spellings(name).map(|it| archive.look_up(&it, max_size));
-                let first = lookups.find(|lookup| !matches!(lookup, Ok(Lookup::Absent)));
-                first.unwrap_or(Ok(Lookup::Absent)).about(packed.path.display())
-            }
-        }
+        };
+        offers.filter(|offer| !matches!(offer.content, Ok(Lookup::Absent)))
     }
 
     /// Puts this layer's files over `winners`, and whatever else it has to say into `listing`.
@@ -84,6 +109,16 @@ impl Layer {
 }
 
 impl Packed {
+    fn offer(&self, prefix: &str, name: &str, max_size: u64) -> Offer<'_> {
+        let content = lock(&self.archive).stored(&format!("{prefix}{name}"), max_size);
+        let is_for_locale = prefix.strip_suffix('\\').is_some_and(|folder| folder != GENERAL);
+        Offer {
+            place: &self.path,
+            is_localised: self.is_localised || is_for_locale,
+            content: content.about(self.path.display()),
+        }
+    }
+
     fn spellings(&self, name: &str) -> impl Iterator<Item = String> {
         self.prefixes.iter().map(move |prefix| format!("{prefix}{name}"))
     }
@@ -106,7 +141,8 @@ impl Packed {
         };
         // An archive replaces and deletes files whether or not it lists them.
         winners.retain(|name, entry| match size_of(name) {
-            Lookup::Absent => true,
+            // The archive itself may lie among extracted files.
+            Lookup::Absent => entry.file() != Some(&self.path),
             Lookup::Deleted => false,
             Lookup::Found(size) => {
                 *entry = Entry::new(&entry.name, size);

@@ -1,5 +1,6 @@
 //! An installed World of Warcraft client as a source.
 
+mod chain;
 mod install;
 mod layer;
 mod load_order;
@@ -17,7 +18,6 @@ pub use self::options::ClientOptions;
 pub(super) use self::shipped::is_shipped_archive;
 use super::casc::{Casc, Folders};
 use super::context::Context;
-use super::mpq::Lookup;
 use super::{Entry, Folder, Key, Listing, Locale, Source, rules};
 use crate::Finding;
 use crate::core::error::{Error, Result, error};
@@ -159,14 +159,7 @@ impl Source for Client {
         if let Some(casc) = &self.casc {
             return casc.read(key, max_size);
         }
-        for layer in self.layers.iter().rev() {
-            match layer.look_up(key, max_size)? {
-                Lookup::Found(bytes) => return Ok(Some(bytes)),
-                Lookup::Deleted => break,
-                Lookup::Absent => {}
-            }
-        }
-        Ok(None)
+        chain::read(&self.layers, key, max_size)
     }
 
     fn fdid(&self, key: &Key) -> Result<Option<u32>> {

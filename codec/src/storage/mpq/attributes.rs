@@ -20,6 +20,8 @@ pub(super) struct Attributes {
     flags: u32,
     /// Empty where the flag is not set.
     columns: [Vec<u8>; 3],
+    /// As read. Those that are written come from the blocks' flags.
+    delta_marks: Vec<u8>,
 }
 
 impl Attributes {
@@ -35,7 +37,7 @@ impl Attributes {
             (column, rest) = rest.split_at(width * blocks);
             column.to_vec()
         });
-        Some(Self { flags, columns })
+        Some(Self { flags, columns, delta_marks: rest.into() })
     }
 
     /// Describes a block anew, with no time. One that has no `content` gets zeros.
@@ -76,6 +78,18 @@ impl<R: Read + Seek> Mpq<R> {
         match self.look_up(NAME, len(ALL_FLAGS, blocks) as u64) {
             Ok(Lookup::Found(bytes)) => Attributes::parse(&bytes, blocks),
             _ => None,
+        }
+    }
+
+    /// Flags the blocks that `(attributes)` marks as deltas, as StormLib does.
+    pub(super) fn take_delta_marks(&mut self) {
+        // Its size shows whether it can have marks, so most archives open without reading it.
+        let Lookup::Found(Some(size)) = self.size_of(NAME) else { return };
+        if (DELTA_MARKS..=ALL_FLAGS).any(|flags| len(flags, self.blocks.len()) as u64 == size)
+            && let Some(Attributes { delta_marks, .. }) = self.attributes()
+        {
+            let bits = |byte: u8| (0..8).map(move |bit| byte << bit & 0x80 != 0);
+            self.blocks.mark_as_deltas(delta_marks.into_iter().flat_map(bits));
         }
     }
 }

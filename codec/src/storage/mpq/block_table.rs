@@ -44,6 +44,17 @@ impl Block {
         Self { position_low: position, position_high: 0, stored_size, size, flags }
     }
 
+    /// The member of this `size` that follows the first `len` stored bytes.
+    pub(super) fn after(self, len: u32, size: u32) -> Self {
+        let position = self.position() + u64::from(len);
+        let (position_low, position_high) = (position as u32, (position >> 32) as u16);
+        Self { position_low, position_high, stored_size: self.stored_size - len, size, ..self }
+    }
+
+    pub(super) fn with_flags(self, flags: u32) -> Self {
+        Self { flags, ..self }
+    }
+
     /// Whether it stands for nothing, not even for a deletion.
     pub(super) fn is_void(self) -> bool {
         self.flags == 0
@@ -116,6 +127,13 @@ impl BlockTable {
 
     pub(super) fn iter(&self) -> impl Iterator<Item = Block> {
         self.0.iter().copied()
+    }
+
+    pub(super) fn mark_as_deltas(&mut self, marks: impl Iterator<Item = bool>) {
+        for (block, _) in self.0.iter_mut().zip(marks).filter(|(it, mark)| *mark && it.is_member())
+        {
+            block.flags |= flag::PATCH_DELTA;
+        }
     }
 
     pub(super) fn get(&self, index: u32) -> Result<Block> {

@@ -72,13 +72,6 @@ pub(super) fn read(
 }
 
 fn check_readable(block: Block, max_size: u64) -> Result<()> {
-    if block.has(flag::PATCH_DELTA) {
-        return Err(error!(
-            Unsupported,
-            "this is a patch delta (PTCH) against an older copy, and deltas are not applied; \
-             extract the patched file to a folder with an MPQ tool, and use that folder"
-        ));
-    }
     let (size, stored_size) = (u64::from(block.size), u64::from(block.stored_size));
     check_size(size, max_size)?;
     // This makes the limit on the size a limit on what is loaded, too.
@@ -160,6 +153,6 @@ fn split_at_offsets(stored: &[u8], offsets: &[usize], count: usize) -> Result<Se
     Ok(Sectors { ranges, checksums: words(&checksums).collect() })
 }
 
-fn words(bytes: &[u8]) -> impl Iterator<Item = u32> {
+pub(super) fn words(bytes: &[u8]) -> impl Iterator<Item = u32> {
     bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes)
 }

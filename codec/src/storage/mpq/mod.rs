@@ -3,6 +3,7 @@
 mod attributes;
 mod block_table;
 mod cipher;
+mod delta;
 mod hash_table;
 mod header;
 mod list;
@@ -18,6 +19,8 @@ use std::io::{Read, Seek};
 use std::path::Path;
 
 use self::block_table::{Block, BlockTable, flag};
+pub use self::delta::Delta;
+pub(super) use self::delta::Version;
 use self::hash_table::HashTable;
 use self::header::Header;
 use self::window::Window;
@@ -27,7 +30,7 @@ use super::context::Context;
 use super::listing::Address;
 use super::{Entry, rules};
 use crate::Finding;
-use crate::core::error::{Result, error};
+use crate::core::error::{Advice, Result, error};
 
 /// A World of Warcraft archive. Only its tables are held in memory; members are read by seeking.
 ///
@@ -58,6 +61,27 @@ pub(super) enum Lookup<T = Vec<u8>> {
     /// The name is absent, and so are its copies in the archives that this one patches.
     Deleted,
     Found(T),
+}
+
+/// What an archive holds for a name.
+pub(super) enum Stored {
+    Whole(Vec<u8>),
+    Delta(Delta),
+}
+
+impl Stored {
+    /// The file, if no other archive is needed to make it.
+    fn into_whole(self) -> Result<Vec<u8>> {
+        match self {
+            Self::Whole(content) => Ok(content),
+            Self::Delta(copy) if !copy.needs_old() => copy.apply(&[]),
+            Self::Delta(delta) => {
+                delta.check_alone()?;
+                let error = error!(Unsupported, "this is a patch delta, against another archive");
+                Err(error.advising(Advice::OpenInstall))
+            }
+        }
+    }
 }
 
 impl Mpq<File> {
@@ -100,7 +124,9 @@ impl<R: Read + Seek> Mpq<R> {
             let message = format!("the file ends after {present} of {stated} blocks in the table");
             oddities.push(Finding::of(rules::MPQ_BLOCK_COUNT, message));
         }
-        Ok(Self { window, header, hashes, blocks, locale: None, oddities })
+        let mut archive = Self { window, header, hashes, blocks, locale: None, oddities };
+        archive.take_delta_marks();
+        Ok(archive)
     }
 
     /// Reads only neutral members and those of `locale`, as a client does.
@@ -118,8 +144,9 @@ impl<R: Read + Seek> Mpq<R> {
     ///
     /// [`NotFound`](crate::ErrorKind::NotFound) if the member is absent or marked as deleted,
     /// [`TooLarge`](crate::ErrorKind::TooLarge) if it is larger than `max_size`, and
-    /// [`Unsupported`](crate::ErrorKind::Unsupported) if it is a patch delta or is compressed by a
-    /// method other than zlib, bzip2 or PKWARE. One damaged sector fails the whole read.
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) if it is compressed by a method other than
+    /// zlib, bzip2 or PKWARE, or is a [`Delta`] against an older copy, which only a
+    /// [`Client`](super::Client) can find. One damaged sector fails the whole read.
     pub fn read(&mut self, name: &str, max_size: u64) -> Result<Vec<u8>> {
         self.read_exactly(&self.spelling(name), max_size).map_err(|error| error.only_about(name))
     }
@@ -166,12 +193,26 @@ impl<R: Read + Seek> Mpq<R> {
 
     /// Reads the member whose name has exactly these slashes.
     pub(super) fn look_up(&mut self, name: &str, max_size: u64) -> Result<Lookup> {
+        Ok(match self.stored(name, max_size)? {
+            Lookup::Found(stored) => Lookup::Found(stored.into_whole().about(name)?),
+            Lookup::Deleted => Lookup::Deleted,
+            Lookup::Absent => Lookup::Absent,
+        })
+    }
+
+    /// As [`look_up`](Self::look_up), but gives a delta as it is.
+    pub(super) fn stored(&mut self, name: &str, max_size: u64) -> Result<Lookup<Stored>> {
         let stored_name = self.stored_name(name);
         Ok(match self.find(&stored_name).about(name)? {
             Lookup::Found(block) => {
                 let (window, sector_size) = (&mut self.window, self.header.layout.sector_size());
-                let content = member::read(window, sector_size, &stored_name, block, max_size);
-                Lookup::Found(content.about(name)?)
+                let stored = if block.has(flag::PATCH_DELTA) {
+                    delta::stored::read(window, sector_size, block, max_size).map(Stored::Delta)
+                } else {
+                    let content = member::read(window, sector_size, &stored_name, block, max_size);
+                    content.map(Stored::Whole)
+                };
+                Lookup::Found(stored.about(name)?)
             }
             Lookup::Deleted => Lookup::Deleted,
             Lookup::Absent => Lookup::Absent,
