@@ -162,6 +162,22 @@ impl Document {
         for_root!(self, root => root.ensure_valid())
     }
 
+    /// Mends what needs no guess, and says what it did.
+    ///
+    /// ```
+    /// use worldcodec::{Document, wdl::{Expansion, Wdl}};
+    ///
+    /// let clean = Wdl::new(Expansion::Wotlk).encode()?;
+    /// let mut map = Document::decode(&[&clean[..], &[0; 32]].concat())?;
+    /// assert!(map.validate()[0].fixable);
+    /// assert_eq!(map.fix()[0].rule, "wdl.zero-tail");
+    /// assert_eq!(map.encode()?, clean);
+    /// # Ok::<(), worldcodec::Error>(())
+    /// ```
+    pub fn fix(&mut self) -> Vec<crate::Mend> {
+        for_root!(self, root => root.fix())
+    }
+
     /// How many bytes are kept without a known layout.
     pub fn opaque_bytes(&self) -> u64 {
         for_root!(self, root => root.opaque_bytes())

@@ -43,11 +43,14 @@ mod document;
 mod encoding;
 #[cfg(feature = "storage")]
 mod everquest;
+mod fix;
 #[cfg(feature = "json")]
 mod json;
 mod listfile;
 mod lookalikes;
 mod options;
+#[cfg(feature = "storage")]
+mod parallel;
 #[cfg(feature = "render")]
 pub mod render;
 mod root;
@@ -72,6 +75,7 @@ pub use crate::document::{Document, Format, explain};
 pub use crate::encoding::decode_text;
 #[cfg(feature = "storage")]
 pub use crate::everquest::{Copied, CopyOptions, copy_models};
+pub use crate::fix::Mend;
 pub use crate::listfile::Listfile;
 pub use crate::options::ReadOptions;
 

@@ -5,13 +5,15 @@ use crate::core::byte_map::{Detail, Goal, Observer, Places, Silent, Span, Tracer
 use crate::core::error::{Error, ErrorKind, Result};
 use crate::core::finding::{Finding, Findings, Rule};
 use crate::core::limits::{check_ceiling, check_size};
+use crate::fix::{self, Repair};
 use crate::lookalikes::not_a;
 
-pub(crate) trait Codec: crate::tree::node::Root {
+pub(crate) trait Codec: crate::tree::node::Root + 'static {
     /// The name in JSON, in rule ids and in the adapter protocol; also the file extension.
     const NAME: &'static str;
     const RULES: &'static [&'static Rule];
     const FAILURES: Failures;
+    const REPAIRS: &'static [Repair<Self>];
 
     /// Whether `bytes` start as this format does.
     fn recognizes(bytes: &[u8]) -> bool;
@@ -78,8 +80,9 @@ pub(crate) fn validate<C: Codec>(value: &C, encoded: Result<&[u8], &Error>) -> V
     let mut gathered = Findings::default();
     value.find_faults(encoded.ok(), &mut gathered);
     let mut findings = gathered.finish(|places| locate(value, encoded.ok(), places));
-    if let Err(error) = encoded {
-        findings.insert(0, Finding::from_error(C::FAILURES.unencodable.id, error));
+    match encoded {
+        Ok(_) => fix::mark(value, &mut findings),
+        Err(error) => findings.insert(0, Finding::from_error(C::FAILURES.unencodable.id, error)),
     }
     findings
 }
@@ -143,6 +146,15 @@ macro_rules! common_methods {
             /// Fails with the first error that [`validate`](Self::validate) finds. Warnings pass.
             pub fn ensure_valid(&self) -> $crate::Result<()> {
                 $crate::core::finding::first_error(&self.validate())
+            }
+
+            /// Mends each finding that is [`fixable`](crate::Finding::fixable), and says what it
+            /// did. Doing it again changes nothing.
+            ///
+            /// No value is changed or removed. A map or a WLD stays equal to what it was, and so
+            /// does a scene, except that its sections may be sorted and empty labels added.
+            pub fn fix(&mut self) -> Vec<$crate::Mend> {
+                $crate::fix::fix(self)
             }
 
             /// How many bytes are kept without a known layout. Padding does not count.

@@ -108,6 +108,9 @@ pub struct Finding {
     /// at its first place. The 1,000th error of a rule stands for all later ones too.
     #[cfg_attr(feature = "json", serde(skip_serializing_if = "is_one"))]
     pub count: usize,
+    /// Whether [`fix`](crate::Document::fix) would mend it in this file.
+    #[cfg_attr(feature = "json", serde(skip_serializing_if = "std::ops::Not::not"))]
+    pub fixable: bool,
 }
 
 #[cfg(feature = "json")]
@@ -120,12 +123,20 @@ impl Finding {
     #[cfg(feature = "storage")]
     pub(crate) fn of(rule: &Rule, message: impl Into<String>) -> Self {
         let (path, message) = (String::new(), message.into());
-        Self { severity: rule.severity, rule: rule.id, path, offset: None, message, count: 1 }
+        Self {
+            severity: rule.severity,
+            rule: rule.id,
+            path,
+            offset: None,
+            message,
+            count: 1,
+            fixable: false,
+        }
     }
 
     pub(crate) fn from_error(rule: &'static str, error: &Error) -> Self {
         let (path, offset, message) = (error.path().into(), error.offset(), error.reason().into());
-        Self { severity: Severity::Error, rule, path, offset, message, count: 1 }
+        Self { severity: Severity::Error, rule, path, offset, message, count: 1, fixable: false }
     }
 }
 
@@ -142,11 +153,14 @@ impl fmt::Display for Finding {
         if self.count > 1 {
             write!(f, " ({} times)", self.count)?;
         }
+        if self.fixable {
+            f.write_str(" [fixable: worldcodec fix]")?;
+        }
         Ok(())
     }
 }
 
-pub(crate) const MAX_LISTED_WARNINGS: usize = 20;
+const MAX_LISTED_WARNINGS: usize = 20;
 const MAX_LISTED_ERRORS: usize = 1000;
 
 struct Entry {
@@ -239,6 +253,7 @@ impl Findings {
                     .map(|at| at as u64 + entry.cause.offset().unwrap_or(0)),
                 message: entry.cause.message().into(),
                 count: self.count(entry),
+                fixable: false,
             })
             .collect();
         findings.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.offset));

@@ -19,6 +19,7 @@
 mod decode;
 mod edit;
 mod encode;
+mod fix;
 mod flags;
 mod primitives;
 mod records;
@@ -30,9 +31,12 @@ mod validate;
 pub use primitives::{Bool8, Bool32, Boolean, Padding};
 pub use records::*;
 pub use section::{Body, Section};
+#[cfg(feature = "storage")]
+pub(crate) use validate::doorways::Entries;
 
 use crate::core::byte_map::Observer;
 use crate::core::finding::Findings;
+use crate::fix::Repair;
 use crate::root::{Codec, Failures, common_methods};
 use crate::{ReadOptions, Result, Rule};
 
@@ -60,6 +64,7 @@ common_methods!(Scn);
 impl Codec for Scn {
     const NAME: &'static str = "scn";
     const RULES: &'static [&'static Rule] = rules::ALL;
+    const REPAIRS: &'static [Repair<Self>] = fix::REPAIRS;
     const FAILURES: Failures = Failures {
         truncated: rules::TRUNCATED,
         malformed: rules::WRONG_MARKER,

@@ -51,8 +51,7 @@ rules! {
         why: "The game crashes on loading the scene.",
         basis: "zzio wrote this name from 2018 to May 2023. Its pull request 233 cured crashes \
             by changing the name alone.",
-        remedy: "Decode the file, delete that section's `layout` and encode it, which writes \
-            [3DSamples_v2].";
+        remedy: "Run `worldcodec fix`, which names it [3DSamples_v2].";
     REPEATED_SECTION: "scn.repeated-section", Warning, Implementation, "A section occurs more than once",
         why: "Readers may keep only one copy, so an edit to the other is lost.",
         basis: "In zzio the last copy counts. The real scene repeats none.",
@@ -61,11 +60,11 @@ rules! {
         why: "The backdrop may break.",
         basis: "zzio's pull request 233 reports that of a writer with another order. The exact \
             rule is unknown.",
-        remedy: "Put `sections` in the order of the format's reference.";
+        remedy: "Run `worldcodec fix`.";
     SECTION_SPELLING: "scn.section-spelling", Warning, Implementation, "A section's name is not spelt as in the game's files",
         why: "The game may not know the name.",
         basis: "The spelling is from zzdocs or zanzarah-tools, and the real scene has another.",
-        remedy: "Decode the file, delete that section's `layout` and encode it.";
+        remedy: "Run `worldcodec fix`.";
     MISSING_SECTION: "scn.missing-section", Warning, Inference, "Version, Misc or Dataset is missing",
         why: "Misc names the scene's geometry and Dataset its id, so the game may not load it.",
         basis: "The real scene has all three.",
@@ -73,8 +72,7 @@ rules! {
     TRAILING_BYTES: "scn.trailing-bytes", Warning, Implementation, "Bytes follow [EOS]",
         why: "They may be sections that no reader reaches.",
         basis: "zzio stops at [EOS], and the real scene ends there.",
-        remedy: "If they are not wanted, decode the file, delete `layout.trailing` and encode \
-            it.";
+        remedy: "Run `worldcodec fix`.";
     DUPLICATE_ID: "scn.duplicate-id", Warning, Inference, "Two records of one section have the same id",
         why: "Scripts, labels and save games refer to records by id, and may get the wrong one.",
         basis: "Ids are unique in each section of the real scene.",
@@ -95,7 +93,7 @@ rules! {
         why: "The game's editor lists objects by their labels. Whether the game needs them is \
             unknown.",
         basis: "In the real scene labels and objects match one to one.",
-        remedy: "Add the label to the section `scene`.";
+        remedy: "Run `worldcodec fix`, which adds an empty label.";
     NON_FINITE: "scn.non-finite", Warning, Inference, "A float is infinite or NaN",
         why: "The object has no place or size, and comparisons with it fail.",
         basis: "Every float of the real scene is finite.",
@@ -103,7 +101,7 @@ rules! {
     BOOLEAN: "scn.boolean", Warning, Inference, "A boolean is neither 0 nor 1",
         why: "Readers may disagree on it, and it can be a sign of shifted fields.",
         basis: "Every boolean of the real scene is 0 or 1.",
-        remedy: "Decode the file, delete that record's `layout` and encode it.";
+        remedy: "Run `worldcodec fix`.";
     NUL_IN_STRING: "scn.nul-in-string", Warning, Inference, "A string contains NUL",
         why: "A reader that uses C strings cuts it short, and zzio drops the NUL.",
         basis: "No string of the real scene has one.",
@@ -144,4 +142,10 @@ rules! {
         basis: "zzre throws on entering such a doorway. No pair of real scenes was available.",
         remedy: "Set the doorway's second parameter to the first of a doorway, elevator or rune \
             target in the target scene.";
+    DUPLICATE_ENTRY: "scn.duplicate-entry", Warning, Inference, "Two doorways have the same entry id",
+        why: "A doorway names the entry that it leads to by this id, so a player can arrive at \
+            only one of the two.",
+        basis: "It follows from how zzre finds an entry. The real scene has no repeat.",
+        remedy: "Change the first parameter of one, and the second of each doorway that should \
+            lead to it.";
 }

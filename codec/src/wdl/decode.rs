@@ -29,7 +29,7 @@ fn zero_headers(bytes: &[u8]) -> usize {
 }
 
 /// The id and payload of the chunk that `bytes` start with, if it is whole.
-fn frame(mut bytes: &[u8]) -> Option<([u8; 4], &[u8])> {
+pub(super) fn frame(mut bytes: &[u8]) -> Option<([u8; 4], &[u8])> {
     (le_u32::<_, EmptyError>.map(u32::to_be_bytes), length_take(le_u32)).parse_next(&mut bytes).ok()
 }
 
@@ -52,7 +52,10 @@ pub(super) fn recognizes(bytes: &[u8]) -> bool {
     let first_len = bytes.get(4..HEADER_LEN).map(|size| u32::get(size) as usize);
     let second = first_len.and_then(|len| id_at(bytes, len.checked_add(HEADER_LEN)?));
     let has_table = ids(bytes).any(|id| id == Chunk::Maof.id_bytes());
-    has_table || (id_at(bytes, 0).is_some_and(is_ours) && second.is_none_or(is_ours))
+    // An ADT that lacks MHDR, as a split one does, may start with the chunks that the two share.
+    let is_terrain = || ids(bytes).any(|id| matches!(&id, b"MCNK" | b"MDDF"));
+    let starts_so = id_at(bytes, 0).is_some_and(is_ours) && second.is_none_or(is_ours);
+    has_table || (starts_so && !is_terrain())
 }
 
 /// What the first pass learns.

@@ -9,11 +9,13 @@ mod decode;
 mod edit;
 mod encode;
 mod expansion;
+mod fix;
 mod flags;
 mod records;
 mod relocate;
 mod rules;
 mod spelling;
+pub mod terrain;
 mod tile;
 mod tree;
 mod usual_tile;
@@ -27,6 +29,7 @@ pub use tile::Tile;
 
 use crate::core::byte_map::Observer;
 use crate::core::finding::Findings;
+use crate::fix::Repair;
 use crate::root::{Codec, Failures, common_methods};
 use crate::{Name, ReadOptions, Result, Rule};
 use spelling::Spelling;
@@ -137,6 +140,7 @@ common_methods!(Wdl);
 impl Codec for Wdl {
     const NAME: &'static str = "wdl";
     const RULES: &'static [&'static Rule] = rules::ALL;
+    const REPAIRS: &'static [Repair<Self>] = fix::REPAIRS;
     const FAILURES: Failures = Failures {
         truncated: rules::TRUNCATED,
         malformed: rules::CHUNK_SIZE,

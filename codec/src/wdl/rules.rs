@@ -27,7 +27,8 @@ rules! {
         why: "A client takes the first chunk for MVER, and then misreads the next.",
         basis: "It follows from reconstructions of the 3.3.5 loader. All 32 surveyed files start \
             with MVER.",
-        remedy: "Decode the file, delete `layout` and encode it.";
+        remedy: "Run `worldcodec fix`. If it declines, decode the file, delete `layout` and \
+            encode it.";
     VERSION: "wdl.version", Error, Implementation, "MVER is not 18",
         why: "Readers refuse the file.",
         basis: "wow-wdl accepts only 18, which all 32 surveyed files have.",
@@ -41,7 +42,8 @@ rules! {
         why: "The client takes another chunk for the table of tiles.",
         basis: "It follows from reconstructions of the 3.3.5 loader, which take the chunk in \
             that place for MAOF without looking.",
-        remedy: "Decode the file, delete `layout` and encode it.";
+        remedy: "Run `worldcodec fix`. If it declines, decode the file, delete `layout` and \
+            encode it.";
     PARTIAL_HOLES: "wdl.partial-holes", Error, Implementation, "Only some tiles have MAHO",
         why: "A reader that pairs masks with tiles by their order puts the holes on the wrong \
             tiles.",
@@ -89,13 +91,13 @@ rules! {
         why: "A client follows the offsets, but a reader that pairs slots with tiles by their \
             order scrambles the map.",
         basis: "wowlib pairs them so. All 32 surveyed files are in slot order.",
-        remedy: "Decode the file, delete `layout` and encode it.";
+        remedy: "Run `worldcodec fix`. If it declines, decode the file, delete `layout` and \
+            encode it.";
     SHARED_OFFSET: "wdl.shared-offset", Warning, Inference, "Two slots point at one MARE",
         why: "A client follows the offsets, but a reader that expects a MARE for each slot \
             refuses or scrambles the map.",
         basis: "wowlib expects one for each. None of 32 surveyed files shares a tile.",
-        remedy: "Decode the file, delete `layout` and encode it, which gives each slot its own \
-            copy.";
+        remedy: "Run `worldcodec fix`, which gives each slot its own copy.";
     UNREFERENCED_TILE: "wdl.unreferenced-tile", Warning, Inference, "No slot points at a MARE",
         why: "The tile is never shown, and a reader that pairs slots with tiles by their order \
             scrambles the map.",
@@ -106,11 +108,13 @@ rules! {
         why: "A client may ignore the mask.",
         basis: "Reconstructions of the 3.3.5 loader accept MAHO only directly after MARE. \
             Sources disagree on a late MAOE.",
-        remedy: "Decode the file, delete `layout` and encode it.";
+        remedy: "Run `worldcodec fix`. If it declines, decode the file, delete `layout` and \
+            encode it.";
     LATE_BUILDINGS: "wdl.late-buildings", Warning, Implementation, "Through Wotlk, a MODF with buildings follows MAOF, where the client does not look",
         why: "The buildings do not show on the horizon.",
         basis: "Reconstructions of the 3.3.5 loader look for them only between MVER and MAOF.",
-        remedy: "Decode the file, delete `layout` and encode it.";
+        remedy: "Run `worldcodec fix`. If it declines, decode the file, delete `layout` and \
+            encode it.";
     FOREIGN_CHUNK: "wdl.foreign-chunk", Warning, Inference, "A chunk belongs to another expansion",
         why: "This expansion's client does not use the chunk. The map is probably for another.",
         basis: "The chunks of each expansion are those of wowlib's survey of whole clients.",
@@ -128,17 +132,17 @@ rules! {
         why: "A reader that walks the chunks sees empty ones with id 0, and one that expects the \
             next chunk misses it.",
         basis: "It follows from the layout, which has no padding.",
-        remedy: "Decode the file, delete `layout` and encode it.";
+        remedy: "Run `worldcodec fix`.";
     ZERO_TAIL: "wdl.zero-tail", Warning, RealFiles, "The file ends in zeros, as Noggit Red writes it",
         why: "It wastes space, and a reader that walks the chunks sees empty ones with id 0. A \
             client follows offsets and never reaches it.",
         basis: "27 of 29 surveyed Noggit files end in 32 zeros for each tile.",
-        remedy: "Decode the file, delete `layout` and encode it.";
+        remedy: "Run `worldcodec fix`.";
     TRAILING_BYTES: "wdl.trailing-bytes", Warning, Implementation, "One to seven bytes follow the last chunk",
         why: "They may be what is left of a chunk that was cut off.",
         basis: "They are too few for a chunk's header, so readers that walk the chunks pass over \
             them.",
-        remedy: "If the map is whole, decode it, delete `layout` and encode it.";
+        remedy: "If the map is whole, run `worldcodec fix`.";
     EDGE_MISMATCH: "wdl.edge-mismatch", Warning, RealFiles, "Neighbouring tiles disagree on their shared edge",
         why: "The horizon has a crack there.",
         basis: "Edges disagree in 7 of 29 surveyed Noggit files, and in none of Blizzard's 3.",
@@ -183,4 +187,38 @@ rules! {
         why: "It is not known which table the condition looks in, so the scene may never show.",
         basis: "wowlib and WebWowViewerCpp know the types 1, 2, 3 and 5.",
         remedy: "Use one of those types.";
+    OFF_MAP: "wdl.off-map", Warning, Inference, "A building or a doodad stands outside the 64 by 64 tiles",
+        why: "It does not show where it was meant to. The usual cause is a position in server \
+            coordinates, as a game's console prints them.",
+        basis: "Positions are in placement coordinates, which run from 0 to 34133, as the \
+            buildings of real ADTs show. No surveyed WDL has a building.",
+        remedy: "For server coordinates (X, Y, Z), write (17066.666 - Y, Z, 17066.666 - X).";
+    OVER_NO_TILE: "wdl.over-no-tile", Warning, Inference, "A map has tiles, and a building neither stands over one nor reaches one",
+        why: "It floats where the map has no terrain. The usual causes are a position in server \
+            coordinates, and tiles that were moved without their buildings.",
+        basis: "A WDL's buildings repeat those of the ADTs, which only a tile can have. No \
+            surveyed WDL has a building.",
+        remedy: "For server coordinates (X, Y, Z), write (17066.666 - Y, Z, 17066.666 - X). \
+            `worldcodec move` moves tiles and buildings together.";
+    WMO_PATH: "wdl.wmo-path", Warning, Inference, "A path is empty, or does not end in .wmo",
+        why: "MODF places only buildings, so nothing is loaded for it.",
+        basis: "Every path in the MWMO of the real ADTs that were read ends in .wmo.",
+        remedy: "Write the path of the building's root .wmo file into `wmo_paths`.";
+    NEGATIVE_RADIUS: "wdl.negative-radius", Warning, Inference, "A visibility radius is below 0",
+        why: "No distance is within it, so the model is never shown.",
+        basis: "It follows from wowlib's layout. No surveyed file has MLDX or MLMX.",
+        remedy: "Set `radius` to the distance from which the model should show. MapUpconverter \
+            writes 34132, which is from anywhere.";
+    WDT_MISMATCH: "wdl.wdt-mismatch", Warning, RealFiles, "The map's tiles are not those of the WDT beside it",
+        why: "The horizon has gaps, or land that is not there. The WDL may be another map's, or \
+            older than a change to the map's tiles.",
+        basis: "In 25 of 26 real pairs the two have exactly the same tiles.",
+        remedy: "Run `worldcodec build` on the map's folder, with `--prune` to drop the tiles \
+            that the WDT lacks.";
+    STALE_TERRAIN: "wdl.stale-terrain", Warning, RealFiles, "A tile's corner heights are neither those of the ADT beside it nor those of its liquids",
+        why: "The horizon shows land of another shape than a player finds on coming closer.",
+        basis: "In 13 Noggit maps every corner is the terrain's height, truncated. In Blizzard's \
+            Gilneas each is that or the surface of the sea.",
+        remedy: "Renew the tiles with `worldcodec build`, and pass `--water` for a map of \
+            Blizzard's.";
 }

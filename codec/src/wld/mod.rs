@@ -24,6 +24,7 @@ mod coded;
 mod decode;
 mod edit;
 mod encode;
+mod fix;
 mod flags;
 mod fragment;
 mod graph;
@@ -49,6 +50,7 @@ pub use reference::{Link, Ref, Target, Volume, target};
 
 use crate::core::byte_map::Observer;
 use crate::core::finding::Findings;
+use crate::fix::Repair;
 use crate::root::{Codec, Failures, common_methods};
 use crate::{ReadOptions, Result, Rule};
 use list::Fragments;
@@ -106,6 +108,7 @@ common_methods!(Wld);
 impl Codec for Wld {
     const NAME: &'static str = "wld";
     const RULES: &'static [&'static Rule] = rules::ALL;
+    const REPAIRS: &'static [Repair<Self>] = fix::REPAIRS;
     const FAILURES: Failures = Failures {
         truncated: rules::TRUNCATED,
         malformed: rules::FRAGMENT_LAYOUT,

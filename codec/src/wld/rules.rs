@@ -21,11 +21,11 @@ rules! {
         why: "A reader that sizes its table of regions from the header overruns it, or leaves \
             gaps.",
         basis: "The count is exact in all 475 surveyed files.",
-        remedy: "Decode the file, delete `layout.region_count` and encode it.";
+        remedy: "Run `worldcodec fix`.";
     MAX_SIZE_TOO_SMALL: "wld.max-size-too-small", Error, RealFiles, "A fragment is larger than the header says that any is",
         why: "A reader that sizes its buffer from the header overruns it.",
         basis: "The size is too small in none of 475 surveyed files.",
-        remedy: "Decode the file, delete `layout.max_fragment_size` and encode it.";
+        remedy: "Run `worldcodec fix`.";
     POOL_START: "wld.pool-start", Error, RealFiles, "The string pool does not begin with an empty string",
         why: "Offset 0 means no name, so the first string cannot be referred to, and a reader \
             may give it to every nameless fragment.",
@@ -117,31 +117,31 @@ rules! {
         why: "It shows only that a modding tool wrote the file. No reader is known to need the \
             trailer.",
         basis: "446 of 475 surveyed files have it. The other 29 are from modding tools.",
-        remedy: "Decode the file, delete `layout.trailer` and encode it.";
+        remedy: "Run `worldcodec fix`.";
     TRAILING_BYTES: "wld.trailing-bytes", Warning, Inference, "Other bytes follow the last fragment",
         why: "They may be fragments that the header does not count, which no reader loads.",
         basis: "Nothing follows the trailer in 475 surveyed files.",
-        remedy: "If the header's count is right, decode the file, delete `layout.trailing` and \
-            encode it.";
+        remedy: "Run `worldcodec fix`. It leaves bytes that may be fragments which the header \
+            does not count.";
     MAX_SIZE: "wld.max-size", Warning, RealFiles, "The header's largest fragment size is too large",
         why: "At most, a reader allocates more than it needs.",
         basis: "45 of 475 surveyed files have it, all third-party.",
-        remedy: "Decode the file, delete `layout.max_fragment_size` and encode it.";
+        remedy: "Run `worldcodec fix`.";
     STRING_COUNT: "wld.string-count", Warning, RealFiles, "The header's string count is wrong",
         why: "A reader that sizes a table of names from the header may overrun it.",
         basis: "8 of 475 surveyed files have it, all third-party.",
-        remedy: "Decode the file, delete `layout.string_count` and encode it.";
+        remedy: "Run `worldcodec fix`.";
     ALIGNMENT: "wld.alignment", Warning, RealFiles, "The pool's or a fragment's size is not a multiple of 4",
         why: "What follows is unaligned, and a reader that rounds sizes up loses its place.",
         basis: "The original writer aligns everything. Of 475 surveyed files, 12 third-party \
             ones have such a pool and 28 such a fragment.",
-        remedy: "Decode the file, delete every `layout` and encode it.";
+        remedy: "Run `worldcodec fix`.";
     PADDING: "wld.padding", Warning, RealFiles, "Padding is not zero, or is longer than 3 bytes",
         why: "It is harmless, unless the bytes are a field that the fragment's flags fail to \
             announce.",
         basis: "Original files have garbage there too: in the pool of 11 surveyed files, and in \
             10 meshes.",
-        remedy: "Decode the file, delete every `layout` and encode it.";
+        remedy: "Run `worldcodec fix`.";
     NAME_INSIDE_STRING: "wld.name-inside-string", Warning, RealFiles, "A name points into the middle of a string",
         why: "The name lacks its first letters, and a reader that indexes whole strings does not \
             find it.",

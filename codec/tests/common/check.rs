@@ -68,7 +68,7 @@ fn warnings_leave_a_file_valid_and_errors_come_first() {
     let mut bytes = [&plain[..12], b"ARTX\x02\0\0\0hi", &plain[12..], &[0; 8]].concat();
     let unknown =
         r#"warning[wdl.unknown-chunk] offset 12, unknown_chunks[0]: chunk "XTRA" is unknown"#;
-    let tail = "warning[wdl.zero-tail] offset 16414, layout.tail: the file ends in 8 zero bytes";
+    let tail = "warning[wdl.zero-tail] offset 16414, layout.tail: the file ends in 8 zero bytes [fixable: worldcodec fix]";
     let options = ReadOptions::new().expansion(Expansion::Cata);
     let report = check(&bytes, &options);
     assert_eq!((report.format, report.status), (Some(Format::Wdl), Status::Valid));

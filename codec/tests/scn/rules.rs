@@ -198,6 +198,14 @@ fn doorways(t: &mut Tally) {
     t.fires(&with_doorway(7, 7, 90), &[]);
     t.fires(&with_doorway(7, 7, 91), &[("scn.doorway-target", &entry)]);
 
+    let own_entry = at("triggers.records[2].params[0]");
+    let beside = |kind: i32, entry: i32| {
+        with_doorway(7, 8, 1).with(&at("triggers.records[2].kind"), kind).with(&own_entry, entry)
+    };
+    t.fires(&beside(0, 90), &[("scn.duplicate-entry", &own_entry)]);
+    t.fires(&beside(0, 91), &[]);
+    t.fires(&beside(37, 90), &[]);
+
     let source = with_doorway(7, 8, 21);
     t.fires(&source, &[]);
     let broken = [("scn.doorway-target", &*entry, Some(source.place(&entry)))];

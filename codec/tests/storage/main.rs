@@ -20,3 +20,4 @@ mod pfs_builder;
 mod pfs_variants;
 mod sources;
 mod support;
+mod terrain;

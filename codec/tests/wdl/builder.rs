@@ -27,7 +27,7 @@ pub fn listfile() -> Listfile {
 /// A list's key in JSON, and its sample record `i`, which is valid and has no value twice.
 pub fn sample(id: &str, i: i32) -> Option<(&'static str, Spelt)> {
     let step = f64::from(i) * 100.0;
-    let (position, rotation) = ([1.5, 2.5, 3.5], [4.5, 5.5, 6.5]);
+    let (position, rotation) = ([1601.5, 2.5, 2203.5], [4.5, 5.5, 6.5]);
     let extent = record! {
         bounds: record! { min: [1000.0, 2000.0, 30.0], max: [1200.0 - step, 2050.0, 70.0] },
         radius: 200.0 - step,

@@ -27,7 +27,7 @@ fn going_up_gives_ids_server_boxes_and_a_radius_that_shows_from_anywhere() {
     let tower = LodWmo {
         name_id: 7001,
         unique_id: 101,
-        position: [1.5, 2.5, 3.5],
+        position: [1601.5, 2.5, 2203.5],
         rotation: [4.5, 5.5, 6.5],
         flags: 0x109,
         doodad_set: 7,
@@ -68,7 +68,7 @@ fn going_down_gives_paths_and_placement_boxes() {
     let keep = WmoPlacement {
         name_id: 0,
         unique_id: 300,
-        position: [1.5, 2.5, 3.5],
+        position: [1601.5, 2.5, 2203.5],
         rotation: [4.5, 5.5, 6.5],
         extents: Bounds { min: [15016.666, 30.0, 15866.666], max: [15066.666, 70.0, 16066.666] },
         flags: 0x1,

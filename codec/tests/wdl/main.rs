@@ -7,6 +7,7 @@ mod convert;
 mod coordinates;
 mod edits;
 mod expansion;
+mod fix;
 mod flags;
 mod json;
 mod layout;
@@ -20,3 +21,4 @@ mod spelt;
 #[path = "../common/support.rs"]
 #[allow(dead_code, reason = "shared with other test binaries")]
 mod support;
+mod terrain;

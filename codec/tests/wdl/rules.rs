@@ -1,6 +1,7 @@
 //! Every rule fires at its path and offset, and stays quiet just inside its boundary.
 
 use worldcodec::wdl::Expansion::{self, *};
+use worldcodec::wdl::terrain::{Adt, Wdt};
 use worldcodec::wdl::{Tile, Wdl};
 use worldcodec::{Format, check};
 
@@ -8,6 +9,7 @@ use crate::builder::*;
 use crate::layout::with_paths;
 use crate::spelt::Spelt;
 use crate::support::Tally;
+use crate::terrain::land::{Land, wdt};
 
 const TWW: Expansion = TheWarWithin;
 
@@ -42,8 +44,8 @@ impl Tally {
 #[test]
 fn every_rule_fires_where_it_should() {
     let mut tally = Tally::default();
-    for group in [unreadable, header, offsets, masks, extras, edges, paths, placements, counts, sky]
-    {
+    let of_framing = [unreadable, header, offsets, masks, extras, edges, terrain];
+    for group in of_framing.into_iter().chain([paths, placements, places, counts, sky]) {
         group(&mut tally);
     }
     tally.finish(
@@ -175,15 +177,50 @@ fn edges(t: &mut Tally) {
 }
 
 fn paths(t: &mut Tally) {
-    let block = b"ab\0c\0d";
-    t.bytes(Tbc, &with_paths(block, &[0, 3]), &[]);
-    for outside in [5, 6] {
-        t.bytes(Tbc, &with_paths(block, &[0, outside]), &[("wdl.path-offset", "wmo_paths[1]", 38)]);
+    let block = b"ab.wmo\0c.WMO\0d";
+    t.bytes(Tbc, &with_paths(block, &[0, 7]), &[]);
+    for outside in [13, 14] {
+        t.bytes(Tbc, &with_paths(block, &[0, outside]), &[("wdl.path-offset", "wmo_paths[1]", 46)]);
     }
-    for inside in [1, 4] {
-        let expected = ("wdl.path-inside-string", "wmo_paths[1]", 38);
+    for inside in [1, 12] {
+        let expected = ("wdl.path-inside-string", "wmo_paths[1]", 46);
         t.bytes(Tbc, &with_paths(block, &[0, inside]), &[expected]);
     }
+    for other in [0, 1, 6] {
+        let bytes = with_paths(b"\0a.m2\0wmo\0", &[other]);
+        t.bytes(Tbc, &bytes, &[("wdl.wmo-path", "wmo_paths[0]", 38)]);
+    }
+}
+
+/// The map's one tile, (3, 4), runs from 1600 to 2133 eastwards, and from 2133 to 2667 southwards.
+fn places(t: &mut Tally) {
+    let (inside, as_on_a_server) = ([1600.5, 0.0, 2666.0], [14700.0, 15200.0, 35.0]);
+    for list in ["wmo_placements", "lod_wmos"] {
+        let path = format!("{list}[1].position");
+        t.boundary("wdl.off-map", &path, inside, [-8914.0, -135.0, 80.0]);
+        t.boundary("wdl.over-no-tile", &path, inside, [1599.5, 0.0, 2666.0]);
+        t.boundary("wdl.over-no-tile", &path, inside, as_on_a_server);
+    }
+    t.boundary("wdl.off-map", "doodads[0].position", [0.0, -9.0, 34133.0], [0.0, 0.0, 34134.0]);
+    t.boundary("wdl.non-finite", "lod_wmos[0].position[0]", 1700.0, f64::NAN);
+    t.boundary("wdl.negative-radius", "doodad_extents[0].radius", -0.0, -0.5);
+    t.boundary("wdl.negative-radius", "lod_wmo_extents[1].radius", 0.0, -0.5);
+
+    let (position, extents) = ("wmo_placements[0].position", "wmo_placements[0].extents");
+    let offshore = file(&everything(TWW)).with(position, [1500.0, 0.0, 2200.0]);
+    let reaching = |west, east| offshore.with(extents, [west, 0.0, 2100.0, east, 9.0, 2300.0]);
+    t.bytes(TWW, &reaching(1400.0, 1601.0).bytes, &[]);
+    t.fires(TWW, &reaching(1400.0, 1599.0), "wdl.over-no-tile", position);
+    t.fires(TWW, &reaching(1550.0, 1700.0), "wdl.over-no-tile", position);
+    t.words(Tbc, "MVER MWMO:1 MWID:1 MODF:1 MAOF", &[]);
+}
+
+fn terrain(t: &mut Tally) {
+    let map = read(Tbc, "MVER MAOF MARE:1@3,0");
+    let findings = map.validate_tiles(&Wdt::decode(&wdt(0, &[])).unwrap());
+    t.expect(&findings, &[("wdl.wdt-mismatch", "tile_offsets[3]", Some(32))]);
+    let findings = map.validate_terrain(|_, _| Adt::decode(&Land::flat(90.0).bytes()).ok());
+    t.expect(&findings, &[("wdl.stale-terrain", "tiles[0].outer[0][0]", Some(16412))]);
 }
 
 fn placements(t: &mut Tally) {

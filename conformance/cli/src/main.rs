@@ -1,12 +1,14 @@
 //! The command line: arguments and printing. The libraries do the work.
 
 mod audit;
+mod build;
 mod check;
 mod convert;
 mod copy;
 mod diff;
 mod explain;
 mod failure;
+mod fix;
 mod gateway;
 mod hex;
 mod input;
@@ -51,9 +53,11 @@ Exit status:
 #[derive(Subcommand)]
 enum Command {
     Check(check::Check),
+    Fix(fix::Fix),
     Decode(json::Decode),
     Encode(json::Encode),
     Convert(convert::Convert),
+    Build(build::Build),
     Move(relocate::Move),
     Copy(copy::Copy),
     Explain(explain::Explain),
@@ -73,9 +77,11 @@ enum Command {
 fn run(command: Command) -> Outcome {
     match command {
         Command::Check(command) => command.run(),
+        Command::Fix(command) => command.run(),
         Command::Decode(command) => command.run(),
         Command::Encode(command) => command.run(),
         Command::Convert(command) => command.run(),
+        Command::Build(command) => command.run(),
         Command::Move(command) => command.run(),
         Command::Copy(command) => command.run(),
         Command::Explain(command) => command.run(),

@@ -3,6 +3,7 @@
 mod mpq_delta;
 mod mpq_writer;
 mod mutator;
+mod terrain;
 mod worlds;
 
 use std::io::Cursor;
@@ -14,6 +15,7 @@ use crate::laws;
 pub use mpq_delta::mpq_delta;
 pub use mpq_writer::mpq_writer;
 pub use mutator::mutate;
+pub use terrain::terrain;
 pub use worlds::{scn_bytes, scn_values, wdl_bytes, wdl_values, wld_bytes, wld_values};
 
 /// A target's body. It panics if a law is broken.
@@ -33,6 +35,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("mpq_delta", mpq_delta),
     ("mpq_writer", mpq_writer),
     ("listfile", listfile),
+    ("terrain", terrain),
     ("adapter_reply", adapter_reply),
 ];
 

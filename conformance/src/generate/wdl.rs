@@ -52,7 +52,24 @@ pub(crate) fn map(filler: &mut Filler<'_, '_, '_>, expansion: Expansion) -> Wdl 
         doodads(filler, &mut map);
         sky(filler, &mut map);
     }
+    if filler.script.tame {
+        bring_ashore(&mut map);
+    }
     map
+}
+
+/// Puts every building and doodad over the first tile of a tame map, (31, 40).
+fn bring_ashore(map: &mut Wdl) {
+    let old = map.wmo_placements.iter_mut().map(|it| &mut it.position);
+    let new = map.lod_wmos.iter_mut().map(|it| &mut it.position);
+    for [east, _, south] in old.chain(new).chain(map.doodads.iter_mut().map(|it| &mut it.position))
+    {
+        (*east, *south) = (16540.0 + east.abs() % 500.0, 21340.0 + south.abs() % 500.0);
+    }
+    for extent in map.lod_wmo_extents.iter_mut().chain(&mut map.doodad_extents) {
+        extent.radius = extent.radius.abs();
+    }
+    map.lod_wmo_extents.sort_by(|a, b| b.radius.total_cmp(&a.radius));
 }
 
 fn terrain(filler: &mut Filler<'_, '_, '_>, map: &mut Wdl) {

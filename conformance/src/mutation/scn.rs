@@ -195,6 +195,12 @@ fn objects() -> Vec<Mutation> {
         odd("volume", "A volume is at most 100.")
             .set("sections[@samples_3d].records[0].volume", "101")
             .fires("scn.volume", "sections[@samples_3d].records[0].volume"),
+        odd("duplicate-entry", "Two doorways have one entry id.")
+            .set("sections[@triggers].records[0].kind", "0")
+            .set("sections[@triggers].records[0].params", "[1, 2, 4100, 0]")
+            .set("sections[@triggers].records[1].kind", "0")
+            .set("sections[@triggers].records[1].params", "[1, 3, 4101, 0]")
+            .fires("scn.duplicate-entry", "sections[@triggers].records[1].params[0]"),
         odd("doorway-target", "A doorway leads to an entry that does not exist.")
             .set("sections[@triggers].records[0].kind", "0")
             .set("sections[@triggers].records[0].params", "[1, 999, 5, 0]")

@@ -226,7 +226,16 @@ fn buildings() -> Vec<Mutation> {
             .set("wmo_placements[0].rotation[1]", r#""NaN:0x7FA01234""#)
             .fires("wdl.non-finite", "wmo_placements[0].rotation[1]"),
         odd("building-negative-zero", "-0 keeps its sign.")
-            .set("wmo_placements[0].position[0]", "-0.0"),
+            .set("wmo_placements[0].position[1]", "-0.0"),
+        odd("building-off-map", "A building's position is in server coordinates.")
+            .set("wmo_placements[0].position", "[-4500, 250, 40]")
+            .fires("wdl.off-map", "wmo_placements[0].position"),
+        odd("building-over-no-tile", "A building stands where the map has no tile.")
+            .set("wmo_placements[0].position", "[4500, 40, 250]")
+            .fires("wdl.over-no-tile", "wmo_placements[0].position"),
+        odd("path-of-a-doodad", "A building's path is that of an M2.")
+            .set("wmo_paths[0]", r#""World\\Tree.m2""#)
+            .fires("wdl.wmo-path", "wmo_paths[0]"),
     ]
 }
 
@@ -253,6 +262,9 @@ fn doodads_and_sky() -> Vec<Mutation> {
         odd("radius-order", "Shipped maps sort their buildings by radius.")
             .set("lod_wmo_extents[1].radius", "5000")
             .fires("wdl.radius-order", "lod_wmo_extents[1].radius"),
+        odd("negative-radius", "A visibility radius is negative.")
+            .set("doodad_extents[0].radius", "-1")
+            .fires("wdl.negative-radius", "doodad_extents[0].radius"),
         odd("doodad-flag", "Some viewers skip a doodad without flag 0x40.")
             .set("doodads[0].flags", "0")
             .fires("wdl.doodad-flag", "doodads[0].flags"),

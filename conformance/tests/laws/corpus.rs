@@ -6,16 +6,19 @@ use std::path::PathBuf;
 use worldcodec::{Detail, ReadOptions};
 use worldcodec_conformance::laws;
 
+/// The corpus, or else a notice that `test` is not run.
+pub fn folder(test: &str) -> Option<PathBuf> {
+    let corpus = std::env::var_os("WORLDCODEC_CORPUS").map(PathBuf::from);
+    if corpus.is_none() {
+        // Written directly, because the test runner hides what a passing test prints.
+        writeln!(std::io::stderr(), "not run: {test}; set WORLDCODEC_CORPUS").unwrap();
+    }
+    corpus
+}
+
 #[test]
 fn real_files_keep_the_laws() {
-    let Some(corpus) = std::env::var_os("WORLDCODEC_CORPUS").map(PathBuf::from) else {
-        // Written directly, because the test runner hides what a passing test prints.
-        return writeln!(
-            std::io::stderr(),
-            "not run: the laws on real files; set WORLDCODEC_CORPUS"
-        )
-        .unwrap();
-    };
+    let Some(corpus) = folder("the laws on real files") else { return };
     for format in ["wdl", "wld", "scn"] {
         let files: Vec<_> = std::fs::read_dir(corpus.join(format))
             .unwrap()

@@ -3,6 +3,7 @@
 mod census;
 mod conversion;
 mod corpus;
+mod fix;
 mod properties;
 mod reach;
 mod regressions;

@@ -90,8 +90,10 @@ fn every_rule_has_a_mutation_that_fires_it() {
         let mut expected = vec![format!("{format}.unencodable")];
         expected.extend((format == Format::Wld).then(|| "wld.misread-opaque".into()));
         // Nor can one file alone break these.
-        let of_sets = ["wld.missing-texture", "wld.missing-model"];
-        expected.extend(of_sets.into_iter().filter(|_| format == Format::Wld).map(Into::into));
+        let of_sets =
+            ["wdl.wdt-mismatch", "wdl.stale-terrain", "wld.missing-texture", "wld.missing-model"];
+        let is_own = |id: &&str| id.starts_with(format.name());
+        expected.extend(of_sets.into_iter().filter(is_own).map(Into::into));
         assert_eq!(silent, expected);
     }
 }

@@ -41,7 +41,14 @@ pub(super) fn contents(
 }
 
 fn visit(container: &Arc<Container>, path: &str, entry: Entry) -> Task {
+    const MAP: Kind = Kind::World(crate::Format::Wdl);
     match entry.file() {
+        // Its terrain may be in another layer than it is.
+        Some(file) if container.is_layered && Kind::of_name(&entry.name) == Some(MAP) => {
+            let path = file.display().to_string();
+            let place = Place::Member(Arc::clone(container), entry);
+            at(&path, Find::File(File { place, is_named: false }))
+        }
         Some(file) => Task::Loose(file.into()),
         None => {
             let place = Place::Member(Arc::clone(container), entry);

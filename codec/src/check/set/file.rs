@@ -18,11 +18,13 @@ pub(super) struct Container {
     /// Its file, if it is an archive on the disk.
     pub(super) file: Option<PathBuf>,
     pub(super) homes: Homes,
+    /// Whether it may be more than one folder or archive, as an install with an overlay is.
+    pub(super) is_layered: bool,
 }
 
 impl Container {
     pub(super) fn new(name: String, source: Arc<dyn Source>, file: Option<PathBuf>) -> Self {
-        Self { name, source, file, homes: Homes::default() }
+        Self { name, source, file, homes: Homes::default(), is_layered: false }
     }
 }
 

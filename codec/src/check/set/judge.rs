@@ -1,11 +1,11 @@
 //! The verdict on each thing that the walk finds.
 
-use super::Verdict;
 use super::doorways::Doorways;
 use super::file::File;
 use super::neighbours::Neighbours;
 use super::walk::Find;
 use super::zones::Zones;
+use super::{Verdict, terrain};
 use crate::check::examine;
 use crate::{Document, ReadOptions, Report};
 
@@ -51,7 +51,8 @@ impl<'a> Judge<'a> {
         report.add(match &document {
             Some(Document::Scn(scene)) => self.doorways.check(scene, file, &self.neighbours),
             Some(Document::Wld(wld)) => self.zones.check(wld, file, self.options.max_size),
-            Some(Document::Wdl(_)) | None => Vec::new(),
+            Some(Document::Wdl(map)) => terrain::check(map, file, &self.neighbours),
+            None => Vec::new(),
         });
         report
     }

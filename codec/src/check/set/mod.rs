@@ -6,8 +6,8 @@ mod file;
 mod judge;
 mod neighbours;
 mod outcome;
-mod parallel;
 mod summary;
+mod terrain;
 mod totals;
 mod unchecked;
 mod walk;
@@ -126,7 +126,7 @@ impl FileSet {
         let mut accounted_before_root = 0;
         let walk = Walk::new(self.roots.clone(), options.max_size);
         let work = |step: Step<Find>| step.filter_map(|find| judge.verdict(find));
-        parallel::map_in_order(walk, work, |step| {
+        crate::parallel::map_in_order(walk, work, |step| {
             let is_end = matches!(step, Some(Step::EndOf(_)));
             let outcome = match step {
                 Some(Step::At(path, verdict)) => Some(Outcome { path, verdict }),

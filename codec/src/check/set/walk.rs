@@ -67,7 +67,7 @@ impl Iterator for Walk {
                 }
                 Task::Root(Root::Source(name, source)) => {
                     self.tasks.push(Task::Done(Step::EndOf(name.clone())));
-                    source_contents(name, source)
+                    source_contents(name, source, true)
                 }
                 Task::Loose(path) => self.on_disk(&path, false),
             };
@@ -91,9 +91,8 @@ impl Walk {
                 let container = Container::new(name, archive, Some(file));
                 named(Place::Member(container.into(), entry))
             }),
-            Location::Path(_) if path.is_dir() => {
-                Folder::open(path).map(|folder| source_contents(name.clone(), Arc::new(folder)))
-            }
+            Location::Path(_) if path.is_dir() => Folder::open(path)
+                .map(|folder| source_contents(name.clone(), Arc::new(folder), false)),
             Location::Path(_) if path.is_file() => Ok(self.on_disk(path, true)),
             stream => stream.read(self.max_size).map(|bytes| match Kind::of(path, &bytes) {
                 Some(Kind::Pfs) => archive(&name, None, open_pfs(&bytes)),
@@ -170,6 +169,7 @@ fn archive(name: &str, file: Option<&Path>, opened: Result<(Archive, Option<bool
     }
 }
 
-fn source_contents(name: String, source: Arc<dyn Source>) -> Vec<Task> {
-    contents(Container::new(name, source, None), None, "the source cannot list its files")
+fn source_contents(name: String, source: Arc<dyn Source>, is_layered: bool) -> Vec<Task> {
+    let container = Container { is_layered, ..Container::new(name, source, None) };
+    contents(container, None, "the source cannot list its files")
 }

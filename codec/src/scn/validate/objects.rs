@@ -1,6 +1,6 @@
 //! The contracts between sections. Of a repeated section, the last counts.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use crate::core::finding::{Findings, report};
 use crate::core::path::path;
@@ -15,7 +15,6 @@ pub(super) fn check(scene: &Scn, findings: &mut Findings) {
     labels::<Trigger>(scene, findings);
     behaviours(scene, findings);
     overworld(scene, findings);
-    entries(scene, scene, findings);
 }
 
 fn find<T: Into<Body> + 'static>(scene: &Scn) -> Option<(usize, &T)> {
@@ -100,45 +99,6 @@ fn overworld(scene: &Scn, findings: &mut Findings) {
             path!["sections", section, "waypoints"],
             "an overworld scene has {}",
             counted(system.waypoints.len(), "waypoint")
-        );
-    }
-}
-
-pub(super) struct Doorway {
-    index: usize,
-    entry: u32,
-    pub(super) scene: u32,
-}
-
-pub(super) fn doorways(scene: &Scn) -> impl Iterator<Item = Doorway> {
-    let triggers = scene.objects::<Trigger>().iter().enumerate();
-    triggers.filter(|(_, trigger)| trigger.kind == TriggerKind::DOORWAY).map(
-        |(index, &Trigger { params: [_, entry, scene, _], .. })| Doorway { index, entry, scene },
-    )
-}
-
-pub(super) fn scene_id(scene: &Scn) -> Option<u32> {
-    scene.get::<Dataset>().map(|dataset| dataset.scene_id)
-}
-
-/// Holds the doorways that lead from `scene` to `target` against the entries there.
-pub(super) fn entries(scene: &Scn, target: &Scn, findings: &mut Findings) {
-    let (Some(section), Some(target_id)) = (scene.position::<Triggers>(), scene_id(target)) else {
-        return;
-    };
-    let is_entry = |it: &&Trigger| {
-        matches!(it.kind, TriggerKind::DOORWAY | TriggerKind::ELEVATOR | TriggerKind::RUNE_TARGET)
-    };
-    let entries: HashSet<_> =
-        target.objects::<Trigger>().iter().filter(is_entry).map(|it| it.params[0]).collect();
-    for Doorway { index, entry, .. } in
-        doorways(scene).filter(|it| it.scene == target_id && !entries.contains(&it.entry))
-    {
-        report!(
-            findings,
-            rules::DOORWAY_TARGET,
-            path!["sections", section, "records", index, "params", 1],
-            "scene {target_id} has no entry {entry}"
         );
     }
 }

@@ -96,6 +96,14 @@ impl Wdl {
         }
         Ok(Conversion { map: step.map, losses: step.losses })
     }
+
+    /// For a map of Legion or later that has only MODF: the same buildings in MLMD.
+    #[cfg(feature = "storage")]
+    pub(super) fn with_only_lod_wmos(self, options: &ConvertOptions<'_>) -> Result<Conversion> {
+        let mut step = Step { to: self.expansion, map: self, losses: Vec::new(), options };
+        step.buildings_to_file_ids()?;
+        Ok(Conversion { map: step.map, losses: step.losses })
+    }
 }
 
 /// A map on its way from its expansion `to` an adjacent one.

@@ -6,7 +6,7 @@ use super::Step;
 use super::buildings::{Building, UNIT_SCALE, VISIBLE_FROM_ANYWHERE, is_unscaled, shown};
 use crate::Result;
 use crate::wdl::coordinates::{bounds_to_placement, bounds_to_server};
-use crate::wdl::{Chunk, Extent, LodWmo, WmoPlacement};
+use crate::wdl::{Chunk, Expansion, Extent, LodWmo, WmoPlacement};
 
 impl Step<'_> {
     pub(super) fn buildings_to_file_ids(&mut self) -> Result<()> {
@@ -44,8 +44,8 @@ impl Step<'_> {
 
     /// Every radius is the same, so the lists are in order of radius as they stand.
     fn add_lod_wmo(&mut self, building: Building, old: &WmoPlacement, name_id: u32) {
-        if has_file_id(old) {
-            let from = self.map.expansion;
+        let from = self.map.expansion;
+        if has_file_id(old) && from < Expansion::Legion {
             let message = format!(
                 "took {name_id} for a FileDataID, as flag 0x8 says, but {from} takes it for the \
                  index of a path"

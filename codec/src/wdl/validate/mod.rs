@@ -2,6 +2,7 @@
 
 mod framing;
 mod objects;
+mod places;
 mod terrain;
 
 use super::Wdl;
@@ -13,4 +14,5 @@ pub(super) fn file(map: &Wdl, findings: &mut Findings) {
     framing::check(map, findings);
     terrain::check(map, findings);
     objects::check(map, findings);
+    places::check(map, findings);
 }

@@ -46,8 +46,15 @@ fn paths(map: &Wdl, findings: &mut Findings) {
                 place,
                 "{name:?} is the end of a longer string{cause}"
             );
+        } else if let Some(path) = name.as_bytes().filter(|path| !is_wmo(path)) {
+            let fault = if path.is_empty() { "is empty" } else { "does not end in .wmo" };
+            report!(findings, rules::WMO_PATH, place, "the path {name:?} {fault}");
         }
     }
+}
+
+fn is_wmo(path: &[u8]) -> bool {
+    path.last_chunk::<4>().is_some_and(|end| end.eq_ignore_ascii_case(b".wmo"))
 }
 
 fn wmo_placements(map: &Wdl, findings: &mut Findings) {
@@ -102,6 +109,10 @@ fn lod_placements(map: &Wdl, findings: &mut Findings) {
     {
         for (index, extent) in extents.iter().enumerate() {
             bounds(&extent.bounds, &path![list, index, "bounds"], findings);
+            if extent.radius < 0.0 {
+                let place = path![list, index, "radius"];
+                report!(findings, rules::NEGATIVE_RADIUS, place, "is {}", extent.radius);
+            }
         }
     }
     for (index, pair) in map.lod_wmo_extents.windows(2).enumerate() {

@@ -21,7 +21,7 @@ fn json_line_has_the_documented_shape() {
     let mut lines = run.json_lines();
     assert!(lines[0]["findings"][0]["message"].take().is_string());
     let warning = json!({"severity": "warning", "rule": "wdl.zero-tail", "path": "layout.tail",
-        "offset": island.len(), "message": null});
+        "offset": island.len(), "message": null, "fixable": true});
     let error = json!({"severity": "error", "rule": "file.unknown-format", "path": "",
         "offset": 0, "message": "the file is empty"});
     let expected = [

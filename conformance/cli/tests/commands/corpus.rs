@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use std::{env, fs, io};
 
 use serde_json::{Value, json};
+use worldcodec::wdl::Wdl;
 use worldcodec::wld::{Sphere, Wld};
 
-use crate::support::{Sandbox, list, section};
+use crate::support::{Run, Sandbox, list, section};
 
-/// A sandbox with a copy of one of the corpus's folders, and the names of its files.
-fn corpus(folder: &str) -> Option<(Sandbox, Vec<String>)> {
+/// One of the corpus's folders.
+fn root(folder: &str) -> Option<PathBuf> {
     let Some(root) = env::var_os("WORLDCODEC_CORPUS").filter(|root| !root.is_empty()) else {
         let _ = writeln!(
             io::stderr(),
@@ -18,8 +19,13 @@ fn corpus(folder: &str) -> Option<(Sandbox, Vec<String>)> {
         );
         return None;
     };
+    Some(PathBuf::from(root).join(folder))
+}
+
+/// A sandbox with a copy of one of the corpus's folders, and the names of its files.
+fn corpus(folder: &str) -> Option<(Sandbox, Vec<String>)> {
     let (sandbox, mut names) = (Sandbox::new(), Vec::new());
-    for entry in fs::read_dir(PathBuf::from(root).join(folder)).unwrap().map(Result::unwrap) {
+    for entry in fs::read_dir(root(folder)?).unwrap().map(Result::unwrap) {
         sandbox.write(entry.file_name(), fs::read(entry.path()).unwrap());
         names.push(entry.file_name().into_string().unwrap());
     }
@@ -197,4 +203,28 @@ fn a_fragment_put_ahead_of_a_real_file_is_one_change_of_meaning() {
         changes.retain(|change| change["kind"] == "meaning");
         assert_eq!(changes.len(), 1, "{name}: {changes:?}");
     }
+}
+
+/// Noggit's maps come out exactly. Blizzard's have the sea, and smoothed centres.
+#[test]
+fn real_maps_agree_with_their_terrain_and_are_built_from_it() {
+    let Some(root) = root("maps") else { return };
+    let (sandbox, mut exact) = (Sandbox::new(), 0);
+    for folder in fs::read_dir(root).into_iter().flatten().map(|entry| entry.unwrap().path()) {
+        let run = |call: &str| Run(sandbox.command(call).arg(&folder).output().unwrap()).expect(0);
+        run("check --deny wdl.stale-terrain --deny wdl.wdt-mismatch");
+        let name = folder.file_name().unwrap().to_str().unwrap();
+        let real = Wdl::decode(&fs::read(folder.join(format!("{name}.wdl"))).unwrap()).unwrap();
+        let is_noggits = real.validate().iter().any(|finding| finding.rule == "wdl.zero-tail");
+        let built = run(if is_noggits { "build -o -" } else { "build -o - --water" });
+        let built = Wdl::decode(&built.0.stdout).unwrap();
+        if is_noggits {
+            assert!(built == real, "{name}");
+            exact += 1;
+        }
+        for ((x, y), tile) in built.tiles() {
+            assert_eq!(tile.outer, real.tile(x, y).unwrap().outer, "{name} ({x}, {y})");
+        }
+    }
+    assert!(exact > 0, "the corpus has no map of Noggit's");
 }

@@ -1,5 +1,6 @@
 //! Runs the built binary as a user would.
 
+mod build;
 mod check;
 mod convert;
 mod copy;
@@ -7,6 +8,7 @@ mod corpus;
 mod diff;
 mod diff_members;
 mod explain;
+mod fix;
 mod gateway;
 mod json;
 mod members;

@@ -5,7 +5,7 @@ use crate::support::{Run, Sandbox, assert_has};
 #[test]
 fn every_file_command_has_examples_in_its_help() {
     let sandbox = Sandbox::new();
-    for name in "check decode encode convert explain diff render ls cat extract put rm pack rules"
+    for name in "check fix decode encode convert build move explain diff render ls cat extract put rm pack rules"
         .split(' ')
     {
         let help = sandbox.run(&format!("{name} --help")).expect(0).out();

@@ -15,6 +15,8 @@ const WRITERS: &[(&str, &[&str])] = &[
     ("decode island.wdl -o OUT", &["island.wdl"]),
     ("encode a.json -o OUT", &["a.json"]),
     ("convert island.wdl --to bfa --listfile listfile.csv -o OUT", &["listfile.csv"]),
+    ("fix island.wdl -o OUT", &[]),
+    ("build . -o OUT", &["a_1_1.adt"]),
     ("move island.wdl --east 1 -o OUT", &[]),
     ("render island.wdl -o OUT", &["island.wdl"]),
     ("cat patch.mpq/World/Isle.txt -o OUT", &[]),
@@ -44,6 +46,7 @@ fn run(sandbox: &Sandbox, call: &str) -> Run {
 fn furnished() -> Sandbox {
     let sandbox = Sandbox::with_samples();
     sandbox.write("patch.mpq", MPQ);
+    sandbox.write("a_1_1.adt", crate::build::land::Land::flat(0.0).bytes());
     sandbox.write("backup", sample("valley.s3d"));
     sandbox.run("decode island.wdl -o a.json").expect(0);
     let case = worldcodec_conformance::oracle::case_from_file("a", sample("sc_0001.scn"), None);

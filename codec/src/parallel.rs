@@ -10,7 +10,7 @@ const WINDOW: usize = 256;
 /// Hands `sink` the result of `work` on each item, in order, until it fails.
 ///
 /// An item is taken only when a worker is about to be free, so few are held at once.
-pub(super) fn map_in_order<T: Send, R: Send, E>(
+pub(crate) fn map_in_order<T: Send, R: Send, E>(
     items: impl Iterator<Item = T> + Send,
     work: impl Fn(T) -> R + Sync,
     sink: impl FnMut(R) -> Result<(), E>,

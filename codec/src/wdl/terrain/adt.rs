@@ -1,0 +1,184 @@
+//! The ADT: one tile's full terrain, cut down to the points that a WDL has.
+
+use std::array::from_fn;
+
+use super::framing::{self, Framed};
+use super::liquid::{self, Liquid};
+use crate::core::error::{Result, error};
+use crate::wdl::spelling::HEADER_LEN;
+use crate::wdl::{Chunk, Expansion, Tile};
+
+pub(super) const SIDE: usize = 16;
+pub(super) const CELLS: usize = SIDE * SIDE;
+
+/// The header of MCNK, which is one cell.
+mod header {
+    pub(super) const FLAGS: usize = 0x00;
+    pub(super) const COLUMN_AND_ROW: usize = 0x04;
+    /// Or, with [`FINE_HOLES`](super::FINE_HOLES), 64 hole bits.
+    pub(super) const HEIGHTS_OFFSET: usize = 0x14;
+    pub(super) const HOLES: usize = 0x3C;
+    pub(super) const BASE_HEIGHT: usize = 0x70;
+    pub(super) const LEN: usize = 128;
+}
+
+const FINE_HOLES: u32 = 0x10000;
+
+/// Places in MCVT, which has rows of 9 corners and of 8 centres in turn.
+const CORNERS: [[usize; 2]; 2] = [[0, 8], [136, 144]];
+const CENTRE: usize = 72;
+
+/// A tile's `<Name>_<x>_<y>.adt`: the heights, holes and liquids of its 16 by 16 cells.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Adt {
+    /// Row by row.
+    cells: Vec<Cell>,
+}
+
+/// Heights are truncated toward zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Cell {
+    /// North and south, each west and east.
+    corners: [[i16; 2]; 2],
+    centre: i16,
+    is_hole: bool,
+    liquid: Liquid,
+}
+
+impl Adt {
+    /// Reads a whole tile, or from Cataclysm on the part of it that has no suffix.
+    ///
+    /// # Errors
+    ///
+    /// If the file is cut short, lacks a cell or has one twice, or has a height that a WDL needs
+    /// and cannot hold. The error has the offset of the chunk.
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        let (mut cells, mut liquids) = (vec![None; CELLS], None);
+        for chunk in framing::file(bytes, "an ADT file")? {
+            let chunk = chunk?;
+            match &chunk.id {
+                b"MCNK" => {
+                    let [column, row] = chunk.get::<[u32; 2]>(header::COLUMN_AND_ROW)?;
+                    let misplaced = |how| {
+                        chunk.malformed(format_args!("is for row {row}, column {column}, {how}"))
+                    };
+                    if row.max(column) as usize >= SIDE {
+                        return Err(misplaced("but both run from 0 to 15"));
+                    }
+                    let place = &mut cells[row as usize * SIDE + column as usize];
+                    if place.replace(Cell::read(&chunk)?).is_some() {
+                        return Err(misplaced("as an earlier one is"));
+                    }
+                }
+                b"MH2O" if !chunk.payload.is_empty() => _ = liquids.get_or_insert(chunk),
+                _ => {}
+            }
+        }
+        let mut cells: Vec<Cell> = cells.into_iter().flatten().collect();
+        if let count @ ..CELLS = cells.len() {
+            let error = error!(Truncated, "the file ends after {count} of its {CELLS} MCNK chunks");
+            return Err(error.at(bytes.len()));
+        }
+        if let Some(liquids) = liquids {
+            for (index, cell) in cells.iter_mut().enumerate() {
+                cell.liquid = liquid::of_cell(&liquids, index)?;
+            }
+        }
+        Ok(Self { cells })
+    }
+
+    /// The WDL's tile for the bare terrain, as Noggit makes it.
+    pub fn tile(&self, expansion: Expansion) -> Tile {
+        let mut tile = Tile::new(expansion);
+        tile.outer = from_fn(|row| from_fn(|column| self.ground(row, column)));
+        tile.inner = from_fn(|row| from_fn(|column| self.cell(row, column).centre));
+        tile.holes = tile.holes.map(|_| self.mask(|cell| cell.is_hole));
+        tile
+    }
+
+    /// As [`tile`](Self::tile), with what lies under the sea lifted to its surface, as in Blizzard's
+    /// maps. Lakes and rivers lift nothing. From Legion on, a tile with sea gets an ocean mask.
+    pub fn tile_with_sea(&self, expansion: Expansion) -> Tile {
+        let mut tile = self.tile(expansion);
+        let lifted = |ground: i16, sea: Option<i16>| sea.map_or(ground, |sea| sea.max(ground));
+        tile.outer = from_fn(|row| {
+            from_fn(|column| {
+                let seas = self.around(row, column).filter_map(|(_, liquid)| liquid.sea);
+                lifted(tile.outer[row][column], seas.max())
+            })
+        });
+        for (height, cell) in tile.inner.as_flattened_mut().iter_mut().zip(&self.cells) {
+            *height = lifted(*height, cell.liquid.sea);
+        }
+        if Chunk::Maoe.exists_in(expansion) && self.has_sea() {
+            let rows = self.mask(|cell| cell.liquid.sea.is_some()).map(u16::to_le_bytes);
+            tile.ocean = Some(from_fn(|byte| rows.as_flattened()[byte]));
+        }
+        tile
+    }
+
+    /// The terrain at a corner. The last row and column have no cell of their own.
+    pub(super) fn ground(&self, row: usize, column: usize) -> i16 {
+        self.cell(row.min(SIDE - 1), column.min(SIDE - 1)).corners[row / SIDE][column / SIDE]
+    }
+
+    /// For each of the cells that meet at a corner, its height there and its liquid.
+    pub(super) fn around(&self, row: usize, column: usize) -> impl Iterator<Item = (i16, Liquid)> {
+        let beside = |line: usize| line.saturating_sub(1)..SIDE.min(line + 1);
+        beside(row).flat_map(move |cell_row| {
+            beside(column).map(move |cell_column| {
+                let cell = self.cell(cell_row, cell_column);
+                (cell.corners[row - cell_row][column - cell_column], cell.liquid)
+            })
+        })
+    }
+
+    pub(super) fn has_sea(&self) -> bool {
+        self.cells.iter().any(|cell| cell.liquid.sea.is_some())
+    }
+
+    fn cell(&self, row: usize, column: usize) -> &Cell {
+        &self.cells[row * SIDE + column]
+    }
+
+    /// A word for each row, and a bit for each column.
+    fn mask(&self, is_set: impl Fn(&Cell) -> bool) -> [u16; SIDE] {
+        let bit = |row, column| u16::from(is_set(self.cell(row, column))) << column;
+        from_fn(|row| (0..SIDE).map(|column| bit(row, column)).sum())
+    }
+}
+
+impl Cell {
+    fn read(chunk: &Framed<'_>) -> Result<Self> {
+        let (flags, base): (u32, f32) =
+            (chunk.get(header::FLAGS)?, chunk.get(header::BASE_HEIGHT)?);
+        let (is_hole, search_from) = if flags & FINE_HOLES != 0 {
+            (chunk.get::<[u32; 2]>(header::HEIGHTS_OFFSET)? == [u32::MAX; 2], header::LEN)
+        } else {
+            let stated = chunk.get::<u32>(header::HEIGHTS_OFFSET)? as usize;
+            let stated = stated.saturating_sub(HEADER_LEN).max(header::LEN);
+            (chunk.get::<u16>(header::HOLES)? == u16::MAX, stated)
+        };
+        // Chunks after MCVT may state a wrong size, so none of them is looked at.
+        let is_the_last =
+            |it: &Result<Framed<'_>>| it.as_ref().map_or(true, |it| it.id == *b"MCVT");
+        let heights = chunk.inner(search_from).find(is_the_last);
+        let heights =
+            heights.ok_or_else(|| chunk.malformed("has no MCVT, and so no heights"))??;
+        let height = |index: usize| {
+            let sum = base + heights.get::<f32>(index * size_of::<f32>())?;
+            whole_yards(sum).ok_or_else(|| {
+                heights
+                    .malformed(format_args!("gives a height of {sum:?}, which a WDL cannot hold"))
+            })
+        };
+        let edge = |[west, east]: [usize; 2]| Ok::<_, crate::Error>([height(west)?, height(east)?]);
+        let corners = [edge(CORNERS[0])?, edge(CORNERS[1])?];
+        Ok(Self { corners, centre: height(CENTRE)?, is_hole, liquid: liquid::of_flags(flags) })
+    }
+}
+
+/// Truncates toward zero.
+pub(super) fn whole_yards(height: f32) -> Option<i16> {
+    i16::try_from(height as i32).ok().filter(|_| !height.is_nan())
+}

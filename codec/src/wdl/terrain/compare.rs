@@ -1,0 +1,120 @@
+//! The contracts between a WDL and the terrain that it was made from.
+
+use std::borrow::Borrow;
+use std::cmp::Reverse;
+
+use super::adt::SIDE;
+use super::{Adt, Wdt};
+use crate::Finding;
+use crate::core::finding::report;
+use crate::core::path::path;
+use crate::core::plural::{counted, counted_as};
+use crate::root::validate_with;
+use crate::wdl::{Tile, Wdl, rules};
+
+/// How many tiles a message names.
+const MAX_NAMED: usize = 32;
+
+impl Wdl {
+    /// Checks that the map has just the tiles that its WDT has. There is at most one finding.
+    pub fn validate_tiles(&self, wdt: &Wdt) -> Vec<Finding> {
+        let is_missing = |&(x, y): &(u8, u8)| !wdt.is_one_building() && self.tile(x, y).is_none();
+        let missing: Vec<_> = wdt.tiles().filter(is_missing).collect();
+        let extra: Vec<_> =
+            self.tiles().map(|(place, _)| place).filter(|&(x, y)| !wdt.has_tile(x, y)).collect();
+        let Some(&(x, y)) = missing.iter().chain(&extra).next() else { return Vec::new() };
+
+        let clause = |(ours, theirs, tiles): (&str, &str, &[(u8, u8)])| {
+            let count = counted(tiles.len(), "tile");
+            let text = format!("{ours} {count} that the WDT {theirs}: {}", named(tiles));
+            (!tiles.is_empty()).then_some(text)
+        };
+        let clauses = [("lacks", "has", &missing[..]), ("has", "lacks", &extra[..])];
+        let message = clauses.into_iter().filter_map(clause).collect::<Vec<_>>().join("; and ");
+        let place = path!["tile_offsets", usize::from(y) * 64 + usize::from(x)];
+        validate_with(self, |findings| report!(findings, rules::WDT_MISMATCH, place, "{message}"))
+    }
+
+    /// Checks each tile against the terrain that `terrain` has for its x and y, one at a time. There
+    /// is at most one finding, which names the stale tiles, worst first.
+    ///
+    /// Only corners count, since Blizzard smooths the centres by an unknown rule. A corner may have
+    /// the height of the terrain or of a liquid above it.
+    pub fn validate_terrain<T: Borrow<Adt>>(
+        &self,
+        mut terrain: impl FnMut(u8, u8) -> Option<T>,
+    ) -> Vec<Finding> {
+        let (mut stale, mut compared) = (Vec::new(), 0);
+        for (index, ((x, y), tile)) in self.tiles().enumerate() {
+            let Some(adt) = terrain(x, y) else { continue };
+            compared += 1;
+            stale.extend(adt.borrow().worst_corner(tile).map(|corner| (index, (x, y), corner)));
+        }
+        stale.sort_by_key(|(.., corner)| Reverse(corner.difference()));
+        let Some((index, (x, y), worst)) = stale.first() else { return Vec::new() };
+
+        let tiles: Vec<_> = stale.iter().map(|&(_, place, _)| place).collect();
+        validate_with(self, |findings| {
+            report!(
+                findings,
+                rules::STALE_TERRAIN,
+                path!["tiles", *index, "outer", worst.row, worst.column],
+                "of {} with an ADT here, {} from it: {}; the worst difference is {}, where tile \
+                 ({x}, {y}) has {} and its terrain {}",
+                counted(compared, "tile"),
+                counted_as(tiles.len(), "differs", "differ"),
+                named(&tiles),
+                counted(worst.difference(), "yard"),
+                worst.height,
+                worst.ground
+            )
+        })
+    }
+}
+
+fn named(tiles: &[(u8, u8)]) -> String {
+    let names: Vec<_> = tiles.iter().take(MAX_NAMED).map(|place| format!("{place:?}")).collect();
+    match tiles.len() - names.len() {
+        0 => names.join(", "),
+        more => format!("{} and {more} more", names.join(", ")),
+    }
+}
+
+/// A height of a WDL, beside that of the terrain.
+pub(super) struct Corner {
+    row: usize,
+    column: usize,
+    height: i16,
+    ground: i16,
+}
+
+impl Corner {
+    fn difference(&self) -> u16 {
+        self.height.abs_diff(self.ground)
+    }
+}
+
+impl Adt {
+    /// The first of the corners that are furthest from the terrain, of those that it cannot explain.
+    pub(super) fn worst_corner(&self, tile: &Tile) -> Option<Corner> {
+        let corner = |row: usize, column: usize| Corner {
+            row,
+            column,
+            height: tile.outer[row][column],
+            ground: self.ground(row, column),
+        };
+        let corners = (0..=SIDE).flat_map(|row| (0..=SIDE).map(move |column| corner(row, column)));
+        let has_sea = self.has_sea();
+        let unexplained = corners.filter(|corner| !self.explains(corner, has_sea));
+        unexplained.min_by_key(|corner| Reverse(corner.difference()))
+    }
+
+    fn explains(&self, &Corner { row, column, height, ground }: &Corner, has_sea: bool) -> bool {
+        // The sea may reach a corner from a cell of the next tile, or under the land.
+        let sea_may_reach = has_sea || row % SIDE == 0 || column % SIDE == 0;
+        (height == 0 && ground < 0 && sea_may_reach)
+            || self.around(row, column).any(|(ground, liquid)| {
+                height == ground || (height > ground && liquid.may_stand_at(height))
+            })
+    }
+}

@@ -1,0 +1,93 @@
+//! Puts buildings of the full terrain into a WDL.
+
+use std::collections::HashMap;
+
+use super::Building;
+use crate::wdl::{Conversion, ConvertOptions, Expansion, Wdl, WmoPlacement};
+use crate::{Name, Result};
+
+/// A map of just these buildings, placed as `expansion` places them.
+pub(super) fn converted(
+    buildings: impl Iterator<Item = Building>,
+    expansion: Expansion,
+    options: &ConvertOptions<'_>,
+) -> Result<Conversion> {
+    // From Legion on MODF can say all that an ADT's does.
+    let mut map = Wdl::new(expansion.max(Expansion::Legion));
+    let mut paths = Paths::of(&mut map.wmo_paths);
+    for Building { mut placement, path } in buildings {
+        placement.name_id = path.map_or(placement.name_id, |path| paths.index(&path));
+        map.wmo_placements.push(placement);
+    }
+    if expansion < Expansion::Legion {
+        map.convert(expansion, options)
+    } else {
+        map.with_only_lod_wmos(options)
+    }
+}
+
+/// Adds the buildings of `taken` to `map`, each in the place of any that has its `unique_id`, and
+/// counts them.
+pub(super) fn merge(taken: Wdl, map: &mut Wdl) -> usize {
+    let count = taken.wmo_placements.len() + taken.lod_wmos.len();
+
+    let mut paths = Paths::of(&mut map.wmo_paths);
+    let known: HashMap<_, _> = map.wmo_placements.iter().map(|it| it.unique_id).zip(0..).collect();
+    for placement in taken.wmo_placements {
+        let name_id = paths.index(&taken.wmo_paths[placement.name_id as usize]);
+        let placement = WmoPlacement { name_id, ..placement };
+        match known.get(&placement.unique_id) {
+            Some(&index) => map.wmo_placements[index] = placement,
+            None => map.wmo_placements.push(placement),
+        }
+    }
+
+    let known: HashMap<_, usize> = map.lod_wmos.iter().map(|it| it.unique_id).zip(0..).collect();
+    let (mut wmos, mut extents) = (Vec::new(), Vec::new());
+    for (wmo, extent) in taken.lod_wmos.into_iter().zip(taken.lod_wmo_extents) {
+        if let Some(&index) = known.get(&wmo.unique_id) {
+            map.lod_wmos[index] = wmo;
+            // It keeps its radius, and so its place in the order.
+            map.lod_wmo_extents.get_mut(index).into_iter().for_each(|it| it.bounds = extent.bounds);
+        } else {
+            wmos.push(wmo);
+            extents.push(extent);
+        }
+    }
+    // All have the same radius, and the list is sorted by it.
+    if let Some(radius) = extents.first().map(|extent| extent.radius) {
+        let ahead = map.lod_wmo_extents.iter().take_while(|it| it.radius >= radius).count();
+        if !map.mlmb.is_empty() {
+            insert_all(&mut map.mlmb, ahead, vec![0; wmos.len()]);
+        }
+        insert_all(&mut map.lod_wmos, ahead, wmos);
+        insert_all(&mut map.lod_wmo_extents, ahead, extents);
+    }
+    count
+}
+
+/// The lists of an invalid map may differ in length.
+fn insert_all<T>(list: &mut Vec<T>, index: usize, items: Vec<T>) {
+    let index = index.min(list.len());
+    list.splice(index..index, items);
+}
+
+/// A map's paths, to which each is added once.
+struct Paths<'a> {
+    list: &'a mut Vec<Name>,
+    indices: HashMap<Name, u32>,
+}
+
+impl<'a> Paths<'a> {
+    fn of(list: &'a mut Vec<Name>) -> Self {
+        Self { indices: list.iter().cloned().zip(0..).collect(), list }
+    }
+
+    fn index(&mut self, path: &Name) -> u32 {
+        *self.indices.entry(path.clone()).or_insert_with(|| {
+            // By its text, since where it stood in another file means nothing here.
+            self.list.push(path.as_bytes().unwrap_or_default().into());
+            self.list.len() as u32 - 1
+        })
+    }
+}

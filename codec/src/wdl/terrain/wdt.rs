@@ -1,0 +1,69 @@
+//! The WDT: which tiles a map has.
+
+use super::framing;
+use crate::core::error::{Result, error};
+use crate::wdl::tile::Slot;
+
+/// In MPHD.
+const ONE_BUILDING: u32 = 0x1;
+/// In MAIN, whose entries are this word of flags and another.
+const TILE_EXISTS: u32 = 0x1;
+const ENTRY_LEN: usize = 8;
+
+/// A map's `<Name>.wdt`, which says what tiles it has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Wdt {
+    slots: Vec<Slot>,
+    is_one_building: bool,
+}
+
+impl Wdt {
+    /// Reads MPHD and MAIN.
+    ///
+    /// # Errors
+    ///
+    /// If the file is cut short, or has no whole MAIN, as `<Name>_lgt.wdt` has not.
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        let (mut flags, mut table) = (None, None);
+        for chunk in framing::file(bytes, "a WDT file")? {
+            let chunk = chunk?;
+            match &chunk.id {
+                b"MPHD" => _ = flags.get_or_insert(chunk.get::<u32>(0)?),
+                b"MAIN" => _ = table.get_or_insert(chunk),
+                _ => {}
+            }
+        }
+        let table = table.ok_or_else(|| {
+            error!(Malformed, "the file ends without a MAIN chunk, so it is cut short or not a WDT")
+                .at(bytes.len())
+        })?;
+        let (size, expected) = (table.payload.len(), Slot::COUNT * ENTRY_LEN);
+        if size != expected {
+            return Err(table.malformed(format_args!("has a size of {size}, not {expected}")));
+        }
+        let exists = |slot: &Slot| {
+            table.get(slot.index() * ENTRY_LEN).is_ok_and(|flags: u32| flags & TILE_EXISTS != 0)
+        };
+        let is_one_building = flags.is_some_and(|flags| flags & ONE_BUILDING != 0);
+        Ok(Self { slots: Slot::all().filter(exists).collect(), is_one_building })
+    }
+
+    /// The (x, y) of each tile, in row-major slot order.
+    pub fn tiles(&self) -> impl ExactSizeIterator<Item = (u8, u8)> {
+        self.slots.iter().map(|slot| slot.xy())
+    }
+
+    /// Whether it has the tile whose terrain file is `<Name>_<x>_<y>.adt`.
+    pub fn has_tile(&self, x: u8, y: u8) -> bool {
+        Slot::new(x, y).is_ok_and(|slot| self.has_slot(slot))
+    }
+
+    pub(super) fn has_slot(&self, slot: Slot) -> bool {
+        self.slots.binary_search(&slot).is_ok()
+    }
+
+    /// Whether the map is one building, and has no terrain whatever its tiles are.
+    pub fn is_one_building(&self) -> bool {
+        self.is_one_building
+    }
+}
