@@ -35,7 +35,7 @@ impl Land {
     pub fn new(height: impl Fn(f32, f32) -> f32) -> Self {
         let cell = |index: u32| {
             let (row, column, base) = (index / 16, index % 16, 64.0f32);
-            let mut cell = vec![0; 128];
+            let mut cell = [0; 128];
             cell[4..12].copy_from_slice(&le![column, row]);
             cell[0x14] = 136;
             cell[0x70..0x74].copy_from_slice(&le![base]);

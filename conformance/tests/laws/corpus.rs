@@ -11,7 +11,7 @@ pub fn folder(test: &str) -> Option<PathBuf> {
     let corpus = std::env::var_os("WORLDCODEC_CORPUS").map(PathBuf::from);
     if corpus.is_none() {
         // Written directly, because the test runner hides what a passing test prints.
-        writeln!(std::io::stderr(), "not run: {test}; set WORLDCODEC_CORPUS").unwrap();
+        let _ = writeln!(std::io::stderr(), "not run: {test}; set WORLDCODEC_CORPUS");
     }
     corpus
 }

@@ -131,9 +131,11 @@ impl MapFolder {
         let needs_none =
             wdt.as_ref().is_some_and(|it| it.is_one_building() || it.tiles().len() == 0);
         if built.made.is_empty() && built.pruned.is_empty() && !needs_none {
-            let which = if built.unlisted.is_empty() { "" } else { " for a tile that the WDT has" };
-            let error = error!(NotFound, "there is no <Name>_<x>_<y>.adt{which} in this folder");
-            return Err(error.about(self.path.display()));
+            return Err(match built.unlisted.is_empty() {
+                true => self.has_no_terrain(),
+                false => error!(NotFound, "the WDT has none of the tiles whose ADTs are here")
+                    .about(self.path.display()),
+            });
         }
 
         let map = &mut built.map;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::core::error::{ErrorKind, Result, error};
+use crate::core::error::{Error, ErrorKind, Result, error};
 use crate::storage::{Archive, Entry, Folder, Location, Source};
 use crate::wdl::tile::Slot;
 
@@ -50,7 +50,11 @@ impl MapFolder {
     /// name, or if two of the map's files differ only in letter case.
     pub fn open(path: impl AsRef<Path>, max_size: u64) -> Result<Self> {
         let path = path.as_ref();
-        if let Location::Member { archive, name } = Location::of(path) {
+        let packed = match Location::of(path) {
+            Location::Member { archive, name } => Some((archive, name)),
+            _ => path.is_file().then(|| (path.into(), String::new())),
+        };
+        if let Some((archive, name)) = packed {
             let source = Box::new(Archive::open(&archive, max_size)?);
             return Self::find(source, archive, &name, None, max_size);
         }
@@ -94,6 +98,21 @@ impl MapFolder {
     /// The tiles that may have an ADT here, in slot order.
     pub(super) fn slots(&self) -> impl Iterator<Item = Slot> {
         Slot::all().filter(|&slot| self.files.contains_key(&Part::Terrain(slot)))
+    }
+
+    /// The error for a folder without ADTs, which names one that has some, if any does.
+    pub(super) fn has_no_terrain(&self) -> Error {
+        let entries = self.source.list().ok().flatten().unwrap_or_default().entries;
+        let folder_of_adt = |entry: &Entry| {
+            let (folder, name) = entry.name.rsplit_once('/')?;
+            matches!(Part::of(name)?, (_, Part::Terrain(_))).then(|| self.root.join(folder))
+        };
+        let error = error!(NotFound, "there is no <Name>_<x>_<y>.adt in this folder");
+        match entries.iter().find_map(folder_of_adt) {
+            Some(other) => error.adding(format_args!("name one such as {}", other.display())),
+            None => error,
+        }
+        .about(self.path.display())
     }
 
     /// What `decode` makes of a file, if it is there. An error names the file.
