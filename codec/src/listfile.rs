@@ -159,6 +159,11 @@ impl Listfile {
         self.0.rows.is_empty()
     }
 
+    #[cfg(feature = "storage")]
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.0.row_by_id.values().map(|&row| self.path_of(row))
+    }
+
     fn path_of(&self, row: usize) -> &str {
         let start = self.0.rows[..row].last().map_or(0, |previous| previous.path_end);
         &self.0.paths[start..self.0.rows[row].path_end]

@@ -25,7 +25,7 @@ use crate::wdl::{Expansion, Wdl};
 /// ```
 pub struct Gateway {
     /// Lowest priority first.
-    sources: Vec<Box<dyn Source>>,
+    pub(super) sources: Vec<Box<dyn Source>>,
     overlay: Option<Overlay>,
     pub(super) listfile: Listfile,
     max_size: u64,
@@ -85,7 +85,7 @@ impl Gateway {
                 return Ok(bytes);
             }
         }
-        if let Some(error) = self.sources.iter().rev().find_map(|source| source.why_absent(&key)) {
+        if let Some(error) = self.why_absent(&key) {
             return Err(error.about(key));
         }
         key.required_path()?;

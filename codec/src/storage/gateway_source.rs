@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::context::Context;
 use super::key::fold;
-use super::{Entry, Gateway, Key, Listing, Source};
-use crate::core::error::{Result, error};
+use super::kind::start_of;
+use super::{Entry, Gateway, Key, Listing, Source, read_file, rules};
+use crate::core::error::{Error, Result, error};
 use crate::wdl::Expansion;
 
 impl Gateway {
@@ -12,20 +14,28 @@ impl Gateway {
     ///
     /// # Errors
     ///
-    /// If one of them cannot tell.
+    /// As [`Source::exists`].
     pub fn exists(&self, key: impl Into<Key>) -> Result<bool> {
         Source::exists(self, &key.into())
     }
 
-    /// The source that a listed file came from. Only the lowest can have files that no key finds.
+    /// The source of a listed file that is not one of its own on the disk, as the overlay's are.
+    /// Only the lowest can have files that no key finds.
     fn source_of(&self, entry: &Entry) -> Result<&dyn Source> {
-        let mut sources = self.winners_first()?.peekable();
-        while let Some(source) = sources.next() {
-            if sources.peek().is_none() || source.exists(&Key::from(&entry.name))? {
-                return Ok(source);
+        for (position, source) in self.sources.iter().enumerate().rev() {
+            if position == 0 || source.exists(&Key::from(&entry.name))? {
+                return Ok(source.as_ref());
             }
         }
         Err(error!(NotFound, "no such file").about(&entry.name))
+    }
+
+    /// The world files that only the listfile names, for archives that do not name their own.
+    fn unlisted(&self, listed: &BTreeMap<String, Entry>) -> Vec<(String, Entry)> {
+        let paths = self.listfile.paths().filter(|path| Listing::is_worth_naming(path));
+        let entries = paths.map(|path| (fold(path), Entry::new(path.replace('\\', "/"), None)));
+        let is_there = |path: &str| self.exists(path).unwrap_or(false);
+        entries.filter(|(path, _)| !listed.contains_key(path) && is_there(path)).collect()
     }
 }
 
@@ -42,6 +52,15 @@ impl Source for Gateway {
         answers.find(|answer| !matches!(answer, Ok(false))).unwrap_or(Ok(false))
     }
 
+    fn fdid(&self, key: &Key) -> Result<Option<u32>> {
+        self.fdid_in_sources(&self.completed(key.clone()))
+    }
+
+    fn why_absent(&self, key: &Key) -> Option<Error> {
+        let key = self.completed(key.clone());
+        self.sources.iter().rev().find_map(|source| source.why_absent(&key))
+    }
+
     fn expansion(&self) -> Option<Expansion> {
         Gateway::expansion(self)
     }
@@ -50,7 +69,9 @@ impl Source for Gateway {
     fn list(&self) -> Result<Option<Listing>> {
         let listings = self.winners_first()?.filter_map(|source| source.list().transpose());
         let mut listings = listings.collect::<Result<Vec<_>>>()?;
-        if listings.len() <= 1 {
+        let mut findings = listings.iter().flat_map(|listing| &listing.findings);
+        let lacks_names = findings.any(|finding| finding.rule == rules::MPQ_UNLISTED_MEMBER.id);
+        if listings.len() <= 1 && !lacks_names {
             return Ok(listings.pop());
         }
         let (mut all, mut winners) = (Listing::default(), BTreeMap::new());
@@ -59,6 +80,9 @@ impl Source for Gateway {
             all.omissions.extend(listing.omissions);
             all.findings.extend(listing.findings);
         }
+        if lacks_names {
+            winners.extend(self.unlisted(&winners));
+        }
         all.omissions.retain(|omission| !winners.contains_key(&fold(&omission.name)));
         all.omissions.sort_by(|a, b| a.name.cmp(&b.name));
         all.entries = winners.into_values().collect();
@@ -66,10 +90,16 @@ impl Source for Gateway {
     }
 
     fn read_entry(&self, entry: &Entry, max_size: u64) -> Result<Vec<u8>> {
-        self.source_of(entry)?.read_entry(entry, max_size)
+        match entry.file() {
+            Some(path) => read_file(path, max_size),
+            None => self.source_of(entry)?.read_entry(entry, max_size),
+        }
     }
 
     fn peek(&self, entry: &Entry) -> Result<Option<Vec<u8>>> {
-        self.source_of(entry)?.peek(entry)
+        match entry.file() {
+            Some(path) => start_of(path).map(Some).about(path.display()),
+            None => self.source_of(entry)?.peek(entry),
+        }
     }
 }

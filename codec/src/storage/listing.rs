@@ -60,6 +60,8 @@ pub(super) enum Address {
     Member(String),
     /// A FileDataID.
     Id(u32),
+    /// By the path or the id that is its name, as someone gave it. It may have a FileDataID.
+    Asked(Option<u32>),
 }
 
 impl Entry {
@@ -72,20 +74,24 @@ impl Entry {
     pub fn file(&self) -> Option<&Path> {
         match &self.address {
             Address::File(path) => Some(path),
-            Address::ByKey | Address::Member(_) | Address::Id(_) => None,
+            _ => None,
         }
     }
 
     /// Its FileDataID, if it is in a CASC install. One that has no name is called by this number.
     pub fn fdid(&self) -> Option<u32> {
-        if let Address::Id(id) = self.address { Some(id) } else { None }
+        match self.address {
+            Address::Id(id) => Some(id),
+            Address::Asked(id) => id,
+            _ => None,
+        }
     }
 
     /// The name as its archive spells it.
     pub(super) fn stored_name(&self) -> &str {
         match &self.address {
             Address::Member(name) => name,
-            Address::ByKey | Address::File(_) | Address::Id(_) => &self.name,
+            _ => &self.name,
         }
     }
 }

@@ -41,7 +41,8 @@ pub trait Source: Send + Sync {
     ///
     /// # Errors
     ///
-    /// If the source cannot tell.
+    /// If the source cannot tell; [`NotOnDisk`](ErrorKind::NotOnDisk) for a file that an install
+    /// has a record of, but has not downloaded.
     fn exists(&self, key: &Key) -> Result<bool> {
         match self.read(key, 0) {
             Err(error) if error.kind() == ErrorKind::TooLarge => Ok(true),

@@ -198,3 +198,16 @@ fn a_file_exists_if_the_winning_entry_is_no_deletion() {
     let exists = ["KEPT", "empty", "own", "gone", "never"].map(|it| gateway.exists(it).unwrap());
     assert_eq!(exists, [true, true, true, false, false]);
 }
+
+#[test]
+fn a_listfile_names_the_maps_of_an_archive_that_does_not() {
+    let root = tempdir().unwrap();
+    let archive = mpq_builder::Builder::new([Member::new(r"World\A.wdl", "map", 0)]);
+    put(&root, "Data/common.MPQ", archive.bytes());
+    let listfile = Listfile::parse(b"1;world/a.wdl\n2;world/b.wdl").unwrap();
+    let gateway = Gateway::new().with_source(Client::open(&root, None).unwrap());
+    assert!(gateway.list().unwrap().unwrap().entries.is_empty());
+    let gateway = gateway.with_listfile(listfile);
+    let [entry] = &gateway.list().unwrap().unwrap().entries[..] else { panic!() };
+    assert_eq!(gateway.read_entry(entry, NO_LIMIT).unwrap(), b"map");
+}

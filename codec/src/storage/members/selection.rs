@@ -1,11 +1,14 @@
 //! Chooses some of a source's files by name.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use wildmatch::WildMatch;
 
+use crate::DEFAULT_MAX_SIZE;
 use crate::core::error::{Error, Result, error};
 use crate::storage::key::fold;
+use crate::storage::listing::Address;
 use crate::storage::names::Names;
 use crate::storage::{Entry, Key, Listing, Source};
 use crate::wdl::Expansion;
@@ -37,22 +40,44 @@ impl Selection {
         source: impl Source + 'static,
         patterns: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Self {
-        let patterns = patterns.into_iter().map(|text| Pattern::new(text.as_ref())).collect();
+        let mut patterns = Vec::from_iter(patterns.into_iter().map(|it| Pattern::new(it.as_ref())));
+        let mut seen = HashSet::new();
+        patterns.retain(|pattern| seen.insert(fold(&pattern.text)));
         Self { source: Box::new(source), patterns }
     }
 
     /// The file that a pattern names outright, if the source has it.
-    fn unlisted(&self, pattern: &Pattern) -> Result<Option<Entry>> {
-        let is_there = pattern.is_literal() && self.source.exists(&pattern.text.parse()?)?;
-        Ok(is_there.then(|| Entry::new(pattern.text.replace('\\', "/"), None)))
+    fn named_by(&self, pattern: &Pattern) -> Result<Option<Entry>> {
+        let Some(key) = &pattern.key else { return Ok(None) };
+        if !self.source.exists(key)? {
+            return Ok(None);
+        }
+        // Whatever keeps it from being read is told to the one who reads it.
+        let size = self.source.read(key, DEFAULT_MAX_SIZE).ok().flatten().map(|it| it.len() as u64);
+        let address = Address::Asked(self.source.fdid(key)?);
+        Ok(Some(Entry { address, ..Entry::new(pattern.text.replace('\\', "/"), size) }))
     }
 
-    /// The file of an entry that was chosen by its FileDataID.
-    fn read_by_id(&self, entry: &Entry, max_size: u64) -> Result<Option<Vec<u8>>> {
-        let key = entry.name.parse::<Key>().ok().filter(|key| key.fdid().is_some());
-        match key.filter(|_| self.patterns.iter().any(|pattern| pattern.text == entry.name)) {
-            Some(key) => self.source.read(&key, max_size),
-            None => Ok(None),
+    /// A source that goes by ids has millions of files, and no spelling of its own for a name. So
+    /// it is not listed if each pattern is one of its files.
+    fn without_listing(&self) -> Result<Option<Vec<Entry>>> {
+        let entry = |pattern: &Pattern| match &pattern.key {
+            Some(key) if self.source.fdid(key)?.is_some() => self.named_by(pattern),
+            _ => Ok(None),
+        };
+        self.patterns.iter().map(entry).collect::<Result<Vec<_>>>().map(Option::from_iter)
+    }
+
+    fn why_nothing_matches(&self, pattern: &Pattern, entries: Vec<Entry>) -> Error {
+        let error = match pattern.key.as_ref().and_then(|key| self.source.why_absent(key)) {
+            Some(error) => error.about(&pattern.text),
+            None => error!(NotFound, "no file matches {}", pattern.text),
+        };
+        let is_path = pattern.key.as_ref().is_some_and(|key| key.path().is_some());
+        let names = (is_path && error.advice().is_none()).then(|| Names::new(entries));
+        match names.as_ref().and_then(|names| names.nearest(&pattern.text)) {
+            Some(nearest) => error.adding(format_args!("the nearest is {nearest}")),
+            None => error,
         }
     }
 }
@@ -70,45 +95,57 @@ impl Source for Selection {
         self.source.folder()
     }
 
+    fn fdid(&self, key: &Key) -> Result<Option<u32>> {
+        self.source.fdid(key)
+    }
+
+    fn why_absent(&self, key: &Key) -> Option<Error> {
+        self.source.why_absent(key)
+    }
+
     fn expansion(&self) -> Option<Expansion> {
         self.source.expansion()
     }
 
     /// A pattern that chooses nothing is [`NotFound`](crate::ErrorKind::NotFound).
     fn list(&self) -> Result<Option<Listing>> {
-        let listing = self.source.list()?;
         if self.patterns.is_empty() {
-            return Ok(listing);
+            return self.source.list();
+        } else if let Some(entries) = self.without_listing()? {
+            return Ok(Some(entries.into_iter().collect()));
         }
+        let listing = self.source.list()?;
         let can_list = listing.is_some();
         let Listing { mut entries, mut omissions, findings } = listing.unwrap_or_default();
         let mut unlisted = Vec::new();
         for pattern in &self.patterns {
-            if !entries.iter().any(|entry| pattern.matches(&entry.name)) {
-                match self.unlisted(pattern)? {
-                    Some(entry) if unlisted.contains(&entry) => {}
+            if !entries.iter().any(|entry| pattern.chooses(entry)) {
+                match self.named_by(pattern)? {
                     Some(entry) => unlisted.push(entry),
-                    None if !can_list && !pattern.is_literal() => return Ok(None),
-                    None => return Err(pattern.matches_nothing(entries)),
+                    None if !can_list && pattern.key.is_none() => return Ok(None),
+                    None => return Err(self.why_nothing_matches(pattern, entries)),
                 }
             }
         }
-        let is_chosen = |name: &str| self.patterns.iter().any(|pattern| pattern.matches(name));
-        entries.retain(|entry| is_chosen(&entry.name));
+        entries.retain(|entry| self.patterns.iter().any(|pattern| pattern.chooses(entry)));
         entries.extend(unlisted);
-        omissions.retain(|omission| is_chosen(&omission.name));
+        omissions.retain(|it| self.patterns.iter().any(|pattern| pattern.matches(&it.name)));
         Ok(Some(Listing { omissions, findings, ..entries.into_iter().collect() }))
     }
 
     fn read_entry(&self, entry: &Entry, max_size: u64) -> Result<Vec<u8>> {
-        let by_id = self.read_by_id(entry, max_size)?;
-        by_id.map_or_else(|| self.source.read_entry(entry, max_size), Ok)
+        let Address::Asked(_) = entry.address else {
+            return self.source.read_entry(entry, max_size);
+        };
+        let bytes = self.source.read(&entry.name.parse()?, max_size)?;
+        bytes.ok_or_else(|| error!(NotFound, "no such file").about(&entry.name))
     }
 
-    /// An id has no extension to tell its file's format by.
     fn peek(&self, entry: &Entry) -> Result<Option<Vec<u8>>> {
-        let by_id = self.read_by_id(entry, crate::DEFAULT_MAX_SIZE)?;
-        by_id.map_or_else(|| self.source.peek(entry), |bytes| Ok(Some(bytes)))
+        match entry.address {
+            Address::Asked(_) => self.read_entry(entry, DEFAULT_MAX_SIZE).map(Some),
+            _ => self.source.peek(entry),
+        }
     }
 }
 
@@ -120,33 +157,29 @@ impl std::fmt::Debug for Selection {
 
 struct Pattern {
     text: String,
+    /// The one file that it would name, if it has no wildcard.
+    key: Option<Key>,
     file: WildMatch,
     below: WildMatch,
 }
 
 impl Pattern {
     fn new(text: &str) -> Self {
+        let key = text.parse().ok().filter(|_| !text.contains(['*', '?']));
         // In shells, `**/` also stands for no folder at all.
         let folded = fold(text).replace("**\\", "*");
         let below = if folded.is_empty() { "*".into() } else { format!("{folded}\\*") };
-        Self { text: text.into(), file: WildMatch::new(&folded), below: WildMatch::new(&below) }
+        let (file, below) = (WildMatch::new(&folded), WildMatch::new(&below));
+        Self { text: text.into(), key, file, below }
     }
 
-    fn is_literal(&self) -> bool {
-        !self.text.contains(['*', '?'])
+    fn chooses(&self, entry: &Entry) -> bool {
+        let id = self.key.as_ref().and_then(Key::fdid);
+        (id.is_some() && id == entry.fdid()) || self.matches(&entry.name)
     }
 
     fn matches(&self, name: &str) -> bool {
         let name = fold(name);
         self.file.matches(&name) || self.below.matches(&name)
-    }
-
-    fn matches_nothing(&self, entries: Vec<Entry>) -> Error {
-        let error = error!(NotFound, "no file matches {}", self.text);
-        let names = self.is_literal().then(|| Names::new(entries));
-        match names.as_ref().and_then(|names| names.nearest(&self.text)) {
-            Some(nearest) => error.adding(format_args!("the nearest is {nearest}")),
-            None => error,
-        }
     }
 }

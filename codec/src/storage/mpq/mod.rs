@@ -159,7 +159,7 @@ impl<R: Read + Seek> Mpq<R> {
     pub(super) fn read_entry(&mut self, entry: &Entry, max_size: u64) -> Result<Vec<u8>> {
         match &entry.address {
             Address::Member(name) => self.read_exactly(name, max_size),
-            Address::ByKey | Address::File(_) | Address::Id(_) => self.read(&entry.name, max_size),
+            _ => self.read(&entry.name, max_size),
         }
     }
 

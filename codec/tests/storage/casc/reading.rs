@@ -190,3 +190,21 @@ fn a_check_finds_maps_that_have_no_name() {
     });
     assert_eq!(lines, ["wow/1 valid Some(Shadowlands)", "wow/a.wdl file.not-checked"]);
 }
+
+#[test]
+fn files_are_chosen_by_id_and_by_a_name_that_is_not_listed() {
+    let files = [File::new(5, "a.txt", "a"), File::new(6, "b.txt", "b"), File::new(70, "", "c")];
+    let (folder, project) =
+        (written(&[Install::new(Form::V2, files)]), tempfile::tempdir().unwrap());
+    crate::support::put(&project, "b.txt", "edited");
+    let chosen = |patterns: &[&str]| {
+        let gateway = Gateway::new().with_source(Client::open(&folder, None)?);
+        let source = worldcodec::storage::Selection::new(gateway.with_overlay(&project), patterns);
+        let entries = source.list()?.unwrap().entries.into_iter();
+        Ok(Vec::from_iter(entries.map(|it| (it.fdid(), source.read_entry(&it, NO_LIMIT).unwrap()))))
+    };
+    let (a, c) = ((Some(5), b"a".to_vec()), (Some(70), b"c".to_vec()));
+    assert_eq!(chosen(&["70", "B.txt"]).unwrap(), [c.clone(), (Some(6), b"edited".into())]);
+    assert_eq!(chosen(&["7*", "a.txt"]).unwrap(), [c, a]);
+    assert_fails(chosen(&["8"]), NotFound, "no file of this id");
+}

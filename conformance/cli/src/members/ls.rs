@@ -31,6 +31,8 @@ pub struct Ls {
 struct Line<'a> {
     name: &'a str,
     size: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fdid: Option<u32>,
 }
 
 impl Ls {
@@ -40,7 +42,7 @@ impl Ls {
         for entry in &entries {
             let (name, size) = (entry.name.as_str(), entry.size);
             match size {
-                _ if self.json => lines.print_json(&Line { name, size }),
+                _ if self.json => lines.print_json(&Line { name, size, fdid: entry.fdid() }),
                 Some(size) => lines.print(format_args!("{size:>10}  {name}")),
                 None => lines.print(format_args!("{:>10}  {name}", "?")),
             }?;
