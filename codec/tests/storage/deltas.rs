@@ -203,6 +203,10 @@ fn a_chain_that_does_not_fit_names_its_archive_and_never_gives_the_old_file() {
         let folder = install(below.into_iter().chain([last.clone()]));
         let error = assert_fails(served(&folder), Malformed, words);
         assert!(error.subjects()[0].ends_with("wow-update-base-2.MPQ"), "{error}");
+        let files = FileSet::new().with_source("wow", Client::open(&folder, None).unwrap());
+        let mut findings = Vec::new();
+        files.check(&ReadOptions::new(), |it| findings.extend(it.verdict.findings().to_vec()));
+        assert!(findings[0].message.contains("wow-update-base-2.MPQ: its patch delta"));
         assert!(error.reason().contains("MD5 6654c734ccab8f440ff0825eb443dc7f"), "{error}");
     }
     let mut lying = diff("v0", "v1");

@@ -18,7 +18,7 @@ pub(super) fn contents(
     let Listing { entries, omissions, mut findings } = match container.source.list() {
         Ok(Some(listing)) => listing,
         Ok(None) => return vec![unchecked(&name, Unchecked::not_checked(why_unlisted))],
-        Err(error) => return vec![unchecked(&name, Unchecked::Unreadable(error))],
+        Err(error) => return vec![unchecked(&name, Unchecked::of_named(error))],
     };
     let below = |inner: &str| format!("{}/{inner}", name.trim_end_matches('/'));
     let omitted = |it: Omission| unchecked(&below(&it.name), why_omitted(it.cause));

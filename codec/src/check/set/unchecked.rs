@@ -59,7 +59,14 @@ impl From<Unchecked> for Verdict {
                 let why = format!("{}; check the whole install", delta.reason());
                 Self::Skipped(Finding::of(rules::NOT_CHECKED, why))
             }
-            Unchecked::Unreadable(error) => Self::File(Report::unreadable(&error)),
+            Unchecked::Unreadable(error) => {
+                // The path of an install's file does not show which of its archives is at fault.
+                let error = match error.subjects().to_vec().as_slice() {
+                    [archive, _member] => error.in_part(archive),
+                    _ => error,
+                };
+                Self::File(Report::unreadable(&error))
+            }
             Unchecked::Skipped(why) => Self::Skipped(why),
         }
     }

@@ -70,7 +70,7 @@ impl Selection {
 
     fn why_nothing_matches(&self, pattern: &Pattern, entries: Vec<Entry>) -> Error {
         let error = match pattern.key.as_ref().and_then(|key| self.source.why_absent(key)) {
-            Some(error) => error.about(&pattern.text),
+            Some(error) => error.in_part(&pattern.text),
             None => error!(NotFound, "no file matches {}", pattern.text),
         };
         let is_path = pattern.key.as_ref().is_some_and(|key| key.path().is_some());

@@ -129,7 +129,7 @@ fn check_audits_the_copies_that_the_game_would_load() {
     sandbox.write("ids.csv", "7;world/maps/b/b.wdl");
     let run = sandbox.run("check --client wow 7 ./map.wdl --listfile ids.csv").expect(1);
     assert_has(&run.out(), "2 files: 1 valid, 0 invalid, 1 undecodable");
-    sandbox.run("check --client wow World/Maps/Gone").expect(2);
+    sandbox.run("check --client wow World/Maps/Gone").fails(2, "no file matches World/Maps/Gone");
 
     sandbox.run("put World/Maps/B/B.wdl map.wdl --overlay mod").expect(0);
     assert_has(
