@@ -90,7 +90,7 @@ rules! {
         basis: "In the real scene labels and objects match one to one.",
         remedy: "Remove the label from the section `scene`.";
     MISSING_LABEL: "scn.missing-label", Warning, Inference, "A model or trigger has no label",
-        why: "The game's editor lists objects by their labels. Whether the game needs them is \
+        why: "The object was probably added without its label. Whether the game needs one is \
             unknown.",
         basis: "In the real scene labels and objects match one to one.",
         remedy: "Run `worldcodec fix`, which adds an empty label.";
@@ -111,7 +111,7 @@ rules! {
         basis: "The lists are zzio's, and the real scene keeps to them.",
         remedy: "Use a value that the format's reference lists.";
     MISSING_START: "scn.missing-start", Warning, Inference, "An overworld scene has no single-player start point",
-        why: "A player who enters by no doorway has nowhere to stand.",
+        why: "A player who enters by no doorway may have nowhere to stand.",
         basis: "The real scene has one.",
         remedy: "Add a trigger of the kind `singleplayer_startpoint`.";
     OVERWORLD_WAYPOINTS: "scn.overworld-waypoints", Warning, Inference, "An overworld scene has waypoints",
@@ -135,7 +135,8 @@ rules! {
         remedy: "Use one of those kinds.";
     VOLUME: "scn.volume", Warning, Inference, "A sound's volume is over 100",
         why: "The sound may be clipped, or not play.",
-        basis: "zzdocs gives the range as 0 to 100. The real scene has no sound.",
+        basis: "Descriptions of the format give the range as 0 to 100. The real scene has no \
+            sound.",
         remedy: "Set `volume` to at most 100.";
     DOORWAY_TARGET: "scn.doorway-target", Warning, Inference, "A doorway's target scene has no matching entry",
         why: "A player who walks through has nowhere to arrive.",

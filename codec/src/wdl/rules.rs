@@ -173,7 +173,7 @@ rules! {
     RADIUS_ORDER: "wdl.radius-order", Warning, Implementation, "MLMD is not sorted by radius, largest first",
         why: "A client that stops at the first building too small to see would miss larger ones \
             after it.",
-        basis: "wowdev.wiki gives the list as sorted.",
+        basis: "The game's own lists are reported to be sorted. No surveyed file has one.",
         remedy: "Sort `lod_wmos` by radius, largest first, and the lists that go with it alike.";
     DOODAD_FLAG: "wdl.doodad-flag", Warning, Implementation, "A doodad lacks flag 0x40, so some viewers skip it",
         why: "The doodad does not show in those viewers.",
