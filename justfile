@@ -42,6 +42,10 @@ limits:
     cargo build --release --manifest-path conformance/measure/Cargo.toml --bin limits
     ulimit -v 4194304 && conformance/measure/target/release/limits
 
+# Make a CASC install of two million files, and show the time and memory of reading it.
+casc:
+    cargo run --release --manifest-path conformance/measure/Cargo.toml --bin casc
+
 # Review changed snapshots. Needs cargo-insta.
 review:
     cargo insta test --workspace --review

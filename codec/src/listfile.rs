@@ -87,13 +87,10 @@ impl Listfile {
     ///
     /// The first call indexes every path.
     pub fn id(&self, path: impl AsRef<[u8]>) -> Option<u32> {
-        let index = self
-            .0
-            .rows_by_hash
-            .get_or_init(|| (0..self.0.rows.len()).map(|row| (self.hash_of(row), row)).collect());
         let folded = fold_path(path.as_ref());
         let hash = self.0.hasher.hash_one(&folded);
-        let ids = index.range((hash, 0)..=(hash, usize::MAX)).map(|&(_, row)| self.0.rows[row].id);
+        let ids =
+            self.index().range((hash, 0)..=(hash, usize::MAX)).map(|&(_, row)| self.0.rows[row].id);
         ids.rev().find(|&id| self.path(id).is_some_and(|path| fold_path(path.as_bytes()) == folded))
     }
 
@@ -167,6 +164,20 @@ impl Listfile {
     fn path_of(&self, row: usize) -> &str {
         let start = self.0.rows[..row].last().map_or(0, |previous| previous.path_end);
         &self.0.paths[start..self.0.rows[row].path_end]
+    }
+
+    /// The ids whose path has another id in a later line. This is far quicker than asking of each.
+    #[cfg(feature = "storage")]
+    pub(crate) fn outranked_ids(&self) -> BTreeSet<u32> {
+        let neighbours = self.index().iter().zip(self.index().iter().skip(1));
+        let repeated =
+            neighbours.filter(|(a, b)| a.0 == b.0).map(|(&(_, row), _)| self.0.rows[row].id);
+        repeated.filter(|&id| self.path(id).and_then(|path| self.id(path)) != Some(id)).collect()
+    }
+
+    fn index(&self) -> &BTreeSet<(u64, usize)> {
+        let rows = 0..self.0.rows.len();
+        self.0.rows_by_hash.get_or_init(|| rows.map(|row| (self.hash_of(row), row)).collect())
     }
 
     fn hash_of(&self, row: usize) -> u64 {

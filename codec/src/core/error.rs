@@ -75,7 +75,7 @@ impl Advice {
     fn in_message(self) -> &'static str {
         match self {
             Self::AllowRenumbering => "; set allow_renumbering to force it",
-            Self::GiveListfile => "; a listfile may have its id",
+            Self::GiveListfile => "; a listfile may help",
             Self::NameProduct => "; name one, or open its folder",
             _ => "",
         }

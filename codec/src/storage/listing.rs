@@ -87,6 +87,11 @@ impl Entry {
         }
     }
 
+    /// Whether it is listed under its FileDataID, for want of a name.
+    pub(crate) fn is_nameless(&self) -> bool {
+        self.fdid().is_some_and(|id| self.name.parse() == Ok(id))
+    }
+
     /// The name as its archive spells it.
     pub(super) fn stored_name(&self) -> &str {
         match &self.address {

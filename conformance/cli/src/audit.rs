@@ -1,4 +1,4 @@
-//! What `check` takes from an install.
+//! What `check` and `census` take from an install.
 
 use std::path::PathBuf;
 
@@ -7,17 +7,22 @@ use worldcodec::storage::{Location, Selection};
 use worldcodec::wdl::Expansion;
 
 use crate::failure::Outcome;
-use crate::input::{Reading, is_plainly_on_disk};
+use crate::input::{Limit, is_plainly_on_disk};
+use crate::install::Install;
 use crate::output::say;
 
 /// The files that `paths` name, and the expansion of their maps if it is known.
 ///
 /// With an install, a path is a pattern in it, and no path stands for all that the game would
 /// load. What the install lacks and the disk has is taken from the disk, as in other commands.
-pub fn files(paths: &[PathBuf], reading: &Reading) -> Outcome<(FileSet, Option<Expansion>)> {
-    let Reading { expansion, limit, install } = reading;
-    let Some((folder, gateway)) = install.as_source(*expansion, limit)? else {
-        return Ok((paths.iter().fold(FileSet::new(), FileSet::with_path), *expansion));
+pub fn files(
+    paths: &[PathBuf],
+    install: &Install,
+    expansion: Option<Expansion>,
+    limit: &Limit,
+) -> Outcome<(FileSet, Option<Expansion>)> {
+    let Some((folder, gateway)) = install.as_source(expansion, limit)? else {
+        return Ok((paths.iter().fold(FileSet::new(), FileSet::with_path), expansion));
     };
     let expansion = expansion.or(gateway.expansion());
     let (mut files, mut patterns) = (FileSet::new(), Vec::new());

@@ -59,7 +59,8 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Outcome {
         check_one_standard_input(self.paths.iter().map(PathBuf::as_path))?;
-        let (files, expansion) = audit::files(&self.paths, &self.reading)?;
+        let Reading { expansion, limit, install } = &self.reading;
+        let (files, expansion) = audit::files(&self.paths, install, *expansion, limit)?;
         let files = files.with_policy(self.policy()?).quiet(self.least_shown());
         let progress = if self.quiet > 0 { ProgressBar::hidden() } else { progress() };
         let mut lines = Lines::new();

@@ -7,11 +7,11 @@ use clap::Args;
 use worldcodec::storage::{Archive, Gateway, Key, Location};
 use worldcodec::wdl::Expansion;
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::input::{Limit, check_one_standard_input};
-use crate::install::{Install, blame};
+use crate::install::{Install, Opening, blame};
 use crate::members::member_of;
-use crate::output::{self, Lines};
+use crate::output::{self, Lines, say};
 
 /// Print a member of an archive, or a file from a World of Warcraft install or its overlay
 #[derive(Args)]
@@ -62,6 +62,7 @@ Examples:
   worldcodec put gfaydark.s3d/grass.bmp grass.bmp
   worldcodec put patch-4.MPQ/World/Maps/Azeroth/Azeroth.wdl azeroth.wdl
   worldcodec put World/Maps/Azeroth/Azeroth.wdl azeroth.wdl --overlay my-mod
+  worldcodec put World/Maps/Isle/Isle.wdl isle.wdl --overlay my-mod --listfile listfile.csv --allot-id
   worldcodec encode azeroth.json -o - | worldcodec put 775970 - --overlay my-mod --listfile listfile.csv")]
 pub struct Put {
     /// ARCHIVE/MEMBER; or with --overlay, a path in the client, in any case and with
@@ -72,17 +73,30 @@ pub struct Put {
     /// The project's folder, which is made if need be. Where the file went is printed
     #[arg(long, value_name = "DIR")]
     overlay: Option<PathBuf>,
-    /// Lines of `fdid;path`, which a FileDataID needs
-    #[arg(long, value_name = "CSV", requires = "overlay")]
-    listfile: Option<PathBuf>,
+    /// The install that the overlay is for. If it has CASC storage, this implies --allot-id
+    /// wherever there is a --listfile
+    #[arg(long, value_name = "DIR", requires = "overlay")]
+    client: Option<PathBuf>,
+    /// Add the path to the listfile, if that lacks it: with the client's FileDataID for it, or else
+    /// the next from 1000000000 on
+    #[arg(long, requires = "overlay", requires = "listfile")]
+    allot_id: bool,
     #[command(flatten)]
     limit: Limit,
+    #[command(flatten)]
+    opening: Opening,
 }
 
 impl Put {
     pub fn run(self) -> Outcome {
+        if self.client.is_none() {
+            self.opening.check_unused()?;
+        }
         match &self.overlay {
             Some(overlay) => self.put_in_overlay(overlay),
+            None if self.opening.listfile.is_some() => {
+                Err(Failure::bad_call("--listfile needs an --overlay"))
+            }
             None => self.put_in_archive(),
         }
     }
@@ -97,15 +111,31 @@ impl Put {
 
     fn put_in_overlay(&self, overlay: &Path) -> Outcome {
         let key = key_of(&self.name)?;
-        let listfile = self.listfile.as_deref();
-        check_one_standard_input(listfile.into_iter().chain([self.file.as_path()]))?;
-        let mut gateway = Gateway::new().with_overlay(overlay);
-        if let Some(listfile) = self.limit.read_listfile(listfile)? {
-            gateway = gateway.with_listfile(listfile);
+        let inputs = || self.opening.files().chain([self.file.as_path()]);
+        check_one_standard_input(inputs())?;
+        let (mut gateway, mut allots) = (Gateway::new().with_overlay(overlay), self.allot_id);
+        if let Some(folder) = &self.client {
+            let client = self.opening.client(folder, None, &self.limit)?;
+            allots |= client.version().is_some();
+            gateway = gateway.with_source(client);
         }
-        let options = self.limit.sparing(listfile.into_iter().chain([self.file.as_path()]));
-        let stored =
-            gateway.write_with(key, &self.limit.read(&self.file)?, &options).map_err(blame)?;
+        let (content, options) = (self.limit.read(&self.file)?, self.limit.sparing(inputs()));
+        let stored = match self.opening.listfile.as_deref().filter(|_| allots) {
+            Some(listfile) => {
+                let added = gateway.add(key, &content, listfile, &options).map_err(blame)?;
+                let how = if added.is_new_row { "added to" } else { "as in" };
+                say(format_args!("note: FileDataID {}, {how} {}", added.fdid, listfile.display()));
+                added.path
+            }
+            None => {
+                let listfile =
+                    self.opening.read_listfile(&self.limit)?.cloned().unwrap_or_default();
+                gateway
+                    .with_listfile(listfile)
+                    .write_with(key, &content, &options)
+                    .map_err(blame)?
+            }
+        };
         let mut lines = Lines::new();
         lines.print(stored.display())?;
         lines.flush()?;

@@ -1,6 +1,6 @@
 //! The flags that name a World of Warcraft install, and opening it by them.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -32,6 +32,8 @@ pub struct Opening {
     pub listfile: Option<PathBuf>,
     #[arg(skip)]
     parsed_listfile: OnceCell<Option<Listfile>>,
+    #[arg(skip)]
+    is_announced: Cell<bool>,
 }
 
 impl Opening {
@@ -55,7 +57,9 @@ impl Opening {
         }
         let client = Client::open_with(folder, &options).map_err(blame)?;
         // One folder can hold several products and languages, so it is said which were taken.
-        if let (Some(version), Some(locale)) = (client.version(), client.locale()) {
+        if let (Some(version), Some(locale)) = (client.version(), client.locale())
+            && !self.is_announced.replace(true)
+        {
             let (folder, product) = (folder.display(), client.product().unwrap_or("version"));
             let expansion = client.expansion().map_or("an unknown expansion", Expansion::name);
             say(format_args!("note: {folder}: {product} {version}, {locale}, read as {expansion}"));

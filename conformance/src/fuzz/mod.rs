@@ -1,5 +1,6 @@
 //! What each fuzz target does with its bytes. Replaying a regression calls the same function.
 
+mod casc;
 mod mpq_delta;
 mod mpq_writer;
 mod mutator;
@@ -12,6 +13,7 @@ use worldcodec::storage::{Mpq, Pfs};
 use worldcodec::{Document, Listfile};
 
 use crate::laws;
+pub use casc::{casc_files, casc_tables, casc_text};
 pub use mpq_delta::mpq_delta;
 pub use mpq_writer::mpq_writer;
 pub use mutator::mutate;
@@ -34,6 +36,9 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("mpq", mpq),
     ("mpq_delta", mpq_delta),
     ("mpq_writer", mpq_writer),
+    ("casc_files", casc_files),
+    ("casc_tables", casc_tables),
+    ("casc_text", casc_text),
     ("listfile", listfile),
     ("terrain", terrain),
     ("adapter_reply", adapter_reply),

@@ -24,7 +24,10 @@ pub(super) fn contents(
     let omitted = |it: Omission| unchecked(&below(&it.name), why_omitted(it.cause));
 
     let (mut tasks, mut omissions) = (Vec::new(), omissions.into_iter().peekable());
-    for mut entry in entries {
+    // Looking into each of a CASC install's files would take minutes, so there a name is trusted.
+    let may_be_world =
+        |it: &Entry| it.fdid().is_none() || it.is_nameless() || Kind::of_name(&it.name).is_some();
+    for mut entry in entries.into_iter().filter(may_be_world) {
         let is_before = |it: &Omission| it.name.split('/').lt(entry.name.split('/'));
         tasks.extend(std::iter::from_fn(|| omissions.next_if(is_before)).map(omitted));
         // A world file's report takes its oddities. Those of any other stay with the container.

@@ -18,7 +18,6 @@ mod lazy;
 mod list;
 pub mod root;
 mod store;
-pub mod wdt;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -33,10 +32,13 @@ use super::listing::Address;
 use super::{ClientOptions, Entry, Key, Listing, Locale, Source};
 use crate::core::error::{Advice, Error, Result, error};
 use crate::wdl::Expansion;
+use crate::wdl::terrain::Wdt;
 use crate::{DEFAULT_MAX_SIZE, Listfile};
 
 /// The largest real root has about 61 MB.
 const MAX_ROOT_SIZE: u64 = 1 << 30;
+/// That of 8.1.
+const FIRST_BUILD_WITH_IDS_IN_WDT: u32 = 28294;
 
 /// One product of an install. Opening it reads two small text files, and the rest waits for a read.
 pub(super) struct Casc {
@@ -91,20 +93,17 @@ impl Casc {
         })
     }
 
-    /// The install's own hash of a path outranks a listfile, whose names are partly invented.
-    fn id_of_path(&self, root: &Root, path: &str) -> Option<u32> {
-        root.id(path).or_else(|| self.listfile.id(path))
-    }
-
     fn read_id(&self, id: u32, max_size: u64) -> Result<Option<Vec<u8>>> {
         self.root()?.find(id).map(|key| self.content.read(&key, max_size)).transpose()
     }
 
     /// The id that a map's WDT gives for the WDL at `path`.
-    fn id_in_wdt(&self, root: &Root, path: &str) -> Option<u32> {
-        let stem = path.strip_suffix(".wdl").filter(|_| self.build() >= Some(wdt::FIRST_BUILD))?;
-        let id = self.id_of_path(root, &format!("{stem}.wdt"))?;
-        wdt::wdl_id(&self.read_id(id, DEFAULT_MAX_SIZE).ok()??)
+    fn id_in_wdt(&self, path: &str) -> Option<u32> {
+        let stem = path
+            .strip_suffix(".wdl")
+            .filter(|_| self.build() >= Some(FIRST_BUILD_WITH_IDS_IN_WDT))?;
+        let id = self.fdid(&format!("{stem}.wdt").into()).ok()??;
+        Wdt::decode(&self.read_id(id, DEFAULT_MAX_SIZE).ok()??).ok()?.wdl_id
     }
 
     fn id_of_entry(&self, entry: &Entry) -> Result<Option<u32>> {
@@ -124,14 +123,15 @@ impl Source for Casc {
     fn fdid(&self, key: &Key) -> Result<Option<u32>> {
         let root = self.root().map_err(|error| with_cause(error).about(self.data.display()))?;
         let Some(path) = key.given_path() else { return Ok(key.fdid()) };
-        Ok(self.id_of_path(root, path).or(key.fdid()))
+        // The install's own hash of a path outranks a listfile, whose names are partly invented.
+        Ok(root.id(path).or(key.fdid()).or_else(|| self.listfile.id(path)))
     }
 
     fn why_absent(&self, key: &Key) -> Option<Error> {
         let root = self.root().ok()?;
         let Some(id) = self.fdid(key).ok()? else {
             let error = error!(NotFound, "not found: the install has no file of this name");
-            return Some(match key.path().and_then(|path| self.id_in_wdt(root, path)) {
+            return Some(match key.path().and_then(|path| self.id_in_wdt(path)) {
                 Some(id) => {
                     error.adding(format_args!("its WDT gives the FileDataID {id}, so ask for that"))
                 }
@@ -180,11 +180,10 @@ impl Source for Casc {
         bytes.map_err(|error| error.only_about(&entry.name))
     }
 
-    /// Only for files that have no name: looking into each of the others would take minutes, and
-    /// their extensions tell. Real installs are full of files whose keys nobody has, so one that
-    /// cannot be looked into is no error.
+    /// Real installs are full of files whose keys nobody has, so one that cannot be looked into is
+    /// no error.
     fn peek(&self, entry: &Entry) -> Result<Option<Vec<u8>>> {
-        let Ok(id) = entry.name.parse() else { return Ok(None) };
+        let Some(id) = self.id_of_entry(entry)? else { return Ok(None) };
         Ok(self.root()?.find(id).and_then(|key| self.content.read_start(&key).ok()))
     }
 }

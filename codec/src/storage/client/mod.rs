@@ -6,21 +6,18 @@ mod layer;
 mod load_order;
 mod options;
 mod shipped;
+mod stack;
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use self::install::Install;
 pub(super) use self::install::is_data_folder;
-use self::layer::Layer;
-use self::load_order::Rank;
 pub use self::options::ClientOptions;
 pub(super) use self::shipped::is_shipped_archive;
+use self::stack::Stack;
 use super::casc::{Casc, Folders};
-use super::context::Context;
-use super::{Entry, Folder, Key, Listing, Locale, Source, rules};
+use super::{Entry, Folder, Key, Listing, Locale, Source};
 use crate::Finding;
-use crate::core::error::{Error, Result, error};
+use crate::core::error::{Error, Result};
 use crate::wdl::Expansion;
 
 /// A World of Warcraft client: MPQ archives in their load order, or from Warlords of Draenor on
@@ -41,29 +38,32 @@ use crate::wdl::Expansion;
 /// ```
 #[derive(Debug)]
 pub struct Client {
-    data: PathBuf,
-    /// Lowest priority first.
-    layers: Vec<Layer>,
-    unloaded: Vec<PathBuf>,
+    storage: Storage,
+    /// The one that the caller named.
     expansion: Option<Expansion>,
-    locale: Option<Locale>,
-    casc: Option<Casc>,
+}
+
+#[derive(Debug)]
+enum Storage {
+    Stack(Stack),
+    Casc(Box<Casc>),
 }
 
 impl Client {
-    /// Opens the client in `folder`, which is the install folder or its `Data` folder.
+    /// Opens the client in `folder`: the install folder, its `Data` folder, or in a CASC install
+    /// a product's folder such as `_retail_`. A CASC install's tables wait for the first read.
     ///
-    /// `expansion` picks the load order. Without it, the order that names most of the archives
-    /// present is taken. A folder with no base archive is read as a [`Folder`] of extracted files,
-    /// below any patches that it has.
+    /// `expansion` is what its maps are read as, and for MPQ archives it picks the load order.
+    /// Without it, the order that names most of the archives present is taken. A folder with no
+    /// base archive is read as a [`Folder`] of extracted files, below any patches that it has.
     ///
     /// Of several locale folders, the one that `WTF/Config.wtf` names is read; failing that `enUS`,
-    /// or the first in the alphabet.
+    /// or the first in the alphabet. A CASC install is read in its first language for text.
     ///
     /// # Errors
     ///
-    /// If the install uses CASC, if its archives do not fit the load order, or if one of them
-    /// cannot be opened.
+    /// If its archives do not fit the load order, or one of them cannot be opened. For CASC, if
+    /// the folder has several products, or the build's config is absent or damaged.
     pub fn open(folder: impl AsRef<Path>, expansion: Option<Expansion>) -> Result<Self> {
         Self::open_with(folder, &ClientOptions::new().expansion(expansion))
     }
@@ -74,144 +74,96 @@ impl Client {
     ///
     /// As [`open`](Self::open), and if the install lacks the product or the locale's archives.
     pub fn open_with(folder: impl AsRef<Path>, options: &ClientOptions) -> Result<Self> {
-        let (folder, expansion) = (folder.as_ref(), options.expansion);
+        let folder = folder.as_ref();
         let loose = Folder::open(folder)?;
-        if let Some(folders) = Folders::find(folder)? {
-            let casc = Casc::open(folders, options)?;
-            return Ok(Self {
-                data: casc.folder().unwrap_or(folder).to_owned(),
-                layers: Vec::new(),
-                unloaded: Vec::new(),
-                expansion: expansion.or_else(|| casc.expansion()),
-                locale: Some(casc.locale),
-                casc: Some(casc),
-            });
-        }
-        if let Some(product) = &options.product {
-            let error = error!(InvalidArgument, "this is no CASC install, so it has no {product}");
-            return Err(error.about(folder.display()));
-        }
-        let Some(install) = Install::find(folder, options.locale)? else {
-            let (layers, unloaded) = (vec![Layer::Loose(loose)], Vec::new());
-            return Ok(Self {
-                data: folder.to_owned(),
-                layers,
-                unloaded,
-                expansion,
-                locale: None,
-                casc: None,
-            });
+        let storage = match Folders::find(folder)? {
+            Some(folders) => Storage::Casc(Casc::open(folders, options)?.into()),
+            None => Storage::Stack(Stack::open(folder, loose, options)?),
         };
-        let locale = install.locale.as_deref();
-        let order = load_order::sort(&install.archives, locale, expansion);
-        let order = order.about(install.data.display())?;
-        // With no base archive, the base is whatever has been extracted here.
-        let has_base = order.iter().any(|(rank, _)| matches!(rank, Rank::Base(_)));
-        let extracted = (!has_base).then_some(Ok(Layer::Loose(loose)));
-        let is_unloaded = |path: &&PathBuf| order.iter().all(|(_, loaded)| loaded != path);
-        let unloaded = install.present.iter().filter(is_unloaded).cloned().collect();
-        let language = options.locale.or_else(|| install.language());
-        let locale_id = language.map_or(0, |language| language.language_id);
-        let archives = order.iter().map(|(rank, path)| Layer::open(path, rank, locale, locale_id));
-        let layers = extracted.into_iter().chain(archives).collect::<Result<_>>()?;
-        let expansion = expansion.or_else(|| install.expansion());
-        Ok(Self { layers, unloaded, expansion, locale: language, data: install.data, casc: None })
+        Ok(Self { storage, expansion: options.expansion })
     }
 
     /// The product of a CASC install, such as `wow` or `wow_classic`.
     pub fn product(&self) -> Option<&str> {
-        self.casc.as_ref()?.product.as_deref()
+        self.casc()?.product.as_deref()
     }
 
     /// The version of a CASC install, such as `8.3.7.35662`.
     pub fn version(&self) -> Option<&str> {
-        self.casc.as_ref()?.version.as_deref()
+        self.casc()?.version.as_deref()
     }
 
     /// The last number of the [`version`](Self::version).
     pub fn build(&self) -> Option<u32> {
-        self.casc.as_ref()?.build()
+        self.casc()?.build()
     }
 
     /// The expansion that its maps are for. `None` for extracted files, and for archives that
     /// several clients have, unless the caller named one.
     pub fn expansion(&self) -> Option<Expansion> {
-        self.expansion
+        self.expansion.or_else(|| self.source().expansion())
     }
 
     /// The language whose files are read. `None` for extracted files.
     pub fn locale(&self) -> Option<Locale> {
-        self.locale
+        match &self.storage {
+            Storage::Stack(stack) => stack.locale,
+            Storage::Casc(casc) => Some(casc.locale),
+        }
     }
 
     /// A warning for each archive that lies in the install, but that its client does not load.
     pub fn findings(&self) -> Vec<Finding> {
-        let finding = |path: &PathBuf| {
-            let message = format!("{} is in no load order, so it is not read", path.display());
-            Finding::of(rules::CLIENT_UNLOADED_ARCHIVE, message)
-        };
-        self.unloaded.iter().map(finding).collect()
+        match &self.storage {
+            Storage::Stack(stack) => stack.findings(),
+            Storage::Casc(_) => Vec::new(),
+        }
+    }
+
+    fn casc(&self) -> Option<&Casc> {
+        if let Storage::Casc(casc) = &self.storage { Some(casc) } else { None }
+    }
+
+    fn source(&self) -> &dyn Source {
+        match &self.storage {
+            Storage::Stack(stack) => stack,
+            Storage::Casc(casc) => casc.as_ref(),
+        }
     }
 }
 
 impl Source for Client {
     fn read(&self, key: &Key, max_size: u64) -> Result<Option<Vec<u8>>> {
-        if let Some(casc) = &self.casc {
-            return casc.read(key, max_size);
-        }
-        chain::read(&self.layers, key, max_size)
-    }
-
-    fn fdid(&self, key: &Key) -> Result<Option<u32>> {
-        self.casc.as_ref().map_or(Ok(None), |casc| casc.fdid(key))
-    }
-
-    fn why_absent(&self, key: &Key) -> Option<Error> {
-        self.casc.as_ref()?.why_absent(key)
-    }
-
-    fn read_entry(&self, entry: &Entry, max_size: u64) -> Result<Vec<u8>> {
-        match &self.casc {
-            Some(casc) => casc.read_entry(entry, max_size),
-            None => match entry.file() {
-                Some(path) => super::read_file(path, max_size),
-                None => self
-                    .read(&Key::from(&entry.name), max_size)?
-                    .ok_or_else(|| error!(NotFound, "no such file").about(&entry.name)),
-            },
-        }
-    }
-
-    fn peek(&self, entry: &Entry) -> Result<Option<Vec<u8>>> {
-        match &self.casc {
-            Some(casc) => casc.peek(entry),
-            None => entry
-                .file()
-                .map(|path| super::kind::start_of(path).about(path.display()))
-                .transpose(),
-        }
+        self.source().read(key, max_size)
     }
 
     fn folder(&self) -> Option<&Path> {
-        Some(&self.data)
+        self.source().folder()
+    }
+
+    fn fdid(&self, key: &Key) -> Result<Option<u32>> {
+        self.source().fdid(key)
+    }
+
+    fn why_absent(&self, key: &Key) -> Option<Error> {
+        self.source().why_absent(key)
     }
 
     fn expansion(&self) -> Option<Expansion> {
-        self.expansion
+        Self::expansion(self)
     }
 
-    /// The copy of each file that wins, among the files that some archive or folder names.
+    /// The copy of each file that wins. A CASC install lists those that are on disk, under the
+    /// names of its [listfile](ClientOptions::listfile), or else under their FileDataIDs.
     fn list(&self) -> Result<Option<Listing>> {
-        if let Some(casc) = &self.casc {
-            return casc.list();
-        }
-        let mut listing = Listing { findings: self.findings(), ..Listing::default() };
-        let mut winners = BTreeMap::new();
-        for layer in &self.layers {
-            layer.lay_over(&mut winners, &mut listing)?;
-        }
-        listing.entries = winners.into_values().collect();
-        listing.omissions.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(Some(listing))
+        self.source().list()
+    }
+
+    fn read_entry(&self, entry: &Entry, max_size: u64) -> Result<Vec<u8>> {
+        self.source().read_entry(entry, max_size)
+    }
+
+    fn peek(&self, entry: &Entry) -> Result<Option<Vec<u8>>> {
+        self.source().peek(entry)
     }
 }

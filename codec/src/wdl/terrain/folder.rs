@@ -85,7 +85,8 @@ impl MapFolder {
         let (folder, own_name) =
             (steps.join("/"), own_name.or(steps.last().copied()).unwrap_or(""));
         let path = steps.iter().fold(root.clone(), |path, step| path.join(step));
-        let listing = source.list()?;
+        let has_names = |all: &[Entry]| all.is_empty() || !all.iter().all(Entry::is_nameless);
+        let listing = source.list()?.filter(|listing| has_names(&listing.entries));
         let is_guessed = listing.is_none();
         let files = match listing {
             Some(listing) => listed(listing.entries, &folder, own_name),

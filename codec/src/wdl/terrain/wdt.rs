@@ -6,6 +6,7 @@ use crate::wdl::tile::Slot;
 
 /// In MPHD.
 const ONE_BUILDING: u32 = 0x1;
+const WDL_ID_OFFSET: usize = 24;
 /// In MAIN, whose entries are this word of flags and another.
 const TILE_EXISTS: u32 = 0x1;
 const ENTRY_LEN: usize = 8;
@@ -15,6 +16,8 @@ const ENTRY_LEN: usize = 8;
 pub struct Wdt {
     slots: Vec<Slot>,
     is_one_building: bool,
+    /// The FileDataID of the map's WDL, from 8.1 on. Before that the word is unused.
+    pub(crate) wdl_id: Option<u32>,
 }
 
 impl Wdt {
@@ -24,11 +27,14 @@ impl Wdt {
     ///
     /// If the file is cut short, or has no whole MAIN, as `<Name>_lgt.wdt` has not.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let (mut flags, mut table) = (None, None);
+        let (mut flags, mut wdl_id, mut table) = (None, None, None);
         for chunk in framing::file(bytes, "a WDT file")? {
             let chunk = chunk?;
             match &chunk.id {
-                b"MPHD" => _ = flags.get_or_insert(chunk.get::<u32>(0)?),
+                b"MPHD" => {
+                    flags.get_or_insert(chunk.get::<u32>(0)?);
+                    wdl_id = wdl_id.or(chunk.get::<u32>(WDL_ID_OFFSET).ok().filter(|&id| id != 0));
+                }
                 b"MAIN" => _ = table.get_or_insert(chunk),
                 _ => {}
             }
@@ -45,7 +51,7 @@ impl Wdt {
             table.get(slot.index() * ENTRY_LEN).is_ok_and(|flags: u32| flags & TILE_EXISTS != 0)
         };
         let is_one_building = flags.is_some_and(|flags| flags & ONE_BUILDING != 0);
-        Ok(Self { slots: Slot::all().filter(exists).collect(), is_one_building })
+        Ok(Self { slots: Slot::all().filter(exists).collect(), is_one_building, wdl_id })
     }
 
     /// The (x, y) of each tile, in row-major slot order.

@@ -71,6 +71,7 @@ fn the_half_of_a_key_that_was_asked_for_outranks_the_listfile() {
 fn a_wdt_hints_at_the_id_of_its_wdl_from_8_1_on() {
     let wdt =
         [b"REVM", &words([4, 18])[..], b"DHPM", &words([32, 0x200, 1, 1, 1, 1, 1, 7, 1])].concat();
+    let wdt = [&wdt[..], b"NIAM", &words([32768]), &[0; 32768]].concat();
     let files = [File::new(6, "a/a.wdt", wdt), File::new(7, "", "the map")];
     assert_fails(
         read(install(files.clone()), "a/a.wdl"),
@@ -150,9 +151,11 @@ fn lists_the_winners_on_disk_by_name_or_else_by_id() {
         File::new(3, "", "misnamed"),
         File::new(4, "", "gone").filed(Filing::Outdated),
         File::new(5, "", "lost").filed(Filing::InLostArchive),
+        File::new(8, "", "outranked"),
         File::new(6, "", "foreign").flags(0, DE_DE),
     ]);
-    let options = with_listfile("3;A.txt\n1;a.txt\n2;Dir\\B.txt\n4;gone.wdl\n7;never.wdl");
+    let options =
+        with_listfile("8;dir/b.txt\n3;A.txt\n1;a.txt\n2;Dir\\B.txt\n4;gone.wdl\n7;never.wdl");
     let client = Client::open_with(&folder, &options).unwrap();
     let listing = client.list().unwrap().unwrap();
     let rows = listing.entries.iter().map(|entry| {
@@ -160,7 +163,10 @@ fn lists_the_winners_on_disk_by_name_or_else_by_id() {
         assert_eq!(entry.size, Some(bytes.len() as u64));
         format!("{} {} {}", entry.fdid().unwrap(), entry.name, bytes.escape_ascii())
     });
-    assert_eq!(Vec::from_iter(rows), ["3 3 misnamed", "2 Dir/B.txt two", "1 a.txt english"]);
+    assert_eq!(
+        Vec::from_iter(rows),
+        ["3 3 misnamed", "8 8 outranked", "2 Dir/B.txt two", "1 a.txt english"]
+    );
     let [omission] = &listing.omissions[..] else { panic!("{listing:?}") };
     assert!(omission.name == "gone.wdl" && matches!(omission.cause, Absence::NotOnDisk));
 }

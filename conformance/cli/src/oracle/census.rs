@@ -4,13 +4,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
-use worldcodec::FileSet;
-use worldcodec::{DEFAULT_MAX_SIZE, Format};
+use worldcodec::{FileSet, Format};
 use worldcodec_conformance::census::{self, Shape, Subject};
 use worldcodec_conformance::text::{counted, printable};
 
 use super::progress;
+use crate::audit;
 use crate::failure::{Failure, Outcome};
+use crate::input::Limit;
+use crate::install::Install;
 use crate::output::{Lines, say};
 
 /// List the shapes in some files, and those that the built-in census lacks
@@ -24,16 +26,21 @@ Examples:
   worldcodec census World/Maps --json > census.jsonl")]
 pub struct Census {
     /// Files, folders, archives, members of archives, or - for standard input
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(required_unless_present_any = ["client", "overlay"], value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Print one JSON object for each shape, kind of value and warning
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    limit: Limit,
+    #[command(flatten)]
+    install: Install,
 }
 
 impl Census {
     pub fn run(self) -> Outcome {
-        let (census, unread) = self.count();
+        let (set, _) = audit::files(&self.paths, &self.install, None, &self.limit)?;
+        let (census, unread) = self.count(set);
         let files: Vec<_> =
             Format::ALL.iter().map(|&format| (format, census.files(format))).collect();
         if files.iter().all(|&(_, count)| count == 0) {
@@ -70,10 +77,9 @@ impl Census {
     }
 
     /// Also gives how many files could not be read.
-    fn count(&self) -> (census::Census, usize) {
+    fn count(&self, set: FileSet) -> (census::Census, usize) {
         let (mut census, mut unread, progress) = (census::Census::new(), 0, progress::start());
-        let set = self.paths.iter().fold(FileSet::new(), FileSet::with_path);
-        for (name, bytes) in set.into_files(DEFAULT_MAX_SIZE) {
+        for (name, bytes) in set.into_files(self.limit.max_size) {
             progress.set_message(printable(&name).into_owned());
             progress.inc(1);
             if let Err(error) = bytes.and_then(|bytes| census.add(&bytes)) {

@@ -1,6 +1,7 @@
 //! Runs the built binary as a user would.
 
 mod build;
+mod casc;
 mod check;
 mod convert;
 mod copy;
