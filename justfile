@@ -1,5 +1,5 @@
 # Crates outside the workspace, each with a lock file of its own.
-outside := "fuzz conformance/adapters/wow-wdl conformance/measure"
+outside := "fuzz conformance/adapters/wow-wdl conformance/adapters/wow-wdl/in-process conformance/measure"
 
 # List the recipes.
 default:

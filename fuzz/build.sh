@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds the named targets, or all, and prints the folder that holds them.
 #
-# SANITIZER=address needs a nightly toolchain (RUSTUP_TOOLCHAIN=nightly).
+# SANITIZER=address needs a nightly toolchain, or RUSTC_BOOTSTRAP=1.
 set -euo pipefail
 cd "$(dirname "$0")"
 sanitizer=${SANITIZER:-none}

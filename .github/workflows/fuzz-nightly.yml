@@ -18,9 +18,3 @@ jobs:
           sanitizer: address
           fuzz-seconds: 3600
           github-token: ${{ secrets.GITHUB_TOKEN }}
-      - uses: google/clusterfuzzlite/actions/run_fuzzers@v1
-        with:
-          mode: prune
-          sanitizer: address
-          fuzz-seconds: 600
-          github-token: ${{ secrets.GITHUB_TOKEN }}

@@ -21,6 +21,11 @@ fn block(name: &str) -> Option<String> {
             let tags = scn::Body::TYPES.iter().map(|&(name, json)| (code(name), json));
             types("Section", tags, Format::Scn)
         }
+        _ if let Some(file) = name.strip_prefix("example ") => {
+            let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("adapters/wow-wdl/in-process");
+            let source = fs::read_to_string(folder.join(file)).ok()?;
+            format!("```rust\n{}```\n", source.replace("\r\n", "\n"))
+        }
         _ if let Some(format) = name.strip_suffix("-records") => records(format.parse().ok()?),
         _ => rules(name.strip_suffix("-rules")?)?,
     })

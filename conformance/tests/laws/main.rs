@@ -7,4 +7,5 @@ mod fix;
 mod properties;
 mod reach;
 mod regressions;
+mod samples;
 mod suite;

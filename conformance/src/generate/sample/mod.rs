@@ -95,15 +95,16 @@ pub trait Sample: Kind + Clone + Debug + Send + 'static {
         panic!("{}\nthe least failing input: {least:?}\n{}", panic.report, saved(&least));
     }
 
-    /// Stores it in a new folder below `$WORLDCODEC_FAILURES`, or else `worldcodec-failures`, and
-    /// gives that folder. It holds the file, its JSON form, and a manifest for `conform --replay`.
-    fn save(&self) -> Result<PathBuf> {
+    /// Stores it in a folder of its own below `root`, and gives that folder. It holds the file, its
+    /// JSON form, and a manifest for `conform --replay`.
+    ///
+    /// Failures are saved below `$WORLDCODEC_FAILURES`, or else `worldcodec-failures`.
+    fn save(&self, root: impl AsRef<Path>) -> Result<PathBuf> {
         let Stored { file, edits } = self.store()?;
         let all = (&file.bytes, file.expansion.map(|it| it.name()), &edits);
         let tag = crc32fast::hash(serde_json::json!(all).to_string().as_bytes());
         let name = format!("{}-{}-{tag:08x}", Self::NAME, Self::FORMAT);
-        let root = std::env::var_os("WORLDCODEC_FAILURES");
-        let folder = PathBuf::from(root.unwrap_or("worldcodec-failures".into())).join(&name);
+        let folder = root.as_ref().join(&name);
         let purpose = "The least input on which a property failed.";
         let case = match edits {
             Some(edits) => Case::editing(name, purpose, Self::FORMAT, file, edits),
@@ -131,7 +132,8 @@ pub trait Sample: Kind + Clone + Debug + Send + 'static {
 
 /// Saves a failure, and says how that went.
 fn saved(least: &impl Sample) -> String {
-    match least.save() {
+    let root = std::env::var_os("WORLDCODEC_FAILURES").unwrap_or("worldcodec-failures".into());
+    match least.save(root) {
         Ok(folder) => format!("saved in {}", folder.display()),
         Err(error) => format!("not saved: {error}"),
     }
