@@ -5,7 +5,11 @@ use worldcodec::tree::{Path, Reference, Schema, Step, Tree, Type, Value};
 
 use super::Keeper;
 
-pub(super) fn shrink(keeper: &mut dyn Keeper, document: Document) {
+pub(super) fn shrink(keeper: &mut dyn Keeper, mut document: Document) {
+    // Or two opaque fragments would pin each other and all between. The fault is the only judge.
+    if let Document::Wld(wld) = &mut document {
+        wld.allow_renumbering = true;
+    }
     let mut pruner = Pruner { keeper, document };
     // All removing comes first, so that no question is spent on a value that later goes.
     pruner.remove_within(&Path::default());

@@ -115,7 +115,9 @@ fn a_saved_sample_comes_back_as_its_own_kind_alone() {
         assert_eq!(sample.save(root).unwrap(), folder);
         let (mut before, mut after) = (shown(&sample), shown(&S::load(&folder).unwrap()));
         // A value that was never in a file has no spelling yet.
-        [&mut before, &mut after].map(|it| it.pointer_mut("/start/layout").map(Value::take));
+        for shown in [&mut before, &mut after] {
+            shown.pointer_mut("/start/layout").map(Value::take);
+        }
         assert_eq!(before, after);
         folder
     }

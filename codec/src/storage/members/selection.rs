@@ -6,7 +6,7 @@ use std::path::Path;
 use wildmatch::WildMatch;
 
 use crate::DEFAULT_MAX_SIZE;
-use crate::core::error::{Error, Result, error};
+use crate::core::error::{Advice, Error, Result, error};
 use crate::storage::key::fold;
 use crate::storage::listing::Address;
 use crate::storage::names::Names;
@@ -71,6 +71,10 @@ impl Selection {
     fn why_nothing_matches(&self, pattern: &Pattern, entries: Vec<Entry>) -> Error {
         let error = match pattern.key.as_ref().and_then(|key| self.source.why_absent(key)) {
             Some(error) => error.in_part(&pattern.text),
+            None if entries.iter().any(Entry::is_nameless) => {
+                error!(NotFound, "no file matches {}, but some have no names", pattern.text)
+                    .advising(Advice::GiveListfile)
+            }
             None => error!(NotFound, "no file matches {}", pattern.text),
         };
         let is_path = pattern.key.as_ref().is_some_and(|key| key.path().is_some());

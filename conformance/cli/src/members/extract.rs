@@ -9,6 +9,7 @@ use worldcodec::storage::{Extracted, Extraction};
 use super::choice::{Choice, Chosen};
 use super::{progress, totals};
 use crate::failure::{Failure, Outcome};
+use crate::install::blame;
 use crate::output::{Lines, say};
 
 /// Copy files out of an archive or an install, into a folder
@@ -44,7 +45,7 @@ impl Extract {
                     }
                 }
                 Err(error) => {
-                    let failure = Failure::from(error.about(origin.display()));
+                    let failure = blame(error.about(origin.display()));
                     (failed, status) = (failed + 1, status.max(failure.status()));
                     progress.suspend(|| failure.report());
                 }
