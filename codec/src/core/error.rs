@@ -62,6 +62,8 @@ pub enum Advice {
     GiveKey,
     /// A listfile may know the FileDataID of the path.
     GiveListfile,
+    /// Take the target's model out first, as `CopyOptions::replace` does.
+    ReplaceModel,
     /// The install has several products, and one must be named.
     NameProduct,
     /// Setting `force` lets the copy go on.
@@ -76,6 +78,7 @@ impl Advice {
         match self {
             Self::AllowRenumbering => "; set allow_renumbering to force it",
             Self::GiveListfile => "; a listfile may help",
+            Self::ReplaceModel => "; remove that model first",
             Self::NameProduct => "; name one, or open its folder",
             _ => "",
         }

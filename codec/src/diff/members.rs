@@ -10,6 +10,7 @@ use super::{Change, Options, each_change};
 use crate::core::error::{Error, Result, error};
 use crate::core::plural::counted;
 use crate::storage::kind::Kind;
+use crate::storage::litter::is_litter;
 use crate::storage::{Absence, Archive, Entry, Source};
 use crate::tree::Tree;
 use crate::{Document, ReadOptions};
@@ -129,7 +130,10 @@ impl Comparison<'_> {
                 }
             }
         }
-        slots.retain(|name, _| !BOOKKEEPING.contains(&name.as_str()));
+        // What `pack` leaves out is no difference between a folder and its archive.
+        let has_folder = sources.iter().any(|source| source.folder().is_some());
+        let is_left_out = |name: &str| has_folder && name.split('/').any(is_litter);
+        slots.retain(|name, _| !BOOKKEEPING.contains(&name.as_str()) && !is_left_out(name));
         slots.into_values().for_each(|slots| self.slots(sources, prefix, slots));
         Ok(())
     }

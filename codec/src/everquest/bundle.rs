@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::ops::Bound::{Included, Unbounded};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -84,6 +85,17 @@ impl Bundle {
             Some(File::Member(source, entry)) => source.read_entry(entry, max_size),
             _ => Err(error!(NotFound, "there is no such file").about(name)),
         }
+    }
+
+    /// Opens the archives, in this folder, of the zone that a loose WLD belongs to.
+    pub(crate) fn archives_of(&self, wld: &str, max_size: u64) -> Vec<Result<Self>> {
+        let zone = Part::of(wld).0;
+        let names = self.files.range::<str, _>((Included(zone), Unbounded)).map(|(name, _)| name);
+        let names = names.take_while(|name| name.starts_with(zone));
+        let is_of_zone =
+            |name: &&String| Kind::of_name(name) == Some(Kind::Pfs) && Part::of(name).0 == zone;
+        let paths = names.filter(is_of_zone).filter_map(|name| self.path(name));
+        paths.map(|path| Self::open(path, max_size)).collect()
     }
 
     /// Opens the other archives and folders, in this folder, of the zone that `own` belongs to.

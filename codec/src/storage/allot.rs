@@ -7,6 +7,8 @@ use super::write::{self, Purpose};
 use super::{Content, Gateway, Key, WriteOptions, read_file};
 use crate::core::error::{Result, error};
 use crate::encoding::encode_like;
+use crate::wdl::Expansion;
+use crate::wdl::terrain::Wdt;
 use crate::{Listfile, decode_text};
 
 /// The public listfile has about 150 MB.
@@ -27,9 +29,10 @@ pub struct Addition {
 impl Gateway {
     /// Stores a file in the overlay, and sees to it that the `listfile` on the disk has its id.
     ///
-    /// A path that the listfile or a source knows keeps its id. Any other is
-    /// [allotted](Listfile::allot) one. The line is added in the listfile's own encoding and line
-    /// ends, and the result becomes this gateway's listfile. Several writers take turns.
+    /// A path keeps the id that a source, the listfile or its map's WDT gives, in that order.
+    /// Any other is [allotted](Listfile::allot) one. The line is added in the listfile's own
+    /// encoding and line ends, and the result becomes this gateway's listfile. Several writers
+    /// take turns.
     ///
     /// ```
     /// use worldcodec::storage::{Gateway, WriteOptions};
@@ -56,7 +59,8 @@ impl Gateway {
         options: &WriteOptions,
     ) -> Result<Addition> {
         let file = listfile.as_ref();
-        if !file.metadata().about(file.display())?.is_file() {
+        let metadata = file.metadata().about(file.display())?;
+        if !metadata.is_file() {
             let error =
                 error!(InvalidArgument, "a listfile that is added to must be a regular file");
             return Err(error.about(file.display()));
@@ -66,12 +70,16 @@ impl Gateway {
         let mut listfile = Listfile::parse(&old).about(file.display())?;
         let key = key.into().completed(&listfile);
         let path = key.required_path()?.replace('\\', "/");
-        let is_new_row = key.fdid().is_none();
-        let fdid = match (key.fdid(), self.fdid_in_sources(&key)?) {
-            (Some(listed), _) => listed,
-            (None, Some(own)) => listfile.try_insert(own, &path).map(|()| own)?,
-            (None, None) => listfile.allot(&path)?,
-        };
+        let fdid =
+            match self.fdid_in_sources(&key)?.or(key.fdid()).or_else(|| self.id_in_wdt(&path)) {
+                Some(known) => known,
+                None => listfile.allot(&path)?,
+            };
+        let is_new_row = key.fdid() != Some(fdid);
+        if is_new_row {
+            listfile.try_insert(fdid, &path)?;
+            write::check_writable(&metadata).about(file.display())?;
+        }
 
         let stored = self.write_with(key, bytes, options)?;
         if is_new_row {
@@ -84,6 +92,13 @@ impl Gateway {
         }
         self.listfile = listfile;
         Ok(Addition { path: stored, fdid, is_new_row })
+    }
+
+    /// From 8.1 on, a map's WDT gives the id of its WDL.
+    fn id_in_wdt(&self, path: &str) -> Option<u32> {
+        let stem =
+            path.strip_suffix(".wdl").filter(|_| self.expansion() >= Some(Expansion::Bfa))?;
+        Wdt::decode(&self.read(format!("{stem}.wdt")).ok()?).ok()?.wdl_id
     }
 }
 

@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 
 use super::context::Context;
 use super::listing::Address;
+use super::litter::is_repository;
 use super::write::is_leftover;
 use super::{Absence, Entry, Key, Listing, Source, disk, read_file};
 use crate::core::error::{Error, Result, error};
@@ -54,6 +55,7 @@ impl Source for Folder {
     }
 
     /// Links are followed, and each folder is entered once, so no loop of links traps the walk.
+    /// `.git` and its like are left out.
     fn list(&self) -> Result<Option<Listing>> {
         list(&self.root, |_| true).map(Some)
     }
@@ -66,7 +68,8 @@ pub(super) fn list(root: &Path, may_follow: impl Fn(&Path) -> bool) -> Result<Li
     let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
     let walk = walk.filter_entry(|found| {
         let mut is_new = || found.path().canonicalize().map_or(true, |real| entered.insert(real));
-        (!found.path_is_symlink() || may_follow(found.path()))
+        (found.depth() == 0 || !found.file_name().to_str().is_some_and(is_repository))
+            && (!found.path_is_symlink() || may_follow(found.path()))
             && (!found.file_type().is_dir() || is_new())
     });
     let mut listing = Listing::default();

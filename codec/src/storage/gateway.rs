@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::context::Context;
+use super::overlay_ids::OverlayIds;
 use super::{Key, Overlay, Source, WriteOptions};
 use crate::ReadOptions;
 use crate::core::error::{Result, error};
@@ -27,6 +28,7 @@ pub struct Gateway {
     /// Lowest priority first.
     pub(super) sources: Vec<Box<dyn Source>>,
     overlay: Option<Overlay>,
+    pub(super) overlay_ids: OverlayIds,
     pub(super) listfile: Listfile,
     max_size: u64,
 }
@@ -37,6 +39,7 @@ impl Gateway {
         Self {
             sources: Vec::new(),
             overlay: None,
+            overlay_ids: OverlayIds::default(),
             listfile: Listfile::default(),
             max_size: DEFAULT_MAX_SIZE,
         }
@@ -46,6 +49,7 @@ impl Gateway {
     #[must_use]
     pub fn with_source(mut self, source: impl Source + 'static) -> Self {
         self.sources.push(Box::new(source));
+        self.overlay_ids.forget();
         self
     }
 
@@ -53,6 +57,7 @@ impl Gateway {
     #[must_use]
     pub fn with_overlay(mut self, folder: impl AsRef<Path>) -> Self {
         self.overlay = Some(Overlay::new(folder));
+        self.overlay_ids.forget();
         self
     }
 
@@ -60,6 +65,7 @@ impl Gateway {
     #[must_use]
     pub fn with_listfile(mut self, listfile: Listfile) -> Self {
         self.listfile = listfile;
+        self.overlay_ids.forget();
         self
     }
 
@@ -72,13 +78,16 @@ impl Gateway {
 
     /// Reads a file from the overlay, or else from the last source that has it.
     ///
+    /// Over a CASC install, a file of the overlay also answers for the FileDataID of its path, or
+    /// for the one that is its name. Which ids those are is learnt once, and after each write.
+    ///
     /// # Errors
     ///
     /// [`NotFound`](crate::ErrorKind::NotFound) if nothing has it. If the copy that wins cannot be
     /// read, that is the error: an older copy is never taken instead. An overlay that overlaps a
     /// source's folder is [`Refused`](crate::ErrorKind::Refused).
     pub fn read(&self, key: impl Into<Key>) -> Result<Vec<u8>> {
-        let key = self.completed(key.into());
+        let key = self.resolved(key.into())?;
         for source in self.winners_first()? {
             if let Some(bytes) = source.read(&key, self.max_size)? {
                 check_size(bytes.len() as u64, self.max_size).about(&key)?;
@@ -131,11 +140,9 @@ impl Gateway {
         let overlay = self.checked_overlay()?.ok_or_else(|| {
             error!(InvalidArgument, "there is no overlay to write to; the client is never written")
         })?;
-        overlay.write_with(key.into().completed(&self.listfile), bytes, options)
-    }
-
-    pub(super) fn completed(&self, key: Key) -> Key {
-        key.completed(&self.listfile)
+        let stored = overlay.write_with(key.into().completed(&self.listfile), bytes, options);
+        self.overlay_ids.forget();
+        stored
     }
 
     pub(super) fn winners_first(&self) -> Result<impl Iterator<Item = &dyn Source>> {
@@ -147,7 +154,7 @@ impl Gateway {
         self.sources.iter().rev().find_map(|source| source.fdid(key).transpose()).transpose()
     }
 
-    fn checked_overlay(&self) -> Result<Option<&Overlay>> {
+    pub(super) fn checked_overlay(&self) -> Result<Option<&Overlay>> {
         let Some(overlay) = &self.overlay else { return Ok(None) };
         for folder in self.sources.iter().filter_map(|source| source.folder()) {
             overlay.check_apart_from(folder)?;

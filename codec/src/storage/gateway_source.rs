@@ -41,23 +41,30 @@ impl Gateway {
 
 impl Source for Gateway {
     fn read(&self, key: &Key, max_size: u64) -> Result<Option<Vec<u8>>> {
-        let key = self.completed(key.clone());
+        let key = self.resolved(key.clone())?;
         let mut reads = self.winners_first()?.map(|source| source.read(&key, max_size));
         reads.find_map(Result::transpose).transpose()
     }
 
     fn exists(&self, key: &Key) -> Result<bool> {
-        let key = self.completed(key.clone());
+        let key = self.resolved(key.clone())?;
         let mut answers = self.winners_first()?.map(|source| source.exists(&key));
         answers.find(|answer| !matches!(answer, Ok(false))).unwrap_or(Ok(false))
     }
 
+    fn entry(&self, key: &Key) -> Result<Option<Entry>> {
+        let key = self.resolved(key.clone())?;
+        let mut entries = self.winners_first()?.map(|source| source.entry(&key));
+        let Some(entry) = entries.find_map(Result::transpose).transpose()? else { return Ok(None) };
+        Ok(Some(Entry { fdid: self.fdid_in_sources(&key)?, ..entry }))
+    }
+
     fn fdid(&self, key: &Key) -> Result<Option<u32>> {
-        self.fdid_in_sources(&self.completed(key.clone()))
+        self.fdid_in_sources(&key.clone().completed(&self.listfile))
     }
 
     fn why_absent(&self, key: &Key) -> Option<Error> {
-        let key = self.completed(key.clone());
+        let key = key.clone().completed(&self.listfile);
         self.sources.iter().rev().find_map(|source| source.why_absent(&key))
     }
 
@@ -85,7 +92,16 @@ impl Source for Gateway {
         }
         all.omissions.retain(|omission| !winners.contains_key(&fold(&omission.name)));
         all.omissions.sort_by(|a, b| a.name.cmp(&b.name));
-        all.entries = winners.into_values().collect();
+        let in_overlay = self.overlay_names()?;
+        for mut entry in winners.into_values() {
+            if entry.file().is_some() {
+                entry.fdid = self.fdid_of_name(&entry.name)?;
+            }
+            let own = entry.fdid.and_then(|id| in_overlay.get(&id));
+            if own.is_none_or(|own| *own == entry.name) {
+                all.entries.push(entry);
+            }
+        }
         Ok(Some(all))
     }
 

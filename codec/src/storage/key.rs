@@ -38,6 +38,11 @@ impl Key {
         self.fdid
     }
 
+    /// An id, with a path that is no more than where a copy of it is kept.
+    pub(super) fn both(path: &str, fdid: u32) -> Self {
+        Self { path: Some(fold(path)), ..fdid.into() }
+    }
+
     /// Fills in the missing half, if the listfile has it.
     pub(super) fn completed(self, listfile: &Listfile) -> Self {
         let fdid = self.fdid.or_else(|| listfile.id(self.path()?));

@@ -49,6 +49,7 @@ pub struct Entry {
     /// What is odd about how it is stored.
     pub findings: Vec<Finding>,
     pub(super) address: Address,
+    pub(super) fdid: Option<u32>,
 }
 
 /// How to find a listed file again. A key cannot: it folds names that a source may tell apart.
@@ -58,16 +59,15 @@ pub(super) enum Address {
     File(PathBuf),
     /// The name as its archive spells it.
     Member(String),
-    /// A FileDataID.
-    Id(u32),
-    /// By the path or the id that is its name, as someone gave it. It may have a FileDataID.
-    Asked(Option<u32>),
+    /// By the path or the id that is its name, as someone gave it.
+    Asked,
 }
 
 impl Entry {
     /// A file that its source finds by `name` as a [`Key`](super::Key).
     pub fn new(name: impl Into<String>, size: impl Into<Option<u64>>) -> Self {
-        Self { name: name.into(), size: size.into(), findings: Vec::new(), address: Address::ByKey }
+        let (name, size) = (name.into(), size.into());
+        Self { name, size, findings: Vec::new(), address: Address::ByKey, fdid: None }
     }
 
     /// Where it is on the disk, if it is a file of its own there.
@@ -78,13 +78,9 @@ impl Entry {
         }
     }
 
-    /// Its FileDataID, if it is in a CASC install. One that has no name is called by this number.
+    /// Its FileDataID, if it is in a CASC install or in its overlay. One that has no name is called by this number.
     pub fn fdid(&self) -> Option<u32> {
-        match self.address {
-            Address::Id(id) => Some(id),
-            Address::Asked(id) => id,
-            _ => None,
-        }
+        self.fdid
     }
 
     /// Whether it is listed under its FileDataID, for want of a name.

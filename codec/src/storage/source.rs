@@ -5,6 +5,7 @@ use std::path::Path;
 use super::context::Context;
 use super::kind::start_of;
 use super::{Entry, Key, Listing, read_file};
+use crate::DEFAULT_MAX_SIZE;
 use crate::core::error::{Error, ErrorKind, Result, error};
 use crate::wdl::Expansion;
 
@@ -48,6 +49,22 @@ pub trait Source: Send + Sync {
             Err(error) if error.kind() == ErrorKind::TooLarge => Ok(true),
             found => Ok(found?.is_some()),
         }
+    }
+
+    /// One file as [`list`](Self::list) would give it, without listing the others.
+    ///
+    /// # Errors
+    ///
+    /// As [`exists`](Self::exists).
+    fn entry(&self, key: &Key) -> Result<Option<Entry>> {
+        if !self.exists(key)? {
+            return Ok(None);
+        }
+        // Whatever keeps it from being read is told to the one who reads it.
+        let size = self.read(key, DEFAULT_MAX_SIZE).ok().flatten().map(|it| it.len() as u64);
+        let name = key.path().map(|path| path.replace('\\', "/"));
+        let name = name.or(key.fdid().map(|id| id.to_string())).unwrap_or_default();
+        Ok(Some(Entry::new(name, size)))
     }
 
     /// The folder that holds this source's data. A gateway refuses an overlay that overlaps it.

@@ -303,7 +303,11 @@ fn updates_that_were_merged_into_the_base_are_leftovers() {
     let with = |newer: &[&str]| winner_and_unloaded(&[&["world"], &old[..], newer].concat()).1;
     assert_eq!(with(&[]), [""; 0]);
     assert_eq!(with(&["wow-update-base-15211", "wow-update-base-15595"]), old);
-    assert_eq!(with(&["wow-update-base-15595", "wow-update-base-16016"]).len(), old.len() + 1);
+    let mists = ["expansion4", "wow-update-base-15595", "wow-update-base-16016"];
+    assert_eq!(with(&mists).len(), old.len() + 1);
+    // A mod's update, with a build above the client's, makes no leftover of Blizzard's.
+    assert_eq!(with(&mists[1..]), old);
+    assert_eq!(with(&["wow-update-base-20000"]), [""; 0]);
 
     let folder = install(&["world", "wow-update-13164"]);
     put(&folder, "Data/wow-update-base-15595.MPQ", archive("other", "", 0));

@@ -67,7 +67,8 @@ fn parse_yards(text: &str) -> Result<f32, &'static str> {
 }
 
 impl Build {
-    pub fn run(self) -> Outcome {
+    pub fn run(mut self) -> Outcome {
+        self.output = twin_of(&self.output).unwrap_or(self.output);
         let (opening, limit) = (&self.install.opening, &self.limit);
         self.install.gateway(self.expansion, limit)?;
         let (folder, base) = (self.open_folder()?, self.base()?);
@@ -167,7 +168,16 @@ impl Build {
     }
 }
 
-/// A map without tiles is read as vanilla whatever it is for, and would then get no holes.
+/// The file that the game would take for a new one, since their names differ only in case.
+fn twin_of(path: &Path) -> Option<PathBuf> {
+    let name = path.file_name().filter(|_| !path.exists())?;
+    let names = path.with_file_name(".").read_dir().ok()?.flatten().map(|it| it.file_name());
+    names.filter(|own| own.eq_ignore_ascii_case(name)).min().map(|own| path.with_file_name(own))
+}
+
+/// A map without tiles is read as vanilla whatever it is for, and would then get no holes. One for
+/// wotlk is read as tbc, which has the same layout.
 fn likely_expansion(base: &Wdl) -> Option<Expansion> {
-    (base.tiles().len() == 0).then(|| base.expansion().max(Expansion::Wotlk))
+    let is_unclear = base.tiles().len() == 0 || base.expansion() == Expansion::Tbc;
+    is_unclear.then(|| base.expansion().max(Expansion::Wotlk))
 }

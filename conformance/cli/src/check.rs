@@ -75,7 +75,9 @@ impl Check {
         let status = match summary.status() {
             SetStatus::Passed => 0,
             SetStatus::Empty => {
-                return Err(Failure::bad_call("nothing to check: found no WDL, WLD or SCN file"));
+                return Err(Failure::bad_call(
+                    "nothing to check: found no WDL, WLD or SCN file; an install needs --client",
+                ));
             }
             SetStatus::Incomplete if summary.files() == 0 => return Ok(BAD_CALL.into()),
             SetStatus::Incomplete => BAD_CALL,

@@ -8,7 +8,7 @@ use worldcodec::storage::Location;
 use worldcodec::{Copied, CopyOptions, Text, copy_models};
 use worldcodec_conformance::text::counted;
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::input::Limit;
 use crate::output::{Lines, say};
 
@@ -34,6 +34,9 @@ pub struct Copy {
     /// Make the target if there is none
     #[arg(long)]
     create: bool,
+    /// First take out the target's models of these names, with the parts that only they use
+    #[arg(long)]
+    replace: bool,
     /// Go on if a texture is missing; if the target has another of its name, which stays; or if the
     /// models have errors
     #[arg(long)]
@@ -47,10 +50,16 @@ impl Copy {
         let names = self.names.iter().map(|name| Ok(Text::from_latin1(name)?.to_vec()));
         let names: Vec<_> = names.collect::<Outcome<_>>()?;
         let options = CopyOptions::new().max_size(self.limit.max_size);
-        let options = options.create(self.create).force(self.force);
+        let options = options.create(self.create).force(self.force).replace(self.replace);
         let into = Location::of(&self.into);
+        if into == Location::Path(self.into.clone()) && !self.into.exists() && !self.create {
+            return Err(Failure::bad_call(format!(
+                "{into}: there is no such target; --create makes it"
+            )));
+        }
         let Copied {
             fragments,
+            removed_fragments,
             added_textures,
             kept_textures,
             missing_textures,
@@ -72,8 +81,12 @@ impl Copy {
         }
         let (fragments, textures) =
             (counted(fragments, "fragment"), counted(added_textures.len(), "texture"));
+        let removed = match removed_fragments {
+            0 => String::new(),
+            count => format!("removed {}, ", counted(count, "fragment")),
+        };
         let mut lines = Lines::new();
-        lines.print(format_args!("{into}: added {fragments} and {textures}"))?;
+        lines.print(format_args!("{into}: {removed}added {fragments} and {textures}"))?;
         lines.flush()?;
         Ok(ExitCode::SUCCESS)
     }

@@ -90,6 +90,7 @@ fn in_flags(advice: Advice) -> Option<&'static str> {
         Advice::ResolveOrDrop => "pass a --listfile that has it, or --drop-unresolved",
         Advice::GiveKey => "pass --keys with a file that has it",
         Advice::GiveListfile => "pass a --listfile to name them",
+        Advice::ReplaceModel => "pass --replace to take that model out first",
         Advice::NameProduct => "pass --product, or name a product's folder such as _retail_",
         _ => return None,
     })

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
-use worldcodec::storage::{Archive, Gateway, Key, Location};
+use worldcodec::storage::{Archive, Gateway, Key, Location, Source};
 use worldcodec::wdl::Expansion;
 
 use crate::failure::{Failure, Outcome};
@@ -18,8 +18,8 @@ use crate::output::{self, Lines, say};
 #[command(after_help = "\
 Examples:
   worldcodec cat gfaydark.s3d/grass.bmp -o grass.bmp
-  worldcodec cat World/Maps/Azeroth/Azeroth.wdl --client ~/wow > azeroth.wdl
-  worldcodec cat 775970 --client extracted --listfile listfile.csv --overlay my-mod > azeroth.wdl")]
+  worldcodec cat World/Maps/Azeroth/Azeroth.wdl --client ~/wow -o azeroth.wdl
+  worldcodec cat 775970 --client extracted --listfile listfile.csv --overlay my-mod -o azeroth.wdl")]
 pub struct Cat {
     /// ARCHIVE/MEMBER; or with --client or --overlay, a path in the client, in any case and with
     /// either slash, or a FileDataID
@@ -130,10 +130,12 @@ impl Put {
             None => {
                 let listfile =
                     self.opening.read_listfile(&self.limit)?.cloned().unwrap_or_default();
-                gateway
-                    .with_listfile(listfile)
-                    .write_with(key, &content, &options)
-                    .map_err(blame)?
+                let gateway = gateway.with_listfile(listfile);
+                let stored = gateway.write_with(&key, &content, &options).map_err(blame)?;
+                if allots && gateway.fdid(&key)?.is_none() {
+                    say("note: the install has no FileDataID for it; a --listfile would get one");
+                }
+                stored
             }
         };
         let mut lines = Lines::new();

@@ -87,6 +87,9 @@ pub fn parse_id(name: &str) -> Result<String, String> {
 
 fn no_such_rule(name: &str) -> String {
     let distance = |rule: &&Rule| (!is_meant(rule, name), strsim::osa_distance(rule.id, name));
-    let nearest = rules().min_by_key(distance).map_or("", |rule| rule.id);
-    format!("there is no rule {name}; the nearest is {nearest}")
+    let is_near = |rule: &&Rule| distance(rule) <= (true, name.len() / 2);
+    match rules().min_by_key(distance).filter(is_near) {
+        Some(rule) => format!("there is no rule {name}; the nearest is {}", rule.id),
+        None => format!("there is no rule {name}; `worldcodec rules` lists them"),
+    }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::file::{Container, File, Place};
 use super::unchecked::Unchecked;
 use super::walk::{Find, Task, at, unchecked};
+use crate::ErrorKind;
 use crate::storage::kind::Kind;
 use crate::storage::{Absence, Entry, Listing, Omission};
 
@@ -25,8 +26,8 @@ pub(super) fn contents(
 
     let (mut tasks, mut omissions) = (Vec::new(), omissions.into_iter().peekable());
     // Looking into each of a CASC install's files would take minutes, so there a name is trusted.
-    let may_be_world =
-        |it: &Entry| it.fdid().is_none() || it.is_nameless() || Kind::of_name(&it.name).is_some();
+    let is_trusted = |it: &Entry| it.fdid().is_some() && it.file().is_none() && !it.is_nameless();
+    let may_be_world = |it: &Entry| !is_trusted(it) || Kind::of_name(&it.name).is_some();
     for mut entry in entries.into_iter().filter(may_be_world) {
         let is_before = |it: &Omission| it.name.split('/').lt(entry.name.split('/'));
         tasks.extend(std::iter::from_fn(|| omissions.next_if(is_before)).map(omitted));
@@ -66,6 +67,9 @@ fn why_omitted(cause: Absence) -> Unchecked {
         Absence::Deleted => Unchecked::not_checked("the archive marks it as deleted"),
         Absence::NotOnDisk => Unchecked::not_checked("the install has not downloaded it"),
         Absence::NotAFile => Unchecked::not_checked("it is not a regular file"),
+        Absence::Unreadable(error) if error.kind() == ErrorKind::NotOnDisk => {
+            Unchecked::Missing(error)
+        }
         Absence::Unreadable(error) => Unchecked::Unreadable(error),
     }
 }

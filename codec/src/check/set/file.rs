@@ -1,7 +1,8 @@
 //! A file that the walk found, and reading it.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::unchecked::Unchecked;
 use super::zones::Homes;
@@ -20,11 +21,28 @@ pub(super) struct Container {
     pub(super) homes: Homes,
     /// Whether it may be more than one folder or archive, as an install with an overlay is.
     pub(super) is_layered: bool,
+    pub(super) adts: OnceLock<BTreeSet<String>>,
 }
 
 impl Container {
     pub(super) fn new(name: String, source: Arc<dyn Source>, file: Option<PathBuf>) -> Self {
-        Self { name, source, file, homes: Homes::default(), is_layered: false }
+        Self {
+            name,
+            source,
+            file,
+            homes: Homes::default(),
+            is_layered: false,
+            adts: OnceLock::new(),
+        }
+    }
+
+    /// The paths of its ADTs, in lower case. It is listed for them when a map without a WDT asks.
+    pub(super) fn adts(&self) -> &BTreeSet<String> {
+        self.adts.get_or_init(|| {
+            let entries = self.source.list().ok().flatten().unwrap_or_default().entries;
+            let paths = entries.into_iter().map(|entry| entry.name.to_ascii_lowercase());
+            paths.filter(|path| path.ends_with(".adt")).collect()
+        })
     }
 }
 

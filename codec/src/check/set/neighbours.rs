@@ -2,7 +2,7 @@
 //!
 //! A neighbour that is absent or unreadable proves nothing, so it gives no finding.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
@@ -49,7 +49,7 @@ impl Neighbour<'_> {
 pub(super) struct Neighbours {
     pub(super) max_size: u64,
     /// Each folder's entries by their names in lower case, as the games find them on Windows.
-    folders: Memo<PathBuf, Arc<HashMap<String, PathBuf>>>,
+    folders: Memo<PathBuf, Arc<BTreeMap<String, PathBuf>>>,
 }
 
 impl Neighbours {
@@ -80,9 +80,36 @@ impl Neighbours {
 
     /// The regular file called `name` in the folder of `path`.
     pub(super) fn on_disk(&self, path: &Path, name: &str) -> Option<PathBuf> {
+        self.entries_beside(path)
+            .get(&name.to_ascii_lowercase())
+            .filter(|path| path.is_file())
+            .cloned()
+    }
+
+    /// The names, in lower case, of the ADTs in the folder of `file` that start with `prefix`.
+    pub(super) fn adts_beside(&self, file: &File, prefix: &str) -> Vec<String> {
+        let names = |all: &mut dyn Iterator<Item = &String>, start: &str| {
+            let paths = all.take_while(|path| path.starts_with(start));
+            let adts = paths.filter(|path| path.ends_with(".adt"));
+            adts.map(|path| path[start.len() - prefix.len()..].to_owned()).collect()
+        };
+        match &file.place {
+            Place::Disk(path) => {
+                let (entries, start) = (self.entries_beside(path), prefix.to_ascii_lowercase());
+                names(&mut entries.range(start.clone()..).map(|(name, _)| name), &start)
+            }
+            Place::Member(container, entry) => {
+                let folder = &entry.name[..entry.name.rfind('/').map_or(0, |slash| slash + 1)];
+                let start = format!("{folder}{prefix}").to_ascii_lowercase();
+                names(&mut container.adts().range(start.clone()..), &start)
+            }
+            Place::Piped(_) => Vec::new(),
+        }
+    }
+
+    fn entries_beside(&self, path: &Path) -> Arc<BTreeMap<String, PathBuf>> {
         let folder = path.with_file_name(".");
-        let entries = self.folders.get(folder.clone(), || entries_of(&folder).into());
-        entries.get(&name.to_ascii_lowercase()).filter(|path| path.is_file()).cloned()
+        self.folders.get(folder.clone(), || entries_of(&folder).into())
     }
 
     pub(super) fn read(&self, neighbour: &Neighbour<'_>) -> Option<Vec<u8>> {
@@ -93,7 +120,7 @@ impl Neighbours {
     }
 }
 
-fn entries_of(folder: &Path) -> HashMap<String, PathBuf> {
+fn entries_of(folder: &Path) -> BTreeMap<String, PathBuf> {
     let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
     entries.sort_by_cached_key(fs::DirEntry::file_name);
     let folded = |entry: &fs::DirEntry| entry.file_name().to_string_lossy().to_ascii_lowercase();

@@ -3,6 +3,7 @@
 //! A zone may be its archives, a folder for each of them, one folder for all, or such folders in
 //! any source.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -38,7 +39,7 @@ type Companions = Vec<(Part, Option<Arc<Bundle>>)>;
 impl Zones {
     pub(super) fn check(&self, wld: &Wld, file: &File, max_size: u64) -> Vec<Finding> {
         let judge = |name: &str, home: &Home, companions: &dyn Fn() -> Companions| {
-            let mut findings = home.check_textures(wld, companions);
+            let mut findings = home.check_textures(wld, name, companions, max_size);
             if name == PLACEMENTS {
                 findings
                     .extend(home.check_models(wld, &companions(), max_size).unwrap_or_default());
@@ -87,7 +88,13 @@ impl Home {
         Arc::new(Self { bundle: bundle.into(), keeps_textures, elsewhere: OnceLock::new() })
     }
 
-    fn check_textures(&self, wld: &Wld, companions: &dyn Fn() -> Companions) -> Vec<Finding> {
+    fn check_textures(
+        &self,
+        wld: &Wld,
+        own: &str,
+        companions: &dyn Fn() -> Companions,
+        max_size: u64,
+    ) -> Vec<Finding> {
         if !self.keeps_textures {
             return Vec::new();
         }
@@ -96,8 +103,12 @@ impl Home {
             Some(bundles.iter().flat_map(|bundle| bundle.names()).map(String::from).collect())
         };
         let elsewhere = || self.elsewhere.get_or_init(list).as_ref();
+        // A WLD is often taken out of its archive, and left beside it.
+        let archives = LazyCell::new(|| self.bundle.archives_of(own, max_size));
         let mut findings = wld.validate_textures(|name| {
-            self.bundle.has(name) || elsewhere().is_none_or(|names| names.contains(name))
+            self.bundle.has(name)
+                || elsewhere().is_none_or(|names| names.contains(name))
+                || archives.iter().any(|it| it.as_ref().map_or(true, |archive| archive.has(name)))
         });
         let has_models = || self.bundle.wlds().any(|name| Part::of(name).1 != Part::Zone);
         let is_alone = || elsewhere().is_some_and(HashSet::is_empty) && !has_models();

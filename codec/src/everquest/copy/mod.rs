@@ -11,7 +11,7 @@ use super::Bundle;
 use crate::core::error::{Advice, Result, error};
 use crate::core::text::quoted;
 use crate::storage::Location;
-use crate::wld::{ActorDef, BitmapInfo, FragmentId, Wld};
+use crate::wld::{ActorDef, BitmapInfo, Fragment, FragmentId, Wld};
 use crate::{DEFAULT_MAX_SIZE, ReadOptions};
 
 /// How [`copy_models`] goes about it.
@@ -20,12 +20,13 @@ pub struct CopyOptions {
     max_size: u64,
     creates: bool,
     forces: bool,
+    replaces: bool,
 }
 
 impl CopyOptions {
     /// Into a target that exists, with nothing forced, and a limit of [`DEFAULT_MAX_SIZE`].
     pub fn new() -> Self {
-        Self { max_size: DEFAULT_MAX_SIZE, creates: false, forces: false }
+        Self { max_size: DEFAULT_MAX_SIZE, creates: false, forces: false, replaces: false }
     }
 
     /// Refuses a file, member or archive of more than this many bytes.
@@ -34,7 +35,8 @@ impl CopyOptions {
         Self { max_size, ..self }
     }
 
-    /// Makes the target if there is none: an archive if it is named as one, or else a WLD.
+    /// Makes the target if there is none: an archive if it is named as one, a folder if its name has
+    /// no extension, or else a WLD.
     #[must_use]
     pub fn create(self, creates: bool) -> Self {
         Self { creates, ..self }
@@ -45,6 +47,13 @@ impl CopyOptions {
     #[must_use]
     pub fn force(self, forces: bool) -> Self {
         Self { forces, ..self }
+    }
+
+    /// First takes out the target's models of the same names, [with their
+    /// parts](Wld::remove_with_parts). A texture that only they named gives way to the source's.
+    #[must_use]
+    pub fn replace(self, replaces: bool) -> Self {
+        Self { replaces, ..self }
     }
 
     fn decode(&self, bytes: &[u8]) -> Result<Wld> {
@@ -68,7 +77,9 @@ impl Default for CopyOptions {
 pub struct Copied {
     /// How many fragments were added.
     pub fragments: usize,
-    /// The textures that were added.
+    /// How many were [taken out](CopyOptions::replace).
+    pub removed_fragments: usize,
+    /// The textures that were added or replaced.
     pub added_textures: Vec<String>,
     /// Those that the target had, with other content, and kept.
     pub kept_textures: Vec<String>,
@@ -109,7 +120,7 @@ pub fn copy_models(
     into: &Location,
     options: &CopyOptions,
 ) -> Result<Copied> {
-    let site = Site::open(from, options.max_size)?;
+    let site = Site::open(from, false, options.max_size)?;
     let source = options.decode(&site.read_wld(options.max_size)?);
     let source = source.map_err(|error| error.about(from))?;
     let ids = names.iter().map(|name| find(&source, name.as_ref()));
@@ -121,30 +132,47 @@ pub fn copy_models(
             new.version = source.version;
             new
         });
-        let (was_valid, first) = (wld.ensure_valid().is_ok(), wld.fragments().len());
+        let was_valid = wld.ensure_valid().is_ok();
+        let removed =
+            if options.replaces { remove_namesakes(&mut wld, &source, &ids)? } else { Vec::new() };
+        let (first, given_up) =
+            (wld.fragments().len(), &textures(&removed) - &textures(wld.fragments()));
         let cleared_names = wld.clear_unresolved_names()?;
         let fragments = wld.copy_from(&source, ids)?.len();
         let mut output = Output { wld: wld.encode()?, textures: Vec::new() };
         if let (true, Err(error)) = (was_valid, wld.ensure_valid()) {
             options.unless_forced(error.adding("the copy would bring this error along"))?;
         }
-        let bitmaps = wld.fragments()[first..].iter().filter_map(|it| it.body.get::<BitmapInfo>());
-        let textures = bitmaps.flat_map(BitmapInfo::textures).filter(|name| !name.is_empty());
-        let mut copied = Copied { fragments, cleared_names, ..Copied::default() };
-        for name in BTreeSet::from_iter(textures) {
+        let removed_fragments = removed.len();
+        let mut copied =
+            Copied { fragments, removed_fragments, cleared_names, ..Copied::default() };
+        for name in textures(&wld.fragments()[first..]) {
             match (site.texture(&name, options.max_size)?, read_own(&name)?) {
-                (Some(theirs), None) => {
+                (Some(theirs), Some(own)) if theirs == own => {}
+                (Some(theirs), own) if own.is_none() || given_up.contains(&name) => {
                     copied.added_textures.push(name.clone());
                     output.textures.push((name, theirs));
                 }
-                (Some(theirs), Some(own)) if theirs != own => copied.kept_textures.push(name),
+                (Some(_), _) => copied.kept_textures.push(name),
                 (None, None) => copied.missing_textures.push(name),
-                (_, Some(_)) => {}
+                (None, Some(_)) => {}
             }
         }
         check_textures(&copied, &site.bundle, options)?;
         Ok((output, copied))
     })
+}
+
+fn remove_namesakes(wld: &mut Wld, source: &Wld, ids: &[FragmentId]) -> Result<Vec<Fragment>> {
+    let names =
+        ids.iter().filter_map(|&id| source.get(id)?.body.get::<ActorDef>()?.name.as_bytes());
+    let namesakes = Vec::from_iter(names.filter_map(|name| Some(wld.find_model(name)?.id())));
+    wld.remove_with_parts(namesakes)
+}
+
+fn textures(fragments: &[Fragment]) -> BTreeSet<String> {
+    let bitmaps = fragments.iter().filter_map(|it| it.body.get::<BitmapInfo>());
+    bitmaps.flat_map(BitmapInfo::textures).filter(|name| !name.is_empty()).collect()
 }
 
 fn check_textures(copied: &Copied, source: &Bundle, options: &CopyOptions) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Finds the WLD that a location stands for, and the textures around it.
 
 use std::cell::OnceCell;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use crate::core::error::{Result, error};
 use crate::everquest::Bundle;
@@ -19,7 +19,8 @@ pub(super) struct Site {
 }
 
 impl Site {
-    pub(super) fn open(location: &Location, max_size: u64) -> Result<Self> {
+    /// With `creates`, a folder or an archive that has no WLD of models stands for a new one.
+    pub(super) fn open(location: &Location, creates: bool, max_size: u64) -> Result<Self> {
         let (home, wld) = match location {
             Location::Member { archive, .. } => (Some(archive.clone()), Some(location.clone())),
             Location::Path(path) if path.is_dir() || is_archive(path) => (Some(path.clone()), None),
@@ -32,7 +33,7 @@ impl Site {
         let bundle = bundle.unwrap_or_default();
         let wld = match wld {
             Some(wld) => wld,
-            None => main_wld(&bundle, home.as_deref().unwrap_or(Path::new("")))?,
+            None => main_wld(&bundle, home.as_deref().unwrap_or(Path::new("")), creates)?,
         };
         Ok(Self { home, bundle, wld, companions: OnceCell::new() })
     }
@@ -57,7 +58,13 @@ impl Site {
                 (Bundle::name_of(&home), Bundle::open(home.parent()?, max_size).ok()?);
             Some(siblings.companions_of(&own, max_size).filter_map(|(_, it)| it.ok()).collect())
         };
-        opened().unwrap_or_default()
+        let mut companions: Vec<_> = opened().unwrap_or_default();
+        if let Location::Path(wld) = &self.wld {
+            companions.extend(
+                self.bundle.archives_of(&Bundle::name_of(wld), max_size).into_iter().flatten(),
+            );
+        }
+        companions
     }
 }
 
@@ -66,13 +73,20 @@ fn is_archive(path: &Path) -> bool {
     start.and_then(|start| Kind::of(path, &start)).is_some_and(Kind::is_archive)
 }
 
+/// The name of the WLD that is called after an archive or a folder.
+pub(super) fn own_wld(home: &Path) -> String {
+    let home = path::absolute(home).unwrap_or_else(|_| home.into());
+    format!("{}.wld", stem(&Bundle::name_of(&home)))
+}
+
 /// The WLD that is named after its archive or folder, or else the only one that can hold models.
-fn main_wld(bundle: &Bundle, home: &Path) -> Result<Location> {
-    let own = Bundle::name_of(home);
+fn main_wld(bundle: &Bundle, home: &Path, creates: bool) -> Result<Location> {
+    let own = own_wld(home);
     let wlds = bundle.wlds().filter(|name| !matches!(*name, "objects.wld" | "lights.wld"));
     let wlds: Vec<_> = wlds.collect();
-    let name = match (wlds.iter().find(|name| stem(name) == stem(&own)), &wlds[..]) {
-        (Some(name), _) | (None, [name]) => Ok(name),
+    let name = match (wlds.iter().find(|name| **name == own), &wlds[..]) {
+        (Some(name), _) | (None, [name]) => Ok(*name),
+        (None, []) if creates => Ok(own.as_str()),
         (None, []) => Err(error!(NotFound, "there is no WLD of models in it")),
         (None, [first, ..]) => Err(error!(
             InvalidArgument,
@@ -80,9 +94,10 @@ fn main_wld(bundle: &Bundle, home: &Path) -> Result<Location> {
             home.display()
         )),
     };
-    let name = *name.map_err(|error| error.about(home.display()))?;
+    let name = name.map_err(|error| error.about(home.display()))?;
     Ok(match bundle.path(name) {
         Some(path) => Location::Path(path.into()),
+        None if home.is_dir() => Location::Path(home.join(name)),
         None => Location::Member { archive: home.into(), name: name.into() },
     })
 }

@@ -1,19 +1,19 @@
-//! Writes a WLD and its new textures, all or nothing.
+//! Writes a WLD and its textures, all or nothing.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::CopyOptions;
-use super::site::Site;
-use crate::core::error::{Result, error};
+use super::site::{Site, own_wld};
+use crate::core::error::{Error, Result, error};
 use crate::everquest::Bundle;
-use crate::everquest::family::stem;
 use crate::storage::kind::Kind;
-use crate::storage::{Archive, Location, Pfs, WriteOptions, write_atomically};
+use crate::storage::{
+    Archive, Location, Pfs, WriteOptions, wait_for_turn_beside, write_atomically,
+};
 
 pub(super) struct Output {
     pub(super) wld: Vec<u8>,
-    /// None of them is in the target yet.
     pub(super) textures: Vec<(String, Vec<u8>)>,
 }
 
@@ -21,23 +21,32 @@ pub(super) struct Output {
 type ReadOwn<'a> = &'a dyn Fn(&str) -> Result<Option<Vec<u8>>>;
 
 /// Writes what `make` makes of the target's WLD, which is `None` if it is to be created.
+///
+/// The target is read once it is our turn, so that no other writer's change is undone.
 pub(super) fn change<T>(
     into: &Location,
     options: &CopyOptions,
     make: impl FnOnce(Option<&[u8]>, ReadOwn<'_>) -> Result<(Output, T)>,
 ) -> Result<T> {
-    let max_size = options.max_size;
-    if let Location::Path(path) = into
-        && options.creates
-        && Kind::of_path(path) == Some(Kind::Pfs)
-        && !path.exists()
-    {
-        let (output, result) = make(None, &|_| Ok(None))?;
-        return new_archive(path, &output).map(|()| result);
+    let (mut into, max_size) = (into.clone(), options.max_size);
+    let absent = match &into {
+        Location::Path(path) if options.creates && !path.exists() => Some(path.clone()),
+        _ => None,
+    };
+    if let Some((archive, name)) = absent.as_deref().and_then(archive_to_create) {
+        let _turn = wait_for_turn_beside(&archive)?;
+        if !archive.exists() {
+            let (output, result) = make(None, &|_| Ok(None))?;
+            return new_archive(&archive, &name, &output).map(|()| result);
+        }
+        into = Location::Member { archive, name };
+    } else if let Some(folder) = absent.filter(|path| path.extension().is_none()) {
+        fs::create_dir_all(&folder).map_err(|error| Error::from(error).about(folder.display()))?;
+        // Only an empty folder can be removed, so another writer's files are safe.
+        return change(&into, options, make).inspect_err(|_| _ = fs::remove_dir(folder));
     }
-    let site = Site::open(into, max_size)?;
+    let site = Site::open(&into, options.creates, max_size)?;
     match (&site.wld, &site.home) {
-        // It is read anew once it is our turn, so that no other writer's change is undone.
         (Location::Member { archive, name }, _) => {
             Archive::edit(archive, &WriteOptions::new().max_size(max_size), |members| {
                 let is_new = options.creates && !members.contains(name);
@@ -52,28 +61,45 @@ pub(super) fn change<T>(
             })
         }
         (Location::Path(path), Some(folder)) => {
+            let _turn = wait_for_turn_beside(path)?;
             let is_new = options.creates && !path.exists();
             let old = (!is_new).then(|| site.read_wld(max_size)).transpose()?;
-            let bundle = &site.bundle;
+            let bundle = Bundle::open(folder, max_size)?;
             let read =
                 |name: &str| bundle.has(name).then(|| bundle.read(name, max_size)).transpose();
             let (output, result) = make(old.as_deref(), &read).map_err(|it| it.about(&site.wld))?;
-            loose(path, folder, &output).map(|()| result)
+            let place =
+                |name: &str| bundle.path(name).map_or_else(|| folder.join(name), Into::into);
+            loose(path, &output, &read, place).map(|()| result)
         }
         _ => Err(error!(InvalidArgument, "the target must be a file, a folder or an archive")
             .about(into)),
     }
 }
 
-fn new_archive(path: &Path, output: &Output) -> Result<()> {
+/// For `new.s3d` or `new.s3d/models.wld`: the archive, and the name of its WLD.
+fn archive_to_create(path: &Path) -> Option<(PathBuf, String)> {
+    let is_archive = |path: &&Path| Kind::of_path(path) == Some(Kind::Pfs) && !path.is_dir();
+    match Some(path).filter(is_archive) {
+        Some(archive) => Some((archive.into(), own_wld(archive))),
+        None => Some((path.parent().filter(is_archive)?.into(), Bundle::name_of(path))),
+    }
+}
+
+fn new_archive(path: &Path, wld: &str, output: &Output) -> Result<()> {
     let mut archive = Pfs::new();
     output.textures.iter().try_for_each(|(name, bytes)| archive.insert(name, bytes))?;
-    archive.insert(&format!("{}.wld", stem(&Bundle::name_of(path))), &output.wld)?;
+    archive.insert(wld, &output.wld)?;
     write_atomically(path, &archive.encode()?)
 }
 
 /// The WLD comes last, so that even an interrupted run leaves it without a missing texture.
-fn loose(wld: &Path, folder: &Path, output: &Output) -> Result<()> {
+fn loose(
+    wld: &Path,
+    output: &Output,
+    read_own: ReadOwn<'_>,
+    place: impl Fn(&str) -> PathBuf,
+) -> Result<()> {
     let mut written = Vec::new();
     let textures = output.textures.iter().try_for_each(|(name, bytes)| {
         if name.contains(['/', '\\', ':']) {
@@ -82,13 +108,16 @@ fn loose(wld: &Path, folder: &Path, output: &Output) -> Result<()> {
                 "the texture {name:?} would be written outside the folder"
             ));
         }
-        let path = folder.join(name);
-        write_atomically(&path, bytes).map(|()| written.push(path))
+        let (path, old) = (place(name), read_own(name)?);
+        write_atomically(&path, bytes).map(|()| written.push((path, old)))
     });
     let result = textures.and_then(|()| write_atomically(wld, &output.wld));
-    if result.is_err() {
-        // The first error is the one to report.
-        written.iter().for_each(|path| _ = fs::remove_file(path));
+    // The first error is the one to report.
+    for (path, old) in written.iter().filter(|_| result.is_err()) {
+        match old {
+            Some(old) => _ = write_atomically(path, old),
+            None => _ = fs::remove_file(path),
+        }
     }
     result
 }

@@ -23,7 +23,7 @@ impl Keyring {
     /// Reads lines of a name in 16 hex digits and a key in 32, in UTF-8 or UTF-16.
     ///
     /// White space, `;`, `,`, `=` or `:` may part them. Quotes, `0x`, further fields, blank lines,
-    /// a header row, and lines that start with `#` or `//` are passed over. Later lines win.
+    /// a header row, and lines that start with `#`, `;` or `//` are passed over. Later lines win.
     ///
     /// # Errors
     ///
@@ -35,7 +35,8 @@ impl Keyring {
             let mut fields = line.split(is_separator).filter(|field| !field.is_empty());
             let Some(name) = fields.next() else { continue };
             let is_header = keyring.0.is_empty() && is_column_name(name);
-            if is_header || name.starts_with('#') || name.starts_with("//") {
+            if is_header || name.starts_with('#') || name.starts_with("//") || line.starts_with(';')
+            {
                 continue;
             }
             let (name, key) = parse_row(name, fields.next()).map_err(|cause| {

@@ -28,8 +28,8 @@ pub use self::keyring::Keyring;
 use self::lazy::Lazy;
 use self::root::Root;
 use super::context::Context;
-use super::listing::Address;
 use super::{ClientOptions, Entry, Key, Listing, Locale, Source};
+use crate::core::error::ErrorKind::{Damaged, Encrypted, NotOnDisk, Unsupported};
 use crate::core::error::{Advice, Error, Result, error};
 use crate::wdl::Expansion;
 use crate::wdl::terrain::Wdt;
@@ -107,10 +107,7 @@ impl Casc {
     }
 
     fn id_of_entry(&self, entry: &Entry) -> Result<Option<u32>> {
-        match entry.address {
-            Address::Id(id) => Ok(Some(id)),
-            _ => self.fdid(&Key::from(&entry.name)),
-        }
+        entry.fdid.map_or_else(|| self.fdid(&Key::from(&entry.name)), |id| Ok(Some(id)))
     }
 }
 
@@ -118,6 +115,11 @@ impl Source for Casc {
     fn read(&self, key: &Key, max_size: u64) -> Result<Option<Vec<u8>>> {
         let Some(id) = self.fdid(key)? else { return Ok(None) };
         self.read_id(id, max_size).map_err(|error| with_cause(error).about(key))
+    }
+
+    fn entry(&self, key: &Key) -> Result<Option<Entry>> {
+        let Some(id) = self.fdid(key)? else { return Ok(None) };
+        list::entry(self, id).map_err(|error| with_cause(error).about(key))
     }
 
     fn fdid(&self, key: &Key) -> Result<Option<u32>> {
@@ -180,17 +182,18 @@ impl Source for Casc {
         bytes.map_err(|error| error.only_about(&entry.name))
     }
 
-    /// Real installs are full of files whose keys nobody has, so one that cannot be looked into is
-    /// no error.
     fn peek(&self, entry: &Entry) -> Result<Option<Vec<u8>>> {
         let Some(id) = self.id_of_entry(entry)? else { return Ok(None) };
-        Ok(self.root()?.find(id).and_then(|key| self.content.read_start(&key).ok()))
+        match self.root()?.find(id).map(|key| self.content.read_start(&key)).transpose() {
+            // A sound install has thousands of files whose keys nobody has.
+            Err(error) if matches!(error.kind(), Encrypted | Unsupported) => Ok(None),
+            start => start.map_err(|error| with_cause(error).about(&entry.name)),
+        }
     }
 }
 
 /// Says in words what the kind says, since the details alone would not tell the causes apart.
 fn with_cause(error: Error) -> Error {
-    use crate::ErrorKind::{Damaged, Encrypted, NotOnDisk, Unsupported};
     match error.kind() {
         NotOnDisk => {
             error.in_part("not on disk").adding("let the launcher finish or repair the install")

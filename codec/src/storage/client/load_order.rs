@@ -42,6 +42,12 @@ const BASE_ARCHIVES: [(Expansion, &str); 5] = [
 /// after each merge. Installs keep such leftovers, and a whole file in one would wrongly win.
 const MERGES: [(RangeInclusive<u32>, u32); 2] = [(13164..=15050, 15211), (13164..=15595, 16016)];
 
+/// The last builds of Cataclysm and of Mists. A mod's update has a higher number.
+const LAST_CATA_BUILD: u32 = 15595;
+const LAST_MOP_BUILD: u32 = 18414;
+/// The archive that tells an install of Mists.
+pub(super) const MOP_ARCHIVE: &str = "expansion4";
+
 /// The world before the Cataclysm, which only 4.0 has, with updates of its own.
 const OLD_WORLD: &str = "oldworld";
 
@@ -117,7 +123,9 @@ fn order_of<'a>(
 ) -> Vec<(Rank, &'a Path)> {
     let mut order = Vec::new();
     let updates = archives.iter().filter(|(name, path)| is_update(name) && !path.is_dir());
-    let newest = updates.filter_map(|(name, _)| build(name)).max().unwrap_or(0);
+    let last = last_shipped_build(archives.contains_key(MOP_ARCHIVE));
+    let builds = updates.filter_map(|(name, _)| build(name));
+    let newest = builds.filter(|&build| build <= last).max().unwrap_or(0);
     for (name, path) in archives.iter().filter(|(name, _)| !is_leftover(name, newest)) {
         // Names are in lower case, so `L` can only be the locale.
         let words = name.split('-').map(|word| if Some(word) == locale { "L" } else { word });
@@ -138,7 +146,11 @@ fn order_of<'a>(
     order
 }
 
-/// Whether an install whose newest update has that build has outgrown the archive.
+pub(super) fn last_shipped_build(is_mop: bool) -> u32 {
+    if is_mop { LAST_MOP_BUILD } else { LAST_CATA_BUILD }
+}
+
+/// Whether an install whose newest update of Blizzard's has that build has outgrown the archive.
 fn is_leftover(name: &str, newest: u32) -> bool {
     let mut merged = MERGES.iter().filter(|(_, after)| newest >= *after).map(|(builds, _)| builds);
     if name.split('-').any(|word| word == OLD_WORLD) {

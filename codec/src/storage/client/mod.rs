@@ -12,7 +12,7 @@ use std::path::Path;
 
 pub(super) use self::install::is_data_folder;
 pub use self::options::ClientOptions;
-pub(super) use self::shipped::is_shipped_archive;
+pub(super) use self::shipped::{is_part_of_casc, is_shipped_archive};
 use self::stack::Stack;
 use super::casc::{Casc, Folders};
 use super::{Entry, Folder, Key, Listing, Locale, Source};
@@ -135,6 +135,10 @@ impl Client {
 impl Source for Client {
     fn read(&self, key: &Key, max_size: u64) -> Result<Option<Vec<u8>>> {
         self.source().read(key, max_size)
+    }
+
+    fn entry(&self, key: &Key) -> Result<Option<Entry>> {
+        self.source().entry(key)
     }
 
     fn folder(&self) -> Option<&Path> {

@@ -4,6 +4,7 @@ mod disk_names;
 mod editor;
 mod extract;
 mod pack;
+mod patterns;
 mod selection;
 
 pub use editor::Editor;

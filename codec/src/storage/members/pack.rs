@@ -10,24 +10,11 @@ use crate::storage::context::Context;
 use crate::storage::key::fold;
 use crate::storage::kind::Kind;
 use crate::storage::listing::Address;
+use crate::storage::litter::is_litter;
 use crate::storage::mpq::{is_bookkeeping, member_name};
 use crate::storage::write::{self, is_leftover};
 use crate::storage::{Entry, Folder, MpqWriter, Pfs, WriteOptions, Written, disk, read_file};
 use crate::wdl::Expansion;
-
-/// What version control and file managers leave in a folder.
-const LITTER: [&str; 10] = [
-    ".git",
-    ".gitattributes",
-    ".github",
-    ".gitignore",
-    ".gitkeep",
-    ".hg",
-    ".svn",
-    ".DS_Store",
-    "desktop.ini",
-    "Thumbs.db",
-];
 
 /// The files of a folder, ready to become a new archive.
 ///
@@ -59,8 +46,8 @@ impl Packing {
     ///
     /// # Errors
     ///
-    /// If that is none of `.mpq`, `.s3d`, `.eqg`, `.pfs` and `.pak`; if anything in the folder
-    /// cannot be read; or if a name does not suit the archive, or equals another but for its case.
+    /// If that is none of `.mpq`, `.s3d`, `.eqg`, `.pfs` and `.pak`; if the folder has no file, or
+    /// one that cannot be read; or if a name does not suit the archive, or equals another but for its case.
     pub fn new(folder: impl AsRef<Path>, archive: impl AsRef<Path>) -> Result<Self> {
         let (folder, archive) = (folder.as_ref().to_owned(), archive.as_ref().to_owned());
         let kind = kind_for(&archive)?;
@@ -68,6 +55,11 @@ impl Packing {
         let (files, left_out) = (Vec::new(), Vec::new());
         let mut packing = Self { folder, archive, kind, expansion: None, files, left_out };
         packing.walk()?;
+        if packing.files.is_empty() {
+            return Err(
+                error!(InvalidArgument, "it has no file to pack").about(packing.folder.display())
+            );
+        }
         packing.files.sort_by_cached_key(|file| fold(&file.name));
         let are_twins = |[a, b]: &&[Entry; 2]| fold(&a.name) == fold(&b.name);
         if let Some([a, b]) = packing.files.array_windows().find(are_twins) {
@@ -152,7 +144,7 @@ impl Packing {
         let is_at_top = self.kind == Kind::Mpq && found.depth() == 1;
         // Comparing opens both, which for a pipe might never return.
         let can_be_archive = found.file_type().is_file() && self.archive.is_file();
-        LITTER.iter().any(|name| disk::is_named(path, name))
+        found.file_name().to_str().is_some_and(is_litter)
             || is_leftover(path)
             || (is_at_top && found.file_name().to_str().is_some_and(is_bookkeeping))
             || (can_be_archive && same_file::is_same_file(path, &self.archive).unwrap_or(false))

@@ -3,14 +3,13 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use wildmatch::WildMatch;
-
+use super::patterns::{Pattern, Patterns};
 use crate::DEFAULT_MAX_SIZE;
-use crate::core::error::{Advice, Error, Result, error};
+use crate::core::error::{Advice, Error, ErrorKind, Result, error};
 use crate::storage::key::fold;
 use crate::storage::listing::Address;
 use crate::storage::names::Names;
-use crate::storage::{Entry, Key, Listing, Source};
+use crate::storage::{Absence, Entry, Key, Listing, Source};
 use crate::wdl::Expansion;
 
 /// A source that lists only the files that some patterns choose. It still reads any file, so that
@@ -31,7 +30,7 @@ use crate::wdl::Expansion;
 /// ```
 pub struct Selection {
     source: Box<dyn Source>,
-    patterns: Vec<Pattern>,
+    patterns: Patterns,
 }
 
 impl Selection {
@@ -40,32 +39,71 @@ impl Selection {
         source: impl Source + 'static,
         patterns: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Self {
-        let mut patterns = Vec::from_iter(patterns.into_iter().map(|it| Pattern::new(it.as_ref())));
-        let mut seen = HashSet::new();
-        patterns.retain(|pattern| seen.insert(fold(&pattern.text)));
-        Self { source: Box::new(source), patterns }
+        let mut selection = Self { source: Box::new(source), patterns: Patterns::default() };
+        patterns.into_iter().for_each(|pattern| selection.patterns.add(pattern.as_ref()));
+        selection
     }
 
-    /// The file that a pattern names outright, if the source has it.
-    fn named_by(&self, pattern: &Pattern) -> Result<Option<Entry>> {
-        let Some(key) = &pattern.key else { return Ok(None) };
-        if !self.source.exists(key)? {
-            return Ok(None);
+    /// Adds the file that a pattern names outright, and says whether the source knows of it.
+    fn add_named(&self, pattern: &Pattern, listing: &mut Listing) -> Result<bool> {
+        let Some(key) = &pattern.key else { return Ok(false) };
+        let spelling = pattern.text.replace('\\', "/");
+        match self.source.entry(key) {
+            Ok(None) => return Ok(false),
+            Ok(Some(entry)) => {
+                let is_named = entry.fdid().is_some() && !entry.is_nameless();
+                let name = if is_named { entry.name } else { spelling };
+                listing.entries.push(Entry { name, address: Address::Asked, ..entry });
+            }
+            Err(error) if error.kind() == ErrorKind::NotOnDisk => {
+                listing.omit(&spelling, Absence::Unreadable(error));
+            }
+            Err(error) => return Err(error),
         }
-        // Whatever keeps it from being read is told to the one who reads it.
-        let size = self.source.read(key, DEFAULT_MAX_SIZE).ok().flatten().map(|it| it.len() as u64);
-        let address = Address::Asked(self.source.fdid(key)?);
-        Ok(Some(Entry { address, ..Entry::new(pattern.text.replace('\\', "/"), size) }))
+        Ok(true)
     }
 
     /// A source that goes by ids has millions of files, and no spelling of its own for a name. So
     /// it is not listed if each pattern is one of its files.
-    fn without_listing(&self) -> Result<Option<Vec<Entry>>> {
-        let entry = |pattern: &Pattern| match &pattern.key {
-            Some(key) if self.source.fdid(key)?.is_some() => self.named_by(pattern),
-            _ => Ok(None),
-        };
-        self.patterns.iter().map(entry).collect::<Result<Vec<_>>>().map(Option::from_iter)
+    fn without_listing(&self) -> Result<Option<Listing>> {
+        let mut listing = Listing::default();
+        for pattern in &self.patterns.all {
+            let id = pattern.key.as_ref().map(|key| self.source.fdid(key)).transpose()?.flatten();
+            if id.is_none() || !self.add_named(pattern, &mut listing)? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(listing))
+    }
+
+    fn by_listing(&self) -> Result<Option<Listing>> {
+        let whole = self.source.list()?;
+        let can_list = whole.is_some();
+        let Listing { entries, mut omissions, findings } = whole.unwrap_or_default();
+        let mut is_used = vec![false; self.patterns.all.len()];
+        let (entries, others): (Vec<_>, Vec<_>) = entries
+            .into_iter()
+            .partition(|entry| self.patterns.choose(&entry.name, entry.fdid(), &mut is_used));
+        let mut listing = Listing { entries, omissions: Vec::new(), findings };
+        for (pattern, is_used) in self.patterns.all.iter().zip(&mut is_used) {
+            *is_used = *is_used || self.add_named(pattern, &mut listing)?;
+        }
+        let named = HashSet::<_>::from_iter(listing.omissions.iter().map(|it| fold(&it.name)));
+        let mut unheeded = is_used.clone();
+        omissions.retain(|it| {
+            // What an install has yet to download is there; what an archive has lost is not.
+            let is_there = matches!(it.cause, Absence::NotOnDisk);
+            let marks = if is_there { &mut is_used } else { &mut unheeded };
+            self.patterns.choose(&it.name, None, marks) && !named.contains(&fold(&it.name))
+        });
+        listing.omissions.extend(omissions);
+        match self.patterns.all.iter().zip(is_used).find(|(_, is_used)| !is_used) {
+            Some((pattern, _)) if !can_list && pattern.key.is_none() => Ok(None),
+            Some((pattern, _)) => {
+                Err(self.why_nothing_matches(pattern, [others, listing.entries].concat()))
+            }
+            None => Ok(Some(listing)),
+        }
     }
 
     fn why_nothing_matches(&self, pattern: &Pattern, entries: Vec<Entry>) -> Error {
@@ -95,6 +133,10 @@ impl Source for Selection {
         self.source.exists(key)
     }
 
+    fn entry(&self, key: &Key) -> Result<Option<Entry>> {
+        self.source.entry(key)
+    }
+
     fn folder(&self) -> Option<&Path> {
         self.source.folder()
     }
@@ -111,34 +153,23 @@ impl Source for Selection {
         self.source.expansion()
     }
 
-    /// A pattern that chooses nothing is [`NotFound`](crate::ErrorKind::NotFound).
+    /// A pattern that chooses nothing is [`NotFound`](ErrorKind::NotFound). A file that is named
+    /// outright but not downloaded is an [`Unreadable`](Absence::Unreadable) omission.
     fn list(&self) -> Result<Option<Listing>> {
-        if self.patterns.is_empty() {
+        if self.patterns.all.is_empty() {
             return self.source.list();
-        } else if let Some(entries) = self.without_listing()? {
-            return Ok(Some(entries.into_iter().collect()));
         }
-        let listing = self.source.list()?;
-        let can_list = listing.is_some();
-        let Listing { mut entries, mut omissions, findings } = listing.unwrap_or_default();
-        let mut unlisted = Vec::new();
-        for pattern in &self.patterns {
-            if !entries.iter().any(|entry| pattern.chooses(entry)) {
-                match self.named_by(pattern)? {
-                    Some(entry) => unlisted.push(entry),
-                    None if !can_list && pattern.key.is_none() => return Ok(None),
-                    None => return Err(self.why_nothing_matches(pattern, entries)),
-                }
-            }
+        let listing = self.without_listing()?;
+        let mut listing = if listing.is_some() { listing } else { self.by_listing()? };
+        if let Some(Listing { entries, omissions, .. }) = &mut listing {
+            entries.sort_by(|a, b| a.name.cmp(&b.name));
+            omissions.sort_by(|a, b| a.name.cmp(&b.name));
         }
-        entries.retain(|entry| self.patterns.iter().any(|pattern| pattern.chooses(entry)));
-        entries.extend(unlisted);
-        omissions.retain(|it| self.patterns.iter().any(|pattern| pattern.matches(&it.name)));
-        Ok(Some(Listing { omissions, findings, ..entries.into_iter().collect() }))
+        Ok(listing)
     }
 
     fn read_entry(&self, entry: &Entry, max_size: u64) -> Result<Vec<u8>> {
-        let Address::Asked(_) = entry.address else {
+        let Address::Asked = entry.address else {
             return self.source.read_entry(entry, max_size);
         };
         let bytes = self.source.read(&entry.name.parse()?, max_size)?;
@@ -147,7 +178,7 @@ impl Source for Selection {
 
     fn peek(&self, entry: &Entry) -> Result<Option<Vec<u8>>> {
         match entry.address {
-            Address::Asked(_) => self.read_entry(entry, DEFAULT_MAX_SIZE).map(Some),
+            Address::Asked => self.read_entry(entry, DEFAULT_MAX_SIZE).map(Some),
             _ => self.source.peek(entry),
         }
     }
@@ -155,35 +186,6 @@ impl Source for Selection {
 
 impl std::fmt::Debug for Selection {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_set().entries(self.patterns.iter().map(|pattern| &pattern.text)).finish()
-    }
-}
-
-struct Pattern {
-    text: String,
-    /// The one file that it would name, if it has no wildcard.
-    key: Option<Key>,
-    file: WildMatch,
-    below: WildMatch,
-}
-
-impl Pattern {
-    fn new(text: &str) -> Self {
-        let key = text.parse().ok().filter(|_| !text.contains(['*', '?']));
-        // In shells, `**/` also stands for no folder at all.
-        let folded = fold(text).replace("**\\", "*");
-        let below = if folded.is_empty() { "*".into() } else { format!("{folded}\\*") };
-        let (file, below) = (WildMatch::new(&folded), WildMatch::new(&below));
-        Self { text: text.into(), key, file, below }
-    }
-
-    fn chooses(&self, entry: &Entry) -> bool {
-        let id = self.key.as_ref().and_then(Key::fdid);
-        (id.is_some() && id == entry.fdid()) || self.matches(&entry.name)
-    }
-
-    fn matches(&self, name: &str) -> bool {
-        let name = fold(name);
-        self.file.matches(&name) || self.below.matches(&name)
+        f.debug_set().entries(self.patterns.all.iter().map(|pattern| &pattern.text)).finish()
     }
 }

@@ -137,6 +137,7 @@ impl<R: Read + Seek> Mpq<R> {
             size: member.block.map(|block| block.size.into()),
             findings,
             address: Address::Member(name),
+            fdid: None,
         }
     }
 

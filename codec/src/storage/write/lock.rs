@@ -5,7 +5,7 @@
 
 use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use super::replace::PREFIX;
 
@@ -42,5 +42,6 @@ pub(super) fn wait_for_turn(archive: &Path) -> io::Result<File> {
 }
 
 fn lock_file(archive: &Path) -> io::Result<PathBuf> {
-    Ok(archive.canonicalize()?.with_file_name(format!("{PREFIX}lock")))
+    let file = if archive.exists() { archive.canonicalize() } else { path::absolute(archive) };
+    Ok(file?.with_file_name(format!("{PREFIX}lock")))
 }

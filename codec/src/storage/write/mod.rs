@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use self::guard::Target;
 pub(super) use self::replace::is_leftover;
-use super::client::is_shipped_archive;
+use super::client::{is_part_of_casc, is_shipped_archive};
 use super::context::Context;
 use super::kind::{Kind, START_LEN, start_of};
 use super::{Archive, Location, read_file};
@@ -147,7 +147,8 @@ pub(super) enum Purpose {
 ///
 /// - anything but an archive of the same kind over an archive, or under the name of one;
 /// - anything but a file of the same format over a world file that has its format's extension;
-/// - anything over an archive that came with a World of Warcraft client, in its `Data` folder.
+/// - anything over an archive that came with a World of Warcraft client, in its `Data` folder;
+/// - anything into a CASC install's `Data` folder, or over its `.build.info`.
 pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
     let path = path.as_ref();
     let written = file(path, Content::Bytes(bytes), &WriteOptions::new(), Purpose::Output);
@@ -180,6 +181,15 @@ pub(super) fn wait_for_turn(archive: &Path) -> Result<Option<File>> {
     Ok(archive.is_file().then(|| lock::wait_for_turn(archive)).transpose()?)
 }
 
+/// As [`wait_for_turn`], for a file that need not exist yet.
+pub(crate) fn wait_for_turn_beside(file: &Path) -> Result<File> {
+    lock::wait_for_turn(file).about(file.display())
+}
+
+pub(super) fn check_writable(file: &fs::Metadata) -> Result<()> {
+    if file.permissions().readonly() { Err(error!(Io, "the file is read-only")) } else { Ok(()) }
+}
+
 fn place(
     path: &Path,
     options: &WriteOptions,
@@ -199,9 +209,7 @@ fn place(
         Err(_) if purpose != Purpose::Output && !path.parent().is_some_and(Path::is_dir) => None,
         Err(error) => return Err(error.into()),
     };
-    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-        return Err(error!(Io, "the file is read-only"));
-    }
+    old.as_ref().map_or(Ok(()), check_writable)?;
     let is_input = old.is_some() && guard::is_input_file(path, &options.inputs);
     let old_bytes = old.as_ref().map(|_| {
         let whole = is_input.then(|| read_file(path, options.max_size).ok()).flatten();
@@ -213,7 +221,12 @@ fn place(
         return Err(error!(
             InvalidArgument,
             "this is one of the client's own archives, which are never written; \
-             put the change in a patch of your own, such as patch-4.MPQ"
+             put the change in a patch of your own"
+        ));
+    } else if is_part_of_casc(path) {
+        return Err(error!(
+            InvalidArgument,
+            "this is part of a CASC install, which is never written"
         ));
     }
 

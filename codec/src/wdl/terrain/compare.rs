@@ -35,6 +35,24 @@ impl Wdl {
         validate_with(self, |findings| report!(findings, rules::WDT_MISMATCH, place, "{message}"))
     }
 
+    /// Checks that the map has a tile for each of its ADTs, where no WDT says which of them count.
+    #[cfg(feature = "storage")]
+    pub(crate) fn validate_has_tiles(&self, adts: impl Iterator<Item = (u8, u8)>) -> Vec<Finding> {
+        let missing: Vec<_> = adts.filter(|&(x, y)| self.tile(x, y).is_none()).collect();
+        let Some(&(x, y)) = missing.first() else { return Vec::new() };
+        let place = path!["tile_offsets", usize::from(y) * 64 + usize::from(x)];
+        let count = counted_as(missing.len(), "tile that has", "tiles that have");
+        validate_with(self, |findings| {
+            report!(
+                findings,
+                rules::STALE_TERRAIN,
+                place,
+                "lacks {count} an ADT here: {}",
+                named(&missing)
+            )
+        })
+    }
+
     /// Checks each tile against the terrain that `terrain` has for its x and y, one at a time. There
     /// is at most one finding, which names the stale tiles, worst first.
     ///

@@ -173,6 +173,14 @@ fn listed(entries: Vec<Entry>, folder: &str, own_name: &str) -> Result<BTreeMap<
     Ok(files)
 }
 
+/// The tile whose terrain a file has, if it is an ADT of this map.
+pub(crate) fn tile_of_adt(file: &str, map: &str) -> Option<(u8, u8)> {
+    match Part::of(file)? {
+        (own, Part::Terrain(slot)) if own.eq_ignore_ascii_case(map) => Some(slot.xy()),
+        _ => None,
+    }
+}
+
 /// Every file that a map can have, whose paths start with `stem`.
 fn guessed(stem: &str) -> BTreeMap<Part, Entry> {
     let tiles = Slot::all().flat_map(|slot| [Part::Terrain(slot), Part::Objects(slot)]);

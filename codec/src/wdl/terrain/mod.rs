@@ -28,4 +28,6 @@ pub use build::{BuildOptions, Built};
 pub use buildings::Building;
 #[cfg(feature = "storage")]
 pub use folder::MapFolder;
+#[cfg(feature = "storage")]
+pub(crate) use folder::tile_of_adt;
 pub use wdt::Wdt;

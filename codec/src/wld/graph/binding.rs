@@ -30,10 +30,12 @@ pub(super) fn add(fragments: &[Fragment], needs: &mut Edges) {
         });
         needs[position].push(node);
     }
+    let longest_tag = models.keys().map(|tag| tag.len()).max().unwrap_or(0);
     for (position, name) in named().filter(|&(position, _)| !is_referred_to[position]) {
         let owner = match fragments[position].body {
-            Body::Track(_) => after_code(name)
-                .and_then(|bone| tracks.get(bone).or_else(|| model_of_track(bone, &models))),
+            Body::Track(_) => after_code(name).and_then(|bone| {
+                tracks.get(bone).or_else(|| model_of_track(bone, &models, longest_tag))
+            }),
             Body::Material(_) => tag_of_skin(name).and_then(|tag| models.get(tag)),
             Body::Mesh(_) | Body::FloatMesh(_) => model_of_mesh(name, &models),
             _ => None,
@@ -54,12 +56,12 @@ fn after_code(name: &[u8]) -> Option<&[u8]> {
 
 /// Real animations have tracks for bones that their skeleton lacks, and a root such as
 /// `C05C05_RHP_TRACK` or `O01_IT157_TRACK`.
-fn model_of_track<'a>(bone: &[u8], models: &'a Nodes<'_>) -> Option<&'a usize> {
+fn model_of_track<'a>(bone: &[u8], models: &'a Nodes<'_>, longest_tag: usize) -> Option<&'a usize> {
     let bone = after_code(bone).unwrap_or(bone).strip_prefix(b"_").unwrap_or(bone);
     let splits_number = |len: usize| {
         bone[len - 1].is_ascii_digit() && bone.get(len).is_some_and(u8::is_ascii_digit)
     };
-    let mut lengths = (1..=bone.len()).rev().filter(|&len| !splits_number(len));
+    let mut lengths = (1..=bone.len().min(longest_tag)).rev().filter(|&len| !splits_number(len));
     lengths.find_map(|len| models.get(&bone[..len]))
 }
 

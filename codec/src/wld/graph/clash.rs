@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use super::folded_name;
-use crate::core::error::{Result, error};
+use crate::core::error::{Advice, Result, error};
 use crate::core::plural::counted_as;
 use crate::tree::Tree;
 use crate::wld::{Body, FileName, Fragment, FragmentId, Wld};
@@ -28,21 +28,23 @@ pub(super) fn check(originals: &[&Fragment], source: &Wld, target: &Wld) -> Resu
     };
     let (kind, name) = (clash.body.type_name(), clash.name().cloned().unwrap_or_default());
     let which = if rank(clash).is_some() { "a different" } else { "the" };
-    Err(error!(
-        Refused,
-        "the target already has {which} {kind} {name:?}{others}; rename or remove one"
-    ))
+    let error = error!(Refused, "the target already has {which} {kind} {name:?}{others}");
+    Err(match model {
+        Some(_) => error.advising(Advice::ReplaceModel),
+        None => error.adding("rename one"),
+    })
 }
 
-/// For the types that real files repeat, their place from the bitmap up.
+/// For the types that real files repeat or share among models, their place from the bitmap up.
 fn rank(fragment: &Fragment) -> Option<u8> {
     Some(match fragment.body {
         Body::BitmapInfo(_) => 0,
         Body::SimpleSpriteDef(_) => 1,
         Body::SimpleSprite(_) => 2,
         Body::Material(_) => 3,
-        Body::BlitSpriteDef(_) => 4,
-        Body::ParticleCloud(_) => 5,
+        Body::MaterialPalette(_) => 4,
+        Body::BlitSpriteDef(_) => 5,
+        Body::ParticleCloud(_) => 6,
         _ => return None,
     })
 }

@@ -39,10 +39,10 @@ impl Wld {
     /// - has a name that is not empty and that a fragment of its type has here, in any letter case.
     ///
     /// Real files repeat a texture for each model. So the last does not apply to a `BitmapInfo`,
-    /// `SimpleSpriteDef`, `SimpleSprite`, `Material`, `BlitSpriteDef` or `ParticleCloud` that is
-    /// alike to the first such fragment here. Two are alike if their fields are equal, and their
-    /// references by id lead to fragments that are alike and of a type earlier in that list. Letter
-    /// case counts neither in their own names nor in a bitmap's files.
+    /// `SimpleSpriteDef`, `SimpleSprite`, `Material`, `MaterialPalette`, `BlitSpriteDef` or
+    /// `ParticleCloud` that is alike to the first such fragment here. Two are alike if their fields
+    /// are equal, and their references by id lead to fragments that are alike and of a type earlier
+    /// in that list. Letter case counts neither in their own names nor in a bitmap's files.
     ///
     /// ```
     /// use worldcodec::wld::{ActorDef, Mesh, MeshInstance, Wld};

@@ -7,6 +7,7 @@ use worldcodec::storage::{Absence, Archive, Entry, Location, Selection, Source, 
 
 use crate::failure::{Failure, Outcome};
 use crate::input::Reading;
+use crate::install::blame;
 use crate::output::say;
 
 #[derive(Args)]
@@ -29,6 +30,10 @@ pub struct Chosen {
     pub entries: Vec<Entry>,
     /// For writing those files.
     pub options: WriteOptions,
+    /// How many more were chosen, but cannot be had. That has been said.
+    pub failed: usize,
+    /// The exit status that those call for.
+    pub status: u8,
 }
 
 impl Choice {
@@ -48,12 +53,19 @@ impl Choice {
                 say(format_args!("note: {} ({})", finding.message, finding.rule));
             }
         }
-        for omission in &listing.omissions {
-            if let Absence::Unreadable(error) = &omission.cause {
-                say(format_args!("warning: {error}"));
+        let mut failures = Vec::new();
+        for omission in listing.omissions {
+            match omission.cause {
+                Absence::Unreadable(error) => failures.push(blame(error)),
+                Absence::NotOnDisk if !self.patterns.is_empty() => {
+                    say(format_args!("note: {}: not on disk", omission.name));
+                }
+                _ => {}
             }
         }
-        Ok(Chosen { path, source, entries: listing.entries, options })
+        let status = failures.iter().map(Failure::status).max().unwrap_or(0);
+        let failed = failures.into_iter().map(Failure::report).count();
+        Ok(Chosen { path, source, entries: listing.entries, options, failed, status })
     }
 
     fn open(&mut self) -> Outcome<(PathBuf, Selection)> {

@@ -31,10 +31,11 @@ pub struct Extract {
 
 impl Extract {
     pub fn run(self) -> Outcome {
-        let Chosen { path: origin, source, entries, options } = self.choice.list()?;
+        let Chosen { path: origin, source, entries, options, mut failed, mut status } =
+            self.choice.list()?;
         let extraction = Extraction::new(&source, entries, &self.output, &options)?;
         let progress = progress("extracting", extraction.len());
-        let (mut files, mut bytes, mut failed, mut status) = (0, 0, 0, 0);
+        let (mut files, mut bytes) = (0, 0);
         for Extracted { entry, path, is_renamed, size, .. } in progress.wrap_iter(extraction) {
             match size {
                 Ok(size) => {

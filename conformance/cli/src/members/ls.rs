@@ -37,7 +37,7 @@ struct Line<'a> {
 
 impl Ls {
     pub fn run(self) -> Outcome {
-        let Chosen { entries, .. } = self.choice.list()?;
+        let Chosen { entries, status, .. } = self.choice.list()?;
         let mut lines = Lines::new();
         for entry in &entries {
             let (name, size) = (entry.name.as_str(), entry.size);
@@ -49,6 +49,6 @@ impl Ls {
         }
         lines.flush()?;
         say(totals(entries.len(), entries.iter().filter_map(|entry| entry.size).sum()));
-        Ok(ExitCode::SUCCESS)
+        Ok(ExitCode::from(status))
     }
 }

@@ -1,10 +1,10 @@
 //! `pack`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
-use worldcodec::storage::{Packing, Written};
+use worldcodec::storage::{Client, Packing, Written};
 use worldcodec::wdl::Expansion;
 
 use super::{progress, totals};
@@ -49,6 +49,14 @@ impl Pack {
         progress.finish_and_clear();
         if written == Written::Replaced {
             say(format_args!("note: {archive}: replaced"));
+        }
+        let is_data = |it: &&Path| it.file_name().is_some_and(|it| it.eq_ignore_ascii_case("data"));
+        // Under a name that the client does not load, the archive would silently do nothing.
+        let data = self.output.ancestors().skip(1).take(2).find(is_data);
+        for finding in
+            data.iter().flat_map(|data| Client::open(data, None)).flat_map(|it| it.findings())
+        {
+            say(format_args!("note: {}", finding.message));
         }
         let bytes = files.iter().filter_map(|file| file.size).sum();
         let mut lines = Lines::new();

@@ -77,3 +77,32 @@ fn on_any_failure_nothing_is_written() {
     }
     assert!(sandbox.read("Isle/Isle.wdl") == before && !sandbox.path("new.wdl").exists());
 }
+
+#[test]
+fn another_maps_wdl_is_found_without_a_wdt_and_under_its_own_name() {
+    let sandbox = isle();
+    sandbox.write("Reef/Reef_1_2.adt", Land::flat(1.0).bytes());
+    sandbox.run("build Reef -o Isle/Reef.wdl").expect(0);
+    let assert_warns = |words| {
+        sandbox.run("pack . -o all.mpq").expect(0);
+        for place in ["Isle", "all.mpq"] {
+            assert_has(&sandbox.run(&format!("check {place}")).expect(0).out(), words);
+        }
+    };
+    assert_warns("has 1 tile that the WDT lacks: (1, 2); that is Isle.wdt");
+
+    sandbox.run(BUILD).expect(0);
+    sandbox.run("check Isle --deny warnings").expect(0);
+    std::fs::rename(sandbox.path("Isle/Reef.wdl"), sandbox.path("Isle/Isle.wdl")).unwrap();
+    std::fs::remove_file(sandbox.path("Isle/Isle.wdt")).unwrap();
+    assert_warns("lacks 2 tiles that have an ADT here: (30, 30), (40, 40)");
+}
+
+#[test]
+fn a_wdl_whose_name_differs_only_in_case_is_renewed() {
+    let sandbox = isle();
+    sandbox.run(BUILD).expect(0);
+    std::fs::remove_file(sandbox.path("Isle/Isle_40_40.adt")).unwrap();
+    sandbox.run("build Isle -o Isle/ISLE.wdl").fails(0, "kept 1; for wotlk");
+    assert_eq!(sandbox.path("Isle").read_dir().unwrap().count(), 3);
+}

@@ -127,3 +127,28 @@ fn put_allots_an_id_to_a_path_that_is_new_to_the_install() {
     assert!(cat.expect(0).0.stdout == sample("island.wdl"));
     sandbox.run("put a.txt keys.txt --overlay mod --allot-id").fails(2, "--listfile");
 }
+
+#[test]
+fn a_file_that_is_not_downloaded_stops_no_other() {
+    let sandbox = sandbox();
+    sandbox.run("extract wow/_retail_ 2 1 -o out").fails(2, "FileDataID 2: not on disk");
+    assert_eq!(sandbox.read("out/1"), b"english");
+    let check = sandbox.run("check --client wow/_retail_ 2 9000001").expect(2);
+    assert_has(&check.out(), "9000001: valid");
+    assert_has(&(check.out() + &check.err()), "/2: ");
+    sandbox.write("names.csv", "2;maps/b.wdl\n3;c.txt");
+    sandbox.run("ls wow/_retail_ maps --listfile names.csv").fails(0, "maps/b.wdl: not on disk");
+    let encrypted = sandbox.run("ls wow/_retail_ 3 --listfile names.csv").expect(0);
+    assert_eq!(encrypted.out().trim(), "6  c.txt");
+}
+
+#[test]
+fn check_reports_a_damaged_file_that_has_no_name() {
+    let sandbox = Sandbox::with_samples();
+    let mut blob = Blob::of(&[plain(&sample("island.wdl"))]);
+    blob.bytes[20] ^= 1;
+    let sound = File::new(1, "", sample("valley.wld"));
+    let damaged = File::new(2, "", sample("island.wdl")).stored(blob);
+    write(&sandbox.path("wow"), &[Install::new(Form::V2, [sound, damaged])]);
+    assert_has(&sandbox.run("check --client wow").expect(1).out(), "damaged");
+}

@@ -2,7 +2,7 @@
 
 use worldcodec::Name;
 use worldcodec::tree::Tree;
-use worldcodec::wld::Wld;
+use worldcodec::wld::{ActorDef, Mesh, MeshInstance, Wld};
 
 use crate::samples::valley;
 use crate::support::{Sandbox, assert_has, pfs, sample};
@@ -101,4 +101,73 @@ fn a_name_outside_the_targets_pool_does_not_become_a_new_one() {
     let sandbox = with_hut(&hut, &["straw.bmp"]);
     sandbox.run("copy valley_obj.s3d tent --into hut_obj.s3d").fails(0, "cleared 1 name");
     sandbox.run("check hut_obj.s3d --deny warnings").expect(0);
+}
+
+#[test]
+fn replace_swaps_a_model_with_its_own_parts_and_texture() {
+    let sandbox = with_hut(&valley::model("TENT", "CANVAS"), &["canvas.bmp"]);
+    let copy = "copy hut_obj.s3d tent --into valley_obj.s3d";
+    assert_refused(&sandbox, copy, 1, "pass --replace");
+    sandbox.run("extract valley_obj.s3d -o valley_obj").expect(0);
+    for target in ["valley_obj.s3d", "valley_obj"] {
+        let out = sandbox
+            .run(&format!("copy hut_obj.s3d tent --into {target} --replace"))
+            .expect(0)
+            .out();
+        assert_has(&out, "removed 8 fragments, added 8 fragments and 1 texture");
+        sandbox.run(&format!("diff {target}/valley_obj.wld hut_obj.s3d/hut_obj.wld")).expect(0);
+    }
+    assert_eq!(sandbox.read("valley_obj/canvas.bmp"), b"BM");
+    sandbox.run("diff valley_obj valley_obj.s3d").expect(0);
+}
+
+#[test]
+fn create_makes_whatever_the_target_is_named_as() {
+    let sandbox = with_hut(&valley::model("HUT", "STRAW"), &["straw.bmp"]);
+    sandbox.write("empty.s3d", pfs(&[("a.bmp", Vec::new())]));
+    sandbox.run("copy hut_obj.s3d hut --into camp_obj").fails(2, "--create");
+    for (target, wld) in [
+        ("camp_obj", "camp_obj/camp_obj.wld"),
+        ("slash/", "slash/slash.wld"),
+        ("empty.s3d", "empty.s3d/empty.wld"),
+        ("new.s3d/models.wld", "new.s3d/models.wld"),
+    ] {
+        sandbox.run(&format!("copy hut_obj.s3d hut --into {target} --create")).expect(0);
+        sandbox.run(&format!("diff {wld} hut_obj.s3d/hut_obj.wld")).expect(0);
+    }
+    assert!(sandbox.path("camp_obj/straw.bmp").exists() && !sandbox.path("straw.bmp").exists());
+}
+
+#[test]
+fn copies_at_the_same_time_all_arrive() {
+    let (sandbox, models) = (Sandbox::new(), ["A", "B", "C", "D", "E", "F"]);
+    for name in models {
+        sandbox.write(format!("from/{name}.wld"), valley::model(name, name).encode().unwrap());
+    }
+    for (target, wld) in [("all.wld", "all.wld"), ("all.s3d", "all.s3d/all.wld")] {
+        std::thread::scope(|scope| {
+            for name in models {
+                let (sandbox, call) =
+                    (&sandbox, format!("copy from/{name}.wld {name} --into {target} --create"));
+                scope.spawn(move || sandbox.run(&call).expect(0));
+            }
+        });
+        assert_eq!(sandbox.decode(wld)["fragments"].as_array().unwrap().len(), 6 * 8);
+    }
+}
+
+#[test]
+fn models_that_share_a_palette_are_copied_one_after_the_other() {
+    let mut source = valley::model("HUT", "STRAW");
+    let mut shed = source.all::<ActorDef>().next().unwrap().clone();
+    let mut mesh = source.all::<Mesh>().next().unwrap().clone();
+    let mut instance = MeshInstance::default();
+    (shed.name, mesh.name) = ("SHED_ACTORDEF".into(), "SHED_DMSPRITEDEF".into());
+    instance.definition = source.push(mesh).into();
+    shed.sprites = vec![source.push(instance).into()];
+    source.push(shed);
+    let sandbox = with_hut(&source, &["straw.bmp"]);
+    sandbox.run(COPY_HUT).expect(0);
+    sandbox.run("copy hut_obj.s3d shed --into valley_obj.s3d").expect(0);
+    sandbox.run("check valley_obj.s3d --deny warnings").expect(0);
 }

@@ -161,3 +161,25 @@ fn a_clients_own_archives_are_never_written() {
         sandbox.run(&format!("rm {other}/readme.txt")).expect(0);
     }
 }
+
+#[test]
+fn what_version_control_keeps_is_not_checked_compared_or_packed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mod/.git/lfs/objects/abcd", &sample("island.wdl")[..20_000]);
+    sandbox.write("mod/.gitattributes", "*.wdl -text");
+    sandbox.run("pack mod -o patch.mpq").fails(2, "no file to pack");
+    sandbox.write("mod/island.wdl", sample("island.wdl"));
+    for call in ["check mod", "pack mod -o patch.mpq", "diff mod patch.mpq"] {
+        sandbox.run(call).expect(0);
+    }
+}
+
+#[test]
+fn pack_says_when_the_client_would_not_load_the_archive() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mod/a.txt", "a");
+    sandbox.write("wow/Data/.keep", "");
+    sandbox.run("pack mod -o wow/Data/common.MPQ").expect(0);
+    assert_eq!(sandbox.run("pack mod -o wow/Data/patch-4.MPQ").expect(0).err(), "");
+    sandbox.run("pack mod -o wow/Data/patch-mine.MPQ").fails(0, "patch-mine.MPQ");
+}

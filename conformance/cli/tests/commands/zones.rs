@@ -78,3 +78,13 @@ fn a_model_may_be_in_any_of_the_zones_obj_archives() {
     sandbox.write("valley_2_obj.s3d", pfs(&[("more.wld", valley::models().encode().unwrap())]));
     assert_eq!(messages(&sandbox, "valley.s3d"), [""; 0]);
 }
+
+#[test]
+fn a_wld_that_lies_beside_its_archive_has_that_archives_textures() {
+    let (sandbox, [(_, zone), _]) = (Sandbox::new(), zone("TENT", ["grass.bmp", "canvas.bmp"]));
+    sandbox.write("valley.wld", &zone[0].1);
+    sandbox.write("screenshot.bmp", "BM");
+    assert_eq!(messages(&sandbox, "valley.wld"), ["there is no grass.bmp"]);
+    sandbox.write("Valley.s3d", pfs(&zone));
+    assert_eq!(messages(&sandbox, "valley.wld"), [""; 0]);
+}

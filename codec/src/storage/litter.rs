@@ -1,0 +1,21 @@
+//! What version control and file managers leave in a folder.
+
+const REPOSITORIES: [&str; 3] = [".git", ".hg", ".svn"];
+const OTHERS: [&str; 7] = [
+    ".gitattributes",
+    ".github",
+    ".gitignore",
+    ".gitkeep",
+    ".DS_Store",
+    "desktop.ini",
+    "Thumbs.db",
+];
+
+/// Such a folder may hold old versions of every file, as Git LFS keeps them.
+pub(super) fn is_repository(name: &str) -> bool {
+    REPOSITORIES.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+pub(crate) fn is_litter(name: &str) -> bool {
+    is_repository(name) || OTHERS.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
