@@ -9,7 +9,7 @@ env -u RUSTFLAGS fuzz/seed.sh "$seeds"
 for target in $(cargo fuzz list); do
   cp "$binaries/$target" "$OUT/"
   # ClusterFuzzLite sets the other limits, and finds the dictionary by its name.
-  { echo '[libfuzzer]'; fuzz/options.sh "$target" | sed -En 's/^-(max_len|len_control|malloc_limit_mb)=/\1 = /p'; } >"$OUT/$target.options"
+  { echo '[libfuzzer]'; fuzz/options.sh "$target" | sed -En 's/^-(max_len|len_control|entropic|print_funcs|malloc_limit_mb)=/\1 = /p'; } >"$OUT/$target.options"
   if [ -f "fuzz/dictionaries/$target.dict" ]; then cp "fuzz/dictionaries/$target.dict" "$OUT/"; fi
   if [ -d "$seeds/$target" ]; then
     python3 -m zipfile --create "$OUT/${target}_seed_corpus.zip" "$seeds/$target"/*

@@ -23,8 +23,16 @@ from switched import MEMORY_CAP, ROOT, Copy, is_on, with_switch
 
 COPY = Copy("mutants")
 OUTCOMES = COPY.work / "outcomes.json"
-# `laws` belongs to the conformance crate, and runs the codec on generated files.
-BINARIES = ["common", "scn", "wld", "wdl", "storage", "laws"]
+# `laws` runs the codec on generated files, and `commands` runs it through the command line.
+BINARIES = ["common", "scn", "wld", "wdl", "storage", "laws", "commands"]
+# The binary that is likeliest to catch a mutant, where it is not called after the module.
+FIRST_BINARY = {
+    "check": "storage",
+    "encoding.rs": "storage",
+    "everquest": "commands",
+    "listfile.rs": "storage",
+}
+PACKAGES = ["worldcodec", "worldcodec-conformance", "worldcodec-cli"]
 SIGNATURE = re.compile(
     r"^ *(pub(\([^)]*\))? )?(?P<const>const )?fn [^{]*\{", re.MULTILINE
 )
@@ -68,7 +76,7 @@ def parse_mutant(number: int, listed: dict[str, Any]) -> Mutant:
     return Mutant(number, listed["name"], listed["file"], mutated, switch)
 
 
-def sample(step: int) -> list[Mutant]:
+def sample(first: int, step: int) -> list[Mutant]:
     command = [
         "cargo",
         "mutants",
@@ -78,7 +86,7 @@ def sample(step: int) -> list[Mutant]:
         "--json",
         "--no-shuffle",
     ]
-    command += ["--shard", f"0/{step}", "--sharding", "round-robin"]
+    command += ["--shard", f"{first}/{step}", "--sharding", "round-robin"]
     listed = json.loads(subprocess.check_output(command, cwd=ROOT))
     return [parse_mutant(number, mutant) for number, mutant in enumerate(listed, 1)]
 
@@ -139,11 +147,11 @@ def viable(mutants: list[Mutant]) -> list[Mutant]:
 
 def run(binary: str, number: int, timeout: int) -> str:
     """Runs a test binary up to its first failure."""
-    packages = ["--package", "worldcodec", "--package", "worldcodec-conformance"]
+    packages = [f"--package={package}" for package in PACKAGES]
     is_built, messages = cargo("test", *packages, "--test", binary, "--no-run")
     if not is_built:
         return "unviable"
-    test = next(message for message in messages if message.get("executable"))
+    test = next(it for it in messages if it.get("executable") and it["profile"]["test"])
     with subprocess.Popen(
         [test["executable"], "--test-threads", "1"],
         cwd=Path(test["manifest_path"]).parent,
@@ -164,7 +172,7 @@ def run(binary: str, number: int, timeout: int) -> str:
 
 def judge(mutant: Mutant, timeout: int) -> str:
     area = Path(mutant.file).parts[2]
-    area = "storage" if area in ("listfile.rs", "encoding.rs") else area
+    area = FIRST_BINARY.get(area, area)
     for binary in sorted(BINARIES, key=lambda binary: binary != area):
         outcome = run(binary, mutant.number, timeout)
         if outcome != "missed":
@@ -180,14 +188,17 @@ def main() -> None:
         "--step", type=int, default=6, help="take one mutant in this many"
     )
     parser.add_argument(
-        "--timeout", type=int, default=60, help="seconds for a test binary"
+        "--first", type=int, default=0, help="start at this one, for another sample"
+    )
+    parser.add_argument(
+        "--timeout", type=int, default=120, help="seconds for a test binary"
     )
     parser.add_argument(
         "--survivors", action="store_true", help="skip what the last run settled"
     )
     args = parser.parse_args()
 
-    mutants = sample(args.step)
+    mutants = sample(args.first, args.step)
     known = json.loads(OUTCOMES.read_text()) if args.survivors else {}
     outcomes = {m.name: known.get(m.name, "missed") for m in mutants}
     switched = [mutant for mutant in mutants if mutant.switch]

@@ -3,7 +3,7 @@
 use worldcodec::ErrorKind::Refused;
 use worldcodec::wdl::Expansion::*;
 use worldcodec::wdl::{ConvertOptions, Extent, LodWmo, Wdl, WmoPlacement};
-use worldcodec::{Bounds, Listfile};
+use worldcodec::{Bounds, Listfile, Name};
 
 use crate::builder::*;
 use crate::convert::{convert, losses};
@@ -223,4 +223,14 @@ fn what_a_source_holds_too_early_is_not_overwritten_in_silence() {
     source = read(Vanilla, "MVER MAOF MARE:1@0,0");
     source.tile_mut(0, 0).unwrap().holes = tile(1).holes;
     assert_eq!(convert(&source, Tbc).map.tile(0, 0), Some(&tile(1)));
+}
+
+#[test]
+fn an_offset_that_led_to_no_path_leads_to_none_of_those_that_are_added() {
+    for (before, after) in [(1, u32::MAX.into()), (5000, 5000)] {
+        let mut source = by_id();
+        source.wmo_paths = vec![Name::unresolved(before)];
+        let written = convert(&source, Wod).map.encode().unwrap();
+        assert_eq!(Wdl::decode_as(&written, Wod).unwrap().wmo_paths[0], Name::unresolved(after));
+    }
 }

@@ -8,7 +8,7 @@ use std::ops::Deref;
 use arbitrary::{Arbitrary, Unstructured};
 use worldcodec::scn::Scn;
 use worldcodec::wdl::{Expansion, Wdl};
-use worldcodec::wld::Wld;
+use worldcodec::wld::{Opaque, Wld};
 use worldcodec::{Detail, Document, Format, ReadOptions};
 
 use crate::entropy::Entropy;
@@ -24,6 +24,7 @@ enum Law {
     Json,
     Locality,
     Lists,
+    Changes,
     Restamp,
     /// Moving a map, or removing and copying by a WLD's graph.
     Whole,
@@ -31,17 +32,18 @@ enum Law {
 }
 
 /// Each law's share of the inputs, in the byte target and in the value target of WDL, WLD and SCN.
-const SHARES: [(Law, [u32; 3], [u32; 3]); 10] = [
-    (Law::Bytes, [160, 160, 160], [30, 30, 30]),
+const SHARES: [(Law, [u32; 3], [u32; 3]); 11] = [
+    (Law::Bytes, [160, 320, 320], [20, 20, 20]),
     (Law::Framing, [30, 20, 30], [10, 10, 10]),
     (Law::Total, [30, 30, 30], [14, 14, 14]),
     (Law::Map, [4, 4, 4], [2, 3, 3]),
     (Law::Json, [1, 2, 2], [1, 5, 5]),
     (Law::Locality, [1, 1, 1], [1, 2, 2]),
     (Law::Lists, [3, 3, 3], [4, 6, 6]),
-    (Law::Restamp, [4, 6, 6], [24, 30, 30]),
+    (Law::Changes, [4, 8, 8], [24, 40, 40]),
+    (Law::Restamp, [4, 6, 6], [20, 30, 30]),
     (Law::Whole, [1, 2, 0], [3, 8, 0]),
-    (Law::Ladder, [2, 0, 0], [8, 0, 0]),
+    (Law::Ladder, [3, 0, 0], [12, 0, 0]),
 ];
 
 /// The laws for an input, and a number for the choices that they need.
@@ -82,6 +84,15 @@ impl Law {
             (Self::Bytes, _) => laws::values(document),
             (Self::Json, _) => laws::json(document),
             (Self::Lists, _) => laws::lists(document, choice),
+            (Self::Changes, _) => match laws::changes(document, entropy.bits().into()) {
+                Document::Wdl(map) if entropy.one_in(3) => {
+                    laws::ladder(&map, target(&map, entropy))
+                }
+                // Without `layout`, JSON cannot tell an opaque fragment that was added from one that moved.
+                Document::Wld(wld) if wld.all::<Opaque>().next().is_some() => {}
+                changed if entropy.one_in(16) && changed.encode().is_ok() => laws::json(&changed),
+                _ => {}
+            },
             (Self::Restamp, _) => restamp(document, &edits::wide::sequence(entropy, document)),
             (Self::Whole, Document::Wdl(map)) => {
                 let [east, south] = [(); 2].map(|()| [0, 1, -1, 31, -32, 64][entropy.below(6)]);

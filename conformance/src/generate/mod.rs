@@ -33,6 +33,7 @@ mod real;
 mod sample;
 pub(crate) mod scn;
 pub(crate) mod shaped;
+pub(crate) mod tamper;
 mod varied;
 pub(crate) mod wdl;
 pub(crate) mod wld;

@@ -40,7 +40,10 @@ fn spoilt(entropy: &mut Entropy<'_, '_>, format: Format) -> Vec<File> {
         }];
         for _ in 0..=for_changes.below(3) {
             let file = &history[history.len() - 1];
-            let changed = if for_changes.one_in(3) {
+            let changed = if file.expansion.is_some() && for_changes.one_in(8) {
+                // To an earlier client, the newer chunks are unknown ones.
+                Some(File { expansion: Some(varied::expansion(for_changes)), ..file.clone() })
+            } else if for_changes.one_in(3) {
                 let named = for_changes.pick(mutation::all(format));
                 named.and_then(|it| it.apply(file)).map(|(file, _)| file)
             } else {

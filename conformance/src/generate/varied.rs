@@ -1,6 +1,7 @@
 //! Valid files of more shapes than a seed of [`valid`](super::valid) gives, which cannot change.
 
 use worldcodec::tree::{Reference, Tree};
+use worldcodec::wdl::Expansion;
 use worldcodec::wld::{ActorDef, FragmentId, Material, Mesh, Track, Wld};
 use worldcodec::{Document, Format};
 
@@ -8,8 +9,15 @@ use super::filler::{Filler, Script};
 use super::{any_expansion, any_file};
 use crate::entropy::Entropy;
 
+/// Half the time, one on either side of the two steps at which maps change most.
+pub(super) fn expansion(entropy: &mut Entropy<'_, '_>) -> Expansion {
+    use Expansion::{Legion, Tbc, Vanilla, Wod};
+    let at_a_step = [Vanilla, Tbc, Wod, Legion, Wod, Legion].get(entropy.below(12));
+    at_a_step.copied().unwrap_or_else(|| any_expansion(entropy, None))
+}
+
 pub(super) fn document(entropy: &mut Entropy<'_, '_>, format: Format) -> Document {
-    let (expansion, tame) = (any_expansion(entropy, None), entropy.one_in(4));
+    let (expansion, tame) = (expansion(entropy), entropy.one_in(4));
     let make = |entropy: &mut Entropy<'_, '_>, long_list| {
         let script = Script { tame, is_varied: true, long_list, ..Script::default() };
         any_file(Filler::new(entropy, format, script), expansion)

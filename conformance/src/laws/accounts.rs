@@ -22,6 +22,7 @@ const ROUNDING: f32 = 0.004;
 /// - no hole mask, and one without holes;
 /// - a building in MODF, and in MLMD with a radius of 34132 and its box moved by at most 0.004;
 /// - a path in any letter case, at any index and however often, and its FileDataID with flag 0x8;
+/// - an offset of MWID that leads to no path, and any other such offset;
 /// - a scale of 1024 with or without flag 0x4, and one of 0 without it.
 pub fn unreported(before: &Wdl, after: &Wdl, losses: &[Loss], listfile: &Listfile) -> Vec<String> {
     let reported = losses.iter().map(|loss| loss.path.as_str()).collect();
@@ -210,8 +211,8 @@ fn buildings(map: &Wdl, listfile: &Listfile) -> Vec<Building> {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum File {
     Id(u32),
-    /// A path that the listfile lacks, or an offset that leads to none.
-    Unlisted(worldcodec::Name),
+    /// A path that the listfile lacks. `None` for an offset that leads to no path.
+    Unlisted(Option<Vec<u8>>),
     /// An index past the last path.
     Missing(usize),
 }
@@ -220,7 +221,7 @@ impl File {
     fn at(map: &Wdl, index: usize, listfile: &Listfile) -> Self {
         let Some(path) = map.wmo_paths.get(index) else { return Self::Missing(index) };
         let id = path.as_bytes().and_then(|path| listfile.id(path));
-        id.map_or_else(|| Self::Unlisted(path.clone()), Self::Id)
+        id.map_or_else(|| Self::Unlisted(path.as_bytes().map(Vec::from)), Self::Id)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use worldcodec::Listfile;
-use worldcodec::wdl::{Conversion, ConvertOptions, Expansion, Wdl};
+use worldcodec::wdl::{Conversion, ConvertOptions, Expansion, LodWmo, Wdl};
 
 use super::accounts::unreported;
 
@@ -15,7 +15,7 @@ static LISTFILE: LazyLock<Listfile> = LazyLock::new(|| {
 });
 
 /// **ladder**: for any map, valid or not, converting to `target` equals converting by way of any
-/// expansion between, and a valid map stays valid. At each step there and back, whatever changes
+/// expansion between, and a valid map stays valid and has the target's usual form. At each step there and back, whatever changes
 /// is covered by a loss of that step, so no difference between the map and the one that comes back
 /// goes unreported. A building that is dropped is otherwise an error.
 ///
@@ -53,12 +53,26 @@ pub fn ladder(map: &Wdl, target: Expansion) {
         let from = before.expansion();
         let silent = unreported(&before, &after, &losses, &LISTFILE);
         assert!(silent.is_empty(), "{from} to {to} changed {silent:?}, and reported {losses:#?}");
+        assert_usual_form(&before, &after);
         match before.convert(to, &strict) {
             Ok(undropped) => assert_eq!(undropped.losses, losses),
             Err(error) => assert!(losses.iter().any(|loss| loss.path == error.path()), "{error}"),
         }
         before = after;
     }
+}
+
+/// What a step adds is as the target's own files have it.
+fn assert_usual_form(before: &Wdl, after: &Wdl) {
+    if before.expansion() == Expansion::Vanilla {
+        assert!(after.tiles().all(|(_, tile)| tile.holes.is_some()), "a tile has no hole mask");
+    }
+    for path in after.wmo_paths.iter().filter(|path| !before.wmo_paths.contains(path)) {
+        assert!(path.as_bytes().is_none_or(|it| !it.contains(&b'/')), "{path} has a slash");
+    }
+    let mut added = after.lod_wmos.iter().skip(before.lod_wmos.len());
+    let has_file_ids = added.all(|it| it.flags & LodWmo::HAS_FILE_ID != 0);
+    assert!(has_file_ids, "a building does not say that it has a FileDataID");
 }
 
 /// Each expansion after `from` on the way to `to`.

@@ -4,6 +4,7 @@
 
 mod accounts;
 mod byte_map;
+mod changes;
 mod framing;
 mod ladder;
 mod lists;
@@ -15,6 +16,7 @@ use worldcodec::{Detail, Document, ReadOptions};
 
 pub use accounts::unreported;
 pub use byte_map::{locality, map};
+pub use changes::changes;
 pub use framing::framing;
 pub use ladder::ladder;
 pub use lists::lists;

@@ -77,6 +77,11 @@ macro_rules! properties {
                 }
 
                 #[test]
+                fn changes_are_refused_or_read_back(Odd(file) in any::<Odd<$world>>(), seed: u64) {
+                    laws::changes(&file.into(), seed);
+                }
+
+                #[test]
                 fn odd_files_are_read_as_the_model_reads_them(Odd(file) in any::<Odd<$world>>()) {
                     let document = Document::from(file);
                     laws::framing(&document.encode()?, &document.read_options());

@@ -19,7 +19,18 @@ impl Step<'_> {
         self.convert_old_placements(&mut indices)?;
         self.convert_lod_wmos(&mut indices)?;
         self.map.spelling.chunks = None;
+        self.keep_offsets_dangling();
         Ok(())
+    }
+
+    /// An offset of MWID that led to no path must not come to lie in one that was added.
+    fn keep_offsets_dangling(&mut self) {
+        let dangles = |path: &Name| path.as_unresolved().is_some();
+        if self.map.wmo_paths.iter().any(dangles) && self.map.encode().is_err() {
+            for path in self.map.wmo_paths.iter_mut().filter(|path| dangles(path)) {
+                *path = Name::unresolved(u32::MAX.into());
+            }
+        }
     }
 
     /// A map of one building has MODF even from Legion on.

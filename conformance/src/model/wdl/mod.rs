@@ -68,6 +68,16 @@ impl RawMap {
         Some(map)
     }
 
+    /// Where the chunk at `index` starts in the file.
+    pub(crate) fn start_of(&self, index: usize) -> usize {
+        self.chunks[..index].iter().map(|chunk| 8 + chunk.data.len()).sum()
+    }
+
+    /// Where the offset of the first slot stands.
+    pub(crate) fn table_start(&self) -> Option<usize> {
+        Some(self.start_of(self.find(b"MAOF")?) + 8)
+    }
+
     pub(crate) fn find(&self, id: &[u8; 4]) -> Option<usize> {
         self.chunks.iter().position(|chunk| chunk.id == *id)
     }

@@ -9,7 +9,7 @@ const TRACK: u32 = 0x13;
 const ACTOR_DEF: u32 = 0x14;
 const MESH: u32 = 0x36;
 /// The types that a file may have twice under one name, if the two are alike.
-const TEXTURES: [u32; 6] = [0x03, 0x04, 0x05, 0x30, 0x26, 0x34];
+const TEXTURES: [u32; 7] = [0x03, 0x04, 0x05, 0x30, 0x31, 0x26, 0x34];
 
 /// These are for a model that no edit has changed, so an id is a position plus 1.
 impl WldModel {

@@ -74,10 +74,9 @@ impl Changer<'_, '_, '_> {
 
     /// Points a slot at or near the chunk at `index`, which may be no tile, or not yet.
     fn misdirect(&mut self, raw: &RawMap, index: usize, slot: usize) -> Option<Vec<u8>> {
-        let start = |index: usize| raw.chunks[..index].iter().map(|it| 8 + it.data.len()).sum();
-        let (table, mut bytes): (usize, _) = (start(raw.find(b"MAOF")?), raw.bytes());
-        let offset: usize = start(index) + [0, 0, 8, 40, 1098, 1138][self.below(6)];
-        bytes[table + 8 + 4 * slot..][..4].copy_from_slice(&(offset as u32).to_le_bytes());
+        let (table, mut bytes) = (raw.table_start()?, raw.bytes());
+        let offset = raw.start_of(index) + [0, 0, 8, 40, 1098, 1138][self.below(6)];
+        bytes[table + 4 * slot..][..4].copy_from_slice(&(offset as u32).to_le_bytes());
         Some(bytes)
     }
 }

@@ -1,0 +1,95 @@
+//! The law of changes that no model knows.
+
+use worldcodec::tree::Tree;
+use worldcodec::wdl::Wdl;
+use worldcodec::wld::{Fragment, Wld};
+use worldcodec::{Document, ReadOptions};
+
+use crate::entropy::Entropy;
+use crate::generate::tamper::tamper;
+use crate::model::wdl::RawMap;
+
+/// **changes**: after any changes in memory, whatever is looked up is what a scan would find, and
+/// the value is either refused by the writer or read back as it is. A change that is refused changes
+/// nothing. `seed` picks up to four, and the result is returned.
+pub fn changes(original: &Document, seed: u64) -> Document {
+    let changed = tampered(original, seed);
+    super::values(&changed);
+    if let (Document::Wdl(before), Document::Wdl(after)) = (original, &changed)
+        && let Some(trapped) = with_offset_to_a_later_tile(before, after)
+    {
+        super::values(&tampered(&trapped, seed));
+    }
+    changed
+}
+
+fn tampered(original: &Document, seed: u64) -> Document {
+    let (mut document, entropy) = (original.clone(), &mut Entropy::Seeded(seed));
+    // Enough searches make a WLD build its tables, which every change then has to keep right.
+    let searches = entropy.one_in(3);
+    for _ in 0..=entropy.below(4) {
+        if searches {
+            assert_lookups(&document);
+        }
+        let before = document.clone();
+        if let Err(refusal) = tamper(entropy, &mut document) {
+            assert!(document == before, "a refused change was made: {refusal}");
+        }
+    }
+    if searches || matches!(document, Document::Wdl(_)) {
+        assert_lookups(&document);
+    }
+    if entropy.one_in(8) {
+        document.validate();
+    }
+    document
+}
+
+fn assert_lookups(document: &Document) {
+    match document {
+        Document::Wdl(map) => {
+            assert!(
+                map.tiles().map(|((x, y), _)| (y, x)).is_sorted_by(|a, b| a < b),
+                "tiles' order"
+            );
+            for ((x, y), tile) in map.tiles() {
+                assert!(map.tile(x, y).is_some_and(|it| std::ptr::eq(it, tile)), "tile ({x}, {y})");
+            }
+        }
+        Document::Wld(wld) => assert_fragments_are_found(wld),
+        _ => {}
+    }
+}
+
+fn assert_fragments_are_found(wld: &Wld) {
+    // A clone starts without tables.
+    let (fresh, fragments) = (wld.clone(), wld.fragments());
+    let referrers = |wld: &Wld, id| Vec::from_iter(wld.referrers(id).map(Fragment::id));
+    for fragment in fragments {
+        let id = fragment.id();
+        let found = wld.position(id).map(|position| fragments[position].id());
+        assert_eq!(found, Some(id), "the position of {fragment}");
+        assert_eq!(referrers(wld, id), referrers(&fresh, id), "the referrers of {fragment}");
+        if let Some(name) = fragment.name().and_then(|name| name.as_bytes()) {
+            let first = fragments.iter().find(|it| it.name() == fragment.name());
+            assert_eq!(
+                wld.find(name).map(Fragment::id),
+                first.map(Fragment::id),
+                "{}",
+                fragment.tree()
+            );
+        }
+    }
+}
+
+/// `before`, with an empty slot that points where `after` has a tile and `before` has none.
+fn with_offset_to_a_later_tile(before: &Wdl, after: &Wdl) -> Option<Document> {
+    let (old, new) = (before.tile_offsets().ok()?, after.tile_offsets().ok()?);
+    let old_tiles = Vec::from_iter(old.iter().filter(|&&offset| offset != 0));
+    let offset = new.iter().find(|&offset| *offset != 0 && !old_tiles.contains(&offset))?;
+    let slot = old.iter().zip(&new).position(|offsets| offsets == (&0, &0))?;
+    let mut bytes = before.encode().ok()?;
+    let table = RawMap::parse(&bytes)?.table_start()?;
+    bytes[table + 4 * slot..][..4].copy_from_slice(&offset.to_le_bytes());
+    Document::decode_with(&bytes, &ReadOptions::new().expansion(before.expansion())).ok()
+}
