@@ -33,8 +33,9 @@ FIRST_BINARY = {
     "listfile.rs": "storage",
 }
 PACKAGES = ["worldcodec", "worldcodec-conformance", "worldcodec-cli"]
+# Braces before a colon are a parameter's pattern.
 SIGNATURE = re.compile(
-    r"^ *(pub(\([^)]*\))? )?(?P<const>const )?fn [^{]*\{", re.MULTILINE
+    r"^ *(pub(\([^)]*\))? )?(?P<const>const )?fn (\{[^{}]*\}:|[^{])*\{", re.MULTILINE
 )
 
 

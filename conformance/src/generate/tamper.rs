@@ -7,19 +7,31 @@ use worldcodec::{Document, Name, Result};
 use super::edits::wide;
 use crate::entropy::Entropy;
 
+/// A value that was put at a path.
+pub(crate) struct Assignment {
+    pub(crate) path: Path,
+    pub(crate) old: Value<'static>,
+    pub(crate) new: Value<'static>,
+}
+
 /// Makes one change through the library's interface, or gives its refusal.
-pub(crate) fn tamper(entropy: &mut Entropy<'_, '_>, document: &mut Document) -> Result<()> {
+pub(crate) fn tamper(
+    entropy: &mut Entropy<'_, '_>,
+    document: &mut Document,
+) -> Result<Option<Assignment>> {
     match (entropy.below(8), &mut *document) {
-        (5, _) => wide::sequence(entropy, document)[0].apply(document),
-        (6 | 7, Document::Wld(wld)) => with_fragments(entropy, wld),
-        (6, Document::Wdl(map)) => map.move_by(entropy.below(3) as i8 - 1, entropy.below(2) as i8),
+        (5, _) => wide::sequence(entropy, document)[0].apply(document)?,
+        (6 | 7, Document::Wld(wld)) => with_fragments(entropy, wld)?,
+        (6, Document::Wdl(map)) => {
+            map.move_by(entropy.below(3) as i8 - 1, entropy.below(2) as i8)?
+        }
         (6, Document::Scn(scene)) if !scene.sections.is_empty() => {
             let [from, to] = [(); 2].map(|()| entropy.below(scene.sections.len()));
             scene.sections[to].body = scene.sections[from].body.clone();
-            Ok(())
         }
-        _ => by_path(entropy, document),
+        _ => return by_path(entropy, document),
     }
+    Ok(None)
 }
 
 fn with_fragments(entropy: &mut Entropy<'_, '_>, wld: &mut Wld) -> Result<()> {
@@ -39,14 +51,15 @@ fn with_fragments(entropy: &mut Entropy<'_, '_>, wld: &mut Wld) -> Result<()> {
     Ok(())
 }
 
-fn by_path(entropy: &mut Entropy<'_, '_>, document: &mut Document) -> Result<()> {
+fn by_path(entropy: &mut Entropy<'_, '_>, document: &mut Document) -> Result<Option<Assignment>> {
     let fragments = if let Document::Wld(wld) = document { wld.fragments().len() } else { 0 };
     let mut maker = Maker { entropy, fragments };
     let (path, ty, old) = maker.any_part(document.tree());
     let (Some(item), Some(items), false) = (ty.item(), old.as_list(), maker.entropy.one_in(4))
     else {
         let new = maker.instead_of(&old, &ty);
-        return document.set_at(&path, new);
+        document.set_at(&path, new.clone())?;
+        return Ok(Some(Assignment { path, old, new }));
     };
     let place = path.join(maker.entropy.below(items.len() + 1));
     let new = match items.get(maker.entropy.below(items.len())) {
@@ -54,10 +67,11 @@ fn by_path(entropy: &mut Entropy<'_, '_>, document: &mut Document) -> Result<()>
         twin => twin.unwrap_or_else(|| maker.any(item)),
     };
     match maker.entropy.below(4) {
-        0 => document.remove_at(&place),
-        1 => document.set_at(&place, new),
-        _ => document.insert_at(&place, new),
+        0 => document.remove_at(&place)?,
+        1 => document.set_at(&place, new)?,
+        _ => document.insert_at(&place, new)?,
     }
+    Ok(None)
 }
 
 struct Maker<'r, 'a, 'b> {
@@ -74,11 +88,14 @@ impl Maker<'_, '_, '_> {
             match &value {
                 Value::Record(record) => {
                     let fields: Vec<_> = record.meaning().collect();
-                    // Most of a map's lists are empty.
+                    // Few fields are absent, and most of a map's lists are empty.
                     let picks = [(); 3].map(|()| self.entropy.pick(&fields));
                     let is_empty = |it: &Value<'_>| it.as_list().is_some_and(|it| it.is_empty());
                     let filled = picks.iter().flatten().find(|(_, it)| !is_empty(it));
-                    let Some((field, part)) = filled.copied().or(picks[0]) else { break };
+                    let absent = picks.iter().flatten().find(|(_, it)| it.is_absent());
+                    let Some((field, part)) = absent.or(filled).copied().or(picks[0]) else {
+                        break;
+                    };
                     (path, ty, value) = (path.join(field.name()), *field.ty(), part.clone());
                 }
                 Value::List(list) if !list.is_empty() && !self.entropy.one_in(4) => {

@@ -31,6 +31,12 @@ pub(super) fn document(entropy: &mut Entropy<'_, '_>, format: Format) -> Documen
     if long_list.is_some() && document.encode().is_err() {
         document = make(entropy, None);
     }
+    if let Document::Wdl(map) = &mut document {
+        // The radius that a building gets when it is converted, and so can be converted back with.
+        for extent in map.lod_wmo_extents.iter_mut().filter(|_| entropy.one_in(3)) {
+            extent.radius = 34132.0;
+        }
+    }
     if let Document::Wld(wld) = &mut document {
         if entropy.one_in(6) {
             name_as_a_model(entropy, wld);
@@ -54,7 +60,12 @@ fn refer_by_name(entropy: &mut Entropy<'_, '_>, wld: &mut Wld) {
         let name = wld.get(*id).and_then(|target| target.name()).cloned().unwrap_or_default();
         let bearers = wld.fragments().iter().filter(|it| it.name() == Some(&name)).count();
         if bearers == 1 && name.as_bytes().is_some() {
-            wld.set_at(path, name).expect("a reference can be a name");
+            let are_all = entropy.one_in(2);
+            for (path, _) in
+                references.iter().filter(|it| it.0 == *path || (are_all && it.1 == *id))
+            {
+                wld.set_at(path, name.clone()).expect("a reference can be a name");
+            }
         }
     }
 }

@@ -1,12 +1,12 @@
 //! The law of changes that no model knows.
 
-use worldcodec::tree::Tree;
+use worldcodec::tree::{Step, Tree, Value};
 use worldcodec::wdl::Wdl;
 use worldcodec::wld::{Fragment, Wld};
 use worldcodec::{Document, ReadOptions};
 
 use crate::entropy::Entropy;
-use crate::generate::tamper::tamper;
+use crate::generate::tamper::{Assignment, tamper};
 use crate::model::wdl::RawMap;
 
 /// **changes**: after any changes in memory, whatever is looked up is what a scan would find, and
@@ -32,8 +32,10 @@ fn tampered(original: &Document, seed: u64) -> Document {
             assert_lookups(&document);
         }
         let before = document.clone();
-        if let Err(refusal) = tamper(entropy, &mut document) {
-            assert!(document == before, "a refused change was made: {refusal}");
+        match tamper(entropy, &mut document) {
+            Ok(Some(assignment)) => assert_assigned(&before, &document, &assignment),
+            Ok(None) => {}
+            Err(refusal) => assert!(document == before, "a refused change was made: {refusal}"),
         }
     }
     if searches || matches!(document, Document::Wdl(_)) {
@@ -43,6 +45,39 @@ fn tampered(original: &Document, seed: u64) -> Document {
         document.validate();
     }
     document
+}
+
+/// A number is stored as it is given, and a part that was added can be taken from the file again.
+fn assert_assigned(
+    before: &Document,
+    after: &Document,
+    Assignment { path, old, new }: &Assignment,
+) {
+    // A tile takes another place in its list, and the bits that say what is present are derived.
+    let is_adjusted = matches!(
+        path[..],
+        [Step::Field("tiles"), _, Step::Field("x" | "y")] | [.., Step::Field("flags")]
+    );
+    if matches!(new, Value::Integer(_) | Value::Float(_)) && !is_adjusted {
+        let stored = after.tree().get(path).expect("it was set");
+        let is = |it: &Value<'_>| {
+            stored == *it || it.as_integer().is_some_and(|it| Some(it) == stored.as_integer())
+        };
+        // A count that follows from a list stays as it was.
+        assert!(is(new) || is(old), "{path} is {stored}, not {new}");
+    }
+    if old.is_absent()
+        && before.encode().is_ok()
+        && let Ok(written) = after.encode()
+    {
+        let mut undone =
+            Document::decode_with(&written, &after.read_options()).expect("it was written");
+        if undone == *after {
+            undone.set_at(path, Value::Absent).expect("it was absent before");
+            let written = undone.encode().expect("it had an encoding without that part");
+            super::round_trip::reads_back(&undone, &written);
+        }
+    }
 }
 
 fn assert_lookups(document: &Document) {

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use worldcodec::Listfile;
-use worldcodec::wdl::{Conversion, ConvertOptions, Expansion, LodWmo, Wdl};
+use worldcodec::wdl::{Chunk, Conversion, ConvertOptions, Expansion, LodWmo, Wdl};
 
 use super::accounts::unreported;
 
@@ -62,13 +62,29 @@ pub fn ladder(map: &Wdl, target: Expansion) {
     }
 }
 
-/// What a step adds is as the target's own files have it.
+/// What a step adds is as the target's own files have it, and it leaves nothing that the target
+/// would take for something else.
 fn assert_usual_form(before: &Wdl, after: &Wdl) {
     if before.expansion() == Expansion::Vanilla {
         assert!(after.tiles().all(|(_, tile)| tile.holes.is_some()), "a tile has no hole mask");
     }
     for path in after.wmo_paths.iter().filter(|path| !before.wmo_paths.contains(path)) {
         assert!(path.as_bytes().is_none_or(|it| !it.contains(&b'/')), "{path} has a slash");
+    }
+    let (from, to) = (before.expansion(), after.expansion());
+    for chunk in Chunk::ALL.iter().filter(|chunk| chunk.exists_in(to) && !chunk.exists_in(from)) {
+        let is_awake = after.unknown_chunks.iter().any(|it| it.id == chunk.id().as_bytes());
+        assert!(!is_awake, "{to} would read a {chunk} that {from} ignored");
+    }
+    for (first, flag) in
+        [(Expansion::Wod, LodWmo::USE_LOD), (Expansion::Shadowlands, LodWmo::SETS_FROM_TILE)]
+    {
+        let old = after.wmo_placements.iter().map(|it| it.flags);
+        let mut flags = old.chain(after.lod_wmos.iter().map(|it| it.flags));
+        assert!(
+            from != first || to > from || flags.all(|it| it & flag == 0),
+            "{to} has no flag {flag:#x}"
+        );
     }
     let mut added = after.lod_wmos.iter().skip(before.lod_wmos.len());
     let has_file_ids = added.all(|it| it.flags & LodWmo::HAS_FILE_ID != 0);

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use worldcodec::Document;
 use worldcodec::scn::{Behaviours, Labels, Models, Scn, Triggers};
+use worldcodec::tree::{Reference, Tree};
 use worldcodec::wdl::{Expansion, Wdl};
 use worldcodec::wld::{Sphere, Wld};
 
@@ -94,6 +95,7 @@ fn of_fragments(entropy: &mut Entropy<'_, '_>, wld: &Wld, earlier: &[Edit]) -> E
                 (23, _) => "N".repeat(1023 + entropy.below(3)),
                 (roll, _) => format!("RENAMED{}", "_".repeat(roll % 4)),
             };
+            let id = entropy.one_in(2).then(|| found_by_name(entropy, wld)).flatten().unwrap_or(id);
             Edit::RenameFragment { id, name }
         }
         _ => {
@@ -105,6 +107,16 @@ fn of_fragments(entropy: &mut Entropy<'_, '_>, wld: &Wld, earlier: &[Edit]) -> E
             }
         }
     }
+}
+
+/// The number of a fragment that some reference finds by its name.
+fn found_by_name(entropy: &mut Entropy<'_, '_>, wld: &Wld) -> Option<u32> {
+    let bearer = |(_, reference)| match reference {
+        Reference::Name(name) => Some(wld.find(name.as_bytes()?)?.id().0),
+        _ => None,
+    };
+    let ids: Vec<_> = wld.tree().references().into_iter().filter_map(bearer).collect();
+    entropy.pick(&ids).copied()
 }
 
 /// Half of them are about an id that some part of the scene has, even one that was left behind.
