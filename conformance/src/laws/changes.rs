@@ -1,5 +1,7 @@
 //! The law of changes that no model knows.
 
+use std::collections::HashSet;
+
 use worldcodec::tree::{Step, Tree, Value};
 use worldcodec::wdl::Wdl;
 use worldcodec::wld::{Fragment, Wld};
@@ -99,6 +101,10 @@ fn assert_lookups(document: &Document) {
 fn assert_fragments_are_found(wld: &Wld) {
     // A clone starts without tables.
     let (fresh, fragments) = (wld.clone(), wld.fragments());
+    // Which of two fragments an id finds is left open. No file can be written then.
+    if HashSet::<_>::from_iter(fragments.iter().map(Fragment::id)).len() < fragments.len() {
+        return;
+    }
     let referrers = |wld: &Wld, id| Vec::from_iter(wld.referrers(id).map(Fragment::id));
     for fragment in fragments {
         let id = fragment.id();
