@@ -10,6 +10,7 @@ use crate::entropy::Entropy;
 /// A value that was put at a path.
 pub(crate) struct Assignment {
     pub(crate) path: Path,
+    pub(crate) ty: Type,
     pub(crate) old: Value<'static>,
     pub(crate) new: Value<'static>,
 }
@@ -59,7 +60,7 @@ fn by_path(entropy: &mut Entropy<'_, '_>, document: &mut Document) -> Result<Opt
     else {
         let new = maker.instead_of(&old, &ty);
         document.set_at(&path, new.clone())?;
-        return Ok(Some(Assignment { path, old, new }));
+        return Ok(Some(Assignment { path, ty, old, new }));
     };
     let place = path.join(maker.entropy.below(items.len() + 1));
     let new = match items.get(maker.entropy.below(items.len())) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use worldcodec::tree::{Step, Tree, Value};
+use worldcodec::tree::{Step, Tree, Type, Value};
 use worldcodec::wdl::Wdl;
 use worldcodec::wld::{Fragment, Wld};
 use worldcodec::{Document, ReadOptions};
@@ -49,24 +49,25 @@ fn tampered(original: &Document, seed: u64) -> Document {
     document
 }
 
-/// A number is stored as it is given, and a part that was added can be taken from the file again.
-fn assert_assigned(
-    before: &Document,
-    after: &Document,
-    Assignment { path, old, new }: &Assignment,
-) {
-    // A tile takes another place in its list, and the bits that say what is present are derived.
-    let is_adjusted = matches!(
-        path[..],
-        [Step::Field("tiles"), _, Step::Field("x" | "y")] | [.., Step::Field("flags")]
-    );
-    if matches!(new, Value::Integer(_) | Value::Float(_)) && !is_adjusted {
-        let stored = after.tree().get(path).expect("it was set");
-        let is = |it: &Value<'_>| {
-            stored == *it || it.as_integer().is_some_and(|it| Some(it) == stored.as_integer())
-        };
-        // A count that follows from a list stays as it was.
-        assert!(is(new) || is(old), "{path} is {stored}, not {new}");
+/// No number is made to fit, and a part that was added can be taken from the file again.
+fn assert_assigned(before: &Document, after: &Document, assignment: &Assignment) {
+    let Assignment { path, ty, old, new } = assignment;
+    if let (Type::Integer { min, max, .. }, Value::Integer(number)) = (ty, new) {
+        assert!((min..=max).contains(&number), "{path} has taken {number}");
+    }
+    // A whole number that is a field may have bits that are derived, such as a count.
+    if matches!(
+        (new, path.last()),
+        (Value::Float(_), _) | (Value::Integer(_), Some(Step::Index(_)))
+    ) {
+        assert!(
+            after
+                .tree()
+                .get(path)
+                .is_ok_and(|it| it == *new
+                    || it.as_integer().is_some_and(|it| Some(it) == new.as_integer())),
+            "{path} is not {new}"
+        );
     }
     if old.is_absent()
         && before.encode().is_ok()
