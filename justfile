@@ -13,6 +13,11 @@ test:
 test-long cases="2000":
     WORLDCODEC_CASES={{cases}} cargo test --release --package worldcodec-conformance --test laws properties
 
+# Run the storage and command-line tests, or `cargo test ARGS`, on a Windows build under Wine.
+[positional-arguments]
+windows *args:
+    .ci/windows test "$@"
+
 # Check formatting, lints and documentation, with warnings denied.
 lint:
     .ci/lint

@@ -290,7 +290,9 @@ impl std::error::Error for Error {
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        let missing = error.kind() == io::ErrorKind::NotFound;
+        // For a name such as `*.wdl`, Windows says that it is invalid.
+        let missing = error.kind() == io::ErrorKind::NotFound
+            || cfg!(windows) && error.kind() == io::ErrorKind::InvalidFilename;
         let kind = if missing { ErrorKind::NotFound } else { ErrorKind::Io };
         Self::new(kind, error.to_string()).caused_by(error)
     }

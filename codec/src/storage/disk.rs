@@ -12,6 +12,8 @@ pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let paths: io::Result<Vec<_>> = match fs::read_dir(folder) {
         Ok(entries) => entries.map(|entry| Ok(entry?.path())).collect(),
         Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(Vec::new()),
+        // Wine has another error for a file.
+        Err(_) if folder.is_file() => Ok(Vec::new()),
         Err(error) => Err(error),
     };
     let mut paths = paths.about(folder.display())?;
@@ -25,13 +27,8 @@ pub(super) fn is_named(path: &Path, name: &str) -> bool {
 
 /// Where a folded path is below `root`, in whatever case; or else where it belongs.
 pub(super) fn locate(root: &Path, folded: &str) -> Result<PathBuf> {
+    check_game_path(folded)?;
     let parts: Vec<_> = folded.split('\\').collect();
-    if !parts.iter().copied().all(is_plain_name) {
-        return Err(error!(
-            InvalidArgument,
-            "\"{folded}\" is not a game path: each part must be a name, not `..` or a drive"
-        ));
-    }
     // Extracting several archives leaves `World` beside `WORLD`, so every spelling is searched.
     let mut spellings = vec![root.to_owned()];
     for (depth, part) in parts.iter().enumerate() {
@@ -49,6 +46,16 @@ pub(super) fn locate(root: &Path, folded: &str) -> Result<PathBuf> {
         [first, second, ..] => Err(ambiguous(first, second)),
         _ => Ok(spellings.swap_remove(0)),
     }
+}
+
+pub(super) fn check_game_path(folded: &str) -> Result<()> {
+    if !folded.split('\\').all(is_plain_name) {
+        return Err(error!(
+            InvalidArgument,
+            "\"{folded}\" is not a game path: each part must be a name, not `..` or a drive"
+        ));
+    }
+    Ok(())
 }
 
 pub(super) fn ambiguous(first: &Path, second: &Path) -> crate::Error {
@@ -80,7 +87,12 @@ pub(super) fn resolve(path: &Path) -> Result<PathBuf> {
                     })?;
                 }
             }
-            root => resolved.push(root),
+            // On Windows a root has to be spelled as what lies below it will be: `\\?\C:\`.
+            Component::RootDir => {
+                resolved.push(component);
+                resolved = resolved.canonicalize().unwrap_or(resolved);
+            }
+            prefix => resolved.push(prefix),
         }
     }
     Ok(resolved)

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::context::Context;
+use super::windows_names::is_device;
 use crate::core::error::{Advice, Result, error};
 use crate::core::limits::check_size;
 use crate::core::plural::counted;
@@ -32,6 +33,9 @@ pub fn read_file(path: impl AsRef<Path>, max_size: u64) -> Result<Vec<u8>> {
 }
 
 fn read_bounded(path: &Path, max_size: u64) -> Result<Vec<u8>> {
+    if is_device(path) {
+        return read_stream(File::open(path)?, Vec::new(), max_size);
+    }
     let metadata = fs::metadata(path)?;
     if metadata.is_dir() {
         return Err(error!(InvalidArgument, "this is a folder, not a file"));

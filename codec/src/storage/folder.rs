@@ -1,7 +1,7 @@
 //! Extracted files as a source.
 
 use std::collections::HashSet;
-use std::io::ErrorKind::{NotADirectory, NotFound};
+use std::io::ErrorKind::{InvalidFilename, NotADirectory, NotFound};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 use super::context::Context;
 use super::listing::Address;
 use super::litter::is_repository;
+use super::windows_names::is_device;
 use super::write::is_leftover;
 use super::{Absence, Entry, Key, Listing, Source, disk, read_file};
 use crate::core::error::{Error, Result, error};
@@ -107,9 +108,14 @@ fn name_below(root: &Path, path: &Path) -> String {
 }
 
 pub(super) fn read_if_file(path: &Path, max_size: u64) -> Result<Option<Vec<u8>>> {
+    if is_device(path) {
+        return Ok(None);
+    }
     match path.metadata() {
         Ok(metadata) if !metadata.is_file() => Ok(None),
         Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
+        // An archive below this folder may well have a member with such a name.
+        Err(error) if cfg!(windows) && error.kind() == InvalidFilename => Ok(None),
         _ => read_file(path, max_size).map(Some),
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use super::file::read_stream;
+use super::windows_names::is_device;
 use super::write::{self, Purpose};
 use super::{Archive, Content, WriteOptions, Written, read_file};
 use crate::core::error::Result;
@@ -49,7 +50,8 @@ impl Location {
         if path.as_os_str() == "-" {
             return Self::Standard;
         }
-        let Some(archive) = path.ancestors().skip(1).find(|ancestor| ancestor.is_file()) else {
+        let is_file = |ancestor: &&Path| !is_device(ancestor) && ancestor.is_file();
+        let Some(archive) = path.ancestors().skip(1).find(is_file) else {
             return Self::Path(path.into());
         };
         let parts = path.components().skip(archive.components().count());

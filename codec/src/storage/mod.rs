@@ -53,6 +53,7 @@ mod pfs;
 mod rules;
 mod sharing;
 mod source;
+mod windows_names;
 mod write;
 
 pub use crate::listfile::Listfile;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::client::is_data_folder;
 use super::folder::{self, read_if_file};
 use super::write::{self, Purpose};
-use super::{Content, Key, Listing, Source, WriteOptions, disk};
+use super::{Content, Key, Listing, Source, WriteOptions, disk, windows_names};
 use crate::core::error::{Result, error};
 
 /// A project's folder of changed files. No key reads or writes outside it, even through a link.
@@ -36,9 +36,9 @@ impl Overlay {
     ///
     /// # Errors
     ///
-    /// If the key has no path, or its path would leave the overlay or enter a client's `Data`
-    /// folder; if it would replace an archive with something else, or anything but a regular
-    /// file; or if the disk refuses.
+    /// If the key has no path, or one that Windows cannot hold, or one that would leave the overlay
+    /// or enter a client's `Data` folder; if it would replace an archive with something else, or
+    /// anything but a regular file; or if the disk refuses.
     pub fn write(&self, key: impl Into<Key>, bytes: &[u8]) -> Result<PathBuf> {
         self.write_with(key, bytes, &WriteOptions::new())
     }
@@ -56,10 +56,10 @@ impl Overlay {
     ) -> Result<PathBuf> {
         let key = key.into();
         let path = key.required_path()?;
-        if let Some(device) = path.split('\\').find(|part| is_windows_device(part)) {
-            return Err(
-                error!(InvalidArgument, "Windows takes `{device}` for a device").about(&key)
-            );
+        disk::check_game_path(path)?;
+        // Refused on every system, so that a project can move between them.
+        if let Some(why) = path.split('\\').find_map(windows_names::objection) {
+            return Err(error!(InvalidArgument, "{why}").about(&key));
         }
         let (root, inside) = self.locate(path)?;
         let target = root.join(&inside);
@@ -112,13 +112,6 @@ impl Source for Overlay {
         let stays_inside = |link: &Path| link.canonicalize().is_ok_and(|it| it.starts_with(&root));
         folder::list(&self.root, stays_inside).map(Some)
     }
-}
-
-/// Refused on every system, so that a project can move between them.
-pub(super) fn is_windows_device(part: &str) -> bool {
-    let stem = part.split_once('.').map_or(part, |(stem, _)| stem).trim_end();
-    let port = stem.strip_suffix(|digit| matches!(digit, '1'..='9'));
-    matches!(stem, "con" | "prn" | "aux" | "nul") || matches!(port, Some("com" | "lpt"))
 }
 
 fn overlap(overlay: &Path, data: &Path) -> crate::Error {

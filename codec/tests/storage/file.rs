@@ -22,8 +22,13 @@ fn replaces_a_file_whole_and_leaves_nothing_behind() {
     let root = tempdir().unwrap();
     let path = put(&root, "a", "a longer old text");
     let old = File::open(&path).unwrap();
-    write_atomically(&path, b"new").unwrap();
+    let written = write_atomically(&path, b"new");
     assert_eq!(std::io::read_to_string(old).unwrap(), "a longer old text");
+    // Wine 8, like older Windows, replaces a file only once its reader has closed it.
+    match written {
+        Err(_) if cfg!(windows) => write_atomically(&path, b"new").unwrap(),
+        written => written.unwrap(),
+    }
     assert_fails(write_atomically(root.path().join("absent/b"), b""), NotFound, "b: ");
     assert_eq!(files(&root), [("a".into(), b"new".into())].into());
 }

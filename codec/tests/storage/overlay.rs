@@ -24,7 +24,7 @@ fn no_key_leaves_the_overlay() {
         assert_fails(overlay.write(key, b""), InvalidArgument, "not a game path");
         assert_fails(overlay.read(&key.into(), 9), InvalidArgument, "not a game path");
     }
-    for key in ["NUL", "a/Con .wdl", "com1/a", "lpt9.a.b"] {
+    for key in ["NUL", "a/Con .wdl", "com1/a", "lpt9.a.b", "CONOUT$", "com²"] {
         assert_fails(overlay.write(key, b""), InvalidArgument, "for a device");
     }
     assert_eq!(root.path().read_dir().unwrap().count(), 0);
@@ -32,6 +32,31 @@ fn no_key_leaves_the_overlay() {
         let expected = root.path().join("project").join(key.trim_start_matches('/'));
         assert_eq!(overlay.write(key, b"").unwrap(), expected);
     }
+}
+
+#[test]
+fn takes_no_name_that_windows_cannot_hold() {
+    let root = tempdir().unwrap();
+    let overlay = Overlay::new(&root);
+    for key in ["a?.wdl", "a*", "<a", "a>/b", "a|b", "\"a\"", "a.", "a /b", "nul"] {
+        assert_fails(overlay.write(key, b""), InvalidArgument, "Windows");
+        assert_eq!(overlay.read(&key.into(), 9).unwrap(), None, "{key}");
+    }
+    assert_eq!(root.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_drives_root_can_be_the_overlay() {
+    let folder = tempdir().unwrap();
+    let real = folder.path().canonicalize().unwrap();
+    let drive = folder.path().ancestors().last().unwrap();
+    let below = real.strip_prefix(real.ancestors().last().unwrap()).unwrap();
+    let (overlay, key) = (Overlay::new(drive), format!("{}/world/a", below.display()));
+    for content in [b"one", b"two"] {
+        overlay.write(&key, content).unwrap();
+        assert_eq!(overlay.read(&(&key).into(), 9).unwrap().unwrap(), content);
+    }
+    assert_eq!(files(&folder), [("world/a".into(), b"two".into())].into());
 }
 
 #[test]

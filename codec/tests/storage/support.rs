@@ -61,7 +61,7 @@ pub fn damaged_copies(bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> {
 }
 
 pub fn put(root: impl AsRef<Path>, path: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
-    let path = root.as_ref().join(path);
+    let path: PathBuf = root.as_ref().join(path).components().collect();
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(&path, bytes).unwrap();
     path

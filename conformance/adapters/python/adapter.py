@@ -1,6 +1,6 @@
 """Puts the library in wdl.py within reach of the suite, as docs/protocol.md describes.
 
-worldcodec conform --format wdl -- python3 conformance/adapters/python/adapter.py
+worldcodec conform --format wdl -- python conformance/adapters/python/adapter.py
 """
 
 import base64

@@ -10,6 +10,7 @@ use crate::failure::Outcome;
 use crate::input::{Limit, is_plainly_on_disk};
 use crate::install::Install;
 use crate::output::say;
+use crate::wildcards::expand;
 
 /// The files that `paths` name, and the expansion of their maps if it is known.
 ///
@@ -22,7 +23,8 @@ pub fn files(
     limit: &Limit,
 ) -> Outcome<(FileSet, Option<Expansion>)> {
     let Some((folder, gateway)) = install.as_source(expansion, limit)? else {
-        return Ok((paths.iter().fold(FileSet::new(), FileSet::with_path), expansion));
+        let paths = paths.iter().flat_map(|path| expand(path));
+        return Ok((paths.fold(FileSet::new(), FileSet::with_path), expansion));
     };
     let expansion = expansion.or(gateway.expansion());
     let (mut files, mut patterns) = (FileSet::new(), Vec::new());
@@ -30,7 +32,7 @@ pub fn files(
         let name = path.to_string_lossy();
         let is_on_disk = path.exists() || matches!(Location::of(path), Location::Member { .. });
         if is_plainly_on_disk(path) {
-            files = files.with_path(path);
+            files = expand(path).into_iter().fold(files, FileSet::with_path);
         } else if is_on_disk && !gateway.exists(&*name)? {
             say(format_args!("note: {name}: no file of the install, so read from the disk"));
             files = files.with_path(path);

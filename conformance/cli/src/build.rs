@@ -24,7 +24,7 @@ use crate::output::{self, say};
 #[command(after_help = "\
 Examples:
   worldcodec build World/Maps/Isle -o World/Maps/Isle/Isle.wdl --expansion wotlk
-  worldcodec build my-mod/Azeroth --client ~/wow --base World/Maps/Azeroth/Azeroth.wdl --water -o out.wdl
+  worldcodec build my-mod/Azeroth --client wow --base World/Maps/Azeroth/Azeroth.wdl --water -o out.wdl
   worldcodec build patch.mpq/World/Maps/Isle --expansion legion --buildings --listfile listfile.csv -o Isle.wdl")]
 pub struct Build {
     /// The folder with the ADTs, on the disk, in an archive, or in the --client

@@ -27,9 +27,9 @@ use crate::rules::parse_id;
     after_help = "\
 Examples:
   worldcodec check Azeroth.wdl --expansion wotlk
-  worldcodec check ~/everquest patch-2.mpq gfaydark.s3d/objects.wld
+  worldcodec check everquest patch-2.mpq gfaydark.s3d/objects.wld
   worldcodec check my-mod --quiet --deny warnings --allow wdl.zero-tail
-  worldcodec check --client ~/wow --overlay my-mod
+  worldcodec check --client wow --overlay my-mod
   worldcodec check maps --json | jq -r 'select(.status != \"valid\") | .path'"
 )]
 pub struct Check {

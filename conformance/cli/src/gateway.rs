@@ -18,7 +18,7 @@ use crate::output::{self, Lines, say};
 #[command(after_help = "\
 Examples:
   worldcodec cat gfaydark.s3d/grass.bmp -o grass.bmp
-  worldcodec cat World/Maps/Azeroth/Azeroth.wdl --client ~/wow -o azeroth.wdl
+  worldcodec cat World/Maps/Azeroth/Azeroth.wdl --client wow -o azeroth.wdl
   worldcodec cat 775970 --client extracted --listfile listfile.csv --overlay my-mod -o azeroth.wdl")]
 pub struct Cat {
     /// ARCHIVE/MEMBER; or with --client or --overlay, a path in the client, in any case and with
@@ -63,7 +63,7 @@ Examples:
   worldcodec put patch-4.MPQ/World/Maps/Azeroth/Azeroth.wdl azeroth.wdl
   worldcodec put World/Maps/Azeroth/Azeroth.wdl azeroth.wdl --overlay my-mod
   worldcodec put World/Maps/Isle/Isle.wdl isle.wdl --overlay my-mod --listfile listfile.csv --allot-id
-  worldcodec encode azeroth.json -o - | worldcodec put 775970 - --overlay my-mod --listfile listfile.csv")]
+  worldcodec put 775970 azeroth.wdl --overlay my-mod --listfile listfile.csv")]
 pub struct Put {
     /// ARCHIVE/MEMBER; or with --overlay, a path in the client, in any case and with
     /// either slash, or a FileDataID

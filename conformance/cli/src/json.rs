@@ -15,7 +15,7 @@ use crate::output;
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  worldcodec decode Azeroth.wdl --expansion wotlk > azeroth.json
+  worldcodec decode Azeroth.wdl --expansion wotlk -o azeroth.json
   worldcodec decode gfaydark.s3d/lights.wld | jq '.fragments | length'")]
 pub struct Decode {
     /// A file, a member of an archive, or - for standard input

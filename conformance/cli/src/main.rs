@@ -20,6 +20,7 @@ mod output;
 mod relocate;
 mod render;
 mod rules;
+mod wildcards;
 
 use std::process::ExitCode;
 
@@ -42,7 +43,7 @@ struct Arguments {
 const AFTER_HELP: &str = "\
 Examples:
   worldcodec check maps/ gfaydark.s3d
-  worldcodec decode Azeroth.wdl > azeroth.json
+  worldcodec decode Azeroth.wdl -o azeroth.json
   worldcodec encode azeroth.json -o Azeroth.wdl
 
 Exit status:

@@ -38,6 +38,7 @@ mod reference;
 mod report;
 mod runner;
 mod serve;
+mod shell;
 mod text;
 
 pub use hunt::{Find, Hunt, HuntSummary};

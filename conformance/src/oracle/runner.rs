@@ -8,7 +8,8 @@ use worldcodec::wdl::Expansion;
 
 use super::judge::{self, Charge, Judge, Outcome};
 use super::process::Patience;
-use super::text::{excerpt, matches, shell_line};
+use super::shell::native_line;
+use super::text::{excerpt, matches};
 use super::{Check, Fault, Implementation, KnownFailures, Op, Report, Verdict};
 use crate::{Acceptance, Case, Task, suite};
 
@@ -267,13 +268,8 @@ impl Runner {
         let edits = check.edits.clone().filter(|_| fault.is_some());
         let rerun = self.rerun.as_ref().filter(|_| fault.is_some()).map(|(before, after)| {
             let filter = ["--case", &check.case, "--op", check.op.name()];
-            shell_line(
-                before
-                    .iter()
-                    .map(String::as_str)
-                    .chain(filter)
-                    .chain(after.iter().map(String::as_str)),
-            )
+            let [before, after] = [before, after].map(|words| words.iter().map(String::as_str));
+            native_line(&Vec::from_iter(before.chain(filter).chain(after)))
         });
         Check {
             verdict,

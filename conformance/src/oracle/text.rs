@@ -1,4 +1,4 @@
-//! Keeps other people's text harmless in a terminal, a shell and markup.
+//! Keeps other people's text harmless in a terminal and in markup.
 
 use std::fmt::Write;
 
@@ -25,19 +25,6 @@ pub(super) fn markup(text: &str) -> String {
         }
     }
     safe
-}
-
-/// A command line that a POSIX shell splits into exactly these words.
-pub(super) fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    let quote = |word: &str| {
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-./:,+@".contains(c);
-        if !word.is_empty() && word.chars().all(is_plain) {
-            word.to_owned()
-        } else {
-            format!("'{}'", word.replace('\'', r"'\''"))
-        }
-    };
-    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
 }
 
 /// Whether `text` fits `pattern`, in which `*` stands for any run of characters.
@@ -87,6 +74,5 @@ mod tests {
     #[test]
     fn foreign_text_stays_text() {
         assert_eq!(markup("<a b='\x1b'>\n&"), "&#60;a b=&#39;\\u001b&#39;&#62;\n&#38;");
-        assert_eq!(shell_line(["a", "", "it's $HOME"]), r"a '' 'it'\''s $HOME'");
     }
 }

@@ -22,14 +22,20 @@ fn a_failure_reads_like_a_compiler_error() {
         at  offset 24 (0x18), layout.trailing
   expected  [171,205]"#;
     assert!(text.starts_with(expected), "{text}");
-    let expected = r#"
+    let rerun = match cfg!(windows) {
+        true => r#"conform --case "corpus/it's.scn" --op roundtrip -- "my tool""#,
+        false => r"conform --case 'corpus/it'\''s.scn' --op roundtrip -- 'my tool'",
+    };
+    let expected = format!(
+        "
        got  absent
       note  expected 26 bytes, got 24
-     rerun  conform --case 'corpus/it'\''s.scn' --op roundtrip -- 'my tool'
+     rerun  {rerun}
      cause  scn, respelt: layout.trailing (2 checks)
       also  roundtrip corpus/other.scn
-"#;
-    assert!(text.contains(expected), "{text}");
+"
+    );
+    assert!(text.contains(&expected), "{text}");
     assert!(text.ends_with("FAILED: 2 of 2 checks, from 1 cause\n"), "{text}");
 }
 

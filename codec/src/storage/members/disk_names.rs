@@ -5,7 +5,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::storage::Entry;
-use crate::storage::overlay::is_windows_device;
+use crate::storage::windows_names::{self, DROPPED_AT_END, is_device_name};
 
 /// File systems allow 255 bytes. The rest is room for a number.
 const MAX_PART_LEN: usize = 240;
@@ -65,13 +65,12 @@ impl Folders {
 
 /// Writes what a file's name cannot hold as `%` and its code, as URLs do.
 fn harmless(part: &str) -> String {
-    let is_device = is_windows_device(&part.to_ascii_lowercase());
+    let is_device = is_device_name(&part.to_ascii_lowercase());
     let mut name = String::new();
     for (at, character) in part.char_indices() {
         // Windows drops dots and spaces from the end. Escaping the last one also disarms `..`.
-        let is_dropped = at + 1 == part.len() && matches!(character, '.' | ' ');
-        let is_reserved = character.is_control() || r#"<>:"/\|?*"#.contains(character);
-        if is_dropped || is_reserved || (is_device && at == 0) {
+        let is_dropped = at + 1 == part.len() && DROPPED_AT_END.contains(&character);
+        if is_dropped || windows_names::is_reserved(character) || (is_device && at == 0) {
             name += &format!("%{:02X}", u32::from(character));
         } else {
             name.push(character);

@@ -15,6 +15,7 @@ pub(super) use self::replace::is_leftover;
 use super::client::{is_part_of_casc, is_shipped_archive};
 use super::context::Context;
 use super::kind::{Kind, START_LEN, start_of};
+use super::windows_names::is_device;
 use super::{Archive, Location, read_file};
 use crate::DEFAULT_MAX_SIZE;
 use crate::core::error::{Result, error};
@@ -197,6 +198,9 @@ fn place(
     admit: &dyn Fn(&Target<'_>) -> Result<()>,
     fill: Fill<'_>,
 ) -> Result<Written> {
+    if purpose == Purpose::Output && is_device(path) {
+        return fill(&File::options().write(true).open(path)?).map(|()| Written::Streamed);
+    }
     let old = match fs::metadata(path) {
         Ok(metadata) if metadata.is_file() => Some(metadata),
         // The system has its own words for a folder.

@@ -20,7 +20,7 @@ use crate::output::{Lines, say};
 #[command(after_help = "\
 Examples:
   worldcodec extract gfaydark.s3d -o gfaydark
-  worldcodec extract ~/wow World/Maps/Azeroth '*.wdl' -o maps")]
+  worldcodec extract wow World/Maps/Azeroth \"*.wdl\" -o maps")]
 pub struct Extract {
     /// The folder, which is made if need be. Files in it that have the same names are replaced
     #[arg(short, long, value_name = "DIR")]

@@ -17,8 +17,8 @@ use crate::output::{Lines, say};
 #[command(after_help = "\
 Examples:
   worldcodec ls gfaydark.s3d
-  worldcodec ls ~/wow '*.wdl'
-  worldcodec ls --client ~/wow --overlay my-mod World/Maps/Azeroth --json | jq -r .name")]
+  worldcodec ls wow \"*.wdl\"
+  worldcodec ls --client wow --overlay my-mod World/Maps/Azeroth --json | jq -r .name")]
 pub struct Ls {
     /// Print one JSON object for each file
     #[arg(long)]

@@ -22,7 +22,7 @@ use crate::output::{Lines, say};
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  worldcodec census ~/everquest
+  worldcodec census everquest
   worldcodec census World/Maps --json > census.jsonl")]
 pub struct Census {
     /// Files, folders, archives, members of archives, or - for standard input

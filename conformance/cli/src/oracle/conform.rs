@@ -18,12 +18,12 @@ use crate::output::{self, say};
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  worldcodec conform -- python3 adapter.py
-  worldcodec conform --format scn -- mytool resave {input} {output}
-  worldcodec conform --case 'wdl/wotlk/*' --op decode --html report.html -- ./adapter
-  worldcodec conform --skip 'wdl/legion/*' --skip '*/cut/*' -- ./adapter
+  worldcodec conform -- python adapter.py
+  worldcodec conform --format scn -- mytool resave \"{input}\" \"{output}\"
+  worldcodec conform --case \"wdl/wotlk/*\" --op decode --html report.html -- ./adapter
+  worldcodec conform --skip \"wdl/legion/*\" --skip \"*/cut/*\" -- ./adapter
   worldcodec conform --known-failures known.txt --junit junit.xml -- ./adapter
-  worldcodec conform --corpus maps/ --corpus zones/ --case 'corpus/*' -- ./adapter")]
+  worldcodec conform --corpus maps/ --corpus zones/ --case \"corpus/*\" -- ./adapter")]
 pub struct Conform {
     #[command(flatten)]
     names: Names,

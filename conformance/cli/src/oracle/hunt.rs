@@ -16,7 +16,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(30);
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  worldcodec hunt --seconds 30 --out found -- python3 adapter.py
+  worldcodec hunt --seconds 30 --out found -- python adapter.py
   worldcodec hunt --cases 500 --seed 7 --format scn --out found -- ./adapter
   worldcodec conform --replay found -- ./adapter")]
 pub struct Hunt {

@@ -18,6 +18,7 @@ use worldcodec::{DEFAULT_MAX_SIZE, storage};
 use worldcodec_conformance::oracle::{self, Reference, Report};
 
 use crate::failure::{BAD_FILE, Failure, Outcome};
+use crate::wildcards::expand;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -54,7 +55,7 @@ pub fn run(command: Command) -> Outcome {
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  worldcodec conform --json -- python3 adapter.py > mine.json
+  worldcodec conform --json -- python adapter.py > mine.json
   worldcodec conform --json -- worldcodec adapter > reference.json
   worldcodec compare mine.json reference.json -o report.html")]
 pub struct Compare {
@@ -73,11 +74,12 @@ impl Compare {
             Report::from_json(&json)
                 .map_err(|error| Failure::bad_call(format!("{}: {error}", path.display())))
         };
-        let reports = self.reports.iter().map(read).collect::<Outcome<Vec<_>>>()?;
+        let paths: Vec<_> = self.reports.iter().flat_map(|path| expand(path)).collect();
+        let reports = paths.iter().map(read).collect::<Outcome<Vec<_>>>()?;
         crate::output::write(
             &self.output,
             oracle::html(&reports).as_bytes(),
-            &crate::output::sparing(&self.reports),
+            &crate::output::sparing(&paths),
         )?;
         Ok(ExitCode::SUCCESS)
     }

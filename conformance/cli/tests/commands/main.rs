@@ -19,5 +19,6 @@ mod render;
 mod samples;
 mod support;
 mod usage;
+mod wildcards;
 mod writes;
 mod zones;

@@ -14,6 +14,27 @@ fn every_file_command_has_examples_in_its_help() {
 }
 
 #[test]
+fn the_examples_suit_the_shells_of_windows_too() {
+    let sandbox = Sandbox::new();
+    let front = sandbox.run("--help").expect(0).out();
+    let commands = front.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let names = commands.map_while(|line| line.split_whitespace().next());
+    let helps: String =
+        names.map(|name| sandbox.run(&format!("help {name}")).expect(0).out()).collect();
+    let examples = front.lines().chain(helps.lines()).filter(|it| it.starts_with("  worldcodec "));
+    let examples: Vec<_> = examples.collect();
+    assert!(examples.len() > 50, "{examples:?}");
+    for example in examples {
+        let ours = example.split(" | jq").next().unwrap();
+        // Windows PowerShell re-encodes what is piped or redirected, which only JSON survives.
+        assert!(!ours.contains(" > ") || ours.contains("--json"), "{example}");
+        for foreign in ["python3", "~", "'", " {", "-o - |"] {
+            assert!(!ours.contains(foreign), "{example}");
+        }
+    }
+}
+
+#[test]
 fn a_bad_call_exits_2_and_a_bad_file_1() {
     let sandbox = Sandbox::with_samples();
     for call in ["", "check", "check . --jsno", "check . --max-size 1X", "decode .", "decode gone"]

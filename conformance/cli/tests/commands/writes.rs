@@ -97,6 +97,30 @@ fn no_command_replaces_an_archive_or_an_input_or_poses_as_an_archive() {
 }
 
 #[test]
+fn every_output_can_be_thrown_away() {
+    let sandbox = furnished();
+    let before = files(&sandbox);
+    let sinks: &[_] = if cfg!(windows) { &["NUL", r"\\.\nul"] } else { &["/dev/null"] };
+    for sink in sinks {
+        for (call, _) in WRITERS.iter().filter(|(call, _)| !call.starts_with("put")) {
+            run(&sandbox, &call.replace("OUT", sink)).expect(0);
+        }
+        sandbox.run(&format!("put empty {sink} --overlay cases")).expect(0);
+        assert_eq!(sandbox.read("cases/empty"), b"");
+    }
+    assert!(files(&sandbox) == before);
+}
+
+#[cfg(windows)]
+#[test]
+fn a_file_that_is_named_as_devices_are_is_still_guarded() {
+    let sandbox = Sandbox::with_samples();
+    let archive = format!(r"\\.\{}", sandbox.path("valley.s3d").display());
+    let output = sandbox.command("render island.wdl -o").arg(archive).output().unwrap();
+    Run(output).fails(2, "this is an archive");
+}
+
+#[test]
 fn the_commands_that_fill_a_folder_replace_no_archive() {
     let sandbox = Sandbox::new();
     sandbox.write("out/0.scn", sample("valley.s3d"));
@@ -147,6 +171,20 @@ fn a_map_whose_table_comes_late_is_converted_in_place_too() {
     sandbox.write("late.wdl", &map);
     sandbox.run("convert late.wdl --from legion --to bfa -o late.wdl").expect(0);
     sandbox.run("render late.wdl -o late.wdl").fails(2, "this is an input");
+}
+
+#[test]
+fn six_encoders_into_one_archive_lose_no_member() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.run("decode valley.wld -o a.json").expect(0);
+    let before = files(&sandbox).len();
+    let member = |number| format!("valley.s3d{}m{number}.wld", std::path::MAIN_SEPARATOR);
+    let encode = |member| sandbox.command(&format!("encode a.json -o {member}")).spawn().unwrap();
+    for child in Vec::from_iter((0..6).map(member).map(encode)) {
+        Run(child.wait_with_output().unwrap()).expect(0);
+    }
+    assert_eq!(sandbox.run("ls --json valley.s3d m?.wld").expect(0).column("name").len(), 6);
+    assert_eq!(files(&sandbox).len(), before);
 }
 
 #[test]

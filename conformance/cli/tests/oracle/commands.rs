@@ -1,11 +1,14 @@
 //! Each command, used as its help says.
 
 use std::fs;
-use std::process::{Command, Stdio};
+use std::path::MAIN_SEPARATOR;
+use std::process::Stdio;
 
 use serde_json::Value;
 
-use crate::{BINARY, Run, command, run, script, two_cases};
+#[cfg(unix)]
+use crate::script;
+use crate::{BINARY, COPIER, REFUSER, Run, command, run, two_cases};
 
 #[test]
 fn our_own_adapter_passes_everything() {
@@ -19,6 +22,7 @@ fn our_own_adapter_passes_everything() {
     assert_eq!(report["scores"].as_array().unwrap().len(), 16);
 }
 
+#[cfg(unix)]
 #[test]
 fn the_rerun_command_runs_just_that_check() {
     let folder = two_cases();
@@ -31,8 +35,9 @@ fn the_rerun_command_runs_just_that_check() {
     let report: Value = serde_json::from_str(&first.stdout).unwrap();
     let rerun = report["checks"][2]["rerun"].as_str().unwrap();
 
-    let again =
-        Run::from(Command::new("sh").current_dir(&folder).args(["-c", rerun]).output().unwrap());
+    let again = Run::from(
+        std::process::Command::new("sh").current_dir(&folder).args(["-c", rerun]).output().unwrap(),
+    );
     assert!(again.stdout.contains("roundtrip corpus/it's $HOME.SCN"), "{}", again.stderr);
     assert!(again.stdout.ends_with("FAILED: 1 of 1 check, from 1 cause\n"));
 }
@@ -40,22 +45,21 @@ fn the_rerun_command_runs_just_that_check() {
 #[test]
 fn known_failures_and_reports_are_written() {
     let folder = two_cases();
-    let conform = |flags: &str, tool| {
-        run(folder.path(), &format!("conform --replay cases {flags}"), &[tool, "{input}"])
-    };
+    let conform =
+        |flags: &str, tool| run(folder.path(), &format!("conform --replay cases {flags}"), tool);
     let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
     let failed =
-        conform("--json --write-known-failures known --junit j.xml --html r.html", "false");
+        conform("--json --write-known-failures known --junit j.xml --html r.html", REFUSER);
     assert_eq!(failed.code, 1);
     assert!(
         read("j.xml").contains("tests=\"2\" failures=\"2\"") && read("r.html").contains("2 failed")
     );
-    assert_eq!(conform("--known-failures known", "false").code, 0);
-    let stale = conform("--known-failures known", "cat");
+    assert_eq!(conform("--known-failures known", REFUSER).code, 0);
+    let stale = conform("--known-failures known", COPIER);
     assert!(stale.code == 1 && stale.stdout.contains("roundtrip first no longer fails"));
 
     fs::write(folder.path().join("a.json"), failed.stdout).unwrap();
-    fs::write(folder.path().join("b.json"), conform("--json", "cat").stdout).unwrap();
+    fs::write(folder.path().join("b.json"), conform("--json", COPIER).stdout).unwrap();
     assert_eq!(run(folder.path(), "compare a.json b.json -o both.html", &[]).code, 0);
     assert!(read("both.html").contains("2 checks on which they differ"));
 }
@@ -67,13 +71,12 @@ fn lists_reports_and_manifests_are_read_as_shells_save_them() {
         |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
-    let refuser = ["false", "{input}"];
     for encode in encodings {
         let folder = two_cases();
         let first = run(
             folder.path(),
             "conform --json --replay cases --write-known-failures known",
-            &refuser,
+            REFUSER,
         );
         fs::write(folder.path().join("report.json"), first.stdout).unwrap();
         for path in ["known", "report.json", "cases/manifest.json"].map(|it| folder.path().join(it))
@@ -81,7 +84,7 @@ fn lists_reports_and_manifests_are_read_as_shells_save_them() {
             let text = fs::read_to_string(&path).unwrap().replace('\n', "\r\n");
             fs::write(path, encode(&format!("\u{FEFF}{text}"))).unwrap();
         }
-        let again = run(folder.path(), "conform --replay cases --known-failures known", &refuser);
+        let again = run(folder.path(), "conform --replay cases --known-failures known", REFUSER);
         assert_eq!((first.code, again.code), (1, 0), "{}", again.stderr);
         assert!(run(folder.path(), "compare report.json -o -", &[]).stdout.contains("2 failed"));
     }
@@ -89,7 +92,7 @@ fn lists_reports_and_manifests_are_read_as_shells_save_them() {
     fs::write(folder.path().join("known"), b"# J\xFCrgen\nroundtrip first\nroundtrip second")
         .unwrap();
     assert_eq!(
-        run(folder.path(), "conform --replay cases --known-failures known", &refuser).code,
+        run(folder.path(), "conform --replay cases --known-failures known", REFUSER).code,
         0
     );
 }
@@ -103,17 +106,18 @@ fn a_corpus_has_the_members_of_its_archives() {
     fs::write(folder.path().join("game/cut.s3d"), "PFS").unwrap();
     for (corpus, warns) in [("game", true), ("game/", true), ("game/a.s3d", false)] {
         let flags = format!("conform --json --replay cases --case corpus/* --corpus {corpus}");
-        let run = run(folder.path(), &flags, &["cat", "{input}"]);
+        let run = run(folder.path(), &flags, COPIER);
         let report: Value = serde_json::from_str(&run.stdout).unwrap();
         let [check] = &report["checks"].as_array().unwrap()[..] else { panic!("{report}") };
         assert_eq!((run.code, &check["case"]), (0, &"corpus/a.s3d/valley_obj.wld".into()));
-        assert_eq!(run.stderr.contains("skipped game/cut.s3d"), warns, "{}", run.stderr);
+        let said = run.stderr.replace(MAIN_SEPARATOR, "/");
+        assert_eq!(said.contains("skipped game/cut.s3d"), warns, "{said}");
     }
 }
 
 /// The cases that a run checks.
 fn cases_of(folder: &std::path::Path, flags: &str) -> Vec<String> {
-    let run = run(folder, &format!("conform --json {flags}"), &["cat", "{input}"]);
+    let run = run(folder, &format!("conform --json {flags}"), COPIER);
     assert_eq!((run.code, run.stderr.as_str()), (0, ""));
     let report: Value = serde_json::from_str(&run.stdout).unwrap();
     let checks = report["checks"].as_array().unwrap();
@@ -172,7 +176,7 @@ fn a_wrong_call_is_exit_2() {
         ("hunt --out cases/first.scn", "first.scn"),
         ("hunt --out found --op edit", "none of the chosen"),
     ] {
-        let run = run(folder.path(), flags, &["cat", "{input}"]);
+        let run = run(folder.path(), flags, COPIER);
         assert!(run.code == 2 && run.stderr.contains(complaint), "{flags}: {}", run.stderr);
     }
     assert_eq!(run(folder.path(), "export cases", &[]).code, 2);
@@ -183,7 +187,7 @@ fn a_wrong_call_is_exit_2() {
 fn a_closed_pipe_keeps_the_verdict() {
     let (folder, (reader, writer)) = (two_cases(), std::io::pipe().unwrap());
     drop(reader);
-    let mut conform = command(folder.path(), "conform --replay cases", &["false", "{input}"]);
+    let mut conform = command(folder.path(), "conform --replay cases", REFUSER);
     let run = Run::from(conform.stdout(writer).stderr(Stdio::piped()).output().unwrap());
     assert_eq!((run.code, run.stderr.as_str()), (1, ""));
 }
@@ -191,14 +195,18 @@ fn a_closed_pipe_keeps_the_verdict() {
 #[test]
 fn what_a_hunt_saves_can_be_replayed() {
     let folder = tempfile::tempdir().unwrap();
-    let copier = ["sh", "-c", &script("")];
-    let hunt = run(folder.path(), "hunt --cases 60 --out found", &copier);
+    #[cfg(unix)]
+    let copier = &["sh", "-c", &script("")];
+    #[cfg(windows)]
+    let copier = COPIER;
+    let hunt = run(folder.path(), "hunt --cases 60 --format scn --out found", copier);
     assert!(
-        hunt.code == 1 && hunt.stdout.contains("saved  found/scn-accepted-"),
+        hunt.code == 1
+            && hunt.stdout.contains(&format!("saved  found{MAIN_SEPARATOR}scn-accepted-")),
         "{}",
         hunt.stdout
     );
-    assert_eq!(run(folder.path(), "conform --replay found", &copier).code, 1);
+    assert_eq!(run(folder.path(), "conform --replay found", copier).code, 1);
     assert_eq!(run(folder.path(), "conform --replay found", &[BINARY, "adapter"]).code, 0);
 }
 
@@ -235,11 +243,7 @@ fn the_adapter_answers_every_line() {
 fn a_list_of_version_1_pins_suite_1_and_says_how_to_move_up() {
     let folder = tempfile::tempdir().unwrap();
     let conform = |flags: &str| {
-        run(
-            folder.path(),
-            &format!("conform --format scn --case scn/odd/no-end {flags}"),
-            &["cat", "{input}"],
-        )
+        run(folder.path(), &format!("conform --format scn --case scn/odd/no-end {flags}"), COPIER)
     };
     fs::write(
         folder.path().join("known"),

@@ -1,16 +1,33 @@
-//! The commands that run other programs, against small shell scripts.
-#![cfg(unix)]
+//! The commands that run other programs, against small scripts.
 
+mod children;
 mod commands;
+#[cfg(unix)]
 mod misbehaviour;
+#[cfg(unix)]
 mod repeats;
+#[cfg(windows)]
+mod windows;
 
 use std::path::Path;
 use std::process::{Command, Output};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_worldcodec");
 
+/// A tool that gives each file back.
+const COPIER: &[&str] = match cfg!(windows) {
+    true => &["cmd", "/c", "copy", "/b", "{input}", "{output}"],
+    false => &["cat", "{input}"],
+};
+
+/// A tool that refuses each file.
+const REFUSER: &[&str] = match cfg!(windows) {
+    true => &["cmd", "/c", "exit", "1", "&", "rem", "{input}"],
+    false => &["false", "{input}"],
+};
+
 /// A shell adapter that replies with each request, whose `data` makes it a right round trip.
+#[cfg(unix)]
 fn script(ahead_of_reply: &str) -> String {
     format!(
         r#"read -r hello

@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 use super::Limits;
 #[cfg(unix)]
 use super::group::Group;
+#[cfg(windows)]
+use super::job::Job;
 use crate::oracle::{Breakdown, FaultKind, crash};
 
 /// Standard error is condensed whenever it has grown to this many bytes.
@@ -17,7 +19,10 @@ const MOST_STDERR: usize = 1 << 20;
 pub(super) const GRACE: Duration = Duration::from_secs(1);
 
 pub(super) struct Child {
+    #[cfg(not(windows))]
     process: process::Child,
+    #[cfg(windows)]
+    process: Job,
     group: Group,
     stderr: Arc<Mutex<Vec<u8>>>,
     /// Disconnects when standard error has been read to its end.
@@ -35,12 +40,12 @@ impl Child {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "the command is empty"));
         }
         let group = Group::new()?;
-        let mut process = group
-            .command(words, limits)
-            .stdin(stdin)
-            .stdout(stdout)
-            .stderr(Stdio::piped())
-            .spawn()?;
+        let mut command = group.command(words, limits);
+        command.stdin(stdin).stdout(stdout).stderr(Stdio::piped());
+        #[cfg(not(windows))]
+        let mut process = command.spawn()?;
+        #[cfg(windows)]
+        let mut process = Job::spawn(command)?;
         let mut pipe = process.stderr.take().expect("it was piped");
         let (open, stderr_open) = mpsc::channel();
         let child = Self { process, group, stderr: Arc::default(), stderr_open };
@@ -118,7 +123,7 @@ impl Drop for Child {
     }
 }
 
-/// Elsewhere only the process itself is killed, and memory is not capped.
+/// Elsewhere there are no process groups, and memory is not capped.
 #[cfg(not(unix))]
 struct Group;
 

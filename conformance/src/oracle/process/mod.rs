@@ -5,6 +5,8 @@ mod child;
 #[cfg(unix)]
 mod group;
 mod history;
+#[cfg(windows)]
+mod job;
 mod patience;
 mod session;
 mod template;

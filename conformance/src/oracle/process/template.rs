@@ -11,7 +11,8 @@ use worldcodec::{Error, ErrorKind};
 
 use super::child::Child;
 use super::{Limits, most_output};
-use crate::oracle::text::{excerpt, shell_line};
+use crate::oracle::shell::posix_line;
+use crate::oracle::text::excerpt;
 use crate::oracle::{Answer, Breakdown, FaultKind, Implementation, Input, Op, Refusal, crash};
 
 const RUST_PANIC: i32 = 101;
@@ -156,7 +157,7 @@ fn is_program(word: &OsStr) -> bool {
 impl Implementation for Template {
     fn name(&self) -> String {
         let words: Vec<_> = self.command.iter().map(|word| word.to_string_lossy()).collect();
-        excerpt(&shell_line(words.iter().map(AsRef::as_ref)), 80)
+        excerpt(&posix_line(&Vec::from_iter(words.iter().map(AsRef::as_ref))), 80)
     }
 
     fn ops(&self) -> Vec<Op> {
