@@ -81,7 +81,7 @@ impl Index {
         let key = short(key);
         // Further entries of one key say which of its parts have been downloaded.
         let first = self.entries.get(self.entries.partition_point(|entry| short(entry) < key));
-        let sorted = first.filter(|entry| entry.starts_with(&key)).map(|entry| place(entry));
+        let sorted = first.filter(|entry| entry.starts_with(&key)).map(place);
         match self.updates.get(&key).copied().unwrap_or(sorted) {
             None if self.torn.contains(&key) => {
                 Err(error!(Damaged, "the guard of its update record is wrong"))
