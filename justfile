@@ -1,5 +1,5 @@
 # Crates outside the workspace, each with a lock file of its own.
-outside := "fuzz conformance/adapters/wow-wdl conformance/adapters/wow-wdl/in-process conformance/measure"
+outside := "codec/python fuzz conformance/adapters/wow-wdl conformance/adapters/wow-wdl/in-process conformance/measure"
 
 # List the recipes.
 default:
@@ -50,6 +50,12 @@ limits:
 # Make a CASC install of two million files, and show the time and memory of reading it.
 casc:
     cargo run --release --manifest-path conformance/measure/Cargo.toml --bin casc
+
+# Install the Python package in the active environment, and prove it. Needs pytest, mypy and ruff there.
+python:
+    pip install ./codec/python
+    cargo build --release --package worldcodec-cli
+    codec/python/prove.sh target/release/worldcodec
 
 # Review changed snapshots. Needs cargo-insta.
 review:

@@ -339,6 +339,12 @@ impl Field {
         self.presence != Presence::Always
     }
 
+    /// Whether its value can be [`Absent`](super::Value::Absent). Other optional fields are then
+    /// empty or false.
+    pub fn may_be_absent(&self) -> bool {
+        self.presence == Presence::Optional
+    }
+
     /// Whether it, with all that is in it, says how the file was spelt and not what it means.
     pub fn is_spelling(&self) -> bool {
         self.is_spelling

@@ -84,7 +84,7 @@ macro_rules! chunks {
             }
 
             /// The key in the JSON form, and the step in a path.
-            pub(super) fn field(self) -> &'static str {
+            pub fn field(self) -> &'static str {
                 match self {
                     $(Self::$chunk => stringify!($field),)*
                 }

@@ -48,7 +48,8 @@ impl WldModel {
         let is_refused = |part: &&Part| {
             let key = |it: &Part| Some((it.type_id(), capitals(it)?));
             let clashes = key(part).is_some() && self.parts.iter().any(|it| key(it) == key(part));
-            let has_regions = part.type_id() == 0x28 && part.rest.iter().any(|it| it.1[8] >= 0x80);
+            let has_regions =
+                part.type_id() == 0x28 && part.rest.iter().any(|it| it.1.get(8) >= Some(&0x80));
             part.opaque.is_some()
                 || part.references().any(|target| matches!(target, Target::Loose(1..)))
                 || matches!(part.type_id(), 0x21 | 0x22 | 0x29 | 0x2A | 0x2B)

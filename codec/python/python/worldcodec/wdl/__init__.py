@@ -1,0 +1,7 @@
+"""World of Warcraft's WDL: the terrain that is seen from afar."""
+
+from .._expansion import Expansion as Expansion
+from ._classes import *
+from ._map import Loss as Loss
+from ._tiles import Tile as Tile
+from ._tiles import Tiles as Tiles

@@ -1,0 +1,156 @@
+"""What a map of any expansion can do."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .. import _native
+from .._catalogue import Catalogue
+from .._errors import Error
+from .._expansion import Expansion, expansion_of
+from .._file import CLASSES, File, around
+from .._inputs import Path
+from ..storage import Listfile, _table
+from ._tiles import SIDE, Tile, Tiles
+
+CELLS = 16
+Grid = Literal["outer", "inner"]
+
+
+@dataclass(frozen=True)
+class Loss:
+    """What one step of a conversion could not carry over."""
+
+    source: Expansion
+    target: Expansion
+    path: str
+    message: str
+
+    def __str__(self) -> str:
+        return (
+            f"{self.source.value} to {self.target.value}, {self.path}: {self.message}"
+        )
+
+
+class Map(File):
+    __slots__ = ("_tiles", "losses")
+    format = "wdl"
+    expansion: ClassVar[Expansion]
+    losses: list[Loss]
+    """If `convert` made this map, what it could not carry over."""
+    _catalogue = Catalogue("wdl")
+    _tile_class: ClassVar[type[Tile]]
+
+    def heights(
+        self, grid: Grid = "outer"
+    ) -> np.ma.MaskedArray[Any, np.dtype[np.int16]]:
+        """A copy of the whole map's heights, by row and column, masked where there is no tile.
+
+        The corners are 1025 by 1025 and the centres 1024 by 1024. Tile (x, y) starts at row 16 y and
+        column 16 x. Where neighbours disagree about their edge, the southern or eastern one shows.
+        """
+        tiles = self._stacked(grid)
+        side = (SIDE - 1) * CELLS + tiles.shape[1]
+        heights, absent = np.zeros((side, side), np.int16), np.ones((side, side), bool)
+        for window, tile in zip(self._windows(tiles), tiles):
+            heights[window], absent[window] = tile, False
+        return np.ma.MaskedArray(heights, absent)
+
+    def set_heights(self, heights: ArrayLike, grid: Grid = "outer") -> None:
+        """Takes what differs from `heights(grid)` into each tile that has that point.
+
+        Points that are masked or on no tile are left aside.
+        """
+        old = self.heights(grid)
+        new: Any = np.ma.asarray(heights)
+        if new.shape != old.shape or new.dtype.kind not in "iuf":
+            raise Error(
+                f"expected {old.shape} numbers, found {new.shape} of {new.dtype}"
+            )
+        changed = (new.data != old.data) & ~np.ma.getmaskarray(new) & ~old.mask
+        values, limits = new.data[changed], np.iinfo(np.int16)
+        if not np.all(
+            (values >= limits.min)
+            & (values <= limits.max)
+            & (values == np.trunc(values))
+        ):
+            raise Error(f"a height is a whole number from {limits.min} to {limits.max}")
+        tiles = self._stacked(grid)
+        for window, tile in zip(self._windows(tiles), tiles):
+            tile[changed[window]] = new.data[window][changed[window]]
+        self._core.set_heights(grid == "inner", tiles.tobytes())
+        self._tiles._renew()
+
+    def move_by(self, east: int, south: int) -> None:
+        """Moves every tile by so many tiles, and the buildings and doodads with them."""
+        self._settled().move_by(east, south)
+        self._tiles._move_by(int(east), int(south))
+        self._renew()
+
+    def __repr__(self) -> str:
+        lists = ((name, getattr(self, name, None)) for name in self._catalogue.root)
+        counts = [
+            f"{name}={len(it)}"
+            for name, it in lists
+            if isinstance(it, (list, np.ndarray)) and len(it)
+        ]
+        return f"<{type(self).__name__} {' '.join([f'tiles={len(self._tiles)}', *counts])}>"
+
+    @staticmethod
+    def _for_version(expansion: Expansion | str) -> File:
+        """An empty map of that expansion."""
+        return CLASSES[expansion_of(expansion).value]()
+
+    def _convert(
+        self,
+        to: Expansion | str,
+        *,
+        listfile: Listfile | Path | None = None,
+        drop_unresolved: bool = False,
+    ) -> Map:
+        """A copy for another expansion, whose `losses` say what it no longer has.
+
+        Between Wod and Legion a building needs the listfile, to turn its path into an id or back.
+        """
+        core, losses = self._settled().convert(
+            expansion_of(to).value, _table(listfile), drop_unresolved
+        )
+        converted: Map = around(core)
+        converted.losses = [
+            Loss(Expansion(a), Expansion(b), *rest)
+            for a, b, *rest in json.loads(losses)
+        ]
+        return converted
+
+    def _stacked(self, grid: Grid) -> NDArray[np.int16]:
+        if grid not in ("outer", "inner"):
+            raise Error(f'the grid is "outer" or "inner", not {grid!r}')
+        side = CELLS + (grid == "outer")
+        return np.frombuffer(self._settled().heights(grid == "inner"), "<i2").reshape(
+            -1, side, side
+        )
+
+    def _windows(self, tiles: NDArray[np.int16]) -> list[tuple[slice, slice]]:
+        side = tiles.shape[1]
+        return [
+            (slice(CELLS * y, CELLS * y + side), slice(CELLS * x, CELLS * x + side))
+            for x, y in self._tiles
+        ]
+
+    def _hold(self, core: _native.File) -> None:
+        super()._hold(core)
+        self._tiles: Tiles[Any] = Tiles(core, self._tile_class)
+        self.losses = []
+
+    def _settled(self) -> _native.File:
+        self._tiles._settle()
+        return super()._settled()
+
+    def _renew(self) -> None:
+        self._tiles._renew()
+        super()._renew()

@@ -1,0 +1,99 @@
+"""A map's tiles, by their places."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterator, MutableMapping
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _native
+from .._errors import Error, not_found
+from .._record import Record
+from .._renewal import renewed
+
+SIDE = 64
+Place = tuple[int, int]
+
+
+class Tile(Record):
+    """One tile of terrain. Each era has a class of its own, with the masks that it has."""
+
+    __slots__ = ("inner", "outer")
+    outer: NDArray[np.int16]
+    """The heights of the cells' corners: 17 rows from north to south, of 17 from west to east."""
+    inner: NDArray[np.int16]
+    """The heights of the cells' centres, 16 by 16."""
+
+
+T = TypeVar("T", bound=Tile)
+
+
+def on_map(key: Any) -> Place | None:
+    try:
+        x, y = map(operator.index, key)
+    except (TypeError, ValueError):
+        return None
+    return (x, y) if 0 <= x < SIDE and 0 <= y < SIDE else None
+
+
+class Tiles(MutableMapping[Place, T]):
+    """By `(x, y)`, row by row. A tile that is taken out stays whole, and no longer counts."""
+
+    def __init__(self, core: _native.File, cls: type[T]) -> None:
+        self._core, self._cls = core, cls
+        self._held: dict[Place, T] = {}
+
+    def add(self, x: int, y: int) -> T:
+        """Puts a flat tile at a place, with a hole mask if the era has those."""
+        tile = self._cls()
+        if holes := self._cls._layout.forms.get("holes"):
+            setattr(tile, "holes", holes.wrap(bytearray(32)))  # noqa: B010
+        self[x, y] = tile
+        return tile
+
+    def __getitem__(self, key: Place) -> T:
+        place = on_map(key)
+        if place in self._held:
+            return self._held[place]
+        if not place or not (plain := self._core.tile(*place)):
+            raise not_found(f"tile at {key}")
+        return self._held.setdefault(place, self._cls._layout.wrap(plain))
+
+    def __setitem__(self, key: Place, tile: T) -> None:
+        if not (place := on_map(key)):
+            raise Error(f"{key} is off the map, whose x and y are from 0 to {SIDE - 1}")
+        if not isinstance(tile, self._cls):
+            raise Error(
+                f"expected a {self._cls.__name__}, found a {type(tile).__name__}"
+            )
+        self._core.put_tile(*place, tile._layout.unwrap(tile))
+        self._held[place] = tile
+
+    def __delitem__(self, key: Place) -> None:
+        place = on_map(key)
+        if not place or not self._core.remove_tile(*place):
+            raise not_found(f"tile at {key}")
+        self._held.pop(place, None)
+
+    def __iter__(self) -> Iterator[Place]:
+        return iter(self._core.tile_places())
+
+    def __len__(self) -> int:
+        return self._core.tile_count()
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} of {self._cls.__name__}>"
+
+    def _settle(self) -> None:
+        for place, tile in list(self._held.items()):
+            self._core.put_tile(*place, tile._layout.unwrap(tile))
+
+    def _renew(self) -> None:
+        for place, tile in list(self._held.items()):
+            renewed(tile, self._cls._layout.wrap(self._core.tile(*place)))
+
+    def _move_by(self, east: int, south: int) -> None:
+        self._held = {(x + east, y + south): it for (x, y), it in self._held.items()}

@@ -1,0 +1,13 @@
+"""EverQuest's WLD: zones, models and what is placed where."""
+
+from .._record import Dangling as Dangling
+from .._record import Marker as Marker
+from .._record import Unresolved as Unresolved
+from ._classes import *
+from ._fragments import Fragment as Fragment
+from ._fragments import Fragments as Fragments
+from ._fragments import Reference as Reference
+from ._world import WLD as WLD
+from ._world import Geometry as Geometry
+from ._world import Graph as Graph
+from ._world import geometry as geometry

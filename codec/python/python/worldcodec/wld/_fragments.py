@@ -1,0 +1,95 @@
+"""A WLD's fragments, in their order."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterator, Sequence
+from typing import ClassVar, TypeAlias, overload
+
+from .. import _native
+from .._catalogue import Catalogue
+from .._errors import Error, not_found
+from .._record import Dangling, Marker, Record, Unresolved
+from .._renewal import renewed
+
+
+class Fragment(Record):
+    """A part of a WLD. Each type has a class of its own."""
+
+    __slots__ = ("id",)
+    type: ClassVar[str]
+    """Its type in the JSON form, such as `mesh`."""
+    id: int | None
+    """What references know it by. It stays when others come and go. None until it is in a file."""
+
+
+Reference: TypeAlias = int | str | Fragment | Dangling | Marker | Unresolved | None
+"""Mostly a fragment's id, or the name of one in another file. A fragment stands for its id."""
+
+CATALOGUE = Catalogue("wld", Fragment)
+FRAGMENT = CATALOGUE.form({"kind": "union"})
+
+
+class Fragments(Sequence[Fragment]):
+    """They come and go through the file's own methods, which keep the references right."""
+
+    def __init__(self, core: _native.File) -> None:
+        self._core = core
+        self._held: dict[int, Fragment] = {}
+
+    @overload
+    def __getitem__(self, index: int) -> Fragment: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Fragment]: ...
+    def __getitem__(self, index: int | slice) -> Fragment | list[Fragment]:
+        if isinstance(index, slice):
+            return self._all(self._ids()[index])
+        if not -len(self) <= operator.index(index) < len(self):
+            raise not_found(f"fragment at {index}")
+        index %= len(self)
+        return self._get(*self._core.fragment_ids(index, index + 1))
+
+    def __iter__(self) -> Iterator[Fragment]:
+        # Those that are removed meanwhile are passed over.
+        return (self._get(id) for id in self._ids() if self._has(id))
+
+    def __len__(self) -> int:
+        return self._core.fragment_count()
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} fragments>"
+
+    def _ids(self) -> list[int]:
+        return self._core.fragment_ids(0, len(self))
+
+    def _has(self, id: int) -> bool:
+        return self._core.fragment_position(id) is not None
+
+    def _get(self, id: int) -> Fragment:
+        if id not in self._held:
+            self._held.setdefault(id, FRAGMENT.wrap(self._core.fragment(id)))
+        return self._held[id]
+
+    def _all(self, ids: list[int]) -> list[Fragment]:
+        return list(map(self._get, ids))
+
+    def _id_of(self, given: Fragment | int) -> int:
+        id = given.id if isinstance(given, Fragment) else given
+        if id is None or not self._has(id):
+            raise not_found(f"fragment {id}")
+        # In another file, the same id is another fragment's.
+        if isinstance(given, Fragment) and self._held.get(id) is not given:
+            raise not_found(f"such fragment in this file: {given!r}")
+        return id
+
+    def _settle(self) -> None:
+        for id, fragment in list(self._held.items()):
+            if fragment.id != id:
+                raise Error(
+                    f"the id of fragment {id} was changed, but only its file gives ids"
+                )
+            self._core.put_fragment(id, FRAGMENT.unwrap(fragment))
+
+    def _renew(self, ids: list[int]) -> None:
+        for id in self._held.keys() & ids:
+            renewed(self._held[id], FRAGMENT.wrap(self._core.fragment(id)))

@@ -1,0 +1,166 @@
+//! A WLD's fragments, by their ids.
+
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+use worldcodec::tree::{FromTree, Tree};
+use worldcodec::wld::{Fragment, FragmentId, Mesh, Wld};
+use worldcodec::{Document, Name};
+
+use super::{File, wrong_format};
+use crate::failure::{Failure, Outcome, guarded, narrow, released};
+use crate::schemas::Schemas;
+
+impl File {
+    fn with_wld<T>(&self, read: impl FnOnce(&Wld) -> Outcome<T>) -> Outcome<T> {
+        guarded(|| {
+            if let Document::Wld(wld) = &*self.document() { read(wld) } else { Err(wrong_format()) }
+        })
+    }
+
+    fn change_wld<T>(&self, change: impl FnOnce(&mut Wld) -> Outcome<T>) -> Outcome<T> {
+        self.change(
+            |it| if let Document::Wld(wld) = it { change(wld) } else { Err(wrong_format()) },
+        )
+    }
+}
+
+fn numbers(ids: impl IntoIterator<Item = FragmentId>) -> Vec<u32> {
+    ids.into_iter().map(|id| id.0).collect()
+}
+
+fn position(wld: &Wld, id: u32) -> Outcome<usize> {
+    wld.position(FragmentId(id)).ok_or_else(|| Failure::not_found(format_args!("fragment {id}")))
+}
+
+#[pymethods]
+impl File {
+    fn fragment_count(&self) -> Outcome<usize> {
+        self.with_wld(|wld| Ok(wld.fragments().len()))
+    }
+
+    /// The ids from one position up to another.
+    fn fragment_ids(&self, start: usize, end: usize) -> Outcome<Vec<u32>> {
+        self.with_wld(|wld| {
+            Ok(numbers(wld.fragments().iter().take(end).skip(start).map(Fragment::id)))
+        })
+    }
+
+    fn fragments_of_type(&self, type_name: &str) -> Outcome<Vec<u32>> {
+        let is_of_it = |it: &&Fragment| {
+            it.tree().as_record().and_then(|it| it.schema().type_name()) == Some(type_name)
+        };
+        self.with_wld(|wld| Ok(numbers(wld.fragments().iter().filter(is_of_it).map(Fragment::id))))
+    }
+
+    fn fragments_named(&self, name: &Bound<'_, PyAny>) -> Outcome<Vec<u32>> {
+        self.with_wld(|wld| {
+            let name: Name = self.schemas().build(name, "name")?;
+            Ok(numbers(
+                wld.fragments().iter().filter(|it| it.name() == Some(&name)).map(Fragment::id),
+            ))
+        })
+    }
+
+    fn fragment_position(&self, id: &Bound<'_, PyAny>) -> Outcome<Option<usize>> {
+        let id = id.extract().ok().map(FragmentId);
+        self.with_wld(|wld| Ok(id.and_then(|id| wld.position(id))))
+    }
+
+    fn fragment<'py>(&self, py: Python<'py>, id: u32) -> Outcome<Bound<'py, PyAny>> {
+        self.with_wld(|wld| {
+            let fragment = &wld.fragments()[position(wld, id)?];
+            self.schemas().to_plain(py, &fragment.tree(), Fragment::tree_type())
+        })
+    }
+
+    fn put_fragment(&self, id: u32, plain: &Bound<'_, PyAny>) -> Outcome<()> {
+        let changed = self.with_wld(|wld| {
+            let position = position(wld, id)?;
+            let value = self.schemas().read(plain, Fragment::tree_type());
+            let value = value.map_err(|it| it.under(&["fragments".into(), position.into()]))?;
+            let is_changed = value != wld.fragments()[position].tree();
+            Ok(is_changed.then(|| Fragment::from_tree(&value)).transpose()?)
+        })?;
+        let Some(changed) = changed else { return Ok(()) };
+        self.change_wld(|wld| {
+            wld.get_mut(FragmentId(id))
+                .into_iter()
+                .zip([changed])
+                .for_each(|(old, new)| *old = new);
+            Ok(())
+        })
+    }
+
+    fn insert_fragment(&self, index: &Bound<'_, PyAny>, plain: &Bound<'_, PyAny>) -> Outcome<u32> {
+        let index = narrow(index, "an index")?;
+        let fragment: Fragment = guarded(|| self.schemas().build(plain, "fragment"))?;
+        self.change_wld(|wld| Ok(wld.insert(index, fragment.body)?.0))
+    }
+
+    fn remove_fragments(
+        &self,
+        py: Python<'_>,
+        ids: Vec<u32>,
+        with_parts: bool,
+    ) -> Outcome<Vec<u32>> {
+        let ids = ids.into_iter().map(FragmentId);
+        py.detach(|| {
+            self.change_wld(|wld| {
+                let removed =
+                    if with_parts { wld.remove_with_parts(ids) } else { wld.remove_all(ids) };
+                Ok(numbers(removed?.iter().map(Fragment::id)))
+            })
+        })
+    }
+
+    /// Gives the fragments that may have changed.
+    fn rename_fragment(&self, id: u32, name: &Bound<'_, PyAny>) -> Outcome<Vec<u32>> {
+        let (id, name): (_, Name) =
+            (FragmentId(id), guarded(|| self.schemas().build(name, "name"))?);
+        self.change_wld(|wld| {
+            let touched = numbers(wld.referrers(id).map(Fragment::id).chain([id]));
+            Ok(wld.rename(id, name).map(|()| touched)?)
+        })
+    }
+
+    fn copy_fragments(&self, py: Python<'_>, source: &Self, ids: Vec<u32>) -> Outcome<Vec<u32>> {
+        let ids = ids.into_iter().map(FragmentId);
+        let copied = py.detach(|| {
+            source.with_wld(|source| self.change_wld(|wld| Ok(wld.copy_from(source, ids)?)))
+        });
+        Ok(numbers(copied?.into_iter().map(|(_, new)| new)))
+    }
+
+    fn referrers(&self, id: u32) -> Outcome<Vec<u32>> {
+        self.with_wld(|wld| Ok(numbers(wld.referrers(FragmentId(id)).map(Fragment::id))))
+    }
+
+    fn needs(&self, py: Python<'_>, id: u32) -> Outcome<Vec<u32>> {
+        released(py, || self.with_wld(|wld| Ok(numbers(wld.graph().needs(FragmentId(id))))))
+    }
+
+    fn users(&self, py: Python<'_>, id: u32) -> Outcome<Vec<u32>> {
+        released(py, || self.with_wld(|wld| Ok(numbers(wld.graph().users(FragmentId(id))))))
+    }
+
+    /// A mesh's positions, normals and texture coordinates, as floats.
+    #[staticmethod]
+    fn geometry<'py>(
+        py: Python<'py>,
+        plain: &Bound<'_, PyAny>,
+    ) -> Outcome<[Bound<'py, PyByteArray>; 3]> {
+        guarded(|| {
+            let fragment: Fragment = Schemas::of(worldcodec::Format::Wld).build(plain, "mesh")?;
+            let mesh: &Mesh =
+                fragment.body.get().ok_or_else(|| Failure::invalid("this is no Mesh"))?;
+            let floats: [Vec<f32>; 3] = [
+                mesh.decoded_positions().flatten().collect(),
+                mesh.decoded_normals().flatten().collect(),
+                mesh.decoded_uvs().flatten().collect(),
+            ];
+            Ok(floats.map(|it| {
+                PyByteArray::new(py, &Vec::from_iter(it.iter().flat_map(|it| it.to_le_bytes())))
+            }))
+        })
+    }
+}

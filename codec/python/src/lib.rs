@@ -1,0 +1,26 @@
+//! The native part of the Python package. It has no interface for users: `python/worldcodec` does.
+//!
+//! Python owns the objects that users see, so none of them can dangle. They cross to the codec's
+//! typed tree in a [plain form](plain), and each call that may take long lets go of the GIL.
+
+mod failure;
+mod file;
+mod plain;
+mod schemas;
+mod sets;
+mod shared;
+mod storage;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::file::File;
+    #[pymodule_export]
+    use crate::schemas::{Schemas, eras, expansion_named};
+    #[pymodule_export]
+    use crate::sets::{check_bytes, check_files, diff_members, rules};
+    #[pymodule_export]
+    use crate::storage::{
+        Gateway, Listfile, Members, edit_archive, holds_members, pack, read_path, write_path,
+    };
+}
