@@ -34,6 +34,19 @@ fn replaces_a_file_whole_and_leaves_nothing_behind() {
 }
 
 #[test]
+fn a_read_only_file_is_refused() {
+    let root = tempdir().unwrap();
+    let path = put(&root, "a", "kept");
+    let ordinary = path.metadata().unwrap().permissions();
+    let mut read_only = ordinary.clone();
+    read_only.set_readonly(true);
+    fs::set_permissions(&path, read_only).unwrap();
+    assert_fails(write_atomically(&path, b""), Io, "read-only");
+    assert_eq!(files(&root), [("a".into(), b"kept".into())].into());
+    fs::set_permissions(&path, ordinary).unwrap();
+}
+
+#[test]
 fn an_archive_is_replaced_only_by_one_of_its_kind() {
     let (root, empty) = (tempdir().unwrap(), Pfs::new().encode().unwrap());
     let path = put(&root, "a", &seeds("pfs").pop_first().unwrap().1);

@@ -143,11 +143,18 @@ fn a_member_is_not_replaced_by_its_json_or_its_picture() {
 
 #[cfg(unix)]
 #[test]
-fn an_input_is_known_through_a_link_and_through_standard_input() {
+fn an_input_is_known_through_a_link() {
     let sandbox = Sandbox::new();
     sandbox.write("map", sample("island.wdl"));
     std::os::unix::fs::symlink("map", sandbox.path("link")).unwrap();
     sandbox.run("render map -o link").fails(2, "this is an input");
+    assert!(sandbox.read("map") == sample("island.wdl"));
+}
+
+#[test]
+fn an_input_is_known_through_standard_input() {
+    let sandbox = Sandbox::new();
+    sandbox.write("map", sample("island.wdl"));
     let stdin = fs::File::open(sandbox.path("map")).unwrap();
     let output = sandbox.command("decode - -o map").stdin(stdin).output().unwrap();
     Run(output).fails(2, "this is an input");

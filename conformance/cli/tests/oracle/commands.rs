@@ -280,3 +280,22 @@ fn a_census_marks_what_the_built_in_one_lacks() {
     );
     assert_eq!(run(folder.path(), "census cases/manifest.json", &[]).code, 2);
 }
+
+#[test]
+fn our_adapter_echoes_the_id_of_any_request() {
+    let folder = tempfile::tempdir().unwrap();
+    let requests = [
+        r#"{"op":"hello","protocol":1}"#,
+        r#"{"op":"validate","format":"scn","data":"","id":7}"#,
+        r#"{"op":8,"id":"eight"}"#,
+    ];
+    fs::write(folder.path().join("requests"), format!("\u{FEFF}{}\n", requests.join("\n")))
+        .unwrap();
+    let requests = fs::File::open(folder.path().join("requests")).unwrap();
+    let output = command(folder.path(), "adapter", &[]).stdin(requests).output().unwrap();
+    let replies = serde_json::Deserializer::from_slice(&output.stdout).into_iter();
+    let replies: Vec<Value> = replies.map(Result::unwrap).collect();
+    assert_eq!(replies[0]["echoes_id"], true);
+    assert!(replies[1]["id"] == 7 && replies[1]["findings"].is_array());
+    assert!(replies[2]["id"] == "eight" && replies[2]["error"].is_string());
+}

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{BINARY, run, script, two_cases};
+use crate::{run, script, two_cases};
 
 /// As `script`, but it asks for ids, which it echoes with the rest of the request.
 fn with_ids(script: &str) -> String {
@@ -60,16 +60,4 @@ fn a_hunt_saves_the_case_whose_reply_was_repeated() {
     let folder = tempfile::tempdir().unwrap();
     let hunt = run(folder.path(), "hunt --cases 1 --out found", &["sh", "-c", &adapter]);
     assert!(hunt.stdout.contains("found/scn-junk-more-than-one-line.scn"), "{}", hunt.stdout);
-}
-
-#[test]
-fn our_adapter_echoes_the_id_of_any_request() {
-    let requests = r#"printf '\357\273\277%s\n%s\n%s\n' '{"op":"hello","protocol":1}' \
-        '{"op":"validate","format":"scn","data":"","id":7}' '{"op":8,"id":"eight"}' | "$0" adapter"#;
-    let output = std::process::Command::new("sh").args(["-c", requests, BINARY]).output().unwrap();
-    let replies = serde_json::Deserializer::from_slice(&output.stdout).into_iter();
-    let replies: Vec<Value> = replies.map(Result::unwrap).collect();
-    assert_eq!(replies[0]["echoes_id"], true);
-    assert!(replies[1]["id"] == 7 && replies[1]["findings"].is_array());
-    assert!(replies[2]["id"] == "eight" && replies[2]["error"].is_string());
 }
