@@ -65,7 +65,7 @@ def record(layout: Layout) -> Iterator[str]:
     yield f"class {layout.cls.__name__}({base.__name__}):"
     yield from docstring(layout.cls.__doc__)
     for name, form in layout.forms.items():
-        if not hasattr(base, name):
+        if name not in vars(base)["__slots__"]:
             yield f"    {name}: {form.annotation}"
             yield from docstring(layout.docs[name])
     parameters = "".join(

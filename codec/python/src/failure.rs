@@ -111,3 +111,8 @@ pub fn narrow<T: TryFrom<i64>>(number: &Bound<'_, PyAny>, what: &str) -> Outcome
     let narrowed = number.extract::<i64>().ok().and_then(|number| T::try_from(number).ok());
     narrowed.ok_or_else(|| Failure::invalid(format!("{number} is not {what}")))
 }
+
+/// For each `max_size`.
+pub fn size(number: &Bound<'_, PyAny>) -> PyResult<u64> {
+    Ok(narrow(number, "a size")?)
+}

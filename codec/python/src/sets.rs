@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use worldcodec::diff::{Change, ChangeKind, MemberChange, Options, each_member_change};
 use worldcodec::{FileSet, Policy, SetStatus};
 
-use crate::failure::{Outcome, released};
+use crate::failure::{Outcome, released, size};
 use crate::file::read_options;
 use crate::storage::Members;
 
@@ -33,7 +33,7 @@ pub fn check_bytes(
     data: &[u8],
     rules: Rules,
     expansion: Option<&str>,
-    max_size: u64,
+    #[pyo3(from_py_with = size)] max_size: u64,
 ) -> Outcome<String> {
     released(py, || {
         let mut report = worldcodec::check(data, &read_options(expansion, max_size)?);
@@ -50,7 +50,7 @@ pub fn check_files(
     sources: Vec<(String, Py<Members>)>,
     rules: Rules,
     expansion: Option<&str>,
-    max_size: u64,
+    #[pyo3(from_py_with = size)] max_size: u64,
 ) -> Outcome<(bool, String)> {
     let files = paths.iter().fold(FileSet::new(), FileSet::with_path);
     let files = sources
@@ -89,7 +89,7 @@ pub fn diff_members(
     new: &Members,
     unfolded: bool,
     expansion: Option<&str>,
-    max_size: u64,
+    #[pyo3(from_py_with = size)] max_size: u64,
 ) -> Outcome<String> {
     released(py, || {
         let (options, mut changes) = (Options::new().unfolded(unfolded), Vec::new());

@@ -12,7 +12,7 @@ use worldcodec::storage::{
 };
 use worldcodec::wdl::Expansion;
 
-use crate::failure::{Failure, Outcome, guarded, narrow, released};
+use crate::failure::{Failure, Outcome, guarded, narrow, released, size};
 use crate::shared::Shared;
 
 /// Clones share their rows, so handing one out is cheap.
@@ -96,7 +96,11 @@ fn entries(chosen: &Selection) -> Outcome<Vec<storage::Entry>> {
 #[pymethods]
 impl Members {
     #[new]
-    fn new(py: Python<'_>, path: PathBuf, max_size: u64) -> Outcome<Self> {
+    fn new(
+        py: Python<'_>,
+        path: PathBuf,
+        #[pyo3(from_py_with = size)] max_size: u64,
+    ) -> Outcome<Self> {
         released(py, || match path.is_dir() {
             true => Ok(Self(Arc::new(Folder::open(path)?))),
             false => Ok(Self(Arc::new(Archive::open(path, max_size)?))),
@@ -112,7 +116,7 @@ impl Members {
         &self,
         py: Python<'py>,
         name: &str,
-        max_size: u64,
+        #[pyo3(from_py_with = size)] max_size: u64,
     ) -> Outcome<Bound<'py, PyBytes>> {
         let bytes = released(py, || Ok(self.0.read(&name.into(), max_size)?))?;
         Ok(PyBytes::new(
@@ -132,7 +136,7 @@ impl Members {
         py: Python<'_>,
         folder: PathBuf,
         patterns: Vec<String>,
-        max_size: u64,
+        #[pyo3(from_py_with = size)] max_size: u64,
     ) -> Outcome<Vec<PathBuf>> {
         released(py, || {
             let (chosen, options) =
@@ -175,7 +179,7 @@ impl Gateway {
         overlay: Option<PathBuf>,
         listfile: Option<&Listfile>,
         choices: Choices,
-        max_size: u64,
+        #[pyo3(from_py_with = size)] max_size: u64,
     ) -> Outcome<Self> {
         released(py, || {
             let listfile = listfile.map(Listfile::table).unwrap_or_default();
@@ -220,7 +224,11 @@ fn location(path: PathBuf) -> Location {
 
 /// Whether it is a folder or an archive.
 #[pyfunction]
-pub fn holds_members(py: Python<'_>, path: PathBuf, max_size: u64) -> Outcome<bool> {
+pub fn holds_members(
+    py: Python<'_>,
+    path: PathBuf,
+    #[pyo3(from_py_with = size)] max_size: u64,
+) -> Outcome<bool> {
     released(py, || match path.is_file().then(|| Archive::open(&path, max_size)) {
         Some(Err(error)) if error.kind() == ErrorKind::NotFound => Ok(false),
         opened => Ok(opened.transpose()?.is_some() || path.is_dir()),
@@ -228,12 +236,21 @@ pub fn holds_members(py: Python<'_>, path: PathBuf, max_size: u64) -> Outcome<bo
 }
 
 #[pyfunction]
-pub fn read_path(py: Python<'_>, path: PathBuf, max_size: u64) -> Outcome<Bound<'_, PyBytes>> {
+pub fn read_path(
+    py: Python<'_>,
+    path: PathBuf,
+    #[pyo3(from_py_with = size)] max_size: u64,
+) -> Outcome<Bound<'_, PyBytes>> {
     Ok(PyBytes::new(py, &released(py, || Ok(location(path).read(max_size)?))?))
 }
 
 #[pyfunction]
-pub fn write_path(py: Python<'_>, path: PathBuf, data: &[u8], max_size: u64) -> Outcome<()> {
+pub fn write_path(
+    py: Python<'_>,
+    path: PathBuf,
+    data: &[u8],
+    #[pyo3(from_py_with = size)] max_size: u64,
+) -> Outcome<()> {
     released(py, || {
         Ok(location(path).write(data, &WriteOptions::new().max_size(max_size)).map(drop)?)
     })
@@ -245,7 +262,7 @@ pub fn edit_archive(
     py: Python<'_>,
     path: PathBuf,
     changes: Vec<(String, Option<Vec<u8>>)>,
-    max_size: u64,
+    #[pyo3(from_py_with = size)] max_size: u64,
 ) -> Outcome<()> {
     released(py, || {
         Ok(Archive::edit(path, &WriteOptions::new().max_size(max_size), |members| {
@@ -263,7 +280,7 @@ pub fn pack(
     folder: PathBuf,
     archive: PathBuf,
     expansion: Option<&str>,
-    max_size: u64,
+    #[pyo3(from_py_with = size)] max_size: u64,
 ) -> Outcome<()> {
     released(py, || {
         let packing =

@@ -44,6 +44,7 @@ def of_any_file(data: bytes) -> None:
     if isinstance(file, WLD):
         assert_type(file.all(Mesh)[0].positions, NDArray[np.int16])
         assert_type(file.append(Mesh(scale=4)), Mesh)
+        print([fragment.name for fragment in file.fragments])
         Mesh(scale="4")  # type: ignore[arg-type]
     elif isinstance(file, SCN):
         assert_type(file.get(Triggers), Triggers | None)

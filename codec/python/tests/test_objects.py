@@ -165,3 +165,14 @@ def test_other_threads_run_during_long_work(samples, work):
         sys.setswitchinterval(interval)
         other.join()
     assert has_run
+
+
+def test_a_negative_limit_is_one_of_our_errors(samples):
+    for call in (worldcodec.load, worldcodec.check, worldcodec.Archive):
+        with pytest.raises(Error, match="-1 is not a size"):
+            call("valley.s3d", max_size=-1)
+
+
+def test_a_path_is_drawn_as_its_file_is(samples):
+    drawn = worldcodec.render(worldcodec.load("island.wdl"))
+    assert worldcodec.render("island.wdl") == drawn

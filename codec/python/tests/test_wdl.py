@@ -166,3 +166,51 @@ def test_the_first_example_runs_on_a_real_map(corpus):
     map.ensure_valid()
     new = worldcodec.load(map.convert(Expansion.Legion).write())
     assert (len(new.tiles), new.tiles[32, 48].outer[3, 4]) == (count - 1, 120)
+
+
+@pytest.mark.parametrize("shared", ["tile", "array", "view"])
+def test_what_stood_at_two_places_parts_when_they_differ(island, shared):
+    tiles = island.tiles
+    first, second = tiles[28, 30], tiles[32, 33]
+    if shared == "tile":
+        tiles[32, 33] = first
+    else:
+        second.outer = first.outer if shared == "array" else first.outer[:]
+    heights = island.heights()
+    heights[30 * 16 + 1, 28 * 16 + 1], heights[33 * 16 + 1, 32 * 16 + 1] = 111, 222
+    island.set_heights(heights)
+    again = reread(island).tiles
+    assert (again[28, 30].outer[1, 1], again[32, 33].outer[1, 1]) == (111, 222)
+    assert shared == "tile" or (tiles[28, 30] is first and tiles[32, 33] is second)
+
+
+@pytest.mark.parametrize("dtype", [np.int64, np.float64, np.uint16])
+def test_an_array_of_another_type_goes_on_counting_while_it_fits(island, dtype):
+    island.tiles[32, 33].outer = outer = np.ones((17, 17), dtype)
+    heights = island.heights()
+    heights[33 * 16 + 1, 32 * 16 + 1] = 300
+    island.set_heights(heights)
+    outer[2, 2] = 7
+    assert reread(island).tiles[32, 33].outer.diagonal()[:3].tolist() == [1, 300, 7]
+    heights[33 * 16 + 1, 32 * 16 + 1] = -300
+    island.set_heights(heights)
+    assert reread(island).tiles[32, 33].outer[1, 1] == -300
+
+
+def test_a_masked_height_is_refused_with_the_place_of_its_tile(island):
+    outer = np.ma.MaskedArray(island.tiles[32, 33].outer)
+    outer[2, 3] = np.ma.masked
+    island.tiles[32, 33].outer = outer
+    with pytest.raises(Error, match=r"tile at \(32, 33\)") as failure:
+        island.write()
+    assert failure.value.path.endswith(".outer[2][3]")
+
+
+def test_tiles_are_not_lost_to_a_new_one_or_to_a_copy(island):
+    before = island.write()
+    with pytest.raises(Error, match="already"):
+        island.tiles.add(32, 33)
+    twins = copy.copy(island.tiles)
+    twins[32, 33].outer[0, 0] += 1
+    del twins[28, 30]
+    assert island.write() == before

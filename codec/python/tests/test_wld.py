@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 import worldcodec
@@ -108,3 +110,60 @@ def test_real_files_come_back_by_way_of_python(corpus):
             twin.id = None
             rebuilt.append(twin)
         assert rebuilt == source and source.write() == path.read_bytes(), path
+
+
+def test_a_fragment_of_another_file_does_not_stand_for_its_id(tent):
+    other, (mesh,) = reread(tent), tent.all(Mesh)
+    foreign = other.follow(np.int64(mesh.palette))
+    assert foreign.name == "CANVAS_MP" and tent.follow(foreign) is None
+    mesh.palette = foreign
+    with pytest.raises(Error) as failure:
+        tent.write()
+    assert failure.value.path == "fragments[5].palette"
+    with pytest.raises(Error, match="in the file"):
+        tent.append(MeshInstance(definition=other.all(Mesh)[0]))
+
+
+def test_what_was_removed_goes_back_only_into_its_own_file(tent):
+    before, other = tent.write(), reread(tent)
+    (model,) = tent.remove(tent.all(ActorDef)[0])
+    for given in (model, copy.copy(model)):
+        with pytest.raises(Error, match="another file"):
+            other.append(given)
+    tent.append(model)
+    assert tent.write() == before
+
+
+def test_a_copy_of_a_fragment_shares_only_what_it_refers_to(tent):
+    (mesh,) = tent.all(Mesh)
+    mesh.palette = tent.follow(mesh.palette)
+    for twin in (copy.copy(mesh), copy.deepcopy(mesh)):
+        assert twin == mesh and twin.palette is mesh.palette
+        twin.positions[0, 0] += 1
+        assert twin != mesh
+
+
+def test_the_columns_of_an_array_count_by_their_names(tent):
+    before, (mesh,) = tent.write(), tent.all(Mesh)
+    names = list(mesh.triangles.dtype.names)
+    turned = mesh.triangles[names[::-1]]
+    assert Mesh(triangles=list(turned)) == Mesh(triangles=mesh.triangles)
+    mesh.triangles = turned
+    assert tent.write() == before
+    mesh.triangles = np.zeros(1, [("a", "<u2"), ("b", "<u2", 3)])
+    with pytest.raises(Error, match="triangles"):
+        tent.write()
+
+
+def test_geometry_refuses_a_change_that_would_be_lost(tent):
+    with pytest.raises(ValueError, match="read-only"):
+        wld.geometry(tent.all(Mesh)[0]).positions[0] = 0
+
+
+def test_an_open_archive_shows_what_was_saved_into_it(tent):
+    archive = worldcodec.Archive("valley_obj.s3d")
+    tent.append(Sphere())
+    tent.save("valley_obj.s3d/valley_obj.wld")
+    assert archive.read("valley_obj.wld") == tent.write()
+    archive.update(remove="canvas.bmp")
+    assert "canvas.bmp" not in archive

@@ -160,9 +160,9 @@ def _side(
     return load(given, max_size=max_size)._core
 
 
-def render(file: File) -> bytes:
+def render(file: File | Buffer | Path) -> bytes:
     """A picture of it, as a PNG."""
-    return file._settled().render()
+    return (file if isinstance(file, File) else load(file))._settled().render()
 
 
 def rules() -> list[Rule]:

@@ -66,7 +66,9 @@ class Catalogue:
         forms = {
             name: self.field(it) for name, it in fields.items() if name not in without
         }
-        members["__slots__"] = tuple(name for name in forms if not hasattr(base, name))
+        members["__slots__"] = tuple(
+            name for name in forms if name not in base.__slots__
+        )
         cls: type[Record] = type(name, (base,), members)
         docs = {name: fields[name]["doc"].strip() for name in forms}
         cls._layout = Layout(self.schemas, position, cls, forms, list(fields), docs)
@@ -81,7 +83,7 @@ class Catalogue:
             case "bool":
                 return Form("bool", False)
             case "integer" | "id":
-                return Form("int", 0, type.get("dtype"))
+                return _forms.Whole("int", 0, type.get("dtype"))
             case "float":
                 return Form("float", 0.0, type["dtype"])
             case "text":

@@ -5,6 +5,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
@@ -20,6 +22,8 @@ ODD_REFERENCES: dict[str, Any] = {
     "marker": Marker,
     "unresolved": Unresolved,
 }
+OWN_FRAGMENTS: ContextVar[Mapping[int, Record] | None] = ContextVar("own", default=None)
+"""Those of the file for which a fragment is being unwrapped, if it is for any."""
 
 
 class Form:
@@ -45,6 +49,13 @@ class Form:
 
     def unwrap(self, value: Any) -> Any:
         return value
+
+
+class Whole(Form):
+    """Arithmetic on arrays soon gives floats, and those that are whole will do."""
+
+    def unwrap(self, value: Any) -> Any:
+        return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 class Optional(Form):
@@ -88,7 +99,10 @@ class Reference(Form):
     def unwrap(self, value: Any) -> Any:
         if isinstance(value, self.base):
             id = dict(value._fields())["id"]
-            return value if id is None else id
+            own = OWN_FRAGMENTS.get()
+            # In another file, the same id is another fragment's.
+            is_foreign = own is not None and own.get(id) is not value
+            return value if id is None or is_foreign else id
         for word, cls in ODD_REFERENCES.items():
             if isinstance(value, cls):
                 return word, *vars(value).values()
@@ -110,7 +124,7 @@ class Items(Form):
 
     def unwrap(self, value: Any) -> Any:
         if isinstance(value, np.ndarray):
-            value = value.tolist()
+            value = list(value.flat) if value.dtype.names else value.tolist()
         return (
             list(map(self.item.unwrap, value))
             if isinstance(value, (list, tuple, range))
@@ -149,6 +163,8 @@ class Array(Items):
                 tuple(it for _, it in row._fields()) if isinstance(row, Record) else row
                 for row in value
             ]
+            if any(isinstance(it, np.void) and it.dtype != self.element for it in rows):
+                return value
             array = np.array(rows, self.element).reshape(-1, *self.row)
             return array if len(array) == len(rows) and holds(array, rows) else value
         except (TypeError, ValueError, OverflowError):
@@ -158,7 +174,8 @@ class Array(Items):
         return np.frombuffer(plain, self.element).reshape(-1, *self.row)
 
     def unwrap(self, value: Any) -> Any:
-        is_array = isinstance(value, np.ndarray) and value.ndim > 0
+        # Not a subclass: the bytes of a masked array have numbers where it has none.
+        is_array = type(value) is np.ndarray and value.ndim > 0
         if is_array and (value.dtype, value.shape[1:]) == (self.element, self.row):
             return value.tobytes()
         # Item by item, so that a number which does not fit is refused and not wrapped.
@@ -227,8 +244,10 @@ class OneRecord(AnyRecord):
         return self.layout.cls()
 
     def unwrap(self, value: Any) -> Any:
-        # A row of a structured array.
-        row = value.item() if isinstance(value, np.void) else value
-        if isinstance(row, tuple) and len(row) == len(self.layout.forms):
-            value = self.layout.cls(**dict(zip(self.layout.forms, row)))
+        forms = self.layout.forms
+        # A row of a structured array, whose columns may be in any order.
+        if isinstance(value, np.void) and set(value.dtype.names or ()) == forms.keys():
+            value = tuple(value[name].tolist() for name in forms)
+        if isinstance(value, tuple) and len(value) == len(forms):
+            value = self.layout.cls(**dict(zip(forms, value)))
         return super().unwrap(value)

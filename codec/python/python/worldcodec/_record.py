@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
@@ -48,11 +49,13 @@ class Record:
     """Named fields. One that is not given is zero, empty or None.
 
     It is an ordinary object, which its file reads whenever that is written or checked. Two are equal
-    if they mean the same: floats count as 32 bits, and a NaN equals itself.
+    if they mean the same: floats count as 32 bits, and a NaN equals itself. A copy, shallow or deep,
+    shares only the fragments to which it refers.
     """
 
     __slots__ = ("_spelling",)
     _layout: ClassVar[Layout]
+    _is_referred_to: ClassVar[bool] = False
     _spelling: str | None
 
     def __init__(self, **values: Any) -> None:
@@ -93,10 +96,26 @@ class Record:
             # What no file can hold means nothing.
             return self is other
 
+    def __copy__(self) -> Self:
+        twin = type(self).__new__(type(self))
+        twin._spelling = self._spelling
+        for name, value in self._fields():
+            setattr(twin, name, copied(value))
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self.__copy__()
+
     @recursive_repr()
     def __repr__(self) -> str:
         shown = (f"{name}={brief(it)}" for name, it in self._fields() if it is not None)
         return f"{type(self).__name__}({', '.join(shown)})"
+
+
+def copied(value: Any) -> Any:
+    if isinstance(value, Record) and value._is_referred_to:
+        return value
+    return list(map(copied, value)) if isinstance(value, list) else copy.copy(value)
 
 
 def brief(value: Any) -> str:

@@ -3,12 +3,17 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ._record import Record
 
 
 def renewed(old: Any, new: Any) -> Any:
     """`old` with the content of `new` where it can hold that, and otherwise `new`."""
+    if isinstance(old, np.ndarray) and isinstance(new, (np.ndarray, list)):
+        return old if refill(old, np.asarray(new)) else new
+    if isinstance(old, list) and isinstance(new, np.ndarray) and not new.dtype.names:
+        new = new.tolist()
     if type(old) is not type(new):
         return new
     if isinstance(old, Record):
@@ -17,17 +22,25 @@ def renewed(old: Any, new: Any) -> Any:
             setattr(old, name, renewed(getattr(old, name), value))
     elif isinstance(old, list):
         old[:] = map(renewed, predecessors(old, new), new)
-    elif isinstance(old, np.ndarray) and (old.shape, old.dtype) == (
-        new.shape,
-        new.dtype,
-    ):
-        if old.tobytes() != new.tobytes():
-            if not old.flags.writeable:
-                return new
-            old[...] = new
     else:
         return new
     return old
+
+
+def refill(old: NDArray[Any], new: NDArray[Any]) -> bool:
+    """Whether `old`, which may be of a type of the caller's choice, now has the numbers of `new`."""
+    are_numbers = {old.dtype.kind, new.dtype.kind} <= set("iuf")
+    if old.shape != new.shape or not (are_numbers or old.dtype == new.dtype):
+        return False
+    with np.errstate(all="ignore"):
+        wanted = new.astype(old.dtype)
+        if wanted.astype(new.dtype).tobytes() != new.tobytes():
+            return False
+    if old.dtype.kind == "u" and (new < 0).any():
+        return False
+    if old.flags.writeable:
+        old[...] = wanted
+    return old.tobytes() == wanted.tobytes()
 
 
 def predecessors(old: list[Any], new: list[Any]) -> list[Any]:

@@ -60,9 +60,13 @@ class Entry:
 class Source:
     """An archive or a gateway. A pattern is a path or a folder, with `*` and `?`, in any case."""
 
-    _members: _native.Members
+    _opened: _native.Members
     _name: str
     _max_size: int
+
+    @property
+    def _members(self) -> _native.Members:
+        return self._opened
 
     def extract(self, folder: Path, *patterns: str) -> list[pathlib.Path]:
         """Copies files into a folder, and gives their paths there. No name leads out of it."""
@@ -101,7 +105,7 @@ class Gateway(Source):
         self._core = _native.Gateway(
             client, overlay, _table(listfile), choices, max_size
         )
-        self._members, self._max_size = self._core.members(), max_size
+        self._opened, self._max_size = self._core.members(), max_size
         self._name = os.fspath(client or overlay or "")
 
     @property
@@ -138,7 +142,23 @@ class Archive(Source):
     def __init__(self, path: Path, *, max_size: int = MAX_SIZE) -> None:
         self._name, self._max_size = os.fspath(path), max_size
         self._path = os.path.abspath(path)
-        self._members = _native.Members(path, max_size)
+        self._opened = _native.Members(path, max_size)
+        self._seen = self._state()
+
+    @property
+    def _members(self) -> _native.Members:
+        # A file's `save`, or another program, may have replaced it.
+        if (state := self._state()) != self._seen:
+            self._opened = _native.Members(self._path, self._max_size)
+            self._seen = state
+        return self._opened
+
+    def _state(self) -> tuple[int, ...] | None:
+        try:
+            status = os.stat(self._path)
+        except OSError:
+            return None
+        return status.st_ino, status.st_size, status.st_mtime_ns
 
     def read(self, name: str) -> bytes:
         return self._members.read(name, self._max_size)
@@ -154,10 +174,11 @@ class Archive(Source):
         self, put: Mapping[str, Buffer] | None = None, *, remove: Iterable[str] = ()
     ) -> None:
         """Makes all of these changes in one write, or none."""
-        changes: list[tuple[str, bytes | None]] = [(name, None) for name in remove]
+        names = [remove] if isinstance(remove, str) else remove
+        changes: list[tuple[str, bytes | None]] = [(name, None) for name in names]
         changes += [(name, as_bytes(data)) for name, data in (put or {}).items()]
         _native.edit_archive(self._path, changes, self._max_size)
-        self._members = _native.Members(self._path, self._max_size)
+        self._seen = ()
 
 
 def pack(

@@ -16,7 +16,7 @@ use worldcodec::wdl::{Expansion, Wdl};
 use worldcodec::wld::Wld;
 use worldcodec::{Document, Format, ReadOptions};
 
-use crate::failure::{Failure, Outcome, guarded, released};
+use crate::failure::{Failure, Outcome, guarded, released, size};
 use crate::schemas::Schemas;
 use crate::sets::change_json;
 
@@ -74,7 +74,7 @@ impl File {
         data: &[u8],
         format: Option<&str>,
         expansion: Option<&str>,
-        max_size: u64,
+        #[pyo3(from_py_with = size)] max_size: u64,
     ) -> Outcome<Self> {
         released(py, || {
             let format = format.map(str::parse::<Format>).transpose()?;

@@ -26,7 +26,7 @@ RECORD = CATALOGUE.form({"kind": "union"})
 
 
 class SCN(File):
-    """A ZanZarah scene. What is added is copied, so change it through its section afterwards."""
+    """A ZanZarah scene."""
 
     __module__ = "worldcodec.scn"
     __slots__ = ()
@@ -54,17 +54,17 @@ class SCN(File):
     ) -> None:
         """With its label, and its behaviour if it has one."""
         self._settled().add_model(RECORD.unwrap(model), label, behaviour)
-        self._renew()
+        self._keep(model)
 
     def add_fo_model(self, model: FoModel, label: str = "") -> None:
         """With its label."""
         self._settled().add_fo_model(RECORD.unwrap(model), label)
-        self._renew()
+        self._keep(model)
 
     def add_trigger(self, trigger: Trigger, label: str = "") -> None:
         """With its label."""
         self._settled().add_trigger(RECORD.unwrap(trigger), label)
-        self._renew()
+        self._keep(trigger)
 
     def remove_model(self, id: int) -> None:
         """With its label and behaviour."""
@@ -83,6 +83,15 @@ class SCN(File):
 
     def __repr__(self) -> str:
         return f"<SCN {' '.join(getattr(it, 'type', '?') for it in self.sections)}>"
+
+    def _keep(self, added: Model | FoModel | Trigger) -> None:
+        """Puts the caller's object in the place of its copy, so that later changes count."""
+        self._renew()
+        for section in self.sections:
+            records = getattr(section, "records", [])
+            for at, record in enumerate(records):
+                if type(record) is type(added) and record.id == added.id:
+                    records[at] = added
 
 
 CLASSES["scn"] = SCN

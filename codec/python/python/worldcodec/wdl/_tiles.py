@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import copy
 import operator
+from collections import Counter
 from collections.abc import Iterator, MutableMapping
 from typing import Any, TypeVar
 
@@ -40,14 +42,19 @@ def on_map(key: Any) -> Place | None:
 
 
 class Tiles(MutableMapping[Place, T]):
-    """By `(x, y)`, row by row. A tile that is taken out stays whole, and no longer counts."""
+    """By `(x, y)`, row by row. A tile that is taken out stays whole, and no longer counts.
+
+    A copy is a `dict` of copies.
+    """
 
     def __init__(self, core: _native.File, cls: type[T]) -> None:
         self._core, self._cls = core, cls
         self._held: dict[Place, T] = {}
 
     def add(self, x: int, y: int) -> T:
-        """Puts a flat tile at a place, with a hole mask if the era has those."""
+        """Puts a flat tile at a free place, with a hole mask if the era has those."""
+        if (x, y) in self:
+            raise Error(f"there is a tile at {x, y} already", "refused")
         tile = self._cls()
         if holes := self._cls._layout.forms.get("holes"):
             setattr(tile, "holes", holes.wrap(bytearray(32)))  # noqa: B010
@@ -69,7 +76,7 @@ class Tiles(MutableMapping[Place, T]):
             raise Error(
                 f"expected a {self._cls.__name__}, found a {type(tile).__name__}"
             )
-        self._core.put_tile(*place, tile._layout.unwrap(tile))
+        self._put(place, tile)
         self._held[place] = tile
 
     def __delitem__(self, key: Place) -> None:
@@ -87,13 +94,44 @@ class Tiles(MutableMapping[Place, T]):
     def __repr__(self) -> str:
         return f"<{len(self)} of {self._cls.__name__}>"
 
+    def __copy__(self) -> dict[Place, T]:
+        return {place: copy.copy(tile) for place, tile in self.items()}
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> dict[Place, T]:
+        return self.__copy__()
+
+    def _put(self, place: Place, tile: T) -> None:
+        try:
+            self._core.put_tile(*place, tile._layout.unwrap(tile))
+        except Error as error:
+            # The path counts the tiles, as the JSON form does.
+            error.args = (f"the tile at {place}, {error}",)
+            raise
+
+    def _fetch(self, place: Place) -> T:
+        tile: T = self._cls._layout.wrap(self._core.tile(*place))
+        return tile
+
     def _settle(self) -> None:
         for place, tile in list(self._held.items()):
-            self._core.put_tile(*place, tile._layout.unwrap(tile))
+            self._put(place, tile)
 
     def _renew(self) -> None:
-        for place, tile in list(self._held.items()):
-            renewed(tile, self._cls._layout.wrap(self._core.tile(*place)))
+        held = list(self._held.items())
+        for place, tile in held:
+            renewed(tile, self._fetch(place))
+        # One tile or array may have stood at two places that now differ. Then they part.
+        uses = Counter(id(tile) for _, tile in held)
+        for place, tile in held:
+            if tile == (own := self._fetch(place)):
+                continue
+            if uses[id(tile)] > 1:
+                uses[id(tile)] -= 1
+                self._held[place] = own
+                continue
+            for name, array in own._fields():
+                if not np.array_equal(getattr(tile, name), array):
+                    setattr(tile, name, array)
 
     def _move_by(self, east: int, south: int) -> None:
         self._held = {(x + east, y + south): it for (x, y), it in self._held.items()}

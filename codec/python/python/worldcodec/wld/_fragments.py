@@ -4,23 +4,43 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterator, Sequence
-from typing import ClassVar, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, overload
+
+import numpy as np
 
 from .. import _native
 from .._catalogue import Catalogue
 from .._errors import Error, not_found
-from .._record import Dangling, Marker, Record, Unresolved
+from .._forms import OWN_FRAGMENTS
+from .._record import Dangling, Marker, Name, Record, Unresolved
 from .._renewal import renewed
+
+if TYPE_CHECKING:
+    from typing import Self
 
 
 class Fragment(Record):
     """A part of a WLD. Each type has a class of its own."""
 
-    __slots__ = ("id",)
+    __slots__ = ("_taken_from", "id")
+    _is_referred_to = True
+    _taken_from: object
+    """Once it is removed, what stands for the file whose ids its references are."""
     type: ClassVar[str]
     """Its type in the JSON form, such as `mesh`."""
     id: int | None
     """What references know it by. It stays when others come and go. None until it is in a file."""
+
+    @property
+    def name(self) -> Name:
+        """None for the two types that have no such field."""
+        return None
+
+    def __copy__(self) -> Self:
+        twin = super().__copy__()
+        if hasattr(self, "_taken_from"):
+            twin._taken_from = self._taken_from
+        return twin
 
 
 Reference: TypeAlias = int | str | Fragment | Dangling | Marker | Unresolved | None
@@ -36,6 +56,7 @@ class Fragments(Sequence[Fragment]):
     def __init__(self, core: _native.File) -> None:
         self._core = core
         self._held: dict[int, Fragment] = {}
+        self._token = object()
 
     @overload
     def __getitem__(self, index: int) -> Fragment: ...
@@ -73,14 +94,26 @@ class Fragments(Sequence[Fragment]):
     def _all(self, ids: list[int]) -> list[Fragment]:
         return list(map(self._get, ids))
 
+    def _own(self, given: object) -> int | None:
+        """The id, if it is that of a fragment of this file, or is one."""
+        if isinstance(given, Fragment):
+            # In another file, the same id is another fragment's.
+            return given.id if self._held.get(given.id or 0) is given else None
+        if isinstance(given, (int, np.integer)) and self._has(int(given)):
+            return int(given)
+        return None
+
     def _id_of(self, given: Fragment | int) -> int:
-        id = given.id if isinstance(given, Fragment) else given
-        if id is None or not self._has(id):
-            raise not_found(f"fragment {id}")
-        # In another file, the same id is another fragment's.
-        if isinstance(given, Fragment) and self._held.get(id) is not given:
+        if (id := self._own(given)) is None:
             raise not_found(f"such fragment in this file: {given!r}")
         return id
+
+    def _unwrap(self, fragment: Fragment) -> Any:
+        before = OWN_FRAGMENTS.set(self._held)
+        try:
+            return FRAGMENT.unwrap(fragment)
+        finally:
+            OWN_FRAGMENTS.reset(before)
 
     def _settle(self) -> None:
         for id, fragment in list(self._held.items()):
@@ -88,7 +121,7 @@ class Fragments(Sequence[Fragment]):
                 raise Error(
                     f"the id of fragment {id} was changed, but only its file gives ids"
                 )
-            self._core.put_fragment(id, FRAGMENT.unwrap(fragment))
+            self._core.put_fragment(id, self._unwrap(fragment))
 
     def _renew(self, ids: list[int]) -> None:
         for id in self._held.keys() & ids:

@@ -52,7 +52,7 @@ class WLD(File):
         """The first fragment of this name."""
         held = self._fragments._held
         ids = [id for id in self._core.fragments_named(name) if id not in held]
-        ids += [id for id, it in held.items() if getattr(it, "name", None) == name]
+        ids += [id for id, it in held.items() if it.name == name]
         first = min(
             ids, key=lambda id: self._core.fragment_position(id) or 0, default=None
         )
@@ -62,12 +62,8 @@ class WLD(File):
         """The fragment of this file that an id or a name leads to."""
         if isinstance(reference, str):
             return self.find(reference)
-        id = reference.id if isinstance(reference, Fragment) else reference
-        return (
-            self._fragments._get(id)
-            if isinstance(id, int) and self._fragments._has(id)
-            else None
-        )
+        id = self._fragments._own(reference)
+        return None if id is None else self._fragments._get(id)
 
     def append(self, fragment: F) -> F:
         """Adds a fragment at the end, gives it its id, and returns it."""
@@ -79,7 +75,13 @@ class WLD(File):
             raise Error(
                 "it has an id, so its references are those of some file; use copy_from, or set its id to None"
             )
-        id = File._settled(self).insert_fragment(index, FRAGMENT.unwrap(fragment))
+        own = self._fragments._token
+        if getattr(fragment, "_taken_from", own) is not own:
+            raise Error(
+                "it was taken out of another file, whose ids its references are; use copy_from before removing it"
+            )
+        plain = self._fragments._unwrap(fragment)
+        id = File._settled(self).insert_fragment(index, plain)
         fragment.id = id
         self._fragments._held[id] = fragment
         return fragment
@@ -98,7 +100,7 @@ class WLD(File):
             for id in core.remove_fragments(ids, with_parts)
         ]
         for fragment in removed:
-            fragment.id = None
+            fragment.id, fragment._taken_from = None, self._fragments._token
         return removed
 
     def rename(self, fragment: Fragment | int, name: str | None) -> None:
@@ -162,7 +164,7 @@ class Graph:
 
 @dataclass(frozen=True, eq=False)
 class Geometry:
-    """A mesh's packed numbers as floats, a row for each vertex. Z is up. They are copies."""
+    """A mesh's packed numbers as floats, a row for each vertex. Z is up. They are read-only copies."""
 
     positions: NDArray[np.float32]
     normals: NDArray[np.float32]
@@ -172,5 +174,5 @@ class Geometry:
 def geometry(mesh: Mesh) -> Geometry:
     floats = zip(_native.File.geometry(FRAGMENT.unwrap(mesh)), (3, 3, 2))
     return Geometry(
-        *(np.frombuffer(it, "<f4").reshape(-1, width) for it, width in floats)
+        *(np.frombuffer(bytes(it), "<f4").reshape(-1, width) for it, width in floats)
     )
