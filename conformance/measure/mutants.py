@@ -3,36 +3,24 @@
 
 cargo-mutants builds once for each mutant, which is most of its time. Here the sample is built
 once, in a copy of the tree: each function gets its mutated bodies in front of its own, and an
-environment variable switches one on. Mutants that allow no such switch are built one by one.
+environment variable switches one on. Only the tests that come past a mutant are run against it.
+Mutants that allow no such switch are built one by one.
 """
 
 import argparse
 import json
 import re
-import resource
-import signal
 import subprocess
 import sys
-import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from switched import MEMORY_CAP, ROOT, Copy, is_on, with_switch
+from reach import Build, Outcome, Test, cargo
+from switched import ROOT, Copy, is_on, with_switch
 
 COPY = Copy("mutants")
 OUTCOMES = COPY.work / "outcomes.json"
-# `laws` runs the codec on generated files, and `commands` runs it through the command line.
-BINARIES = ["common", "scn", "wld", "wdl", "storage", "laws", "commands"]
-# The binary that is likeliest to catch a mutant, where it is not called after the module.
-FIRST_BINARY = {
-    "check": "storage",
-    "encoding.rs": "storage",
-    "everquest": "commands",
-    "listfile.rs": "storage",
-}
-PACKAGES = ["worldcodec", "worldcodec-conformance", "worldcodec-cli"]
 # Braces before a colon are a parameter's pattern.
 SIGNATURE = re.compile(
     r"^ *(pub(\([^)]*\))? )?(?P<const>const )?fn (\{[^{}]*\}:|[^{])*\{", re.MULTILINE
@@ -108,21 +96,11 @@ def lay_out_switches(mutants: list[Mutant]) -> dict[int, range]:
     return places
 
 
-def cargo(*args: str) -> tuple[bool, list[dict[str, Any]]]:
-    command = ["cargo", *args, "--message-format", "json", "--quiet"]
-    # Without it, no mutant of the renderer would be compiled.
-    command += ["--features", "worldcodec/render"]
-    done = subprocess.run(
-        command, cwd=COPY.tree, env=COPY.env(), stdout=subprocess.PIPE, check=False
-    )
-    return done.returncode == 0, [json.loads(line) for line in done.stdout.splitlines()]
-
-
 def viable(mutants: list[Mutant]) -> list[Mutant]:
     """Drops the switched mutants that the compiler refuses, until the rest compile."""
     while True:
         places = lay_out_switches(mutants)
-        is_built, messages = cargo("build", "--package", "worldcodec-conformance")
+        is_built, messages = cargo(COPY, "build", "--package", "worldcodec-conformance")
         if is_built:
             return mutants
         errors = [
@@ -146,41 +124,43 @@ def viable(mutants: list[Mutant]) -> list[Mutant]:
         mutants = [mutant for mutant in mutants if mutant.number not in refused]
 
 
-def run(binary: str, number: int, timeout: int) -> str:
-    """Runs a test binary up to its first failure."""
-    packages = [f"--package={package}" for package in PACKAGES]
-    is_built, messages = cargo("test", *packages, "--test", binary, "--no-run")
-    if not is_built:
-        return "unviable"
-    test = next(it for it in messages if it.get("executable") and it["profile"]["test"])
-    with subprocess.Popen(
-        [test["executable"], "--test-threads", "1"],
-        cwd=Path(test["manifest_path"]).parent,
-        env=COPY.env(number),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    ) as process:
-        assert process.stdout
-        resource.prlimit(process.pid, resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
-        timer = threading.Timer(timeout, process.terminate)
-        timer.start()
-        if any(line.endswith(b"FAILED\n") for line in process.stdout):
-            process.kill()
-        status = process.wait()
-        timer.cancel()
-    return {0: "missed", -signal.SIGTERM: "timeout"}.get(status, "caught")
+class Judge:
+    def __init__(self, tests: list[Test], switched: list[Mutant]) -> None:
+        self.tests, self.switched = tests, switched
+        self.catchers: dict[str, set[Test]] = defaultdict(set)
 
+    def likeliest_first(self, mutant: Mutant) -> list[Test]:
+        """Those that caught a neighbour, and then the quick ones that reach little else."""
+        near = {it.number for it in self.switched if it.file == mutant.file}
+        tests = sorted(
+            (
+                it
+                for it in self.tests
+                if not mutant.switch or mutant.number in it.reaches
+            ),
+            key=lambda it: (
+                it not in self.catchers[mutant.file],
+                not it.reaches & near,
+                it.seconds * len(it.reaches),
+            ),
+        )
+        if not mutant.switch:
+            # Each binary has to be built again.
+            binaries = [test.binary for test in tests]
+            tests.sort(key=lambda it: binaries.index(it.binary))
+        return tests
 
-def judge(mutant: Mutant, timeout: int) -> str:
-    area = Path(mutant.file).parts[2]
-    area = FIRST_BINARY.get(area, area)
-    for binary in sorted(BINARIES, key=lambda binary: binary != area):
-        outcome = run(binary, mutant.number, timeout)
-        if outcome != "missed":
-            print(f"{outcome} ({binary}) {mutant.name}", flush=True)
-            return outcome
-    print(f"MISSED {mutant.name}", flush=True)
-    return "missed"
+    def judge(self, mutant: Mutant, build: Build) -> Outcome:
+        tests = self.likeliest_first(mutant)
+        for test in tests:
+            outcome, _ = build.run(test, mutant.number)
+            if outcome != "missed":
+                if outcome == "caught":
+                    self.catchers[mutant.file].add(test)
+                print(f"{outcome} {mutant.name} ({test.name})", flush=True)
+                return outcome
+        print(f"MISSED {mutant.name} (by {len(tests)} tests)", flush=True)
+        return "missed"
 
 
 def main() -> None:
@@ -190,9 +170,6 @@ def main() -> None:
     )
     parser.add_argument(
         "--first", type=int, default=0, help="start at this one, for another sample"
-    )
-    parser.add_argument(
-        "--timeout", type=int, default=120, help="seconds for a test binary"
     )
     parser.add_argument(
         "--survivors", action="store_true", help="skip what the last run settled"
@@ -207,17 +184,15 @@ def main() -> None:
         [mutant for mutant in switched if outcomes[mutant.name] != "unviable"]
     )
     outcomes |= {mutant.name: "unviable" for mutant in switched if mutant not in built}
-    for binary in BINARIES:
-        if run(binary, 0, args.timeout) != "missed":
-            sys.exit(
-                f"the {binary} tests do not pass in {COPY.tree} with no mutant switched on"
-            )
+    build = Build(COPY)
+    judge = Judge([build.survey(test) for test in build.tests()], built)
 
     for mutant in built + [mutant for mutant in mutants if not mutant.switch]:
         if outcomes[mutant.name] == "missed":
             if not mutant.switch:
                 COPY.lay_out({mutant.file: mutant.mutated_file})
-            outcomes[mutant.name] = judge(mutant, args.timeout)
+                build = Build(COPY)
+            outcomes[mutant.name] = judge.judge(mutant, build)
             OUTCOMES.write_text(json.dumps(outcomes, indent=1))
     counts = Counter(outcomes.values())
     print(

@@ -7,8 +7,19 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 MEMORY_CAP = 4 << 30
+# Where MUTANT_LOG names a file, each change that the program comes past is noted there.
 SWITCH = """
 fn mutant_is(number: usize) -> bool {
+    use std::io::Write;
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+    static SEEN: [AtomicBool; 1 << 16] = [const { AtomicBool::new(false) }; 1 << 16];
+    if !SEEN[number].load(Relaxed) {
+        SEEN[number].store(true, Relaxed);
+        if let Some(log) = std::env::var_os("MUTANT_LOG") {
+            let mut log = std::fs::OpenOptions::new().append(true).open(log).unwrap();
+            log.write_all(format!("{number}\\n").as_bytes()).unwrap();
+        }
+    }
     static ON: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
     number == *ON.get_or_init(|| std::env::var("MUTANT").map_or(0, |text| text.parse().unwrap()))
 }
