@@ -66,6 +66,6 @@ def test_a_record_keeps_its_spelling_when_another_changes(scene):
 def test_what_was_added_goes_on_counting(scene):
     well = Model(id=scene.next_id(LabelKind.MODEL), model="well")
     scene.add_model(well)
-    scene.add_trigger(Trigger(id=scene.next_id(LabelKind.TRIGGER)))
+    scene.add_trigger(Trigger(id=999, shape=TriggerShape.SPHERE, radius=1.0))
     well.position[0] = 5.0
     assert SCN().read(scene.write()).get(Models).records[-1].position[0] == 5.0
