@@ -28,7 +28,7 @@ fuzz() {
     (cd "$work" && ulimit -v 1000000 && "$binary" -seed=1 -len_control=0 -max_total_time=120) >"$work/log" 2>&1 || true
 }
 fuzz same_doodads
-least "ten doodads read as nine, alone in their map" '(.doodads | length) == 10 and .tiles == []'
+least "a misread doodad, alone in its map" '(.doodads | length) == 1 and .tiles == []'
 fuzz survives
 grep -q 'memory allocation of' "$work/log" || fail "the abort on a huge size"
 echo "shown: the abort on a huge size"
