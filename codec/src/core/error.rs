@@ -221,6 +221,12 @@ impl Error {
         self
     }
 
+    /// Ends the reason with a further clause.
+    pub(crate) fn adding(mut self, clause: impl fmt::Display) -> Self {
+        self.0.message += &format!("; {clause}");
+        self
+    }
+
     pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
         self.0.kind = kind;
         self
@@ -247,12 +253,6 @@ impl Error {
     /// Starts the reason with the part of an archive that it concerns.
     pub(crate) fn in_part(mut self, part: impl fmt::Display) -> Self {
         self.0.message.insert_str(self.0.reason_start, &format!("{part}: "));
-        self
-    }
-
-    /// Ends the reason with a further clause.
-    pub(crate) fn adding(mut self, clause: impl fmt::Display) -> Self {
-        self.0.message += &format!("; {clause}");
         self
     }
 
