@@ -61,7 +61,7 @@ impl Pruner<'_> {
         match self.document.tree().type_at(path) {
             Ok(Type::List { item, len, .. }) => {
                 if len.is_none() {
-                    self.remove_items(path);
+                    self.remove_items(std::slice::from_ref(path));
                 }
                 match item {
                     Type::Record(schema) => self.remove_from_each(path, schema),
@@ -77,9 +77,23 @@ impl Pruner<'_> {
                         run.iter().try_for_each(|part| take_away(document, part))
                     });
                 }
+                for pair in parts.windows(2) {
+                    let len = self.list_len(&pair[0]);
+                    if len > Some(1) && len == self.list_len(&pair[1]) {
+                        self.remove_items(pair);
+                    }
+                }
             }
         }
         self.parts(path).iter().for_each(|part| self.remove_within(part));
+    }
+
+    /// Of a list whose length is free.
+    fn list_len(&self, path: &Path) -> Option<usize> {
+        match (self.document.tree().type_at(path), self.value(path)) {
+            (Ok(Type::List { len: None, .. }), Value::List(list)) => Some(list.len()),
+            _ => None,
+        }
     }
 
     /// Some parts are in every item of a list or in none, as the hole masks of tiles are.
@@ -92,16 +106,17 @@ impl Pruner<'_> {
         }
     }
 
-    /// Goes from the end, since a record refers to earlier ones.
-    fn remove_items(&mut self, path: &Path) {
-        let mut len = self.parts(path).len();
+    /// Takes the same items from each list. Goes from the end, since a record refers to earlier ones.
+    fn remove_items(&mut self, lists: &[Path]) {
+        let mut len = self.parts(&lists[0]).len();
         let mut run = len;
         while run > 0 {
             let mut end = len;
             while end > 0 {
                 let start = end.saturating_sub(run);
                 if self.attempt(|document| {
-                    (start..end).rev().try_for_each(|index| document.remove_at(&path.join(index)))
+                    let items = |index| lists.iter().map(move |list| list.join(index));
+                    (start..end).rev().flat_map(items).try_for_each(|it| document.remove_at(&it))
                 }) {
                     len -= end - start;
                 }

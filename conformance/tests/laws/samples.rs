@@ -34,6 +34,13 @@ fn a_map_of_several_tiles_shrinks_to_two_tiles_and_nothing_else() {
 }
 
 #[test]
+fn lists_that_must_be_equally_long_shrink_together() {
+    for map in least(8, |map: &Valid<Wdl>| !map.doodads.is_empty()) {
+        assert_eq!((map.doodads.len(), map.doodad_extents.len()), (1, 1), "{map:?}");
+    }
+}
+
+#[test]
 fn a_number_that_matters_is_all_that_is_shown_of_its_list() {
     let is_high = |map: &Valid<Wdl>| map.tiles().any(|(_, tile)| tile.inner[3][4] > 0);
     let map = &least(1, is_high)[0];
