@@ -15,7 +15,7 @@ from typing import Any, Literal
 from switched import MEMORY_CAP, Copy
 
 # `laws` runs the codec on generated files, and `commands` runs it through the command line.
-BINARIES = ["common", "scn", "wld", "wdl", "storage", "laws", "commands"]
+BINARIES = ["lib", "common", "scn", "wld", "wdl", "storage", "laws", "commands"]
 PACKAGES = ["worldcodec", "worldcodec-conformance", "worldcodec-cli"]
 # For a test that waits for ever, and so never reaches its limit of processor time.
 WALL_SECONDS = 300
@@ -53,9 +53,10 @@ class Build:
         """Its path and its package's folder, unless it does not compile."""
         if name not in self.built:
             packages = [f"--package={package}" for package in PACKAGES]
-            is_built, messages = cargo(
-                self.copy, "test", *packages, "--test", name, "--no-run"
+            which = (
+                [packages[0], "--lib"] if name == "lib" else [*packages, "--test", name]
             )
+            is_built, messages = cargo(self.copy, "test", *which, "--no-run")
             found = (
                 (it["executable"], Path(it["manifest_path"]).parent)
                 for it in messages
