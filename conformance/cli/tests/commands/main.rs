@@ -13,6 +13,7 @@ mod fix;
 mod gateway;
 mod json;
 mod members;
+mod pictures;
 mod policy;
 mod relocate;
 mod render;

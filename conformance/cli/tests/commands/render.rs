@@ -5,26 +5,26 @@ use worldcodec::wld::{Mesh, Triangle, Wld};
 use crate::samples::{island, scene, valley};
 use crate::support::{Sandbox, assert_has, sample};
 
-struct Image {
-    width: usize,
-    height: usize,
-    pixels: Vec<u8>,
+pub struct Image {
+    pub width: usize,
+    pub height: usize,
+    pub pixels: Vec<u8>,
+    pub png: Vec<u8>,
     legend: String,
 }
 
 impl Image {
-    fn of(file: &[u8]) -> Self {
+    pub fn of(file: &[u8]) -> Self {
         let run = Sandbox::new().pipe(file, "render - -o -").expect(0);
-        let mut reader =
-            png::Decoder::new(std::io::Cursor::new(&run.0.stdout)).read_info().unwrap();
+        Self { legend: run.err(), ..Self::from_png(run.0.stdout) }
+    }
+
+    pub fn from_png(png: Vec<u8>) -> Self {
+        let mut reader = png::Decoder::new(std::io::Cursor::new(&png)).read_info().unwrap();
         let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
         let frame = reader.next_frame(&mut pixels).unwrap();
-        Self {
-            width: frame.width as usize,
-            height: frame.height as usize,
-            pixels,
-            legend: run.err(),
-        }
+        let (width, height) = (frame.width as usize, frame.height as usize);
+        Self { width, height, pixels, png, legend: String::new() }
     }
 
     fn at(&self, x: usize, y: usize) -> [u8; 3] {
