@@ -9,6 +9,7 @@ Mutants that allow no such switch are built one by one.
 
 import argparse
 import json
+import math
 import re
 import subprocess
 import sys
@@ -65,7 +66,7 @@ def parse_mutant(number: int, listed: dict[str, Any]) -> Mutant:
     return Mutant(number, listed["name"], listed["file"], mutated, switch)
 
 
-def sample(first: int, step: int) -> list[Mutant]:
+def sample(first: int, step: int, globs: list[str]) -> list[Mutant]:
     command = [
         "cargo",
         "mutants",
@@ -76,6 +77,7 @@ def sample(first: int, step: int) -> list[Mutant]:
         "--no-shuffle",
     ]
     command += ["--shard", f"{first}/{step}", "--sharding", "round-robin"]
+    command += [f"--file={glob}" for glob in globs]
     listed = json.loads(subprocess.check_output(command, cwd=ROOT))
     return [parse_mutant(number, mutant) for number, mutant in enumerate(listed, 1)]
 
@@ -150,16 +152,19 @@ class Judge:
             tests.sort(key=lambda it: binaries.index(it.binary))
         return tests
 
-    def judge(self, mutant: Mutant, build: Build) -> Outcome:
-        tests = self.likeliest_first(mutant)
+    def judge(self, mutant: Mutant, build: Build, seconds: float) -> Outcome:
+        tests, tried = self.likeliest_first(mutant), 0
         for test in tests:
-            outcome, _ = build.run(test, mutant.number)
+            if test.seconds > seconds:
+                continue
+            outcome, spent = build.run(test, mutant.number)
+            seconds, tried = seconds - spent, tried + 1
             if outcome != "missed":
                 if outcome == "caught":
                     self.catchers[mutant.file].add(test)
                 print(f"{outcome} {mutant.name} ({test.name})", flush=True)
                 return outcome
-        print(f"MISSED {mutant.name} (by {len(tests)} tests)", flush=True)
+        print(f"MISSED {mutant.name} (by {tried} of {len(tests)} tests)", flush=True)
         return "missed"
 
 
@@ -172,11 +177,21 @@ def main() -> None:
         "--first", type=int, default=0, help="start at this one, for another sample"
     )
     parser.add_argument(
+        "--file", action="append", default=[], metavar="GLOB", help="only these files"
+    )
+    parser.add_argument(
+        "--give-up",
+        type=float,
+        default=math.inf,
+        metavar="SECONDS",
+        help="call a mutant missed after this long, to look for gaps and not to score",
+    )
+    parser.add_argument(
         "--survivors", action="store_true", help="skip what the last run settled"
     )
     args = parser.parse_args()
 
-    mutants = sample(args.first, args.step)
+    mutants = sample(args.first, args.step, args.file)
     known = json.loads(OUTCOMES.read_text()) if args.survivors else {}
     outcomes = {m.name: known.get(m.name, "missed") for m in mutants}
     switched = [mutant for mutant in mutants if mutant.switch]
@@ -192,7 +207,7 @@ def main() -> None:
             if not mutant.switch:
                 COPY.lay_out({mutant.file: mutant.mutated_file})
                 build = Build(COPY)
-            outcomes[mutant.name] = judge.judge(mutant, build)
+            outcomes[mutant.name] = judge.judge(mutant, build, args.give_up)
             OUTCOMES.write_text(json.dumps(outcomes, indent=1))
     counts = Counter(outcomes.values())
     print(
