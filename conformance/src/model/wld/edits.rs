@@ -48,7 +48,8 @@ impl Model for WldModel {
         assert_eq!(new.fragments.len(), self.parts.len(), "the count of fragments is wrong");
         assert_eq!((new.version, &new.ending), (old.version, &old.ending));
         let grown = self.grown_strings();
-        assert!(strings(&new) == grown, "the pool is not the old one with the new names after it");
+        let [found, expected] = [&strings(&new), &grown].map(|it| it.escape_ascii().to_string());
+        assert_eq!(found, expected, "the pool is not the old one with the new names after it");
         let is_padded = new.pool.len() == grown.len().next_multiple_of(4);
         assert!(if grown == self.strings { new.pool == old.pool } else { is_padded }, "padding");
 
@@ -118,9 +119,12 @@ impl WldModel {
         point(self.parts[index].name_link()?);
         let old = old.map(Target::Named);
         let links = self.parts.iter_mut().flat_map(|part| &mut part.links);
-        links
-            .filter(|link| link.kind != SlotKind::Name && Some(&link.target) == old.as_ref())
-            .for_each(point);
+        for link in links.filter(|it| it.kind != SlotKind::Name && Some(&it.target) == old.as_ref())
+        {
+            point(link);
+            // A reference that comes back to its text stays where it was, even inside a string.
+            link.is_new = link.read_offset.and_then(|at| name_at(&self.strings, at)) != Some(&new);
+        }
         Some(())
     }
 

@@ -29,6 +29,8 @@ pub(crate) struct Link {
     pub(super) types: Types,
     /// Whether a name came from an edit, and so has yet to find its place in the pool.
     pub(super) is_new: bool,
+    /// The offset in the pool that the file had here.
+    pub(super) read_offset: Option<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -76,6 +78,7 @@ pub(crate) fn parts(raw: &RawWld, ids: &[u32]) -> Vec<Part> {
                 target: target(slot.kind, stored),
                 types: slot.types,
                 is_new: false,
+                read_offset: (stored < 0).then_some(stored.unsigned_abs()),
             }
         });
         Part {
@@ -160,5 +163,5 @@ fn gather_links(json: &Value, key: &str, links: &mut Vec<Link>) {
         (Value::Null, _) => Target::Nothing,
         _ => Target::Marker(if json["marker"] == "own_mesh" { -2 } else { -3 }),
     };
-    links.push(Link { kind, target, types: &[], is_new: true });
+    links.push(Link { kind, target, types: &[], is_new: true, read_offset: None });
 }
