@@ -192,6 +192,8 @@ def main() -> None:
     args = parser.parse_args()
 
     mutants = sample(args.first, args.step, args.file)
+    if args.give_up < math.inf:
+        mutants = [mutant for mutant in mutants if mutant.switch]
     known = json.loads(OUTCOMES.read_text()) if args.survivors else {}
     outcomes = {m.name: known.get(m.name, "missed") for m in mutants}
     switched = [mutant for mutant in mutants if mutant.switch]

@@ -18,7 +18,7 @@ from switched import MEMORY_CAP, Copy
 BINARIES = ["lib", "common", "scn", "wld", "wdl", "storage", "laws", "commands"]
 PACKAGES = ["worldcodec", "worldcodec-conformance", "worldcodec-cli"]
 # For a test that waits for ever, and so never reaches its limit of processor time.
-WALL_SECONDS = 300
+WALL_PER_PROCESSOR_SECOND = 4
 
 Outcome = Literal["caught", "timeout", "missed", "unviable"]
 
@@ -110,7 +110,9 @@ class Build:
             resource.prlimit(process.pid, resource.RLIMIT_CORE, (0, 0))
             resource.prlimit(process.pid, resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
             timer = threading.Timer(
-                WALL_SECONDS, os.killpg, (process.pid, signal.SIGXCPU)
+                WALL_PER_PROCESSOR_SECOND * limit,
+                os.killpg,
+                (process.pid, signal.SIGXCPU),
             )
             timer.start()
             _, status, usage = os.wait4(process.pid, 0)
