@@ -11,7 +11,8 @@ use crate::{Error, Finding};
 pub struct Listing {
     /// The files, sorted by name.
     pub entries: Vec<Entry>,
-    /// The world files, archives and folders that the source names but cannot give, sorted by name.
+    /// The world files, archives and folders that the source names but cannot give, and whatever it
+    /// marks as deleted, sorted by name.
     pub omissions: Vec<Omission>,
     /// What is odd about the source as a whole.
     pub findings: Vec<Finding>,
@@ -19,7 +20,7 @@ pub struct Listing {
 
 impl Listing {
     /// Whether a name that has no file is that of a world file or an archive.
-    pub(super) fn is_worth_naming(name: &str) -> bool {
+    pub(crate) fn is_worth_naming(name: &str) -> bool {
         Kind::of_name(name).is_some()
     }
 

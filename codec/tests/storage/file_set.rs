@@ -65,8 +65,7 @@ fn a_zone_is_checked_in_the_folders_of_any_source() {
 
 #[test]
 fn every_name_of_an_mpq_is_accounted_for() {
-    let list =
-        "ok.wdl\nWorld/Cut.wdl\n\\lead.wdl\nart/a.blp\nabsent.wdl\ndeleted.wdl\ninner.mpq\nde.wdl";
+    let list = "ok.wdl\nWorld/Cut.wdl\n\\lead.wdl\nart/a.blp\nabsent.wdl\ndeleted.wdl\ninner.mpq\nde.wdl\ndeleted.blp\nabsent.blp";
     let folder = tempdir().unwrap();
     let builder = Builder::new([
         Member::new("(listfile)", list, 0),
@@ -75,6 +74,7 @@ fn every_name_of_an_mpq_is_accounted_for() {
         Member::new(r"\lead.wdl", map(), 0),
         Member::new("art/a.blp", "", 0),
         Member::new("deleted.wdl", "", DELETION_MARKER),
+        Member::new("deleted.blp", "", DELETION_MARKER),
         Member::new("inner.mpq", "", 0),
         Member::new("unlisted.wdl", map(), 0),
         Member { locale: 0x407, ..Member::new("de.wdl", map(), 0) },
@@ -251,4 +251,19 @@ fn the_files_of_a_set_can_be_read_without_checking_them() {
     let files = FileSet::new().with_path(&folder).into_files(NO_LIMIT);
     let read: Vec<_> = files.map(|(_, read)| read.map_err(|error| error.rule())).collect();
     assert_eq!(read, [Ok(b"member".to_vec()), Err(Some("file.other-program"))]);
+}
+
+#[test]
+fn each_figure_of_a_summary_can_fail_it_alone() {
+    let status = |change: fn(&mut Summary)| {
+        let mut summary = Summary::default();
+        (summary.valid, summary.byte_exact) = (2, 2);
+        change(&mut summary);
+        summary.status()
+    };
+    assert_eq!(status(|_| {}), SetStatus::Passed);
+    assert_eq!(status(|it| it.byte_exact = 1), SetStatus::Failed);
+    assert_eq!(status(|it| it.faulty_containers = 1), SetStatus::Failed);
+    assert_eq!(status(|it| (it.valid, it.invalid) = (1, 1)), SetStatus::Failed);
+    assert_eq!(status(|it| it.unreadable = 1), SetStatus::Incomplete);
 }

@@ -94,7 +94,8 @@ impl<R: Read + Seek> Mpq<R> {
                 missing.get_or_insert_with(|| (name.clone(), 0)).1 += 1;
             }
             let name = name.replace('\\', "/");
-            if Listing::is_worth_naming(&name) && omitted.insert(name.to_ascii_lowercase()) {
+            let is_told = matches!(absence, Absence::Deleted) || Listing::is_worth_naming(&name);
+            if is_told && omitted.insert(name.to_ascii_lowercase()) {
                 listing.omit(&name, absence);
             }
         })?;
