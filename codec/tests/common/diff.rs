@@ -1,8 +1,11 @@
 //! What differs between two files, by meaning.
 
+use std::ops::Range;
+
 use worldcodec::diff::{ChangeKind, Options, diff};
 use worldcodec::tree::{Path, Tree};
-use worldcodec::wld::Wld;
+use worldcodec::wdl::{Doodad, Expansion, Extent, Wdl};
+use worldcodec::wld::{LightDef, MaterialPalette, Mesh, Wld};
 use worldcodec::{ErrorKind, Name};
 
 use crate::support::assert_fails;
@@ -116,4 +119,87 @@ fn a_partial_account_is_compared_only_in_what_it_says() {
     };
     assert_eq!(paths(Options::new()), ["flags", "uv_shift"]);
     assert_eq!(paths(Options::new().partial(true)), ["flags"]);
+}
+
+#[test]
+fn files_in_memory_are_compared_as_they_would_be_once_written() {
+    let edited = |last: &str| {
+        let mut wld = palette("GRASS");
+        let sand = wld.insert(0, material("SAND")).unwrap();
+        let id = if last == "SAND" { sand } else { wld.find(last).unwrap().id() };
+        wld.set_at("fragments[3].materials[1]", id.0).unwrap();
+        wld
+    };
+    let written = |wld: &Wld| Wld::decode(&wld.encode().unwrap()).unwrap();
+    let (old, new) = (edited("SAND"), edited("ROCK"));
+    assert_eq!(lines(&old, &written(&old)), [""; 0]);
+    assert_eq!(lines(&old, &new), lines(&written(&old), &written(&new)));
+    assert!(lines(&old, &new)[0].ends_with(r##""#1 material SAND" -> "#3 material ROCK""##));
+}
+
+#[test]
+fn references_that_lead_nowhere_are_alike_only_with_one_id() {
+    let to = |id: u32| {
+        let mut wld = palette("GRASS");
+        wld.set_at("fragments[2].materials[0]", id).unwrap();
+        wld
+    };
+    let counts = [(70, 70), (70, 71), (2, 70), (70, 2)].map(|(a, b)| lines(&to(a), &to(b)).len());
+    assert_eq!(counts, [0, 1, 1, 1]);
+}
+
+#[test]
+fn numbers_are_aligned_unless_too_many_differ() {
+    let with = |frames: Vec<f32>| {
+        let mut light = LightDef::default();
+        light.levels = Some(frames);
+        light
+    };
+    let shifted = |len: u16| {
+        let same = [-1.0, -2.0, -3.0];
+        let levels = |range: Range<u16>| same.into_iter().chain(range.map(f32::from)).collect();
+        let (old, new) = (with(levels(0..len - 1)), with(levels(1..len + 1)));
+        diff(&old, &new, &Options::new().unfolded(true)).unwrap()
+    };
+    let lines = Vec::from_iter(shifted(5).iter().map(ToString::to_string));
+    assert_eq!(lines[1..], ["- levels[3]: 0.0", "+ levels[6]: 4.0", "+ levels[7]: 5.0"]);
+    assert_eq!((shifted(2048).len(), shifted(2049).len()), (1 + 3, 1 + 2049));
+}
+
+#[test]
+fn lists_that_run_beside_a_keyed_one_follow_its_pairing() {
+    let mut old = Wdl::new(Expansion::Legion);
+    for id in 1..=3 {
+        let (mut doodad, mut extent) = (Doodad::default(), Extent::default());
+        (doodad.unique_id, extent.radius) = (id, id as f32);
+        old.doodads.push(doodad);
+        old.doodad_extents.push(extent);
+    }
+    let mut new = old.clone();
+    new.doodads.reverse();
+    new.doodad_extents.reverse();
+    assert_eq!(lines(&old, &new).len(), 1, "only the order of the doodads");
+    new.doodad_extents[0].radius = 9.0;
+    assert!(lines(&old, &new)[1].ends_with("].radius: 3.0 -> 9.0"));
+}
+
+#[test]
+fn long_names_are_shown_from_just_ahead_of_where_they_part() {
+    let shown = |alike: usize| {
+        let [old, new] = ["a", "b"].map(|end| material(&("N".repeat(alike) + end)));
+        diff(&old, &new, &Options::new()).unwrap().remove(0).new.unwrap()
+    };
+    assert_eq!(shown(60), format!("\"{}b\"", "N".repeat(60)));
+    assert_eq!(shown(61), format!("...\"{}b\"", "N".repeat(20)));
+}
+
+#[test]
+fn an_added_record_shows_its_references_by_their_labels_and_its_rows_tightly() {
+    let (old, mut new) = (palette("GRASS"), palette("GRASS"));
+    let (mut added, mut mesh) = (MaterialPalette::default(), Mesh::default());
+    added.materials.push(new.find("ROCK").unwrap().id().into());
+    new.push(added);
+    assert!(lines(&old, &new)[0].contains(r##"["#2 material ROCK"]"##), "{:?}", lines(&old, &new));
+    mesh.positions.push([1, -2, 3]);
+    assert_eq!(lines(&Mesh::default(), &mesh), ["+ positions[0]: [1,-2,3]"]);
 }

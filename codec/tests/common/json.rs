@@ -308,3 +308,22 @@ fn only_a_record_of_fixed_size_stands_on_one_line() {
     );
     assert!(has_line(r#""children": []"#), "{json}");
 }
+
+#[test]
+fn a_control_character_has_its_short_escape() {
+    let text = r#""\t\n\r\b\f\"\\\u0001\u00e9""#;
+    let json = read(&format!(r#""type": "backdrop", "name": {text}"#)).unwrap().to_json();
+    assert!(json.contains(text), "{json}");
+}
+
+#[test]
+fn a_leaf_in_place_of_a_list_is_named() {
+    for leaf in ["null", "true", "-1", "1", "1.5", r#""a""#] {
+        let section = format!(r#""type": "lights", "records": {leaf}"#);
+        assert_fails(
+            read(&section),
+            Json,
+            &format!("sections[0].records: expected a list, found {leaf}"),
+        );
+    }
+}

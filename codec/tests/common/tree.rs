@@ -275,3 +275,35 @@ fn a_real_file_is_rebuilt_from_its_tree() {
         assert_bytes(&rebuilt.encode().unwrap(), &bytes, name);
     }
 }
+
+#[test]
+fn a_schema_tells_its_documentation_and_which_fields_may_be_absent() {
+    let material = crate::worlds::material("A");
+    let tree = material.tree();
+    let schema = tree.as_record().unwrap().schema();
+    assert!(schema.doc().contains("0x30"), "{}", schema.doc());
+    let may_be_absent =
+        |name| schema.fields().iter().find(|it| it.name() == name).unwrap().may_be_absent();
+    assert_eq!(["uv_shift", "flags"].map(may_be_absent), [true, false]);
+    assert_eq!(format!("{schema:?}"), "Material");
+
+    let shown = format!("{:?}", tree.as_record().unwrap());
+    assert!(
+        shown.starts_with("Material { ") && shown.contains("flags") && !shown.contains("uv_shift")
+    );
+    assert_eq!(tree.get(&String::from("flags")).unwrap(), tree.get("flags").unwrap());
+}
+
+#[test]
+fn a_walk_over_records_comes_past_each() {
+    let (map, mut paths) = (crate::worlds::town(), Vec::new());
+    map.tree().walk_records(|path, record| {
+        if record.schema().name() == "Tile" {
+            paths.push(worldcodec::tree::Path::from(path).to_string());
+        }
+    });
+    assert_eq!(paths, ["tiles[0]", "tiles[1]"]);
+    let tree = map.tree();
+    let position = tree.get("wmo_placements[2].position").unwrap();
+    assert_eq!(format!("{:?}", position.as_list().unwrap()).matches("2.0").count(), 3);
+}

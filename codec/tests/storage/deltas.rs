@@ -118,6 +118,7 @@ fn a_damaged_delta_says_how() {
         (with(&[[2, 0, 0]], &[0]), Malformed, "runs out of addends"),
         (with(&[[1, 1, 0]], &[0]), Malformed, "runs out of insertions"),
         (with(&[[3, 0, 0]], &[0; 3]), Malformed, "past the end of the new file"),
+        (with(&[[1, 0, 0], [2, 0, 0]], &[0; 3]), Malformed, "past the end of the new file"),
         (with(&[[2, 0, 0]], &[0, 1]), Malformed, "where it promises MD5 187ef4436122d1cc2f40dc2b"),
         (with_word(&good, 92, 3), Malformed, "of another size"),
         (with_word(&good, 76, 99), Malformed, "reach past its end"),

@@ -4,11 +4,13 @@
 mod casc;
 mod client;
 mod corpus;
+mod debug;
 mod deltas;
 mod file;
 mod file_set;
 mod gateway;
 mod listfile;
+mod member_changes;
 mod members;
 mod mpq;
 mod mpq_builder;

@@ -211,3 +211,26 @@ fn a_listfile_names_the_maps_of_an_archive_that_does_not() {
     let [entry] = &gateway.list().unwrap().unwrap().entries[..] else { panic!() };
     assert_eq!(gateway.read_entry(entry, NO_LIMIT).unwrap(), b"map");
 }
+
+#[test]
+fn a_pack_for_an_mpq_leaves_out_only_the_bookkeeping_at_its_top() {
+    let root = tempdir().unwrap();
+    for name in ["in/(listfile)", "in/a/(listfile)", "in/b", "in/.worldcodec-Ab12Cd"] {
+        put(&root, name, "x");
+    }
+    let archive =
+        Archive::decode(pack(&root.path().join("in"), &root.path().join("x.mpq"))).unwrap();
+    let entries = archive.list().unwrap().unwrap().entries;
+    assert_eq!(Vec::from_iter(entries.iter().map(|it| &*it.name)), ["a/(listfile)", "b"]);
+}
+
+#[test]
+fn an_extraction_counts_what_is_left_and_keeps_to_its_limit() {
+    let (root, source) = (tempdir().unwrap(), Archive::decode(naming(&["a", "bb"])).unwrap());
+    let (entries, options) =
+        (source.list().unwrap().unwrap().entries, WriteOptions::new().max_size(1));
+    let mut extraction = Extraction::new(&source, entries, &root, &options).unwrap();
+    assert_eq!(extraction.size_hint(), (2, Some(2)));
+    assert_eq!(extraction.next().unwrap().size.unwrap(), 1);
+    assert_fails(extraction.next().unwrap().size, TooLarge, "size limit of 1 byte");
+}

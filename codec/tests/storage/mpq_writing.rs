@@ -221,3 +221,35 @@ fn what_cannot_be_changed_safely_is_refused() {
     assert_fails(changed(&cut.bytes(), &[("new", NEW)]), Truncated, "(listfile) would be lost");
     assert_fails(changed(&usual.bytes(), &[("(listfile)", None)]), InvalidArgument, "for itself");
 }
+
+#[test]
+fn the_longest_name_has_259_bytes() {
+    let name = "a".repeat(259);
+    assert_eq!(names(&written(None, &[(&name, b"")]).unwrap()), [name]);
+}
+
+#[test]
+fn a_block_that_no_name_leads_to_is_not_given_to_a_new_member() {
+    let mut builder = Builder::new([Member::new("orphan", "someone's", 0)]);
+    (builder.keep_slots, builder.slots) = (true, vec![FREE; 16]);
+    let after = changed(&builder.bytes(), &[("new", NEW)]).unwrap();
+    assert_eq!(word(&after, 28), 3, "the orphan, the new member and the list");
+}
+
+#[test]
+fn a_member_that_lies_in_the_header_is_refused() {
+    // Called version 2, the archive has a longer header, which takes in its first member.
+    let bytes = Builder::new([Member::new("a", [0; 12], 0)]).bytes();
+    let bytes = with_word(&with_word(&bytes, 4, 44), 12, 1);
+    assert_fails(changed(&bytes, &[("b", NEW)]), Refused, "lies in its header");
+}
+
+#[test]
+fn the_sums_after_the_last_member_of_version_4_are_kept() {
+    let mut writer = MpqWriter::new(Cursor::new(Vec::new()), Some(Expansion::Cata)).unwrap();
+    writer.insert("a", &noise(3 << 20)).unwrap();
+    let before = writer.finish().unwrap().into_inner();
+    let stored = 4 * (192 + 1) + (3 << 20_usize);
+    let end = 208 + stored + 16 * usize::div_ceil(stored, 16384);
+    assert!(changed(&before, &[("b", NEW)]).unwrap()[208..end] == before[208..end]);
+}

@@ -4,7 +4,9 @@ use std::fs;
 
 use worldcodec::ErrorKind::*;
 use worldcodec::storage::casc::digest::{jenkins, md5};
-use worldcodec::storage::{Client, ClientOptions, Gateway, Keyring, Source};
+use worldcodec::storage::{
+    Client, ClientOptions, Folder, Gateway, Key, Keyring, Selection, Source,
+};
 
 use super::builder::*;
 use super::{install, read, read_with, written};
@@ -146,4 +148,30 @@ fn no_changed_byte_of_an_archive_gives_other_bytes() {
         fs::write(&path, &sound[..at]).unwrap();
         assert_fails(gateway.read(1), Damaged, "past the end of its archive");
     }
+}
+
+#[test]
+fn a_selection_answers_as_its_source_does() {
+    let folder = install([hello()]);
+    let open = || Client::open(&folder, None).unwrap();
+    let (client, chosen) = (open(), Selection::new(open(), ["*.other"]));
+    for key in [Key::from("a"), Key::from("b"), Key::from(7)] {
+        let answers = |source: &dyn Source| {
+            let why = source.why_absent(&key).map(|error| error.to_string());
+            format!(
+                "{:?}",
+                (
+                    source.read(&key, 9),
+                    source.exists(&key),
+                    source.entry(&key),
+                    source.fdid(&key),
+                    why
+                )
+            )
+        };
+        assert_eq!(answers(&chosen), answers(&client));
+    }
+    let chosen = Selection::new(Folder::open(&folder).unwrap(), ["*.other"]);
+    assert_eq!(chosen.folder(), Folder::open(&folder).unwrap().folder());
+    assert!(format!("{client:?}").contains("product"), "{client:?}");
 }

@@ -214,3 +214,15 @@ fn files_are_chosen_by_id_and_by_a_name_that_is_not_listed() {
     assert_eq!(chosen(&["7*", "a.txt"]).unwrap(), [c, a]);
     assert_fails(chosen(&["8"]), NotFound, "no file of this id");
 }
+
+#[test]
+fn an_entry_has_its_listed_name_only_if_that_leads_back_to_it() {
+    let folder = install([File::new(2, "", "two"), File::new(8, "", "outranked")]);
+    let open = || Client::open_with(&folder, &with_listfile("8;b.txt\n2;B.txt")).unwrap();
+    let name = |id: u32| open().entry(&id.into()).unwrap().unwrap().name;
+    assert_eq!([2, 8].map(name), ["B.txt", "8"]);
+    assert_eq!(
+        Source::fdid(&Gateway::new().with_source(open()), &"b.txt".into()).unwrap(),
+        Some(2)
+    );
+}

@@ -197,3 +197,42 @@ fn a_folder_is_found_in_any_source_and_by_its_name() {
     assert_eq!(tiles(MapFolder::in_source(Unlisted(source()), "Maps/Isle", limit)), [(1, 2)]);
     assert_eq!(tiles(MapFolder::in_source(source(), "Maps/Cave", limit)), []);
 }
+
+#[test]
+fn a_tile_is_drained_if_it_had_the_sea_at_more_than_half_of_its_corners() {
+    let land = Land::flat(-3.0).under([0], OCEAN, 0.0);
+    let folder = folder(&[("a_1_1.adt", land.bytes())]);
+    let is_drained = |wet: usize| {
+        let (mut base, mut tile) = (Wdl::new(Wotlk), adt(&land).tile(Wotlk));
+        [(0, 0), (0, 1), (1, 0), (1, 1)][..wet].iter().for_each(|&(a, b)| tile.outer[a][b] = 0);
+        base.insert_tile(1, 1, tile).unwrap();
+        !build(&folder, BuildOptions::new().base(&base)).unwrap().drained.is_empty()
+    };
+    assert_eq!([0, 1, 2, 3, 4].map(is_drained), [false, false, false, true, true]);
+
+    let land = Land::flat(-3.0).under(0..256, OCEAN, 0.0);
+    let (mut base, mut tile) = (Wdl::new(Wotlk), adt(&land).tile_with_sea(Wotlk));
+    tile.outer[0].fill(-3);
+    base.insert_tile(1, 1, tile).unwrap();
+    write_files(folder.path(), &[("a_1_1.adt", land.bytes())]);
+    assert_eq!(build(&folder, BuildOptions::new().base(&base)).unwrap().drained, [(1, 1)]);
+}
+
+#[test]
+fn a_map_needs_no_terrain_if_it_is_one_building_or_lists_no_tile() {
+    for wdt in [wdt(1, &[(1, 1)]), wdt(0, &[])] {
+        let root = folder(&[("a/a.wdt", wdt)]);
+        let opened = MapFolder::open(root.path().join("a"), DEFAULT_MAX_SIZE).unwrap();
+        assert_eq!(places(&opened.build(&BuildOptions::new()).unwrap().map), []);
+    }
+}
+
+#[test]
+fn an_adt_that_was_listed_and_is_gone_is_an_error() {
+    let land = Land::flat(0.0).bytes();
+    let folder = folder(&[("a_1_1.adt", land.clone()), ("a_1_2.adt", land)]);
+    let opened = MapFolder::open(&folder, DEFAULT_MAX_SIZE).unwrap();
+    assert!(format!("{opened:?}").starts_with("MapFolder { path: "));
+    std::fs::remove_file(folder.path().join("a_1_2.adt")).unwrap();
+    assert_eq!(opened.build(&BuildOptions::new()).unwrap_err().kind(), NotFound);
+}
