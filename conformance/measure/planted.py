@@ -48,7 +48,6 @@ class Fault:
     find: str
     replace: str
     reads_json: bool = False
-    held_out: bool = False
 
     @property
     def targets(self) -> list[str]:
@@ -303,12 +302,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument(
         "--check", action="store_true", help="only verify that every fault applies"
     )
-    which = parser.add_mutually_exclusive_group()
-    which.add_argument("--only", nargs="+", metavar="NAME", help="only these faults")
-    which.add_argument(
-        "--held-out", action="store_true", help="only those left out by default"
-    )
-    which.add_argument("--all", action="store_true", help="the held-out faults too")
+    parser.add_argument("--only", nargs="+", metavar="NAME", help="only these faults")
     side = parser.add_mutually_exclusive_group()
     side.add_argument("--fuzzers", action="store_true", help="only the fuzz targets")
     side.add_argument("--properties", action="store_true", help="only the properties")
@@ -321,7 +315,7 @@ def arguments() -> argparse.Namespace:
 
 def chosen(faults: list[Fault], args: argparse.Namespace) -> list[Fault]:
     if not args.only:
-        return [f for f in faults if args.all or f.held_out == args.held_out]
+        return faults
     if unknown := set(args.only) - {fault.name for fault in faults}:
         sys.exit(f"no fault is named {', '.join(sorted(unknown))}")
     return [fault for fault in faults if fault.name in args.only]
