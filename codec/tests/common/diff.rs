@@ -203,3 +203,45 @@ fn an_added_record_shows_its_references_by_their_labels_and_its_rows_tightly() {
     mesh.positions.push([1, -2, 3]);
     assert_eq!(lines(&Mesh::default(), &mesh), ["+ positions[0]: [1,-2,3]"]);
 }
+
+#[test]
+fn a_list_of_two_is_aligned_too() {
+    let with = |files: [&str; 2]| {
+        let mut bitmap = worldcodec::wld::BitmapInfo::default();
+        bitmap.files = files.map(Into::into).into();
+        bitmap
+    };
+    let (old, new) = (with(["a", "b"]), with(["b", "c"]));
+    assert_eq!(lines(&old, &new), [r#"- files[0]: "a""#, r#"+ files[1]: "c""#]);
+    let partial = diff(&old, &new, &Options::new().partial(true)).unwrap();
+    assert_eq!(Vec::from_iter(partial.iter().map(|it| it.kind)), [ChangeKind::Changed; 2]);
+}
+
+#[test]
+fn a_partial_account_of_as_many_fragments_is_compared_by_position() {
+    let with = |names: &[&str]| {
+        let mut wld = Wld::new();
+        names.iter().for_each(|name| _ = wld.push(material(name)));
+        wld
+    };
+    let kinds = |new: &[&str]| -> Vec<_> {
+        let changes = diff(&with(&["A", "B"]), &with(new), &Options::new().partial(true)).unwrap();
+        changes.iter().filter(|it| !it.is_spelling).map(|it| it.kind).collect()
+    };
+    assert_eq!(kinds(&["B", "A"]), [ChangeKind::Changed; 2]);
+    assert_eq!(kinds(&["B"]), [ChangeKind::Removed]);
+}
+
+#[test]
+fn the_spelling_of_a_fragment_is_compared() {
+    let mut old = Wld::new();
+    old.push(material("ROCK"));
+    let mut bytes = old.encode().unwrap();
+    let (size_at, trailer_at) = (28 + usize::from(bytes[20]), bytes.len() - 4);
+    bytes[size_at] += 4;
+    bytes.splice(trailer_at..trailer_at, [0; 4]);
+    let changes = diff(&old, &Wld::decode(&bytes).unwrap(), &Options::new()).unwrap();
+    assert!(changes.iter().all(|it| it.is_spelling), "{changes:?}");
+    let padding = "fragments[#1 material ROCK].layout";
+    assert!(changes.iter().any(|it| it.path.starts_with(padding)), "{changes:?}");
+}

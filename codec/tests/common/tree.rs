@@ -307,3 +307,25 @@ fn a_walk_over_records_comes_past_each() {
     let position = tree.get("wmo_placements[2].position").unwrap();
     assert_eq!(format!("{:?}", position.as_list().unwrap()).matches("2.0").count(), 3);
 }
+
+#[test]
+fn an_enumeration_tells_its_name_and_which_numbers_it_lists() {
+    let trigger = Trigger::point(1, TriggerKind::DOORWAY, [0.0; 3]);
+    let Value::Enum(doorway, kinds) = trigger.tree().get("kind").unwrap() else { panic!() };
+    assert_eq!(kinds.name(), "TriggerKind");
+    assert!(kinds.doc().contains("trigger"), "{}", kinds.doc());
+    assert_eq!([doorway, 9999].map(|number| kinds.lists(number)), [true, false]);
+}
+
+#[test]
+fn a_record_is_plain_if_it_has_numbers_only() {
+    let is_plain = |tree: Value<'_>| tree.as_record().unwrap().schema().is_plain();
+    assert!(is_plain(WmoPlacement::default().tree()) && !is_plain(material("A").tree()));
+}
+
+#[test]
+fn a_name_that_is_set_to_nothing_is_none() {
+    let mut wld = palette("GRASS");
+    wld.set_at("fragments[1].name", Value::Absent).unwrap();
+    assert!(wld.find("ROCK").is_none() && wld.find("GRASS").is_some());
+}

@@ -32,6 +32,7 @@ fn each_handle_shows_what_it_is_of() {
         FileSet::new().with_path("mod").with_source("patch", archive()),
         "\"mod\", \"patch\"",
     );
+    assert_shows(Content::Bytes(&noise(9000)), "Bytes(9000)");
     let (source, options) = (archive(), WriteOptions::new());
     assert_shows(Extraction::new(&source, Vec::new(), &folder, &options).unwrap(), "folder");
 }

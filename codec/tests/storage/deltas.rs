@@ -169,6 +169,15 @@ fn attributes_can_mark_a_delta() {
 }
 
 #[test]
+fn attributes_leave_an_unmarked_member_whole() {
+    let folder = install([whole("v0")]);
+    let marks = Member::new("(attributes)", [words([100, 8]), vec![0x80]].concat(), 0);
+    let update = Builder::new([Member::new("other", "", 0), whole("v1"), marks]);
+    put(&folder, "Data/wow-update-base-1.MPQ", update.bytes());
+    assert_eq!(served(&folder).unwrap(), b"v1");
+}
+
+#[test]
 fn deltas_are_chained_by_md5() {
     let step = |old: &str, new: &str| delta(diff(old, new));
     let broken = Member { stored: Some(vec![0; 40]), ..step("v0", "v1") };

@@ -267,3 +267,28 @@ fn each_figure_of_a_summary_can_fail_it_alone() {
     assert_eq!(status(|it| (it.valid, it.invalid) = (1, 1)), SetStatus::Failed);
     assert_eq!(status(|it| it.unreadable = 1), SetStatus::Incomplete);
 }
+
+#[test]
+fn an_archive_with_an_error_is_counted_as_faulty() {
+    let folder = tempdir().unwrap();
+    let list = Member::new("(listfile)", "absent.wdl", 0);
+    put(&folder, "a.mpq", Builder::new([list]).bytes());
+    assert_eq!(check(&folder).1.faulty_containers, 0);
+    let strict = worldcodec::Policy::new().deny("mpq.missing-member").unwrap();
+    let (_, summary) = outcomes(FileSet::new().with_path(&folder).with_policy(strict), &folder);
+    assert_eq!((summary.faulty_containers, summary.status()), (1, SetStatus::Failed));
+}
+
+#[test]
+fn an_error_that_stops_the_reading_cannot_be_allowed_but_a_warning_can() {
+    let policy = worldcodec::Policy::new().allow("warnings").unwrap().allow("wdl.truncated");
+    let (policy, options) = (policy.unwrap(), ReadOptions::new());
+    let left = |bytes: &[u8]| {
+        let mut report = worldcodec::check(bytes, &options);
+        policy.apply(&mut report);
+        rules_of(&report.findings)
+    };
+    assert_eq!(left(&map()[..99]), ["wdl.truncated"]);
+    let dangling_with_tail = [with_word(&map(), 44, 9), vec![0; 8]].concat();
+    assert_eq!(left(&dangling_with_tail), ["wdl.dangling-offset"]);
+}

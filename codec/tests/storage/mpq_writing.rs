@@ -253,3 +253,22 @@ fn the_sums_after_the_last_member_of_version_4_are_kept() {
     let end = 208 + stored + 16 * usize::div_ceil(stored, 16384);
     assert!(changed(&before, &[("b", NEW)]).unwrap()[208..end] == before[208..end]);
 }
+
+#[test]
+fn attributes_keep_their_marks_of_deltas() {
+    let delta = Member { flags: EXISTS | PATCH_DELTA, ..Member::new("delta", "", 0) };
+    let columns = [words([100, 15]), vec![0; 3 * 28], vec![0x40]].concat();
+    let members = [Member::new("a", "a", 0), delta, Member::new("(attributes)", columns, 0)];
+    let after = changed(&Builder::new(members).bytes(), &[("new", NEW)]).unwrap();
+    let attributes = read(&after, "(attributes)").unwrap();
+    assert_eq!((attributes.len(), attributes.last()), (8 + 5 * 28 + 1, Some(&0x40)));
+    assert_eq!(read(&after, "a").unwrap(), b"a");
+}
+
+#[test]
+fn changing_one_member_again_and_again_does_not_pile_up_old_tables() {
+    let many = (0..200).map(|number| Member::new(format!("{number}"), noise(20), 0));
+    let once = changed(&Builder::new(many).bytes(), &[("0", NEW)]).unwrap();
+    let twice = changed(&once, &[("0", NEW)]).unwrap();
+    assert!(twice.len() - once.len() < 200 * 16, "{} to {}", once.len(), twice.len());
+}

@@ -129,3 +129,70 @@ fn a_location_reaches_a_member_that_the_game_would_not_find() {
         assert_eq!(Location::of(path.join("world/a.wdl")).read(NO_LIMIT).unwrap(), b"x");
     }
 }
+
+#[test]
+fn a_longer_name_may_have_more_slips() {
+    let folder = tempdir().unwrap();
+    let path = put(&folder, "a", mpq(&[("abcdefgh.wdl", "", 0), (r"in\ab.c", "", 0)]));
+    let is_guessed = |name| {
+        let error = Location::of(path.join(name)).read(DEFAULT_MAX_SIZE).unwrap_err();
+        error.reason().contains("the nearest is")
+    };
+    assert_eq!(["XXXXefgh.wdl", "XXXXXfgh.wdl"].map(is_guessed), [true, false]);
+    // The wrong folder is one slip.
+    assert_eq!(["far/off/aX.c", "far/off/XX.c"].map(is_guessed), [true, false]);
+}
+
+#[test]
+fn a_folder_shows_how_a_file_starts() {
+    let folder = tempdir().unwrap();
+    put(&folder, "a", "REVM");
+    let source = Folder::open(&folder).unwrap();
+    let entry = &source.list().unwrap().unwrap().entries[0];
+    assert_eq!(source.peek(entry).unwrap().unwrap(), b"REVM");
+}
+
+#[test]
+fn a_source_that_can_only_read_does_not_take_a_failure_for_a_file() {
+    struct Failing(worldcodec::ErrorKind);
+    impl Source for Failing {
+        fn read(&self, _: &Key, _: u64) -> worldcodec::Result<Option<Vec<u8>>> {
+            Err(worldcodec::Error::new(self.0, "why"))
+        }
+    }
+    assert!(Failing(TooLarge).exists(&"a".into()).unwrap());
+    assert_fails(Failing(Io).exists(&"a".into()), Io, "why");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_leads_to_itself_is_a_failure_and_not_an_absence() {
+    let folder = tempdir().unwrap();
+    std::os::unix::fs::symlink("loop", folder.path().join("loop")).unwrap();
+    let source = Folder::open(&folder).unwrap();
+    for key in ["loop", "loop/a"] {
+        assert_eq!(source.read(&key.into(), NO_LIMIT).unwrap_err().kind(), Io, "{key}");
+    }
+}
+
+#[test]
+fn a_gateway_lists_what_its_sources_omit_unless_another_has_it() {
+    let marks = mpq(&[("gone.wdl", "", DELETION_MARKER), ("back.wdl", "", DELETION_MARKER)]);
+    let folder = tempdir().unwrap();
+    put(&folder, "back.wdl", "1");
+    let gateway = worldcodec::storage::Gateway::new()
+        .with_source(Archive::decode(marks).unwrap())
+        .with_overlay(folder.path());
+    let omissions = Source::list(&gateway).unwrap().unwrap().omissions;
+    assert_eq!(Vec::from_iter(omissions.iter().map(|it| &it.name)), ["gone.wdl"]);
+}
+
+#[test]
+fn a_finding_of_a_client_names_its_archive_and_counts_its_cases() {
+    let folder = tempdir().unwrap();
+    let bytes = Builder::new([Member::new("(listfile)", "a\nb\nc", 0)]).bytes();
+    put(&folder, "Data/common.MPQ", bytes);
+    let findings = Client::open(&folder, None).unwrap().list().unwrap().unwrap().findings;
+    let message = &findings[0].message;
+    assert!(message.contains("common.MPQ: listed names without a member: 3,"), "{message}");
+}

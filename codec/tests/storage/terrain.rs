@@ -92,3 +92,11 @@ fn what_is_absent_or_damaged_proves_nothing() {
     let cut = |(name, bytes): (&'static str, Vec<u8>)| (name, bytes[..999].to_vec());
     assert_eq!(of_loose(&[map, cut(table), cut(tile)]), []);
 }
+
+#[test]
+fn the_terrain_of_another_map_in_its_folder_is_not_held_against_it() {
+    let [wdl, wdt, (_, adt), _] = files();
+    let archive = mpq(&[wdl, wdt, ("World/Maps/Isle/other_1_3.adt", adt)]);
+    let archive = worldcodec::storage::Archive::decode(archive).unwrap();
+    assert_eq!(findings(FileSet::new().with_source("mod", archive)).len(), 1, "only its tiles");
+}

@@ -7,6 +7,7 @@ mod byte_map;
 mod corpus;
 mod derived;
 mod editing;
+mod fix;
 mod flags;
 mod graph;
 mod hidden;

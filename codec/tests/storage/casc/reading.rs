@@ -226,3 +226,20 @@ fn an_entry_has_its_listed_name_only_if_that_leads_back_to_it() {
         Some(2)
     );
 }
+
+#[test]
+fn an_entry_has_its_id_and_whatever_wraps_an_install_has_its_expansion() {
+    let folder = install([File::new(1, "a", "one")]);
+    let client = || Client::open(&folder, None).unwrap();
+    assert_eq!(client().entry(&"a".into()).unwrap().unwrap().fdid(), Some(1));
+    let expansion = Source::expansion(&client());
+    assert!(expansion.is_some());
+    assert_eq!(Source::expansion(&Gateway::new().with_source(client())), expansion);
+    assert_eq!(worldcodec::storage::Selection::new(client(), ["a"]).expansion(), expansion);
+}
+
+#[test]
+fn a_name_that_an_install_may_have_without_knowing_asks_for_a_listfile() {
+    let folder = install([File::new(1, "", "one")]);
+    assert_fails(read(&folder, "a"), NotFound, "; a listfile may help");
+}

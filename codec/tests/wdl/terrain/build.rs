@@ -149,6 +149,10 @@ fn buildings_join_those_of_the_base_and_a_second_build_adds_none() {
     let placed = old.wmo_placements.iter().map(|it| (it.name_id, it.unique_id, it.rotation[1]));
     assert_eq!(placed.collect::<Vec<_>>(), [(0, 100, 5.5), (1, 101, 90.0), (0, 2, 90.0)]);
     assert_eq!(old.wmo_paths, PATHS);
+    let mut with_another = Wdl::new(Wotlk);
+    with_another.wmo_paths.push("first.wmo".into());
+    let joined = build(&town, options.base(&with_another)).unwrap().map.wmo_placements;
+    assert_eq!(Vec::from_iter(joined.iter().map(|it| it.name_id)), [1, 2]);
     let new = twice(Bfa);
     assert_eq!(new.lod_wmos.iter().map(|it| it.unique_id).collect::<Vec<_>>(), [2, 101, 300, 301]);
     assert_eq!(new.mlmb, [0, 0, 0x80, 0x81]);

@@ -171,3 +171,16 @@ fn models_that_share_a_palette_are_copied_one_after_the_other() {
     sandbox.run("copy hut_obj.s3d shed --into valley_obj.s3d").expect(0);
     sandbox.run("check valley_obj.s3d --deny warnings").expect(0);
 }
+
+#[test]
+fn the_wld_is_that_of_the_archives_name_or_else_its_only_one() {
+    let (sandbox, wld) = (Sandbox::new(), |name| valley::model(name, "STRAW").encode().unwrap());
+    let members = [("a.wld", wld("SHED")), ("b.wld", wld("HUT")), ("straw.bmp", b"BM".to_vec())];
+    sandbox.write("b.s3d", pfs(&members));
+    sandbox.write("c.s3d", pfs(&members));
+    sandbox.write("d.s3d", pfs(&members[2..]));
+    sandbox.run("copy b.s3d hut --into new.s3d --create").expect(0);
+    sandbox.run("copy c.s3d hut --into other.s3d --create").fails(2, "it has several WLDs");
+    sandbox.run("copy d.s3d hut --into other.s3d --create").fails(2, "no WLD of models");
+    sandbox.run("copy b.s3d hut --into other.s3d --create --max-size 99").fails(1, "size limit");
+}

@@ -88,3 +88,13 @@ fn a_wld_that_lies_beside_its_archive_has_that_archives_textures() {
     sandbox.write("Valley.s3d", pfs(&zone));
     assert_eq!(messages(&sandbox, "valley.wld"), [""; 0]);
 }
+
+#[test]
+fn the_models_of_another_zone_in_the_same_folder_do_not_count() {
+    let (sandbox, [(_, members), _]) = (Sandbox::new(), zone("TENT", ["grass.bmp", "a.bmp"]));
+    members.iter().for_each(|(name, bytes)| sandbox.write(format!("flat/{name}"), bytes));
+    for (file, model) in [("valley_obj", "HUT"), ("hill_obj", "TENT"), ("hill_chr", "ELF")] {
+        sandbox.write(format!("flat/{file}.wld"), valley::model(model, "GRASS").encode().unwrap());
+    }
+    assert_eq!(messages(&sandbox, "flat"), ["there is no model \"TENT_ACTORDEF\""]);
+}
