@@ -72,7 +72,7 @@ census folder:
 
 # Line coverage of the codec. Needs cargo-llvm-cov, and llvm-tools or LLVM_COV and LLVM_PROFDATA.
 coverage:
-    cargo llvm-cov --workspace --ignore-filename-regex '(^|/)(conformance|derive)/'
+    CARGO_PROFILE_DEV_OPT_LEVEL=0 cargo llvm-cov --workspace --ignore-filename-regex '(^|/)(conformance|derive)/'
 
 # Mutation testing of the codec on a fixed sample: one mutant in every `step`. Needs cargo-mutants.
 mutants step="6":

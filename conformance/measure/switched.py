@@ -48,6 +48,7 @@ class Copy:
         """The environment to build and run in, with that change on, or none."""
         return {k: v for k, v in os.environ.items() if k != "WORLDCODEC_CORPUS"} | {
             "CARGO_PROFILE_DEV_DEBUG": "false",
+            "CARGO_PROFILE_DEV_OPT_LEVEL": "0",
             "CARGO_TARGET_DIR": str(self.work / "target"),
             "INSTA_UPDATE": "no",
             "MUTANT": str(number),

@@ -32,9 +32,7 @@ fn a_maps_legend_counts_cells_and_placements() {
     tile.holes.as_mut().unwrap()[9..11].copy_from_slice(&[0b1011, 0x8000]);
     map.insert_tile(0, 0, tile).unwrap();
     for x in [10.0, 20.0, 30.0, 9000.0, 9001.0] {
-        let mut doodad = Doodad::default();
-        doodad.position = [x, 0.0, 10.0];
-        map.doodads.push(doodad);
+        map.doodads.push(Doodad { position: [x, 0.0, 10.0], ..Doodad::default() });
     }
     let picture = render(&map.into());
     let counted = ["4 holes (magenta)", "3 doodads (yellow)", "2 placements outside the picture"];
