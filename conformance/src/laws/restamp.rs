@@ -16,7 +16,7 @@ use crate::root::Root;
 /// just if the model says so, and every offset, count and reference in it is right.
 ///
 /// Says whether the model knew all of the edits. Those by path it mostly does not; see
-/// [`lists`](super::lists) and [`locality`](super::locality).
+/// [`lists`](super::lists()) and [`locality`](super::locality).
 pub fn restamp(original: &Document, edits: &[Edit]) -> bool {
     let (mut document, before) = as_read(original);
     let mut model: Box<dyn Model> = match Root::of(&document) {
