@@ -245,3 +245,12 @@ fn the_spelling_of_a_fragment_is_compared() {
     let padding = "fragments[#1 material ROCK].layout";
     assert!(changes.iter().any(|it| it.path.starts_with(padding)), "{changes:?}");
 }
+
+#[test]
+fn changes_in_a_list_of_records_are_not_folded() {
+    let mut new = town();
+    for placement in &mut new.wmo_placements {
+        (placement.scale, placement.flags) = (1, 1);
+    }
+    assert_eq!(lines(&town(), &new).len(), 14);
+}

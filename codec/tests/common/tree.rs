@@ -1,7 +1,7 @@
 //! The typed tree: reading, changing, walking and comparing.
 
 use worldcodec::ErrorKind::{InvalidArgument, NotFound};
-use worldcodec::scn::{Trigger, TriggerKind};
+use worldcodec::scn::{Trigger, TriggerKind, Triggers};
 use worldcodec::tree::{FromTree, Path, Reference, Step, Tree, Type, Value};
 use worldcodec::wdl::{Wdl, WmoPlacement};
 use worldcodec::wld::{Material, MaterialPalette, Wld};
@@ -328,4 +328,26 @@ fn a_name_that_is_set_to_nothing_is_none() {
     let mut wld = palette("GRASS");
     wld.set_at("fragments[1].name", Value::Absent).unwrap();
     assert!(wld.find("ROCK").is_none() && wld.find("GRASS").is_some());
+}
+
+#[test]
+fn a_change_by_path_leaves_the_rest_of_the_file_where_it_is_in_memory() {
+    let mut map = town();
+    let placements = map.wmo_placements.as_ptr();
+    map.set_at("wmo_placements[2].scale", 7).unwrap();
+    map.set_at("tiles[0].holes[3]", 7).unwrap();
+    assert_eq!((map.wmo_placements.as_ptr(), map.wmo_placements[2].scale), (placements, 7));
+
+    let mut scene = scene();
+    let triggers = scene.get_or_insert::<Triggers>().records.as_ptr();
+    let section = scene.sections.iter().position(|it| it.body.type_name() == "triggers").unwrap();
+    scene.set_at(&format!("sections[{section}].records[1].id"), 7).unwrap();
+    let changed = &scene.get_or_insert::<Triggers>().records;
+    assert_eq!((changed.as_ptr(), changed[1].id), (triggers, 7));
+
+    let mut wld = palette("GRASS");
+    let materials = |wld: &Wld| wld.all::<MaterialPalette>().next().unwrap().materials.as_ptr();
+    let before = materials(&wld);
+    wld.set_at("fragments[2].flags", 7).unwrap();
+    assert_eq!(materials(&wld), before);
 }
