@@ -159,22 +159,29 @@ fn a_delta_is_read_however_it_is_stored_and_flagged() {
 }
 
 #[test]
-fn attributes_can_mark_a_delta() {
-    let folder = install([whole("v0")]);
+fn attributes_mark_the_deltas_and_no_other_member() {
     let unflagged = Member { flags: EXISTS, ..stored(&diff("v0", "v1"), 0, 28) };
-    let marks = Member::new("(attributes)", [words([100, 8]), vec![0x40]].concat(), 0);
-    let update = Builder::new([Member::new("other", "", 0), unflagged, marks]);
-    put(&folder, "Data/wow-update-base-1.MPQ", update.bytes());
-    assert_eq!(served(&folder).unwrap(), b"v1");
+    for (member, mark) in [(unflagged, 0x40), (whole("v1"), 0x80)] {
+        let folder = install([whole("v0")]);
+        let marks = Member::new("(attributes)", [words([100, 8]), vec![mark]].concat(), 0);
+        let update = Builder::new([Member::new("other", "", 0), member, marks]);
+        put(&folder, "Data/wow-update-base-1.MPQ", update.bytes());
+        assert_eq!(served(&folder).unwrap(), b"v1");
+    }
 }
 
 #[test]
-fn attributes_leave_an_unmarked_member_whole() {
-    let folder = install([whole("v0")]);
-    let marks = Member::new("(attributes)", [words([100, 8]), vec![0x80]].concat(), 0);
-    let update = Builder::new([Member::new("other", "", 0), whole("v1"), marks]);
-    put(&folder, "Data/wow-update-base-1.MPQ", update.bytes());
-    assert_eq!(served(&folder).unwrap(), b"v1");
+fn a_delta_may_lie_across_or_past_4_gib() {
+    for hole in [(4 << 30) - 50, 5 << 30] {
+        let builder = Builder { version: 2, hole, ..Builder::new([delta(copy("v0", "v1"))]) };
+        assert_eq!(Mpq::new(builder.sparse()).unwrap().read(NAME, NO_LIMIT).unwrap(), b"v1");
+    }
+}
+
+#[test]
+fn the_size_limit_is_on_the_new_file_and_not_on_its_delta() {
+    assert_eq!(Delta::parse(&diff("v0", "v1"), 2).unwrap().apply(b"v0").unwrap(), b"v1");
+    assert_fails(Delta::parse(&diff("v0", "v1"), 1), TooLarge, "2 bytes");
 }
 
 #[test]

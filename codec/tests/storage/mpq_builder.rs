@@ -99,6 +99,8 @@ pub struct Member {
     pub checksum: Option<u32>,
     /// Stands in for all the stored bytes.
     pub stored: Option<Vec<u8>>,
+    /// Stands in for the position that its block gives.
+    pub position: Option<u64>,
 }
 
 impl Member {
@@ -111,6 +113,7 @@ impl Member {
             compress: with_zlib,
             checksum: None,
             stored: None,
+            position: None,
         }
     }
 
@@ -203,6 +206,7 @@ impl Builder {
         for (member, index) in self.members.iter().zip(0..) {
             let store = |position| member.store(position, 512 << self.sector_shift);
             let (at, len) = append(&|at| member.stored.clone().unwrap_or_else(|| store(at)));
+            let at = member.position.unwrap_or(at);
             blocks.extend([at as u32, len as u32, member.content.len() as u32, member.flags]);
             highs.extend(((at >> 32) as u16).to_le_bytes());
             let [home, a, b] = [0, 1, 2].map(|row| hash(&member.name, row));

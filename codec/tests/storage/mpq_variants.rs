@@ -67,6 +67,22 @@ fn the_sector_table_is_followed_past_the_stored_size() {
 }
 
 #[test]
+fn the_sector_table_is_not_followed_far_nor_for_a_sector_that_has_grown() {
+    let short_by = |shortfall: usize, content: &[u8], mut stored: Vec<u8>| {
+        let rest = Member::new("rest", stored.split_off(stored.len() - shortfall), 0);
+        let member = Member { stored: Some(stored), ..Member::new(NAME, content, COMPRESSED) };
+        read(Builder::new([member, rest]).bytes())
+    };
+    let (dense, packed) = (noise(2000), with_zlib(b"tiny"));
+    let stored = Member::new(NAME, &dense, COMPRESSED).store(0, 512);
+    assert_eq!(short_by(1024, &dense, stored.clone()).unwrap(), dense);
+    assert_fails(short_by(1025, &dense, stored), Malformed, "out of order or range");
+    let grown = [words([8, 8 + packed.len() as u32]), packed].concat();
+    assert_eq!(short_by(0, b"tiny", grown.clone()).unwrap(), b"tiny");
+    assert_fails(short_by(1, b"tiny", grown), Malformed, "out of order or range");
+}
+
+#[test]
 fn a_header_with_no_tables_is_an_empty_archive() {
     for version in 1..=4 {
         let bytes = Builder { version, slots: Vec::new(), ..Builder::new([]) }.bytes();
@@ -114,6 +130,49 @@ fn the_block_count_may_reach_past_the_end() {
         assert_eq!(rules_of(&listing(&bytes).findings), ["mpq.block-count"], "{version}");
         assert_eq!(read(bytes).unwrap(), prose(2000));
     }
+}
+
+#[test]
+fn the_high_block_table_is_as_long_as_the_blocks_that_are_there() {
+    let bytes = Builder { version: 2, hole: 1, ..listed() }.bytes();
+    assert_eq!(read(with_word(&bytes, 28, 1000)).unwrap(), prose(2000));
+}
+
+#[test]
+fn a_block_table_that_ends_early_must_start_with_a_credible_block() {
+    let member = Member::new(NAME, "x", 0);
+    let outside = Member { position: Some(1 << 20), ..member.clone() };
+    for first in [outside, Member::new(NAME, "x", 1)] {
+        let bytes = with_word(&Builder::new([first, member.clone()]).bytes(), 28, 1000);
+        assert_fails(read(bytes), Truncated, "the block table");
+    }
+}
+
+#[test]
+fn an_archive_size_that_falls_inside_a_table_is_passed_over() {
+    let bytes = Builder { version: 2, ..listed() }.bytes();
+    let hash_table = u32::from_le_bytes(bytes[16..20].try_into().unwrap());
+    assert_eq!(read(with_word(&bytes, 8, hash_table + 20)).unwrap(), prose(2000));
+}
+
+#[test]
+fn attributes_that_can_mark_no_delta_are_not_read() {
+    let bytes_read = |size| {
+        let members = (0..99).map(|number| Member::new(format!("{number}"), "", 0));
+        let attributes = Member::new("(attributes)", vec![0; size], 0);
+        let mut file = Builder::new(members.chain([attributes])).sparse();
+        Mpq::new(&mut file).unwrap();
+        // The search for the header reads all of so small a file.
+        file.bytes_read as usize - size
+    };
+    assert_eq!(bytes_read(8 + 100 * 28), bytes_read(0));
+}
+
+#[test]
+fn listed_names_without_a_member_are_counted() {
+    let findings =
+        listing(&Builder::new([Member::new("(listfile)", "a\nb\nc", 0)]).bytes()).findings;
+    assert_eq!(findings[0].message, "listed names without a member: 3, first \"a\"");
 }
 
 #[test]

@@ -138,12 +138,15 @@ fn replacing_one_member_again_and_again_takes_no_more_room() {
 fn the_table_grows_only_if_every_name_is_known() {
     let new: Vec<_> = (0..20).map(|number| number.to_string()).collect();
     let changes: Vec<_> = new.iter().map(|name| (name.as_str(), NEW)).collect();
-    // Of two entries for a name the later wins, in the new table too.
-    let mut builder = Builder::listing([Member::new("a", "first", 0), Member::new("a", "last", 0)]);
-    let grown = changed(&builder.bytes(), &changes).unwrap();
-    assert_eq!((word(&grown, 24), names(&grown).len()), (64, 21));
-    assert_eq!(read(&grown, "a").unwrap(), b"last");
+    // Of two entries for a name the later wins, in the new table too, and if their probe wraps.
+    let twice = |name: &str| Builder::listing(["first", "last"].map(|it| Member::new(name, it, 0)));
+    for name in ('a'..='z').map(String::from) {
+        let grown = changed(&twice(&name).bytes(), &changes).unwrap();
+        assert_eq!((word(&grown, 24), names(&grown).len()), (64, 21));
+        assert_eq!(read(&grown, &name).unwrap(), b"last");
+    }
 
+    let mut builder = twice("a");
     builder.members.push(Member::new("unlisted", "x", 0));
     let full = changed(&builder.bytes(), &changes[..4]).unwrap();
     assert!(new[..4].iter().all(|name| read(&full, name).unwrap() == b"new"));
@@ -193,8 +196,10 @@ fn attributes_are_brought_up_to_date_or_dropped_and_a_signature_is_dropped() {
     ];
     assert_eq!(read(&after, "(attributes)").unwrap(), expected.concat());
 
-    let after = changed(&archive(columns[..40].to_vec()), &[("old", NEW)]).unwrap();
-    assert_fails(read(&after, "(attributes)"), NotFound, "no such member");
+    for unusable in [columns[..40].to_vec(), with_word(&columns, 4, 16 + 7)] {
+        let after = changed(&archive(unusable), &[("old", NEW)]).unwrap();
+        assert_fails(read(&after, "(attributes)"), NotFound, "no such member");
+    }
 }
 
 #[test]
@@ -208,8 +213,12 @@ fn what_cannot_be_changed_safely_is_refused() {
     };
     let mut cut = usual.clone();
     cut.members[1].stored = Some(vec![0]);
+    let third = Builder { version: 3, ..usual.clone() }.bytes();
     for (bytes, words) in [
         (seeds("mpq")["v4-zlib.mpq"].clone(), "HET and BET"),
+        (with_word(&third, 52, third.len() as u32), "HET and BET"),
+        (with_word(&third, 60, third.len() as u32), "HET and BET"),
+        (with_word(&third, 4, 67), "too short for its version"),
         (with_word(&usual.bytes(), 12, 1), "is of version 1"),
         (with_word(&usual.bytes(), 28, 9), "the file ends after"),
         (with_slots(vec![FREE; 11]), "11 slots"),
@@ -266,9 +275,31 @@ fn attributes_keep_their_marks_of_deltas() {
 }
 
 #[test]
-fn changing_one_member_again_and_again_does_not_pile_up_old_tables() {
-    let many = (0..200).map(|number| Member::new(format!("{number}"), noise(20), 0));
-    let once = changed(&Builder::new(many).bytes(), &[("0", NEW)]).unwrap();
-    let twice = changed(&once, &[("0", NEW)]).unwrap();
-    assert!(twice.len() - once.len() < 200 * 16, "{} to {}", once.len(), twice.len());
+fn the_old_tables_are_dropped_but_for_what_the_last_member_may_overrun() {
+    let members = [Member::new("a", noise(100), 0)];
+    let before = Builder { slots: vec![FREE; 256], ..Builder::new(members) }.bytes();
+    let (after, end) = (changed(&before, &[("b", NEW)]).unwrap(), 32 + 100 + 1024);
+    assert!(after[32..end] == before[32..end]);
+    assert_eq!(after[end..][..11], [&words([8, 11])[..], b"new"].concat());
+}
+
+#[test]
+fn a_member_may_reach_to_the_end_of_the_file_and_no_further() {
+    let at = |position| {
+        Builder::listing([Member { position: Some(position), ..Member::new("a", "four", 0) }])
+            .bytes()
+    };
+    let len = at(0).len() as u64;
+    let after = changed(&at(len - 4), &[("b", NEW)]).unwrap();
+    assert_eq!(read(&after, "a").unwrap(), read(&at(len - 4), "a").unwrap());
+    assert_fails(changed(&at(len - 3), &[("b", NEW)]), Refused, "reaches past its end");
+}
+
+#[test]
+fn what_has_no_content_may_lie_anywhere() {
+    let members = [Member::new("empty", "", 0), Member::new("gone", "stale", DELETION_MARKER)];
+    let before = Builder::new(members.map(|it| Member { position: Some(0), ..it })).bytes();
+    let after = changed(&before, &[("b", NEW)]).unwrap();
+    assert_eq!(read(&after, "empty").unwrap(), b"");
+    assert_fails(read(&after, "gone"), NotFound, "marks it as deleted");
 }

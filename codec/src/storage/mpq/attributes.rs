@@ -50,9 +50,9 @@ impl Attributes {
             cells[2] = Md5::digest(content).to_vec();
         }
         for ((column, width), cell) in self.columns.iter_mut().zip(widths(self.flags)).zip(cells) {
-            let start = block as usize * width;
-            column.resize(column.len().max(start + width), 0);
-            column[start..start + width].copy_from_slice(&cell[..width]);
+            let end = (block as usize + 1) * width;
+            column.resize(column.len().max(end), 0);
+            column[end - width..end].copy_from_slice(&cell[..width]);
         }
     }
 

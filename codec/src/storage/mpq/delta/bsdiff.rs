@@ -43,12 +43,14 @@ fn step(input: &mut &[u8]) -> Result<Step, EmptyError> {
 }
 
 pub(super) fn apply(mut bytes: &[u8], old: &[u8], new_size: usize) -> Result<Vec<u8>> {
+    // It makes no more bytes than it has, whatever it claims.
+    let capacity = new_size.min(bytes.len());
     let mut diff =
         diff(&mut bytes).map_err(|_| damaged("is no BSDIFF40, or its parts reach past its end"))?;
     if diff.new_size != new_size {
         return Err(damaged("is for a new file of another size"));
     }
-    let (mut new, mut cursor) = (Vec::with_capacity(new_size.min(diff.len())), 0_i64);
+    let (mut new, mut cursor) = (Vec::with_capacity(capacity), 0_i64);
     while new.len() < new_size {
         let Step { add, insert, seek } =
             step(&mut diff.steps).map_err(|_| damaged("runs out of steps"))?;
@@ -66,13 +68,6 @@ pub(super) fn apply(mut bytes: &[u8], old: &[u8], new_size: usize) -> Result<Vec
         cursor = cursor.saturating_add(add as i64 + seek);
     }
     Ok(new)
-}
-
-impl Diff<'_> {
-    /// The most that it can make.
-    fn len(&self) -> usize {
-        self.addends.len() + self.insertions.len()
-    }
 }
 
 /// What lies outside the old file counts as zeros.

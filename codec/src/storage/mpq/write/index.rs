@@ -69,12 +69,12 @@ impl Index {
 
     pub(super) fn hash_table(&self) -> Result<Vec<u8>> {
         let count = self.kept().count() + self.added.len();
-        let wanted = (2 * count).next_power_of_two().max(MIN_SLOTS);
+        let wanted = (2 * count).next_power_of_two().clamp(MIN_SLOTS, MAX_SLOTS);
         let (mut slots, moved, why_no_larger) = match self.kept_with_homes() {
-            Some(kept) if wanted <= MAX_SLOTS => {
-                (vec![Slot::FREE; wanted.max(self.old_slots.len())], kept, "")
+            Some(kept) => {
+                let why = "no archive may have a larger one";
+                (vec![Slot::FREE; wanted.max(self.old_slots.len())], kept, why)
             }
-            Some(_) => (self.old_slots.clone(), Vec::new(), "no archive may have a larger one"),
             None => {
                 let why = "it can grow only if (listfile) names every member";
                 (self.old_slots.clone(), Vec::new(), why)
@@ -83,8 +83,8 @@ impl Index {
         let added = self.added.iter();
         let added = added.map(|(name, block)| (hash(name, Purpose::Slot), Slot::new(name, *block)));
         for (home, slot) in moved.into_iter().chain(added) {
-            let len = slots.len();
-            let mut probe = (0..len).map(|step| (home as usize % len + step) % len);
+            let first = home as usize % slots.len();
+            let mut probe = (first..slots.len()).chain(0..first);
             let number = probe.find(|&at| slots[at].block().is_none()).ok_or_else(|| {
                 error!(
                     Refused,
