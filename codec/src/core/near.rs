@@ -16,3 +16,16 @@ pub(crate) fn is_near(typed: &str, key: &str) -> bool {
         _ => false,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::is_near;
+
+    #[test]
+    fn a_wrong_character_is_a_slip_in_four_or_more_unless_both_are_digits() {
+        assert!(is_near("sine", "size") && !is_near("min", "mix"));
+        assert!(
+            is_near("tile1", "tiles") && is_near("tiles", "tile1") && !is_near("tile1", "tile2")
+        );
+    }
+}

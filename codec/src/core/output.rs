@@ -87,3 +87,23 @@ impl Numbering {
         number.copied().filter(|&number| number != 0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_id_that_repeats_is_found_after_those_that_have_not_moved() {
+        assert_eq!(Numbering::of([1, 2, 3, 9, 7, 9].into_iter()).err(), Some(5));
+    }
+
+    #[test]
+    fn only_ids_that_have_moved_take_room_and_only_large_ones_are_hashed() {
+        let room = |ids: [u32; 3]| {
+            let numbering = Numbering::of(ids.into_iter()).unwrap();
+            assert_eq!(ids.map(|id| numbering.number(id)), [1, 2, 3].map(Some));
+            (numbering.small.len(), numbering.large.len())
+        };
+        assert_eq!([[1, 2, 3], [1, 5, 2], [1, 6, 2]].map(room), [(0, 0), (6, 0), (6, 1)]);
+    }
+}

@@ -265,6 +265,31 @@ mod tests {
     }
 
     #[test]
+    fn a_short_list_is_paired_wherever_it_is_equal() {
+        let expected = [(Some(0), None), (None, Some(0)), (Some(2), None), (None, Some(2))];
+        assert_eq!(unpaired(&[1, 2, 3], &[4, 2, 5]), expected);
+    }
+
+    #[test]
+    fn what_lies_between_the_cuts_of_a_long_list_is_searched_if_it_is_short() {
+        // Neither end of such a stretch is alike, and no item in it is unique.
+        let left = |len: usize| {
+            let with = |ends: u64| {
+                let stretch = [vec![ends], vec![1; len - 2], vec![ends]].concat();
+                [stretch, (10..3000).collect(), vec![ends]].concat()
+            };
+            unpaired(&with(2), &with(3)).len()
+        };
+        assert_eq!([left(100), left(2048), left(2049)], [6, 6, 2 * 2049 + 2]);
+    }
+
+    #[test]
+    fn anchors_that_are_neighbours_on_both_sides_make_one_run() {
+        let (old, new) = ([0, 0, 1, 2, 3, 0, 4, 5], [0, 0, 0, 1, 2, 3, 4, 0, 5]);
+        assert_eq!(anchors([&old, &new], 0..8, 0..9), [(2..5, 3..6), (6..7, 6..7), (7..8, 8..9)]);
+    }
+
+    #[test]
     fn keys_pair_across_each_other_and_repeats_in_their_order() {
         let pairing = Pairing::by_key([&[5, 1, 5, 2], &[3, 1, 5, 5]]);
         let pairs: Vec<_> = pairing.pairs().collect();

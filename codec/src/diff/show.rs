@@ -75,3 +75,17 @@ fn clipped(text: String) -> String {
         None => text,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tree::Tree;
+    use crate::wdl::Extent;
+
+    #[test]
+    fn no_more_of_a_value_is_copied_than_there_is_room_for() {
+        let cut = |value, mut room| abridged(&value, &[], &|_| None, &mut room).to_string();
+        assert_eq!(cut(Value::from_iter(0..1000), 4), "[0,1,2]");
+        assert_eq!(cut(Extent::default().tree().detach(), 4), r#"{"bounds":{"min":[0.0]}}"#);
+    }
+}

@@ -64,13 +64,13 @@ impl Canvas {
     }
 
     fn disc(&mut self, center: Point, radius: f32, color: Color) {
-        let corner = |reach: f32| center.map(|value| value + reach);
-        let Some((columns, rows)) = self.claim(corner(-radius - 1.0), corner(radius + 1.0)) else {
-            return;
-        };
+        // The edge fades over one pixel.
+        let reach = radius + 0.5;
+        let [min, max] = [-reach, reach].map(|by| center.map(|value| value + by));
+        let Some((columns, rows)) = self.claim(min, max) else { return };
         for y in rows.map(|row| row as f32 + 0.5) {
             for x in columns.clone().map(|column| column as f32 + 0.5) {
-                let coverage = radius + 0.5 - (x - center[0]).hypot(y - center[1]);
+                let coverage = reach - (x - center[0]).hypot(y - center[1]);
                 self.blend([x, y], color, coverage.clamp(0.0, 1.0));
             }
         }
@@ -174,5 +174,51 @@ impl Frame {
             self.center[0] + (x - self.middle[0]) * self.scale,
             self.center[1] - (y - self.middle[1]) * self.scale,
         ]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const WHITE: Color = [255; 3];
+
+    #[test]
+    fn a_shape_is_left_out_and_counted_if_the_work_left_does_not_cover_it() {
+        let mut canvas = Canvas { work_left: 2 * 3 * 5 + 4, ..Canvas::new(8, 8) };
+        for _ in 0..4 {
+            canvas.triangle([[0.0; 3], [3.0, 0.0, 0.0], [0.0, 5.0, 0.0]], |_| WHITE);
+        }
+        assert_eq!((canvas.skipped, canvas.work_left), (2, 4));
+        canvas.line([0.0, 7.0], [5.0, 7.0], WHITE);
+        assert_eq!((canvas.skipped, canvas.pixels[7 * 8]), (3, BACKGROUND));
+    }
+
+    #[test]
+    fn a_disc_is_round_about_its_centre_and_fades_at_its_edge() {
+        let mut canvas = Canvas::new(7, 7);
+        canvas.disc([3.5, 3.5], 2.0, WHITE);
+        let half = mix(BACKGROUND, WHITE, 0.5);
+        let across = [BACKGROUND, half, WHITE, WHITE, WHITE, half, BACKGROUND];
+        assert_eq!(canvas.pixels[3 * 7..4 * 7], across);
+        assert!(canvas.pixels[3..].iter().step_by(7).eq(&across));
+    }
+
+    #[test]
+    fn a_ramp_ends_in_its_first_and_last_colours() {
+        let stops = [(0.0, [0; 3]), (10.0, [100; 3]), (20.0, [140; 3])];
+        let shades = [-5.0, 5.0, 10.0, 15.0, 25.0].map(|value| ramp(&stops, value)[0]);
+        assert_eq!(shades, [0, 50, 100, 120, 140]);
+    }
+
+    #[test]
+    fn a_position_is_believed_within_ten_million() {
+        assert!(is_believable(&[9_999_999.0, -9_999_999.0]) && !is_believable(&[0.0, -1e7]));
+    }
+
+    #[test]
+    fn points_in_a_line_get_a_canvas_a_quarter_as_wide_as_it_is_long() {
+        let (_, canvas) = Frame::with_canvas([[3.0, 0.0], [3.0, 9.0]].into_iter());
+        assert_eq!((canvas.width, canvas.height), (256, 1024));
     }
 }

@@ -103,3 +103,28 @@ fn finish(canvas: Canvas, shapes: &[Shape], look: &str) -> Picture {
     picture.tell(picture.canvas.skipped, "triangle", "left out to bound the work");
     picture
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shape(triangles: &[[u16; 3]]) -> Shape {
+        let vertices = vec![[0.0; 3], [0.0, 4.0, 0.0], [4.0, 0.0, 0.0], [90.0, 0.0, 4.0]];
+        Shape { vertices, triangles: triangles.into() }
+    }
+
+    #[test]
+    fn a_wall_does_not_widen_a_zone_and_broken_triangles_are_counted() {
+        let picture = zone(&[shape(&[[0, 1, 2], [0, 2, 3], [0, 1, 4], [0, 1, 5], [0, 1, 6]])]);
+        assert_eq!(picture.size(), (SIDE, SIDE));
+        assert_eq!(picture.legend[1], "3 triangles left out for a missing or impossible corner");
+    }
+
+    #[test]
+    fn a_lone_model_gets_half_the_side_and_looks_the_same_from_behind() {
+        let [front, back] = [[0, 1, 2], [0, 2, 1]].map(|corners| sheet(&[shape(&[corners])]));
+        assert_eq!(front.size(), (SIDE / 2, SIDE / 2));
+        let centre = |picture: Picture| picture.canvas.pixels[SIDE / 2 * (SIDE / 4) + SIDE / 4];
+        assert_eq!([front, back].map(centre), [shaded(CLAY, light(slanted([0.0, 0.0, 1.0]))); 2]);
+    }
+}

@@ -104,3 +104,44 @@ impl Plan {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RED: Color = [255, 0, 0];
+    const WORDS: (&str, &str) = ("thing", "");
+
+    fn outline(reach: Reach) -> Vec<Point> {
+        let mut plan = Plan::default();
+        let marks = [([30.0, 50.0], reach, RED), ([10.0, 50.0], Reach::Nowhere, RED)];
+        plan.mark_all(WORDS, marks.into_iter());
+        plan.outline().take(2).collect()
+    }
+
+    #[test]
+    fn a_reach_widens_the_plan_if_it_is_at_most_half_the_spread_of_the_marks() {
+        assert_eq!(outline(Reach::Radius(7.0)), [[23.0, 43.0], [37.0, 57.0]]);
+        assert_eq!(outline(Reach::Radius(7.1)), [[30.0, 50.0]; 2]);
+        assert_eq!(outline(Reach::Corner([36.0, 57.9])), [[30.0, 50.0], [36.0, 57.9]]);
+        assert_eq!(outline(Reach::Corner([36.0, 58.1])), [[30.0, 50.0]; 2]);
+    }
+
+    #[test]
+    fn a_link_needs_two_believable_ends_and_each_kind_is_counted_apart() {
+        let (mut plan, near, far) = (Plan::default(), [0.0; 2], [1e9; 2]);
+        plan.link_all(WORDS, RED, [(near, far), (far, near), (near, near)].into_iter());
+        plan.link_all(WORDS, RED, [(near, near); 2].into_iter());
+        assert_eq!(plan.draw().legend, ["1 thing", "2 things"]);
+    }
+
+    #[test]
+    fn more_than_300_marks_are_drawn_smaller() {
+        let [few, most, many, more] = [1, 300, 301, 400].map(|count| {
+            let mut plan = Plan::default();
+            plan.mark_all(WORDS, std::iter::repeat_n(([0.0; 2], Reach::Nowhere, RED), count));
+            plan.draw().canvas.pixels.iter().filter(|&&pixel| pixel == RED).count()
+        });
+        assert!(few == most && many == more && 3 * many < most, "{few} {most} {many} {more}");
+    }
+}

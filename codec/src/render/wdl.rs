@@ -141,3 +141,38 @@ fn height(tile: &Tile, south: f32, east: f32) -> f32 {
     let center = f32::from(tile.inner[row][column]);
     center * (1.0 - 2.0 * outward) + first * (outward - along) + second * (outward + along)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::wdl::Expansion;
+
+    #[test]
+    fn the_ocean_is_hatched_from_south_west_to_north_east() {
+        let tile = Tile { ocean: Some([u8::MAX; 32]), ..Tile::default() };
+        let around = Neighbours { north_south: [None; 2], west_east: [None; 2] };
+        let at = |(row, column)| ground(&tile, &around, row, column, 4);
+        let (line, water) = (at((0, 8)), at((0, 9)));
+        assert_ne!(line, water);
+        assert_eq!([(1, 7), (5, 3), (2, 4), (3, 3)].map(at), [line, line, water, water]);
+    }
+
+    #[test]
+    fn the_edge_of_a_tile_is_shaded_by_the_slope_to_its_neighbour() {
+        let cliff = Tile { outer: [[90; 17]; 17], inner: [[90; 16]; 16], ..Tile::default() };
+        // Far tiles make it two pixels to a cell. The tile in question spans pixels 32 to 63.
+        let edges = |(x, y)| {
+            let mut map = Wdl::new(Expansion::Vanilla);
+            for (x, y) in [(0, 0), (31, 2), (1, 1)] {
+                map.insert_tile(x, y, Tile::default()).unwrap();
+            }
+            map.insert_tile(x, y, cliff.clone()).unwrap();
+            let pixels = draw(&map).canvas.pixels;
+            let at = |row: usize, column: usize| pixels[row * SIDE + column];
+            [at(32, 48), at(63, 48), at(48, 32), at(48, 63)].map(|edge| edge != at(48, 48))
+        };
+        for (side, neighbour) in [(1, 0), (1, 2), (0, 1), (2, 1)].into_iter().enumerate() {
+            assert_eq!(edges(neighbour), [0, 1, 2, 3].map(|edge| edge == side));
+        }
+    }
+}

@@ -113,9 +113,10 @@ pub(super) fn read_if_file(path: &Path, max_size: u64) -> Result<Option<Vec<u8>>
     }
     match path.metadata() {
         Ok(metadata) if !metadata.is_file() => Ok(None),
-        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
-        // An archive below this folder may well have a member with such a name.
-        Err(error) if cfg!(windows) && error.kind() == InvalidFilename => Ok(None),
+        // A name that no file can have may well be a member's, in an archive below this folder.
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory | InvalidFilename) => {
+            Ok(None)
+        }
         _ => read_file(path, max_size).map(Some),
     }
 }

@@ -44,6 +44,7 @@ pub(super) fn file(map: &Wdl) -> Result<Written> {
     writer.zeros(plan.zero_tail as usize);
     let Writer { mut bytes, mut tile_offsets, table_at, stray_heights: mut heights_at } = writer;
     bytes.extend_from_slice(&map.spelling.trailing);
+    debug_assert_eq!(bytes.len() as u64, size);
 
     if !plan.dangling.is_empty() {
         heights_at.extend(tile_offsets.iter().filter(|&&offset| offset != 0));

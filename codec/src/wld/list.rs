@@ -198,3 +198,52 @@ impl fmt::Debug for Fragments {
         self.list.fmt(f)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::wld::Sphere;
+
+    fn fragment(id: u32) -> Fragment {
+        Fragment { id: FragmentId(id), body: Sphere::default().into(), padding: Default::default() }
+    }
+
+    /// Its ids are in no order, and have been numbered.
+    fn numbered() -> Fragments {
+        let fragments = Fragments::from(Vec::from([30, 10, 20].map(fragment)));
+        for search in 0..=SEARCHES_PER_NUMBERING {
+            assert!(fragments.numbers.built.get().is_none(), "after {search} searches");
+            assert_eq!(fragments.position(FragmentId(99)), None);
+        }
+        fragments
+    }
+
+    fn number(fragments: &Fragments, id: u32) -> Option<u32> {
+        fragments.numbers.built.get()?.as_ref()?.number(id)
+    }
+
+    #[test]
+    fn the_numbering_outlives_an_addition_at_the_end_and_a_change_that_keeps_the_id() {
+        let mut fragments = numbered();
+        fragments.lend(1);
+        fragments.put_in(3, fragment(40));
+        assert_eq!([10, 40].map(|id| number(&fragments, id)), [Some(2), Some(4)]);
+    }
+
+    #[test]
+    fn the_numbering_goes_when_a_fragment_moves_or_an_id_repeats() {
+        for (position, id) in [(1, 40), (3, 10)] {
+            let mut fragments = numbered();
+            fragments.put_in(position, fragment(id));
+            assert_eq!(number(&fragments, 30), None);
+        }
+    }
+
+    #[test]
+    fn a_search_after_an_insertion_tells_the_next_one_where_to_look() {
+        let fragments = Fragments::from(Vec::from([9, 8, 1, 2, 3].map(fragment)));
+        let positions = [1, 2, 3].map(|id| fragments.position(FragmentId(id)));
+        assert_eq!(positions, [2, 3, 4].map(Some));
+        assert_eq!(fragments.numbers.searches.load(Relaxed), 1);
+    }
+}

@@ -183,3 +183,11 @@ fn verdicts_and_evidence_print_as_other_programs_read_them() {
     let evidence = [Evidence::RealFiles, Evidence::Implementation, Evidence::Inference];
     assert_eq!(evidence.map(|it| it.to_string()), ["real-files", "implementation", "inference"]);
 }
+
+#[test]
+fn a_map_or_a_wld_that_was_read_is_written_into_just_the_room_that_it_needs() {
+    for document in &crate::worlds::all()[..2] {
+        let bytes = crate::worlds::with_tail(document).encode().unwrap();
+        assert_eq!(bytes.capacity(), bytes.len());
+    }
+}

@@ -59,6 +59,40 @@ fn a_building_is_compared_by_its_path_and_not_by_the_index_of_it() {
 }
 
 #[test]
+fn a_path_that_is_respelt_is_one_change_and_not_one_for_its_building_too() {
+    let mut new = town();
+    new.wmo_paths[0] = "shed.wmo".into();
+    assert_eq!(lines(&town(), &new), [r#"~ wmo_paths[0]: "hut0.wmo" -> "shed.wmo""#]);
+    new.wmo_placements[0].name_id = 1;
+    assert!(lines(&town(), &new)[1].ends_with(r#"name_id: "hut0.wmo" -> "hut1.wmo""#));
+}
+
+#[test]
+fn a_reference_that_moves_to_an_equal_record_is_a_change() {
+    let to = |twin: usize| {
+        let (mut wld, mut palette) = (Wld::new(), MaterialPalette::default());
+        let twins = [(); 2].map(|()| wld.push(material("TWIN")));
+        palette.materials.push(twins[twin].into());
+        wld.push(palette);
+        wld
+    };
+    assert_eq!(lines(&to(0), &to(1)).len(), 1);
+}
+
+#[test]
+fn records_are_aligned_however_many_have_moved() {
+    let with = |corners: Range<u16>| {
+        let mut mesh = Mesh::default();
+        mesh.triangles.resize_with(corners.len(), Default::default);
+        mesh.triangles.iter_mut().zip(corners).for_each(|(it, at)| it.vertices[0] = at);
+        mesh
+    };
+    let changes = diff(&with(0..2100), &with(1..2101), &Options::new().unfolded(true)).unwrap();
+    let kinds = Vec::from_iter(changes.iter().map(|it| it.kind));
+    assert_eq!(kinds, [ChangeKind::Removed, ChangeKind::Added]);
+}
+
+#[test]
 fn a_reference_by_name_that_differs_only_at_its_end_is_a_change() {
     for len in [79, 80, 81, 200, 1023] {
         let [old, new] = ["a", "b"].map(|end| palette(&*("N".repeat(len) + end)));
@@ -144,7 +178,7 @@ fn references_that_lead_nowhere_are_alike_only_with_one_id() {
         wld.set_at("fragments[2].materials[0]", id).unwrap();
         wld
     };
-    let counts = [(70, 70), (70, 71), (2, 70), (70, 2)].map(|(a, b)| lines(&to(a), &to(b)).len());
+    let counts = [(4, 4), (4, 5), (2, 4), (4, 2)].map(|(a, b)| lines(&to(a), &to(b)).len());
     assert_eq!(counts, [0, 1, 1, 1]);
 }
 
@@ -205,13 +239,15 @@ fn an_added_record_shows_its_references_by_their_labels_and_its_rows_tightly() {
 }
 
 #[test]
-fn a_list_of_two_is_aligned_too() {
-    let with = |files: [&str; 2]| {
+fn a_short_list_is_aligned_too() {
+    let with = |files: &[&str]| {
         let mut bitmap = worldcodec::wld::BitmapInfo::default();
-        bitmap.files = files.map(Into::into).into();
+        bitmap.files = files.iter().map(|&file| file.into()).collect();
         bitmap
     };
-    let (old, new) = (with(["a", "b"]), with(["b", "c"]));
+    let three = lines(&with(&["a", "b", "c"]), &with(&["b", "c", "d"]));
+    assert_eq!(three, [r#"- files[0]: "a""#, r#"+ files[2]: "d""#]);
+    let (old, new) = (with(&["a", "b"]), with(&["b", "c"]));
     assert_eq!(lines(&old, &new), [r#"- files[0]: "a""#, r#"+ files[1]: "c""#]);
     let partial = diff(&old, &new, &Options::new().partial(true)).unwrap();
     assert_eq!(Vec::from_iter(partial.iter().map(|it| it.kind)), [ChangeKind::Changed; 2]);

@@ -32,6 +32,10 @@ fn a_missing_file_is_told_from_other_failures_of_the_system() {
     for (cause, kind) in [
         (io::ErrorKind::NotFound, ErrorKind::NotFound),
         (io::ErrorKind::PermissionDenied, ErrorKind::Io),
+        (
+            io::ErrorKind::InvalidFilename,
+            if cfg!(windows) { ErrorKind::NotFound } else { ErrorKind::Io },
+        ),
     ] {
         let error = Error::from(io::Error::new(cause, "why"));
         assert_eq!((error.kind(), error.message()), (kind, "why"));

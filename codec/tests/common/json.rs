@@ -4,6 +4,7 @@ use std::io;
 
 use worldcodec::ErrorKind::Json;
 use worldcodec::scn::{AmbientSound, Backdrop, Music, MusicTrack, SceneOrigin, Scn, Section};
+use worldcodec::tree::{Reference, Tree, Value};
 use worldcodec::wdl::{Expansion, Tile, Wdl};
 use worldcodec::{Document, Result};
 
@@ -108,6 +109,12 @@ fn the_envelope_is_checked() {
 }
 
 #[test]
+fn the_envelope_may_come_last_and_in_either_order() {
+    let json = r#"{"sections": [], "layout": {}, "schema": 1, "format": "scn"}"#;
+    assert_eq!(Scn::from_json(json).unwrap().sections.len(), 0);
+}
+
+#[test]
 fn deep_nesting_is_an_error_and_not_a_crash() {
     let deep = format!(
         r#""type": "ambient_sound", "sound": {}{}"#,
@@ -139,7 +146,7 @@ fn an_integer_must_be_whole_and_in_range() {
 #[test]
 fn an_integer_of_any_length_is_written_in_full() {
     for number in (-100_100..=100_100).chain([i64::MIN, i64::MAX]) {
-        assert_eq!(worldcodec::tree::Value::Integer(number).to_string(), number.to_string());
+        assert_eq!(Value::Integer(number).to_string(), number.to_string());
     }
 }
 
@@ -165,6 +172,8 @@ fn an_enumeration_takes_a_name_in_any_case_or_a_number() {
     let text = "sections[0].track: expected a number or one of main_menu, endeva, tiralin, dunmore, \
                 monagham, battle, victory, death, found \"jazz\"";
     assert_fails(track("\"jazz\""), Json, text);
+    let text = "sections[0].track: expected a whole number from 0 to 4294967295, found true";
+    assert_fails(track("true"), Json, text);
 }
 
 fn float_bits(text: &str) -> Result<u32> {
@@ -326,4 +335,12 @@ fn a_leaf_in_place_of_a_list_is_named() {
             &format!("sections[0].records: expected a list, found {leaf}"),
         );
     }
+}
+
+#[test]
+fn a_reference_is_null_or_an_id_that_a_file_can_hold() {
+    let ty = crate::worlds::palette("A").tree().type_at("fragments[2].materials[0]").unwrap();
+    assert!(matches!(ty.read_json("null").unwrap(), Value::Reference(Reference::None)));
+    assert_eq!(ty.read_json("3221225469").unwrap(), Reference::Id(3_221_225_469).into());
+    assert!(ty.read_json("3221225470").unwrap_err().to_string().contains("found 3221225470"));
 }

@@ -1,7 +1,9 @@
 //! `Text` and `Name`.
 
 use std::collections::{BTreeSet, HashSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use worldcodec::storage::Key;
 use worldcodec::wld::{Sphere, Wld};
 use worldcodec::{ErrorKind, Name, Text};
 
@@ -69,6 +71,14 @@ fn a_name_is_the_same_key_wherever_it_came_from() {
     let hashed = HashSet::<_>::from_iter(names);
     assert_eq!(hashed.len(), sorted.len());
     assert!(sorted.iter().all(|name| hashed.contains(name)));
+}
+
+#[test]
+fn other_text_has_another_hash() {
+    let state = BuildHasherDefault::<DefaultHasher>::new();
+    assert_ne!(state.hash_one(Text::from("a")), state.hash_one(Text::from("b")));
+    assert_ne!(state.hash_one(Name::from("a")), state.hash_one(Name::from("b")));
+    assert_ne!(state.hash_one(Key::from("a")), state.hash_one(Key::from("b")));
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! The typed tree: reading, changing, walking and comparing.
 
 use worldcodec::ErrorKind::{InvalidArgument, NotFound};
-use worldcodec::scn::{Trigger, TriggerKind, Triggers};
+use worldcodec::scn::{Scn, Trigger, TriggerKind, Triggers};
 use worldcodec::tree::{FromTree, Path, Reference, Step, Tree, Type, Value};
 use worldcodec::wdl::{Wdl, WmoPlacement};
-use worldcodec::wld::{Material, MaterialPalette, Wld};
+use worldcodec::wld::{LightDef, Material, MaterialPalette, Wld};
 use worldcodec::{Document, ErrorKind, Format, Name, Result};
 
 use crate::support::{assert_bytes, assert_fails, corpus};
@@ -116,6 +116,8 @@ fn a_set_that_fails_names_the_place_and_changes_nothing() {
     ] {
         assert_refused(town(), |map| map.set_at(path, value), (kind, path));
     }
+    let past = |wld: &mut Document| wld.set_at("fragments[3].flags", 0);
+    assert_refused(palette("GRASS"), past, (NotFound, "fragments[3]"));
     let path = "fragments[2].materials[0]";
     for value in [Value::Float(1.0), Value::Integer(0), Reference::Marker("own_mesh").into()] {
         assert_refused(palette("GRASS"), |wld| wld.set_at(path, value), (InvalidArgument, path));
@@ -243,6 +245,13 @@ fn references_are_equal_if_they_lead_to_the_same_place() {
     assert!(edited == reread);
     reread.set_at("fragments[3].materials[0]", 2).unwrap();
     assert!(edited != reread);
+
+    let to_nowhere = |id: u32| {
+        let mut wld = palette("GRASS");
+        wld.set_at("fragments[2].materials[0]", id).unwrap();
+        wld
+    };
+    assert!(to_nowhere(70) == to_nowhere(70) && to_nowhere(70) != to_nowhere(71));
 }
 
 #[test]
@@ -269,6 +278,19 @@ fn a_record_is_not_built_from_another_that_lacks_its_fields() {
 }
 
 #[test]
+fn a_scene_and_a_truth_are_rebuilt_from_their_trees() {
+    assert!(Scn::from_tree(&scene().tree()).unwrap() == scene());
+    assert!(bool::from_tree(&true.tree()).unwrap());
+}
+
+#[test]
+fn a_field_is_set_in_a_layout_that_was_not_there() {
+    let mut map = town();
+    map.set_at("layout.tail", 16).unwrap();
+    assert_bytes(&map.encode().unwrap(), &with_tail(&town().into()).encode().unwrap(), "tail");
+}
+
+#[test]
 fn a_real_file_is_rebuilt_from_its_tree() {
     for (name, bytes) in corpus(Format::Wld, "a_real_file_is_rebuilt_from_its_tree") {
         let rebuilt = Wld::from_tree(&Wld::decode(&bytes).unwrap().tree()).unwrap();
@@ -286,6 +308,7 @@ fn a_schema_tells_its_documentation_and_which_fields_may_be_absent() {
         |name| schema.fields().iter().find(|it| it.name() == name).unwrap().may_be_absent();
     assert_eq!(["uv_shift", "flags"].map(may_be_absent), [true, false]);
     assert_eq!(format!("{schema:?}"), "Material");
+    assert!(format!("{:?}", palette("GRASS")).contains("MaterialPalette"));
 
     let shown = format!("{:?}", tree.as_record().unwrap());
     assert!(
@@ -349,5 +372,11 @@ fn a_change_by_path_leaves_the_rest_of_the_file_where_it_is_in_memory() {
     let materials = |wld: &Wld| wld.all::<MaterialPalette>().next().unwrap().materials.as_ptr();
     let before = materials(&wld);
     wld.set_at("fragments[2].flags", 7).unwrap();
+    wld.set_at("version", Wld::NEW_VERSION).unwrap();
     assert_eq!(materials(&wld), before);
+
+    let mut light = LightDef::default();
+    let levels = light.levels.insert(vec![0.0; 3]).as_ptr();
+    light.set_at("levels[1]", 0.5).unwrap();
+    assert_eq!(light.levels.as_deref().map(<[f32]>::as_ptr), Some(levels));
 }

@@ -6,9 +6,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use tempfile::tempdir;
 use worldcodec::scn::{Dataset, Scn, Trigger, TriggerKind};
-use worldcodec::storage::{Client, Entry, Key, Listing, Source};
+use worldcodec::storage::{Archive, Client, Entry, Key, Listing, Source};
 use worldcodec::wdl::{Expansion, Wdl};
-use worldcodec::{FileSet, ReadOptions, Result, SetStatus, Summary, Verdict};
+use worldcodec::wld::{Actor, ActorDef, BitmapInfo, Wld};
+use worldcodec::{FileSet, Name, ReadOptions, Result, SetStatus, Summary, Verdict};
 
 use crate::mpq_builder::*;
 use crate::pfs_builder::{self, DIRECTORY, FOOTER, crc, name_list};
@@ -40,27 +41,60 @@ fn check(root: impl AsRef<Path>) -> (Vec<String>, Summary) {
     outcomes(FileSet::new().with_path(&root), &root)
 }
 
-#[test]
-fn a_zone_is_checked_in_the_folders_of_any_source() {
-    use worldcodec::wld::{Actor, BitmapInfo, Wld};
-
+/// It has three textures, and places a tent.
+fn placements() -> Vec<u8> {
     let (mut wld, mut bitmap, mut actor) = (Wld::new(), BitmapInfo::default(), Actor::default());
     bitmap.files = ["HERE.BMP", "THERE.BMP", "GONE.BMP"].map(Into::into).into();
-    actor.definition = worldcodec::Name::from("TENT_ACTORDEF").into();
+    actor.definition = Name::from("TENT_ACTORDEF").into();
     wld.push(bitmap);
     wld.push(actor);
+    wld.encode().unwrap()
+}
+
+/// The outcome of `objects.wld`, in a source of these files.
+fn placed(source: &str, members: &[(&str, &[u8])]) -> String {
+    let members = members.iter().map(|(name, bytes)| Member::new(name, bytes, 0));
+    let archive = Archive::decode(Builder::listing(members).bytes()).unwrap();
+    let (lines, _) = outcomes(FileSet::new().with_source(source, archive), source);
+    lines.into_iter().find(|line| line.contains("objects.wld")).unwrap()
+}
+
+#[test]
+fn a_zone_is_checked_in_the_folders_of_any_source() {
     let members = [
-        (r"eq\Glen\objects.wld", wld.encode().unwrap()),
-        (r"eq\Glen\here.bmp", Vec::new()),
-        (r"eq\glen_obj\glen_obj.wld", Wld::new().encode().unwrap()),
-        (r"eq\glen_obj\there.bmp", Vec::new()),
-        (r"eq\glenn_obj\gone.bmp", Vec::new()),
+        (r"eq\Glen\objects.wld", &*placements()),
+        (r"eq\Glen\here.bmp", b""),
+        (r"eq\glen_obj\glen_obj.wld", &Wld::new().encode().unwrap()),
+        (r"eq\glen_obj\there.bmp", b""),
+        (r"eq\glenn_obj\gone.bmp", b""),
     ];
-    let members = members.into_iter().map(|(name, bytes)| Member::new(name, bytes, 0));
-    let bytes = Builder::listing(members).bytes();
-    let source = worldcodec::storage::Archive::decode(bytes).unwrap();
-    let (lines, _) = outcomes(FileSet::new().with_source("mod", source), "mod");
-    assert_eq!(lines[0], "/eq/Glen/objects.wld valid wld.missing-texture wld.missing-model");
+    let expected = "/eq/Glen/objects.wld valid wld.missing-texture wld.missing-model";
+    assert_eq!(placed("mod", &members), expected);
+}
+
+#[test]
+fn a_source_with_no_texture_lacks_them_only_if_it_is_named_as_an_archive() {
+    let members = [("objects.wld", &*placements())];
+    assert_eq!(placed("mod", &members), "/objects.wld valid");
+    assert!(placed("glen.s3d", &members).contains("wld.missing-texture"));
+}
+
+#[test]
+fn the_models_of_another_zone_in_the_folder_do_not_count() {
+    let (mut models, mut tent) = (Wld::new(), ActorDef::default());
+    let empty = models.encode().unwrap();
+    tent.name = "TENT_ACTORDEF".into();
+    models.push(tent);
+    let lacks_tent = |holder| {
+        let members = [
+            ("objects.wld", &*placements()),
+            ("glen.wld", &empty),
+            ("glen_obj.wld", &empty),
+            (holder, &models.encode().unwrap()),
+        ];
+        placed("mod", &members).contains("wld.missing-model")
+    };
+    assert_eq!(["glen_2_obj.wld", "vale_obj.wld"].map(lacks_tent), [false, true]);
 }
 
 #[test]
@@ -144,6 +178,7 @@ fn another_programs_file_is_skipped_unless_it_is_named() {
         ("a.scn", b"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", false),
         ("a.scn", b"<html>\n<body>\n", false),
         ("a.scn", b"", false),
+        ("a.wdl", b"mesh hut\n  size 1 2 3\n", false),
         ("a.wdl", &[0; 64], false),
     ] {
         let folder = tempdir().unwrap();
@@ -251,6 +286,30 @@ fn the_files_of_a_set_can_be_read_without_checking_them() {
     let files = FileSet::new().with_path(&folder).into_files(NO_LIMIT);
     let read: Vec<_> = files.map(|(_, read)| read.map_err(|error| error.rule())).collect();
     assert_eq!(read, [Ok(b"member".to_vec()), Err(Some("file.other-program"))]);
+}
+
+#[test]
+fn members_of_two_archives_may_be_named_in_turn() {
+    let folder = tempdir().unwrap();
+    let archives = ["a", "b"].map(|name| {
+        let bytes = pfs_builder::Builder::usual(&[("x.wld", name.as_bytes())]).finish(FOOTER);
+        put(&folder, &format!("{name}.s3d"), bytes).join("x.wld")
+    });
+    let files =
+        [0, 1, 1, 0].map(|at| &archives[at]).iter().fold(FileSet::new(), FileSet::with_path);
+    let read: Vec<_> = files.into_files(NO_LIMIT).flat_map(|(_, read)| read.unwrap()).collect();
+    assert_eq!(read, b"abba");
+}
+
+#[test]
+fn a_file_that_goes_during_the_walk_is_unreadable_only_if_its_name_is_a_worlds() {
+    let folder = tempdir().unwrap();
+    let paths = ["a.wdl", "b.wdl", "c.txt"].map(|name| put(&folder, name, map()));
+    let mut files = FileSet::new().with_path(&folder).into_files(NO_LIMIT);
+    assert!(files.next().unwrap().1.is_ok());
+    paths.iter().for_each(|path| std::fs::remove_file(path).unwrap());
+    let rules: Vec<_> = files.map(|(_, read)| read.unwrap_err().rule()).collect();
+    assert_eq!(rules, [None, Some("file.not-checked")]);
 }
 
 #[test]

@@ -140,9 +140,11 @@ fn a_list_first_filled_during_a_replay_goes_to_its_canonical_place() {
     map.lod_wmos = source.lod_wmos.clone();
     assert_writes(&map, &format!("MVER MLDD MLDX MLDF:2 MLMD:2 MLMX MLMB MAOF {tiles}"));
 
-    let mut map = read(Wotlk, &format!("MVER MODF MAOF {tiles}"));
-    map.wmo_paths = source.wmo_paths.clone();
-    assert_writes(&map, &format!("MVER MWMO:2 MWID:2 MODF MAOF {tiles}"));
+    for present in ["", "MWMO", "MWID"] {
+        let mut map = read(Wotlk, &format!("MVER {present} MODF MAOF {tiles}"));
+        map.wmo_paths = source.wmo_paths.clone();
+        assert_writes(&map, &format!("MVER MWMO:2 MWID:2 MODF MAOF {tiles}"));
+    }
 }
 
 #[test]
@@ -165,6 +167,13 @@ fn a_dangling_offset_never_starts_to_lead_to_a_tile() {
     let mut map = read(Bfa, "MVER MLMB MAOF MARE:1@0,0 dangle:16413@2,0 dangle:16414@4,0");
     map.mlmb.push(0x80);
     assert_writes(&map, "MVER MLMB:1 MAOF MARE:1@0,0 dangle:16414@4,0");
+
+    // Nor to heights that no slot has. Any other chunk is no tile.
+    for (stray, kept) in [("MARE:1", ""), ("XTRA", "dangle:16413@2,0")] {
+        let mut map = read(Bfa, &format!("MVER MLMB MAOF {stray} dangle:16413@2,0"));
+        map.mlmb.push(0x80);
+        assert_writes(&map, &format!("MVER MLMB:1 MAOF {stray} {kept}"));
+    }
 }
 
 #[test]
@@ -214,4 +223,15 @@ fn some_values_have_no_encoding() {
     let text = "unknown_chunks[0]: an empty chunk with id 0 is padding, not a chunk";
     assert_fails(map.encode(), Unencodable, text);
     assert_fails(map.tile_offsets(), Unencodable, text);
+}
+
+#[test]
+fn a_later_expansion_is_advised_only_if_one_has_the_chunk() {
+    let advice = |expansion, words| {
+        let mut map = Wdl::new(expansion);
+        let source = read(if expansion == Wod { Legion } else { Wod }, words);
+        map.insert_tile(0, 0, source.tile(0, 0).unwrap().clone()).unwrap_err().advice()
+    };
+    assert_eq!(advice(Wod, "MAOF MARE:1@0,0 MAOE:1"), Some(worldcodec::Advice::LaterExpansion));
+    assert_eq!(advice(Legion, "MAOF MARE:1@0,0 MAOC:1"), None);
 }

@@ -187,6 +187,15 @@ fn a_cut_file_is_read_only_if_it_ends_within_a_header_after_the_table() {
 }
 
 #[test]
+fn a_tile_that_is_cut_or_of_another_size_is_named() {
+    let bytes = file("MVER MAOF MARE:1@0,0").bytes;
+    assert_eq!(Wdl::decode(&bytes[..17_000]).unwrap_err().path(), "tiles[0]");
+    let short = file_with("MVER MAOF MARE:1@0,0 MAHO=0", &[&[0; 30]]).bytes;
+    let why = "offset 17510, tiles[0].holes: the chunk's size is 30, not 32";
+    assert_fails(Wdl::decode(&short), Malformed, why);
+}
+
+#[test]
 fn a_run_of_usual_tiles_reads_the_same_wherever_it_is_broken() {
     use worldcodec::wdl::Expansion::{Vanilla, Wotlk};
     let usual = |number| format!("MARE:{number}@{},0 MAHO:{number}", 2 * number);

@@ -178,7 +178,8 @@ fn a_copy_is_as_if_the_model_had_been_made_there() {
 #[test]
 fn a_name_clashes_unless_it_is_that_of_a_like_texture() {
     let mut target = zoo(&["Rat"]);
-    let taken = "has the actor_def \"RAT_ACTORDEF\", and 3 other names clash";
+    let taken =
+        "has the actor_def \"RAT_ACTORDEF\", and 3 other names clash; remove that model first";
     assert_fails(copy(&mut target, &zoo(&["RAT"]), "RAT"), ErrorKind::Refused, "", taken);
 
     let mut source = zoo(&["BAT"]);
@@ -191,6 +192,16 @@ fn a_name_clashes_unless_it_is_that_of_a_like_texture() {
     *record_mut(&mut source, 0) =
         made(|it: &mut BitmapInfo| (it.name, it.files) = (name("fur"), vec!["fur.bmp".into()]));
     copy(&mut target, &source, "BAT").unwrap();
+}
+
+#[test]
+fn a_like_particle_cloud_is_no_clash() {
+    let mut source = Wld::new();
+    let sprite = source.push(made(|it: &mut BlitSpriteDef| it.name = name("SPARK_SPB")));
+    let cloud =
+        |it: &mut ParticleCloud| (it.name, it.sprite) = (name("FIRE_PCD"), Some(sprite.into()));
+    let (cloud, mut target) = (source.push(made(cloud)), source.clone());
+    assert_eq!(target.copy_from(&source, [cloud]).unwrap().len(), 2);
 }
 
 #[test]

@@ -81,7 +81,10 @@ fn keep_owner(_: &File, _: &Metadata) {}
 /// Windows denies access to a file for as long as a reader, a virus scanner or its own deletion
 /// has it open, so there a denial is believed only after two seconds.
 pub(super) fn with_patience<T>(attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
-    let retries = if cfg!(windows) { 100 } else { 0 };
+    retry_denials(if cfg!(windows) { 100 } else { 0 }, attempt)
+}
+
+fn retry_denials<T>(retries: u32, attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
     for _ in 0..retries {
         match attempt() {
             Err(error) if error.kind() == io::ErrorKind::PermissionDenied => sleep(PAUSE),
@@ -93,3 +96,25 @@ pub(super) fn with_patience<T>(attempt: impl Fn() -> io::Result<T>) -> io::Resul
 
 /// Between two tries at a file that is in use.
 pub(super) const PAUSE: Duration = Duration::from_millis(20);
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+    use std::io::ErrorKind::{NotFound, PermissionDenied};
+
+    use super::*;
+
+    #[test]
+    fn only_a_denial_is_tried_again_and_only_so_often() {
+        let tries = |kind: io::ErrorKind| {
+            let count = Cell::new(0);
+            let attempt = || {
+                count.update(|count| count + 1);
+                io::Result::<()>::Err(kind.into())
+            };
+            assert_eq!(retry_denials(2, attempt).unwrap_err().kind(), kind);
+            count.get()
+        };
+        assert_eq!([NotFound, PermissionDenied].map(tries), [1, 3]);
+    }
+}

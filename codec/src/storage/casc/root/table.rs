@@ -32,3 +32,17 @@ impl<K: Copy + Ord> Table<K> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_pairs_are_sorted_only_after_16_scans_and_give_the_same_answers() {
+        let (table, pairs) = (Table::default(), [(5, 0), (3, 1), (5, 2)]);
+        for search in 1..=20 {
+            assert_eq!(table.find(5, pairs.into_iter()), Some(0));
+            assert_eq!(table.sorted.get().is_some(), search > 16);
+        }
+    }
+}
