@@ -100,6 +100,9 @@ fn lookups_see_what_was_set() {
     assert_eq!(wld.referrers(rock).count(), 0);
     assert_eq!(wld.find("STONE").unwrap().id(), rock);
     assert!(wld.find("ROCK").is_none());
+
+    wld.set_at("fragments[0].id", 4).unwrap();
+    assert_eq!(wld.push(material("SAND")).0, 5, "an id that was set is not given out again");
 }
 
 #[test]

@@ -86,6 +86,7 @@ fn a_coded_diff_is_applied_as_stormlib_applies_it() {
     let (old, new) = (b"sand and sea", b"sea and sanD!");
     let delta = ptch(old, new, b"BSD0", payload, 93);
     assert_eq!(apply(&delta, old).unwrap(), new);
+    assert!(format!("{:?}", Delta::parse(&delta, 99).unwrap()).starts_with("Delta(MD5 "));
     assert_fails(apply(&delta, new), InvalidArgument, "the delta is for MD5 ");
     for damaged in damaged_copies(&delta) {
         assert!(apply(&damaged, old).ok().is_none_or(|made| made == new));
@@ -156,6 +157,25 @@ fn a_delta_is_read_however_it_is_stored_and_flagged() {
     }
     let encrypted = install([whole(&old), stored(&ptch, ENCRYPTED, 28)]);
     assert_fails(served(&encrypted), Unsupported, "the delta is encrypted");
+}
+
+#[test]
+fn a_delta_that_grew_by_packing_is_read_though_it_is_flagged_as_plain() {
+    let ptch = copy("v0", "v1");
+    let mut member = stored(&ptch, 0, 28);
+    member.stored.as_mut().unwrap().splice(28.., [vec![0x02], zlib(&ptch, 0)].concat());
+    assert_eq!(served(&install([member])).unwrap(), b"v1");
+}
+
+#[test]
+fn the_patch_info_has_28_to_1024_bytes_and_lies_within_its_member() {
+    let ptch = copy("v0", "v1");
+    assert_eq!(served(&install([stored(&ptch, 0, 1024)])).unwrap(), b"v1");
+    let mut cut = stored(&ptch, 0, 40);
+    cut.stored.as_mut().unwrap().truncate(39);
+    for member in [stored(&ptch, 0, 27), stored(&ptch, 0, 1025), cut] {
+        assert_fails(served(&install([member])), Malformed, "has no patch info");
+    }
 }
 
 #[test]
@@ -243,6 +263,13 @@ fn each_kind_of_update_patches_its_own_kind_of_archive() {
     let german = named(r"deDE\a.wdl", delta(diff("german", "german 2")));
     put(&folder, "Data/wow-update-13164.MPQ", Builder::new([general, german]).bytes());
     assert_eq!(served(&folder).unwrap(), b"german 2");
+
+    // A whole file for the locale does not stand between a general file and its delta.
+    let general = named(r"base\a.wdl", delta(diff("general", "general 2")));
+    let german = named(r"deDE\a.wdl", whole("german 3"));
+    put(&folder, "Data/wow-update-13164.MPQ", Builder::new([german]).bytes());
+    put(&folder, "Data/wow-update-13205.MPQ", Builder::new([general]).bytes());
+    assert_eq!(served(&folder).unwrap(), b"general 2");
 }
 
 #[test]

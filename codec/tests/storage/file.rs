@@ -63,6 +63,19 @@ fn an_archive_is_replaced_only_by_one_of_its_kind() {
 }
 
 #[test]
+fn a_world_file_is_replaced_by_another_kind_only_if_its_name_allows() {
+    let (root, scene) = (tempdir().unwrap(), worldcodec::scn::Scn::new().encode().unwrap());
+    let over_scene = |name| write_atomically(put(&root, name, &scene), b"text");
+    assert_fails(over_scene("a.scn"), InvalidArgument, "another kind of file would replace");
+    over_scene("a.wld").unwrap();
+    for (archive, member) in
+        [("b.mpq", "b.mpq/World/Maps/Name/Name.wdl"), ("b.s3d", "b.s3d/name.wld")]
+    {
+        assert_fails(write_atomically(root.path().join(archive), &scene), InvalidArgument, member);
+    }
+}
+
+#[test]
 fn a_stream_that_fails_leaves_the_old_file_and_nothing_else() {
     let root = tempdir().unwrap();
     let location = Location::of(put(&root, "a", "old"));

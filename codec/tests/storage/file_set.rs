@@ -51,10 +51,13 @@ fn placements() -> Vec<u8> {
     wld.encode().unwrap()
 }
 
+fn mpq(members: &[(&str, &[u8])]) -> Vec<u8> {
+    Builder::listing(members.iter().map(|(name, bytes)| Member::new(name, bytes, 0))).bytes()
+}
+
 /// The outcome of `objects.wld`, in a source of these files.
 fn placed(source: &str, members: &[(&str, &[u8])]) -> String {
-    let members = members.iter().map(|(name, bytes)| Member::new(name, bytes, 0));
-    let archive = Archive::decode(Builder::listing(members).bytes()).unwrap();
+    let archive = Archive::decode(mpq(members)).unwrap();
     let (lines, _) = outcomes(FileSet::new().with_source(source, archive), source);
     lines.into_iter().find(|line| line.contains("objects.wld")).unwrap()
 }
@@ -70,6 +73,8 @@ fn a_zone_is_checked_in_the_folders_of_any_source() {
     ];
     let expected = "/eq/Glen/objects.wld valid wld.missing-texture wld.missing-model";
     assert_eq!(placed("mod", &members), expected);
+    let folder = tempdir().unwrap();
+    assert_eq!(check(put(&folder, "mod.mpq", mpq(&members))).0[0], expected);
 }
 
 #[test]
@@ -350,4 +355,31 @@ fn an_error_that_stops_the_reading_cannot_be_allowed_but_a_warning_can() {
     assert_eq!(left(&map()[..99]), ["wdl.truncated"]);
     let dangling_with_tail = [with_word(&map(), 44, 9), vec![0; 8]].concat();
     assert_eq!(left(&dangling_with_tail), ["wdl.dangling-offset"]);
+    let mut report = worldcodec::check(&dangling_with_tail, &options);
+    policy.allow("wdl.dangling-offset").unwrap().apply(&mut report);
+    assert_eq!(report.findings, []);
+}
+
+#[test]
+fn a_skip_that_is_allowed_is_counted_and_not_shown() {
+    let folder = tempdir().unwrap();
+    for name in ["a.scn", "b.scn"] {
+        put(&folder, name, "ZoneType Indoor\n");
+    }
+    let lenient = worldcodec::Policy::new().allow("file.other-program").unwrap();
+    let (lines, summary) =
+        outcomes(FileSet::new().with_path(&folder).with_policy(lenient), &folder);
+    assert_eq!((lines.len(), summary.skipped), (0, 2));
+}
+
+#[test]
+fn a_member_of_another_program_is_skipped_and_any_file_is_checked_if_it_is_named() {
+    let folder = tempdir().unwrap();
+    let archive = pfs_builder::Builder::usual(&[("a.scn", b"ZoneType Indoor\n")]).finish(FOOTER);
+    let archive = put(&folder, "a.s3d", archive);
+    let client = FileSet::new().with_source("extracted", Client::open(&folder, None).unwrap());
+    assert_eq!(outcomes(client, &folder).0, ["/a.s3d/a.scn skipped file.other-program"]);
+    for named in [archive.join("a.scn"), put(&folder, "notes", "none")] {
+        assert_eq!(check(named).0, [" undecodable file.unknown-format"]);
+    }
 }

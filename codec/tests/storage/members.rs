@@ -183,6 +183,29 @@ fn patterns_choose_files_and_folders_and_whole_names_need_no_list() {
     assert_fails(count(&listed, "world/map"), NotFound, "no file matches world/map");
     assert_eq!(count(&unlisted, "world/maps/a/a.wdl").unwrap(), Some(1));
     assert_eq!(count(&unlisted, "*.wdl").unwrap(), None);
+    let why = |pattern| count(&listed, pattern).unwrap_err().to_string();
+    assert_eq!(why("tip.wdl"), "no file matches tip.wdl; the nearest is top.wdl");
+    assert_eq!(why("t?p.wld"), "no file matches t?p.wld");
+}
+
+#[test]
+fn a_source_that_goes_by_ids_is_not_listed_for_files_that_are_named_outright() {
+    /// It has file 1, and file 2 is damaged.
+    struct Vast;
+    impl Source for Vast {
+        fn read(&self, key: &Key, _: u64) -> worldcodec::Result<Option<Vec<u8>>> {
+            let damage = || worldcodec::Error::new(Damaged, "torn");
+            key.fdid().filter(|&id| id == 1).map(|_| Some(Vec::new())).ok_or_else(damage)
+        }
+        fn fdid(&self, key: &Key) -> worldcodec::Result<Option<u32>> {
+            Ok(key.fdid())
+        }
+        fn list(&self) -> worldcodec::Result<Option<Listing>> {
+            panic!("it was listed")
+        }
+    }
+    assert_eq!(Selection::new(Vast, ["1"]).list().unwrap().unwrap().entries.len(), 1);
+    assert_fails(Selection::new(Vast, ["1", "2"]).list(), Damaged, "torn");
 }
 
 #[test]

@@ -61,7 +61,8 @@ fn the_checksums_offset_may_be_zero_missing_or_followed_by_more() {
 
 #[test]
 fn the_sector_table_is_followed_past_the_stored_size() {
-    for shortfall in [1, 4, 30] {
+    let sectors_len = with_zlib(&prose(600)[..512]).len() + with_zlib(&prose(600)[512..]).len();
+    for shortfall in [1, 4, 30, sectors_len] {
         assert_eq!(read(with_table("ABC", COMPRESSED, shortfall)).unwrap(), prose(600));
     }
 }
@@ -153,6 +154,9 @@ fn an_archive_size_that_falls_inside_a_table_is_passed_over() {
     let bytes = Builder { version: 2, ..listed() }.bytes();
     let hash_table = u32::from_le_bytes(bytes[16..20].try_into().unwrap());
     assert_eq!(read(with_word(&bytes, 8, hash_table + 20)).unwrap(), prose(2000));
+    let bytes = Builder { version: 2, hole: 1, ..listed() }.bytes();
+    let in_high_block_table = bytes.len() as u32 - 1;
+    assert_eq!(read(with_word(&bytes, 8, in_high_block_table)).unwrap(), prose(2000));
 }
 
 #[test]
@@ -200,6 +204,21 @@ fn false_headers_are_passed_over() {
         assert_eq!((findings[0].rule, findings[0].offset), ("mpq.false-header", Some(0)));
         assert_eq!(read(bytes).unwrap(), prose(2000));
     }
+}
+
+#[test]
+fn a_headers_tables_must_lie_in_what_follows_that_header() {
+    let real = listed().bytes();
+    let mut stub = with_word(&real[..32], 16, 512 + real.len() as u32 + 1);
+    stub.resize(512, 0);
+    assert_eq!(read([&[0; 512][..], &stub, &real].concat()).unwrap(), prose(2000));
+}
+
+#[test]
+fn a_listed_name_whose_block_is_void_is_missing_and_not_deleted() {
+    let void = Member { flags: 0, ..Member::new(NAME, "", 0) };
+    let findings = listing(&Builder::listing([void]).bytes()).findings;
+    assert_eq!(rules_of(&findings), ["mpq.missing-member"]);
 }
 
 #[test]

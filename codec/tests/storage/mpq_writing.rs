@@ -275,6 +275,50 @@ fn attributes_keep_their_marks_of_deltas() {
 }
 
 #[test]
+fn attributes_have_a_bit_for_each_block_but_the_last() {
+    for (members, len) in [(7, 1), (8, 2), (15, 2), (16, 3)] {
+        let marks = [words([100, 8]), vec![0; len]].concat();
+        let others = (0..members).map(|number| Member::new(format!("{number}"), "", 0));
+        let before = Builder::listing(others.chain([Member::new("(attributes)", &marks, 0)]));
+        let after = changed(&before.bytes(), &[("0", NEW)]).unwrap();
+        assert_eq!(read(&after, "(attributes)").unwrap(), marks);
+    }
+}
+
+#[test]
+fn what_follows_an_archive_in_its_file_stays() {
+    let before = [Builder::listing([Member::new("a", "a", 0)]).bytes(), noise(5000)].concat();
+    assert!(changed(&before, &[("b", NEW)]).unwrap()[32..before.len()] == before[32..]);
+}
+
+#[test]
+fn a_writer_starts_where_its_output_stands_and_leaves_it_at_the_end() {
+    let mut out = Cursor::new(vec![7; 512]);
+    out.set_position(512);
+    let out = MpqWriter::new(out, None).unwrap().finish().unwrap();
+    assert_eq!(out.position() as usize, out.get_ref().len());
+    assert!(out.get_ref()[512..] == written(None, &[]).unwrap());
+}
+
+#[test]
+fn an_empty_archive_needs_all_of_its_header() {
+    let bytes = Builder { version: 4, slots: Vec::new(), ..Builder::new([]) }.bytes();
+    assert_eq!(names(&changed(&bytes, &[("a", NEW)]).unwrap()), ["a"]);
+    let cut = [&bytes[..8], &[0; 4], &bytes[12..16], &[0; 191]].concat();
+    assert_fails(changed(&cut, &[("a", NEW)]), Refused, "ends inside its header");
+}
+
+#[test]
+fn an_archive_that_is_cut_while_it_is_copied_is_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = put(&folder, "a.mpq", Builder::new([Member::new("a", noise(99), 0)]).bytes());
+    let mut archive = Mpq::open(&path).unwrap();
+    std::fs::File::options().write(true).open(path).unwrap().set_len(40).unwrap();
+    let copied = archive.write_changed(&[], Cursor::new(Vec::new()));
+    assert_fails(copied, Truncated, "cut while it was being copied");
+}
+
+#[test]
 fn the_old_tables_are_dropped_but_for_what_the_last_member_may_overrun() {
     let members = [Member::new("a", noise(100), 0)];
     let before = Builder { slots: vec![FREE; 256], ..Builder::new(members) }.bytes();

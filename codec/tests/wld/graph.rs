@@ -205,6 +205,22 @@ fn a_like_particle_cloud_is_no_clash() {
 }
 
 #[test]
+fn a_texture_that_leads_to_itself_is_like_no_other() {
+    let mut source = Wld::new();
+    let looped = |it: &mut Material| (it.name, it.sprite) = (name("LOOP"), FragmentId(1).into());
+    let (material, mut target) = (source.push(made(looped)), source.clone());
+    assert_fails(target.copy_from(&source, [material]), ErrorKind::Refused, "", "a different");
+}
+
+#[test]
+fn a_light_of_no_region_is_copied_and_loses_a_reference_by_an_unresolved_name() {
+    let (mut source, mut target) = (Wld::new(), Wld::new());
+    let lamp = source.push(made(|it: &mut PointLight| it.light = Name::unresolved(-9999).into()));
+    target.copy_from(&source, [lamp]).unwrap();
+    assert_eq!(target.all::<PointLight>().next().unwrap().light.link, Link::None);
+}
+
+#[test]
 fn what_means_something_only_in_its_own_file_is_not_copied() {
     let dangling = made(|it: &mut Light| it.definition = Link::Dangling(99).into());
     let lamp = made(|it: &mut PointLight| it.regions = Some(vec![0]));

@@ -196,3 +196,23 @@ impl fmt::Debug for Root {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// No archive is known that we would write differently, so none can be given to `check`.
+    #[test]
+    fn an_archive_with_no_findings_is_shown_and_faulty_only_if_it_does_not_come_back() {
+        let settled = |round_trip| {
+            let verdict = Verdict::Container { findings: Vec::new(), round_trip };
+            let (outcome, mut summary) =
+                (Outcome { path: "a".into(), verdict }, Summary::default());
+            (FileSet::new().settle(outcome, &mut summary).is_some(), summary.faulty_containers)
+        };
+        assert_eq!(
+            [Some(true), None, Some(false)].map(settled),
+            [(false, 0), (false, 0), (true, 1)]
+        );
+    }
+}

@@ -7,10 +7,11 @@ use worldcodec::storage::casc::digest::{jenkins, md5};
 use worldcodec::storage::{
     Client, ClientOptions, Folder, Gateway, Key, Keyring, Selection, Source,
 };
+use worldcodec::{FileSet, ReadOptions, Verdict};
 
 use super::builder::*;
 use super::{install, read, read_with, written};
-use crate::support::{assert_fails, files, put, with_word, words};
+use crate::support::{assert_fails, files, put, with_word};
 
 fn hello() -> File {
     File::new(1, "a", "hello")
@@ -93,6 +94,11 @@ fn roots_and_encoding_files_that_cannot_be_read() {
             "start with EN",
         ),
         (
+            encoding(|[a, b, c]| Blob::of(&[&a[..12], &[2], &a[13..], b, c].map(plain))),
+            Damaged,
+            "ends before its last page",
+        ),
+        (
             encoding(|[a, b, c]| Blob::of(&[a, b, &c[..4095], b"x"].map(plain))),
             Damaged,
             "page 0: its MD5",
@@ -108,12 +114,19 @@ fn only_what_a_read_needs_is_opened_and_no_older_index_steps_in() {
     let (mut needed, data) = (0, folder.path().join("Data/data"));
     for (name, bytes) in files(&data).into_iter().filter(|(name, _)| name.ends_with("a.idx")) {
         put(&data, &name.replace("a.idx", "9.idx"), &bytes);
-        let mut later = with_word(&bytes, 8, 8);
-        later.splice(4..8, words([jenkins(&later[8..24], (0, 0)).0]));
+        let resealed = |at: usize| {
+            let mut changed = bytes.clone();
+            changed[at] ^= 1;
+            with_word(&changed, 4, jenkins(&changed[8..24], (0, 0)).0)
+        };
         for (spoilt, kind) in [
             (with_word(&bytes, 36, 1), Damaged),
             (with_word(&bytes, 4, 1), Damaged),
-            (later, Unsupported),
+            // The version, the bucket, the count of extra bytes, and a width.
+            (resealed(8), Unsupported),
+            (resealed(10), Damaged),
+            (resealed(11), Unsupported),
+            (resealed(12), Unsupported),
         ] {
             put(&data, &name, spoilt);
             if bytes.len() > 40 {
@@ -148,6 +161,33 @@ fn no_changed_byte_of_an_archive_gives_other_bytes() {
         fs::write(&path, &sound[..at]).unwrap();
         assert_fails(gateway.read(1), Damaged, "past the end of its archive");
     }
+}
+
+#[test]
+fn a_file_whose_index_is_damaged_is_listed_without_a_size() {
+    let folder = install((1..=20).map(|id| File::new(id, "", id.to_string())));
+    let client = Client::open(&folder, None).unwrap();
+    client.read(&Key::from(1), 9).unwrap();
+    // Those that have been read by now are not read again.
+    let data = folder.path().join("Data/data");
+    files(&data).keys().filter(|it| it.ends_with(".idx")).for_each(|it| _ = put(&data, it, "cut"));
+    let entries = client.list().unwrap().unwrap().entries;
+    assert_eq!((entries.len(), entries[0].size), (20, Some(1)));
+    assert!(entries.iter().any(|entry| entry.size.is_none()));
+}
+
+#[test]
+fn a_file_that_is_named_but_not_downloaded_is_skipped_with_an_error() {
+    let absent = |id, name| File::new(id, name, name).filed(Filing::Outdated);
+    let folder = install([absent(1, "a.wdl"), absent(2, "b.wdl"), File::new(3, "c.txt", "")]);
+    let options = super::with_listfile("1;a.wdl\n2;b.wdl\n3;c.txt");
+    let chosen = Selection::new(Client::open_with(&folder, &options).unwrap(), ["a.wdl", "*.txt"]);
+    let mut skipped = Vec::new();
+    FileSet::new().with_source("wow", chosen).check(&ReadOptions::new(), |outcome| {
+        let Verdict::Skipped(why) = outcome.verdict else { panic!("{outcome:?}") };
+        skipped.push((outcome.path, why.rule));
+    });
+    assert_eq!(skipped, [("wow/a.wdl".into(), "file.unreadable")]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod builder;
 mod corpus;
+mod costs;
 mod faults;
 mod ids;
 mod opening;

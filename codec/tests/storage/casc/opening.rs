@@ -3,7 +3,7 @@
 use std::fs;
 
 use worldcodec::ErrorKind::*;
-use worldcodec::storage::{Client, ClientOptions, Gateway};
+use worldcodec::storage::{Client, ClientOptions, Gateway, Source};
 use worldcodec::wdl::Expansion::{self, *};
 use worldcodec::wdl::Wdl;
 
@@ -33,8 +33,13 @@ fn opens_from_any_of_its_folders_and_writes_nothing() {
     }
     assert!(files(&folder) == before);
 
-    put(&folder, "extracted/who", "loose");
-    assert_eq!(read(folder.path().join("extracted"), "who").unwrap(), "loose");
+    for name in ["extracted", "_mine", "mine_"] {
+        put(&folder, &format!("{name}/who"), "loose");
+        assert_eq!(read(folder.path().join(name), "who").unwrap(), "loose");
+    }
+    fs::rename(folder.path().join("_retail_"), folder.path().join("game")).unwrap();
+    let client = Client::open(folder.path().join("game"), None).unwrap();
+    assert!(client.folder().is_some_and(|data| data.ends_with("Data")));
 }
 
 #[test]

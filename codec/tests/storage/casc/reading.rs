@@ -243,3 +243,10 @@ fn a_name_that_an_install_may_have_without_knowing_asks_for_a_listfile() {
     let folder = install([File::new(1, "", "one")]);
     assert_fails(read(&folder, "a"), NotFound, "; a listfile may help");
 }
+
+#[test]
+fn update_records_are_found_after_many_entries() {
+    let others = (2..300).map(|id| File::new(id, "", id.to_string()));
+    let moved = File::new(1, "", "moved").filed(Filing::Updated { is_sorted: true, kinds: &[1] });
+    assert_eq!(read(install(others.chain([moved])), 1).unwrap(), "moved");
+}
