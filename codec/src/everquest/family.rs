@@ -63,3 +63,18 @@ pub(crate) fn companions<'a, T>(
     }
     by_stem.into_values()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_companion_is_another_archive_or_folder_of_the_zone_and_like_its_seeker_if_it_can_be() {
+        let names =
+            "glen glen.s3d glen_2_obj glen_2_obj.wld glen_chr.s3d glen_obj glen_obj.s3d glenn_obj";
+        let siblings = names.split(' ').map(|name| (name.into(), name)).collect();
+        let of = |own| Vec::from_iter(companions(own, &siblings).map(|(_, name)| *name)).join(" ");
+        assert_eq!(of("glen.s3d"), "glen_2_obj glen_obj.s3d");
+        assert_eq!(of("glen"), "glen_2_obj glen_obj");
+    }
+}

@@ -104,7 +104,8 @@ impl<'a> Survey<'a> {
         let (start, count) =
             (self.content_end, usual_tile::run(&bytes[self.content_end..]).count());
         self.heights.extend((0..count).map(|index| (start + index * usual_tile::LEN) as u32));
-        self.present = self.present.with(Chunk::Mare, count > 0).with(Chunk::Maho, count > 0);
+        // Every expansion has MARE, so only MAHO tells anything.
+        self.present = self.present.with(Chunk::Maho, count > 0);
         self.content_end += count * usual_tile::LEN;
     }
 
@@ -379,5 +380,29 @@ fn expect_size<O>(input: &Input<'_, O>, expected: usize) -> Result<()> {
         size => {
             Err(error!(Malformed, "the chunk's size is {size}, not {expected}").at(offset(input)))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::core::byte_map::Silent;
+
+    /// The slow way gives the same map, so no other test sees whether the quick one is taken.
+    #[test]
+    fn a_run_of_usual_tiles_is_surveyed_and_read_in_one_step() {
+        let mut map = Wdl::new(Expansion::Wotlk);
+        (0..3).for_each(|x| _ = map.insert_tile(x, 0, Tile::new(Expansion::Wotlk)));
+        let bytes = map.encode().unwrap();
+        let start = bytes.len() - 3 * usual_tile::LEN;
+        let mut survey = Survey { content_end: start, ..Survey::default() };
+        survey.usual_tiles(&bytes);
+        assert_eq!((survey.heights.len(), survey.content_end), (3, bytes.len()));
+
+        let mut map = Wdl::new(Expansion::Wotlk);
+        let owners = pair(&Survey::of(&bytes), &mut map).into_iter();
+        let mut reader = Reader { map, owners, open: None, singles: ChunkSet::default() };
+        assert!(reader.usual_tiles(&mut input::open(&bytes[start..], 0, Silent)));
+        assert_eq!(reader.map.tiles.values.len(), 3);
     }
 }

@@ -310,6 +310,8 @@ fn updates_that_were_merged_into_the_base_are_leftovers() {
     assert_eq!(with(&["wow-update-base-20000"]), [""; 0]);
 
     let folder = install(&["world", "wow-update-13164"]);
+    put(&folder, "Data/wow-update-base-15211.MPQ/a folder is no update", "");
+    assert_eq!(who(&folder, None).unwrap(), "wow-update-13164");
     put(&folder, "Data/wow-update-base-15595.MPQ", archive("other", "", 0));
     assert_eq!(who(&folder, None).unwrap(), "world");
 }

@@ -19,7 +19,8 @@ pub fn extract(archive: &Path, folder: &Path) -> Vec<Extracted> {
 }
 
 pub fn pack(folder: &Path, archive: &Path) -> Vec<u8> {
-    Packing::new(folder, archive).unwrap().write(&WriteOptions::new(), |_| {}).unwrap();
+    let is_on_disk = |entry: &Entry| assert!(entry.file().is_some_and(Path::is_file));
+    Packing::new(folder, archive).unwrap().write(&WriteOptions::new(), is_on_disk).unwrap();
     fs::read(archive).unwrap()
 }
 
@@ -56,6 +57,7 @@ fn every_name_gets_a_file_of_its_own_inside_the_folder() {
         ("posing.mpq", "posing.mpq"),
         (&long, &format!("{cut}%.bmp")),
         (&longer, &format!("{cut}% (2).bmp")),
+        (&format!("{cut}.{}", "y".repeat(16)), &format!("{cut}.yyy%")),
     ];
     let root = tempdir().unwrap();
     let archive = put(&root, "a.s3d", naming(&cases.map(|(name, _)| name)));
@@ -105,6 +107,19 @@ fn a_pack_depends_on_nothing_but_names_and_content() {
 }
 
 #[cfg(unix)]
+#[test]
+fn a_member_is_guarded_as_an_input_only_in_its_own_archive_and_under_its_own_name() {
+    let root = tempdir().unwrap();
+    let over_x_in_a = |input: &str| {
+        for archive in ["a.s3d", "b.s3d"] {
+            put(&root, archive, naming(&["x", "y"]));
+        }
+        let options = WriteOptions::new().input(Location::of(root.path().join(input)));
+        Location::of(root.path().join("a.s3d/x")).write(Content::Bytes(b"new"), &options).is_ok()
+    };
+    assert_eq!(["a.s3d/X", "a.s3d/y", "b.s3d/x"].map(over_x_in_a), [false, true, true]);
+}
+
 #[test]
 fn a_pack_leaves_no_file_out_silently() {
     let root = tempdir().unwrap();

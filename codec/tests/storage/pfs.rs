@@ -64,6 +64,10 @@ fn a_prefix_leaves_later_blocks_alone() {
     let archive = decode_exactly(&with_blocks(&[blocks(b"good"), block(b"junk", 4)].concat(), 8));
     assert_eq!(archive.read_prefix("a", 4).unwrap(), b"good");
     assert_fails(archive.read_prefix("a", 5), Malformed, "a: block 1: the zlib data is damaged");
+
+    let archive = decode_exactly(&with_blocks(&block(&zlib(b"longer", 6), 4), 4));
+    assert_eq!(archive.read_prefix("a", 3).unwrap(), b"lon");
+    assert_fails(archive.read_prefix("a", 4), Malformed, "more than 4");
 }
 
 #[test]

@@ -75,6 +75,22 @@ fn says_when_every_lf_became_cr_lf() {
 }
 
 #[test]
+fn line_endings_are_blamed_only_if_the_directorys_crc_or_undoing_them_shows_it() {
+    let widened_and_cut = |directory| {
+        let mut builder = Builder::default();
+        builder.add(crc("a"), b"1\n2").add(directory, &name_list(&["a"]));
+        builder.index.sort();
+        let bytes = builder.finish(FOOTER);
+        let lines: Vec<_> = bytes[..bytes.len() - 10].split(|&byte| byte == b'\n').collect();
+        (Pfs::decode(&lines.join(&b"\r\n"[..])), lines[0].len() as u64)
+    };
+    let (decoded, first_line_end) = widened_and_cut(DIRECTORY);
+    assert_eq!(assert_fails(decoded, Malformed, "LF became CR LF").offset(), Some(first_line_end));
+    assert!(!widened_and_cut(u32::MAX).0.unwrap_err().to_string().contains("LF became"));
+    assert_fails(Pfs::decode(b"other \xC9\r\nXa bytes"), UnknownFormat, "not");
+}
+
+#[test]
 fn a_cut_archive_says_where() {
     let bytes = Builder::usual(&[("a", &prose(500))]).finish(FOOTER);
     let error = assert_fails(Pfs::decode(&bytes[..200]), Truncated, "cut short");

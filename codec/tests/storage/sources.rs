@@ -46,7 +46,24 @@ fn an_overlay_lists_nothing_outside_it() {
     put(&folder, "outside/secret", "");
     put(&folder, "mod/own", "1");
     std::os::unix::fs::symlink("../outside", folder.path().join("mod/out")).unwrap();
+    std::os::unix::fs::symlink("../outside/secret", folder.path().join("mod/leak")).unwrap();
     assert_eq!(contents(&Overlay::new(folder.path().join("mod"))), ["own=1"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_lists_each_link_to_a_file_and_enters_each_folder_once() {
+    let folder = tempdir().unwrap();
+    put(&folder, "a/own", "1");
+    std::os::unix::fs::symlink("a", folder.path().join("b")).unwrap();
+    std::os::unix::fs::symlink("a/own", folder.path().join("c")).unwrap();
+    assert_eq!(contents(&Folder::open(&folder).unwrap()), ["a/own=1", "c=1"]);
+}
+
+#[test]
+fn a_folder_lacks_a_name_that_is_too_long_for_any_file() {
+    let (folder, key) = (tempdir().unwrap(), Key::from("x".repeat(300).as_str()));
+    assert_eq!(Folder::open(&folder).unwrap().read(&key, 9).unwrap(), None);
 }
 
 #[test]

@@ -99,4 +99,9 @@ fn the_terrain_of_another_map_in_its_folder_is_not_held_against_it() {
     let archive = mpq(&[wdl, wdt, ("World/Maps/Isle/other_1_3.adt", adt)]);
     let archive = worldcodec::storage::Archive::decode(archive).unwrap();
     assert_eq!(findings(FileSet::new().with_source("mod", archive)).len(), 1, "only its tiles");
+
+    let [wdl, _, (_, adt), _] = files();
+    let beside = |name| rules_of(&of_loose(&[wdl.clone(), (name, adt.clone())])).len();
+    let names = ["World/Maps/Isle/isle_9_9.adt", "World/Maps/Isle/isle_north_9_9.adt"];
+    assert_eq!(names.map(beside), [1, 0]);
 }

@@ -21,6 +21,7 @@ fn opens_from_any_of_its_folders_and_writes_nothing() {
     // An upgraded install can still hold its old archives, and a product's folder lack its file.
     put(&folder, "Data/world.MPQ", "never opened");
     put(&folder, "_ptr_/Wow.exe", "");
+    put(&folder, "Data/data/1000000001.idx", "there is no bucket 16");
     let before = files(&folder);
     for part in ["", "Data", "_retail_", "_retail_/.", "_retail_/../Data", "_ptr_"] {
         let client = Client::open(folder.path().join(part), None).unwrap();

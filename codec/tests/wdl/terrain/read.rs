@@ -83,6 +83,12 @@ fn only_the_sea_lifts_heights() {
 }
 
 #[test]
+fn an_empty_mh2o_is_no_water() {
+    let land = Land { objects: chunk("MH2O", &[]), ..Land::flat(-9.0) };
+    assert_eq!(adt(&land).tile_with_sea(Wotlk).inner[0][0], -9);
+}
+
+#[test]
 fn an_older_map_says_by_a_flag_where_the_sea_is() {
     let tile = adt(&Land::flat(-9.0).with(0, 0, &[0x8]).with(5, 0, &[0x4])).tile_with_sea(Vanilla);
     assert_eq!(tile.inner[0][..6], [0, -9, -9, -9, -9, -9]);
@@ -113,6 +119,8 @@ fn a_damaged_adt_says_where() {
     }
     let mut wet = land.under([0], OCEAN, 0.0).bytes();
     wet[24] = 2;
+    fails(&wet, Malformed, "offset 12: chunk \"MH2O\" has a size of 3096, but needs 3098");
+    wet[24] = 64;
     fails(&wet, Malformed, "offset 12: chunk \"MH2O\" has a size of 3096, but needs 3098");
     wet[24] = 65;
     fails(&wet, Malformed, "offset 12: chunk \"MH2O\" gives a cell 65 layers, but the limit is 64");
