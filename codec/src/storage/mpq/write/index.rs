@@ -118,3 +118,17 @@ impl Index {
         Some(kept.into_iter().map(|(_, home, slot)| (home, slot)).collect())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_largest_hash_table_may_be_more_than_half_full() {
+        let mut index = Index::default();
+        for number in 0..=262_144 {
+            index.allot(format!("{number}").as_bytes()).unwrap();
+        }
+        assert_eq!(index.hash_table().unwrap().len(), 16 * 524_288);
+    }
+}
