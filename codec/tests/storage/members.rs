@@ -106,7 +106,6 @@ fn a_pack_depends_on_nothing_but_names_and_content() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn a_member_is_guarded_as_an_input_only_in_its_own_archive_and_under_its_own_name() {
     let root = tempdir().unwrap();
@@ -120,6 +119,7 @@ fn a_member_is_guarded_as_an_input_only_in_its_own_archive_and_under_its_own_nam
     assert_eq!(["a.s3d/X", "a.s3d/y", "b.s3d/x"].map(over_x_in_a), [false, true, true]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_pack_leaves_no_file_out_silently() {
     let root = tempdir().unwrap();
