@@ -94,44 +94,63 @@ impl Key for IsOpaque {
 }
 
 /// For each key, the positions of the fragments that have it, ascending.
-pub(super) struct Index<K>(HashMap<K, Vec<usize>>);
+pub(super) struct Index<K> {
+    /// Indices into `positions`, so that a shift is one pass over adjacent numbers, and visits no
+    /// key's own allocation.
+    slots: HashMap<K, Vec<usize>>,
+    positions: Vec<usize>,
+    free_slots: Vec<usize>,
+}
 
 impl<K: Key> Index<K> {
     pub(super) fn of<'a>(fragments: impl Iterator<Item = (usize, &'a Fragment)>) -> Self {
-        let mut index = Self(HashMap::new());
+        let mut index =
+            Self { slots: HashMap::new(), positions: Vec::new(), free_slots: Vec::new() };
         fragments.for_each(|(position, fragment)| index.add(position, fragment));
         index
     }
 
-    pub(super) fn positions(&self, key: &K) -> &[usize] {
-        self.0.get(key).map_or(&[], Vec::as_slice)
+    /// Those before `position`, and the others.
+    pub(super) fn positions_around(
+        &self,
+        key: &K,
+        position: usize,
+    ) -> [impl Iterator<Item = usize> + use<'_, K>; 2] {
+        let slots = self.slots.get(key).map_or(&[][..], Vec::as_slice);
+        let halves = slots.split_at(slots.partition_point(|&it| self.positions[it] < position));
+        <[_; 2]>::from(halves).map(|half| half.iter().map(|&slot| self.positions[slot]))
     }
 
     pub(super) fn add(&mut self, position: usize, fragment: &Fragment) {
         K::each(fragment, |key| {
-            let positions = self.0.entry(key).or_default();
-            if let Err(place) = positions.binary_search(&position) {
-                positions.insert(place, position);
+            let slots = self.slots.entry(key).or_default();
+            if let Err(place) = slots.binary_search_by_key(&position, |&it| self.positions[it]) {
+                let slot = self.free_slots.pop().unwrap_or_else(|| {
+                    self.positions.push(0);
+                    self.positions.len() - 1
+                });
+                self.positions[slot] = position;
+                slots.insert(place, slot);
             }
         });
     }
 
     pub(super) fn remove(&mut self, position: usize, fragment: &Fragment) {
         K::each(fragment, |key| {
-            let Some(positions) = self.0.get_mut(&key) else { return };
-            if let Ok(place) = positions.binary_search(&position) {
-                positions.remove(place);
+            let Some(slots) = self.slots.get_mut(&key) else { return };
+            if let Ok(place) = slots.binary_search_by_key(&position, |&it| self.positions[it]) {
+                self.free_slots.push(slots.remove(place));
             }
-            if positions.is_empty() {
-                self.0.remove(&key);
+            if slots.is_empty() {
+                self.slots.remove(&key);
             }
         });
     }
 
     /// Follows the fragments from `first` on, as they all move `by` so many places.
     pub(super) fn shift(&mut self, first: usize, by: isize) {
-        for position in self.0.values_mut().flatten().filter(|position| **position >= first) {
-            *position = position.wrapping_add_signed(by);
+        for position in &mut self.positions {
+            *position = position.wrapping_add_signed(if *position >= first { by } else { 0 });
         }
     }
 }

@@ -106,12 +106,15 @@ impl Fragments {
         let lent = self.lent.map(|(position, _)| position);
         let others = self.list.iter().enumerate().filter(|&(position, _)| Some(position) != lent);
         let (known, unknown) = match table.get(K::SEARCHES_PER_INDEX, || Index::of(others)) {
-            Some(index) => (index.positions(&key), lent.map_or(0..0, |lent| lent..lent + 1)),
-            None => (&[][..], 0..self.list.len()),
+            Some(index) => {
+                let unknown = lent.map_or(0..0, |lent| lent..lent + 1);
+                (index.positions_around(&key, unknown.start).map(Some), unknown)
+            }
+            None => ([None, None], 0..self.list.len()),
         };
-        let (before, after) = known.split_at(known.partition_point(|&it| it < unknown.start));
+        let [before, after] = known.map(|half| half.into_iter().flatten());
         let found = unknown.filter(move |&position| key.is_of(&self.list[position]));
-        before.iter().copied().chain(found).chain(after.iter().copied())
+        before.chain(found).chain(after)
     }
 
     /// One fragment, to change.

@@ -11,6 +11,8 @@ const USUAL: usize = 4_000;
 /// Edits that move the rest of a list are timed this many at a time, whatever its length.
 const EDITS: usize = 100;
 const RUNS: usize = 5;
+/// Between linear growth, which the caches bend upwards, and quadratic growth.
+const MOST_GROWTH: f64 = 40.0;
 
 type Work = fn(&mut Wld);
 
@@ -52,6 +54,15 @@ fn insert_many(wld: &mut Wld) {
 
 fn remove_many(wld: &mut Wld) {
     ids(wld)[..EDITS].iter().rev().for_each(|&id| _ = wld.remove(id).unwrap());
+}
+
+/// Tracks from all over the file, in no order, each with its poses.
+fn remove_scattered(wld: &mut Wld) {
+    let (ids, pairs) = (ids(wld), EDITS / 2);
+    for turn in 0..pairs {
+        let poses = turn * 37 % pairs * (ids.len() / 2 / pairs) * 2;
+        [poses + 1, poses].into_iter().for_each(|at| _ = wld.remove(ids[at]).unwrap());
+    }
 }
 
 fn remove_half(wld: &mut Wld) {
@@ -108,6 +119,7 @@ fn time<T: Clone>(value: &T, work: fn(&mut T)) -> Duration {
 fn row(name: &str, time_with: impl Fn(usize) -> Duration) {
     let [usual, large] = [USUAL, 10 * USUAL].map(|count| time_with(count).as_secs_f64() * 1000.0);
     println!("| {name} | {usual:.2} ms | {large:.2} ms | {:.0}× |", large / usual);
+    assert!(large / usual <= MOST_GROWTH, "{name}: the growth is far from linear");
 }
 
 /// Prints the time of each kind of work at the usual size and at ten times that. Linear growth is
@@ -115,7 +127,7 @@ fn row(name: &str, time_with: impl Fn(usize) -> Duration) {
 pub fn print_table() {
     println!("| Work | {USUAL} references | {} | Growth |", 10 * USUAL);
     println!("|---|---|---|---|");
-    let shapes: [(&str, Work, Work); 12] = [
+    let shapes: [(&str, Work, Work); 13] = [
         ("Resolve all", as_read, resolve_all),
         ("Resolve all, after an insert", insert_one, resolve_all),
         ("Resolve all, after 100 inserts", insert_many, resolve_all),
@@ -126,6 +138,7 @@ pub fn print_table() {
         ("Rename every fragment", insert_many, rename_all),
         ("Insert 100", as_read, insert_many),
         ("Remove 100", as_read, remove_many),
+        ("Remove 100, from all over the file", as_read, remove_scattered),
         ("Remove half, with their parts", as_read, remove_half),
         ("Copy all", as_read, copy_all),
     ];
