@@ -1,13 +1,10 @@
-//! Finding, inserting, removing and renaming fragments.
-
-use std::borrow::Cow;
+//! Finding, inserting and removing fragments.
 
 use super::index::Referred;
 use super::spelling::Padding;
 use super::{Body, Fragment, FragmentId, Link, Opaque, Ref, Target, Wld};
 use crate::core::error::{Advice, Result, error};
 use crate::core::plural::counted;
-use crate::tree::{Reference, Tree};
 use crate::{Error, Name};
 
 impl Wld {
@@ -165,63 +162,23 @@ impl Wld {
         Ok(self.fragments.take_out(index))
     }
 
-    /// The other fragments that refer to this one: by id, or by a name that only it has.
+    /// The other fragments that refer to this one: by id, or by a name that finds it. A name finds
+    /// its first bearer of a type that the reference allows, or else its first bearer.
     pub fn referrers(&self, id: FragmentId) -> impl Iterator<Item = &Fragment> {
-        let targets =
-            self.unique_name(id).map(Referred::Name).into_iter().chain([Referred::Id(id)]);
-        let mut positions: Vec<_> =
-            targets.flat_map(|it| self.fragments.referring_to(it)).collect();
+        let by_name = self.position(id).into_iter().flat_map(|index| self.finding(index));
+        let by_id = self.fragments.referring_to(Referred::Id(id));
+        let mut positions: Vec<_> = by_name.map(|it| it.user).chain(by_id).collect();
         positions.sort_unstable();
         positions.dedup();
         let referrers = positions.into_iter().map(|position| &self.fragments[position]);
         referrers.filter(move |fragment| fragment.id != id)
     }
 
-    /// Gives a fragment a new name. References in this file that find it by name follow, unless
-    /// another fragment has that name too. The pool grows; [`reset_layout`](Self::reset_layout)
-    /// rebuilds it without the old name.
-    ///
-    /// # Errors
-    ///
-    /// If there is no such fragment, or its type has no name. Unless
-    /// [`allow_renumbering`](Self::allow_renumbering) is set, also if an [`Opaque`] fragment seems
-    /// to refer to it by its old name.
-    pub fn rename(&mut self, id: FragmentId, name: impl Into<Name>) -> Result<()> {
-        let (index, name) = (self.existing(id)?, name.into());
-        let old_name = self.unique_name(id);
-        if old_name.as_ref().is_some_and(|old_name| *old_name != name) {
-            self.check_may_lose_name(&self.fragments[index])?;
-        }
-        let followed = match name.as_bytes() {
-            Some(_) => Reference::Name(Cow::Owned(name.clone())),
-            None => Reference::Id(id.0),
-        };
-        match self.fragments.lend(index).body.name_mut() {
-            Some(current) => *current = name,
-            None => {
-                return Err(error!(InvalidArgument, "{} has no name field", self.fragments[index]));
-            }
-        }
-        let Some(old_name) = old_name else { return Ok(()) };
-        let users: Vec<_> = self.fragments.referring_to(Referred::Name(old_name.clone())).collect();
-        for position in users {
-            let fragment = self.fragments.lend(position);
-            let mut places = Vec::new();
-            fragment.tree().each_reference(|place, reference| {
-                if matches!(reference, Reference::Name(name) if **name == old_name) {
-                    places.push(place.to_vec());
-                }
-            });
-            places.iter().try_for_each(|place| fragment.set_at(&place[..], followed.clone()))?;
-        }
-        Ok(())
-    }
-
     pub(super) fn existing(&self, id: FragmentId) -> Result<usize> {
         self.position(id).ok_or_else(|| error!(NotFound, "there is no fragment {id}"))
     }
 
-    fn unique_name(&self, id: FragmentId) -> Option<Name> {
+    pub(super) fn unique_name(&self, id: FragmentId) -> Option<Name> {
         let name = self.get(id)?.name()?;
         self.fragments.is_only_bearer_of(name).then(|| name.clone())
     }

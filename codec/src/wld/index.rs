@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use super::{Body, Fragment, FragmentId};
+use super::{ActorDef, Body, Fragment, FragmentId, Target};
 use crate::Name;
 use crate::tree::{Reference, Tree};
 
@@ -52,6 +52,35 @@ impl Key for Named {
 
 fn text_name(fragment: &Fragment) -> Option<&Name> {
     fragment.name().filter(|name| name.as_bytes().is_some())
+}
+
+/// A model's name, in capitals.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct ModelName(Vec<u8>);
+
+impl ModelName {
+    pub(super) fn new(text: &[u8]) -> Self {
+        Self(text.to_ascii_uppercase())
+    }
+
+    fn text_of(fragment: &Fragment) -> Option<&[u8]> {
+        is_model(fragment).then(|| fragment.name()?.as_bytes())?
+    }
+}
+
+impl Key for ModelName {
+    fn each(fragment: &Fragment, visit: impl FnMut(Self)) {
+        Self::text_of(fragment).map(Self::new).into_iter().for_each(visit);
+    }
+
+    fn is_of(&self, fragment: &Fragment) -> bool {
+        Self::text_of(fragment).is_some_and(|text| text.eq_ignore_ascii_case(&self.0))
+    }
+}
+
+/// By type id, so that a model which is kept as bytes counts too.
+pub(super) fn is_model(fragment: &Fragment) -> bool {
+    ActorDef::TYPE_IDS.contains(&fragment.body.tag())
 }
 
 /// What a reference in a fragment holds.

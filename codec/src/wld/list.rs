@@ -8,7 +8,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
 
-use super::index::{Index, IsOpaque, Key, Named, Referred};
+use super::index::{Index, IsOpaque, Key, ModelName, Named, Referred};
 use super::{Fragment, FragmentId};
 use crate::Name;
 use crate::core::output::Numbering;
@@ -24,6 +24,7 @@ pub(super) struct Fragments {
     /// `None` if an id repeats.
     numbers: Table<Option<Numbering>>,
     bearers: Table<Index<Named>>,
+    models: Table<Index<ModelName>>,
     referrers: Table<Index<Referred>>,
     opaque: Table<Index<IsOpaque>>,
     /// The fragment that was last handed out to be changed, with the id that it had. It is in
@@ -56,6 +57,7 @@ impl<T> Table<T> {
 macro_rules! for_indices {
     ($fragments:ident, $index:ident => $change:expr) => {
         $fragments.bearers.built.get_mut().into_iter().for_each(|$index| $change);
+        $fragments.models.built.get_mut().into_iter().for_each(|$index| $change);
         $fragments.referrers.built.get_mut().into_iter().for_each(|$index| $change);
         $fragments.opaque.built.get_mut().into_iter().for_each(|$index| $change);
     };
@@ -82,6 +84,11 @@ impl Fragments {
     /// The position of the first fragment that has this name and one of these types. No types means any.
     pub(super) fn first_named(&self, name: &Name, type_ids: &[u32]) -> Option<usize> {
         Named::among(name, type_ids).filter_map(|key| self.search(&self.bearers, key).next()).min()
+    }
+
+    /// The positions of the models that have this name in any letter case, ascending.
+    pub(super) fn models_named(&self, text: &[u8]) -> impl Iterator<Item = usize> {
+        self.search(&self.models, ModelName::new(text))
     }
 
     pub(super) fn is_only_bearer_of(&self, name: &Name) -> bool {

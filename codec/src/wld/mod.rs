@@ -31,6 +31,7 @@ mod graph;
 mod hidden;
 mod index;
 mod list;
+mod names;
 mod opaque;
 mod records;
 mod reference;

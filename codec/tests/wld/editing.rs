@@ -96,16 +96,21 @@ fn references_by_name_follow_a_rename() {
 }
 
 #[test]
-fn a_name_that_two_fragments_share_binds_neither() {
-    let file = |pool: &[u8], first| {
+fn a_name_that_two_fragments_share_binds_the_first() {
+    let file = |pool: &[u8], first, second| {
         let file = File::with_pool(pool).with(0x1B, light_def(first));
-        file.with(0x1B, light_def(-1)).with(0x1C, instance(-1))
+        file.with(0x1B, light_def(second)).with(0x1C, instance(first))
     };
-    let mut wld = read(&file(b"\0A\0", -1));
-    assert_eq!(wld.referrers(FragmentId(1)).count(), 0);
-    wld.rename(FragmentId(1), "B").unwrap();
-    assert_encodes(&wld, &file(b"\0A\0B\0", -3).bytes());
-    assert_fails(wld.remove(FragmentId(2)), ErrorKind::Refused, "", "used by fragment 3 (light)");
+    let shared = read(&file(b"\0A\0", -1, -1));
+    assert_eq!([1, 2].map(|id| shared.referrers(FragmentId(id)).count()), [1, 0]);
+    for (id, first, second) in [(1, -3, -1), (2, -1, -3)] {
+        let mut wld = shared.clone();
+        wld.rename(FragmentId(id), "B").unwrap();
+        assert_encodes(&wld, &file(b"\0A\0B\0", first, second).bytes());
+    }
+    let mut wld = shared;
+    assert_fails(wld.remove(FragmentId(1)), ErrorKind::Refused, "", "used by fragment 3 (light)");
+    wld.remove(FragmentId(2)).unwrap();
 }
 
 #[test]

@@ -43,9 +43,11 @@ fn assert_finds_all(wld: &Wld, highest_id: u32, step: usize) {
         assert_eq!(followed.map(|it| it.id()), light.map(|it| it.id()), "step {step}");
     }
     for target in fragments.iter().take(2 * NAMES) {
-        let bearers = fragments.iter().filter(|it| it.name() == target.name()).count();
+        let bearers = || fragments.iter().filter(|it| it.name() == target.name());
+        let found = bearers().find(|it| matches!(it.body, Body::LightDef(_))).or(bearers().next());
+        let is_found = found.is_some_and(|it| it.id() == target.id());
         let leads_there = |light: &Light| match &light.definition.link {
-            Link::Name(name) => Some(name) == target.name() && bearers == 1,
+            Link::Name(name) => Some(name) == target.name() && is_found,
             link => *link == Link::Id(target.id()),
         };
         let others = fragments.iter().filter(|it| it.id() != target.id());
@@ -74,7 +76,12 @@ fn every_kind_of_edit_is_followed() {
                 let is_used = wld.referrers(id).next().is_some();
                 assert_eq!(wld.remove(id).is_err(), is_used);
             }
-            4 => wld.rename(id, name(number)).unwrap(),
+            4 => {
+                let users = |wld: &Wld| Vec::from_iter(wld.referrers(id).map(Fragment::id));
+                let (before, is_made) = (users(&wld), wld.rename(id, name(number)).is_ok());
+                assert_eq!(wld.fragments()[index].name() == Some(&name(number)), is_made);
+                assert_eq!(users(&wld), before);
+            }
             5 => wld.fragments_mut().rotate_left(index),
             6 | 7 => wld.get_mut(id).unwrap().body = body(number),
             _ => assert!(wld.get_mut(id).is_some()),

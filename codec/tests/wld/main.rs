@@ -15,6 +15,7 @@ mod json;
 mod lookups;
 mod opaque;
 mod records;
+mod renaming;
 mod rules;
 mod spelling;
 mod support;

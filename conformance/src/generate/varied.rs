@@ -3,7 +3,7 @@
 use worldcodec::tree::{Reference, Tree};
 use worldcodec::wdl::Expansion;
 use worldcodec::wld::{ActorDef, FragmentId, Material, Mesh, Track, Wld};
-use worldcodec::{Document, Format};
+use worldcodec::{Document, Format, Name};
 
 use super::filler::{Filler, Script};
 use super::{any_expansion, any_file};
@@ -90,6 +90,8 @@ fn name_as_a_model(entropy: &mut Entropy<'_, '_>, wld: &mut Wld) {
             Some(bone) => [start.as_bytes(), bone].concat(),
             None => [start, tag(entropy), end].concat().into_bytes(),
         };
-        wld.rename(id, name.as_slice()).expect("it has a name, and had none");
+        // Not by `rename`, which refuses a name that a model has.
+        let fragment = wld.get_mut(id).expect("it was just added");
+        fragment.set_at("name", Name::from(name.as_slice())).expect("it has a name");
     }
 }

@@ -8,6 +8,8 @@ use super::layout::SlotKind;
 use crate::Edit;
 use crate::model::{Model, Prediction, latin1};
 
+const MODEL: u32 = 0x14;
+
 pub(crate) struct WldModel {
     read: RawWld,
     strings: Vec<u8>,
@@ -95,14 +97,13 @@ impl WldModel {
     fn remove(&mut self, id: u32) -> Option<()> {
         let index = self.position(id)?;
         let name = self.unique_name(index);
-        let is_it = |target: &Target| match target {
-            Target::Named(other) => name == Some(other),
-            other => *other == Target::Fragment(id),
+        let is_it = |link: &Link| {
+            link.target == Target::Fragment(id) || found(&self.parts, link) == Some(index)
         };
         let others = || self.parts.iter().filter(|part| part.id != id);
         let renumbers = index + 1 < self.parts.len();
         let is_refused = self.parts[index].is_region
-            || others().any(|part| part.references().any(is_it))
+            || others().any(|part| part.links.iter().any(is_it))
             || (renumbers && others().any(|part| part.opaque.is_some()))
             || name.is_some_and(|name| self.may_be_hidden(id, name));
         (!is_refused).then(|| drop(self.parts.remove(index)))
@@ -114,18 +115,30 @@ impl WldModel {
         if old.as_ref().is_some_and(|old| *old != new && self.may_be_hidden(id, old)) {
             return None;
         }
+        let old = self.parts[index].name();
+        let clashes = |other: &Part| {
+            other.name().is_some_and(|name| {
+                (other.type_id() == MODEL && name.eq_ignore_ascii_case(&new))
+                    || (self.parts[index].type_id() == MODEL && name == new)
+            })
+        };
+        if old != Some(&new) && self.parts.iter().any(|other| other.id != id && clashes(other)) {
+            return None;
+        }
+        let mut parts = self.parts.clone();
         let point =
             |link: &mut Link| (link.target, link.is_new) = (Target::Named(new.clone()), true);
-        point(self.parts[index].name_link()?);
-        let old = old.map(Target::Named);
-        let links = self.parts.iter_mut().flat_map(|part| &mut part.links);
-        for link in links.filter(|it| it.kind != SlotKind::Name && Some(&it.target) == old.as_ref())
-        {
+        point(parts[index].name_link()?);
+        let links = parts.iter_mut().flat_map(|part| &mut part.links);
+        for link in links.filter(|it| found(&self.parts, it) == Some(index)) {
             point(link);
             // A reference that comes back to its text stays where it was, even inside a string.
             link.is_new = link.read_offset.and_then(|at| name_at(&self.strings, at)) != Some(&new);
         }
-        Some(())
+        let all_found = |parts: &[Part]| {
+            Vec::from_iter(parts.iter().flat_map(|it| &it.links).map(|it| found(parts, it)))
+        };
+        (all_found(&parts) == all_found(&self.parts)).then(|| self.parts = parts)
     }
 
     fn position(&self, id: u32) -> Option<usize> {
@@ -178,6 +191,17 @@ impl WldModel {
         }
         grown
     }
+}
+
+/// The position that a reference by name finds: the first bearer of a type that it allows, or else
+/// the first of any.
+fn found(parts: &[Part], link: &Link) -> Option<usize> {
+    let (Target::Named(name), SlotKind::Reference | SlotKind::Volume) = (&link.target, link.kind)
+    else {
+        return None;
+    };
+    let bearers = || (0..parts.len()).filter(|&at| parts[at].name() == Some(name));
+    bearers().find(|&at| link.types.contains(&parts[at].type_id())).or(bearers().next())
 }
 
 /// The offsets of the whole strings that equal `name`.

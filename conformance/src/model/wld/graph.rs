@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::layout::{SlotKind, Types, slots};
-use super::{RawWld, coded};
+use super::{RawWld, coded, types};
 use crate::model::{latin1, numbers, word};
 
 /// A longer string is not taken for a name.
@@ -25,7 +25,7 @@ pub(crate) enum Target {
 pub(crate) struct Link {
     pub(crate) kind: SlotKind,
     pub(crate) target: Target,
-    /// As its slot has them. They are not known for a fragment that an edit gave.
+    /// The types that it may lead to. Empty allows any.
     pub(super) types: Types,
     /// Whether a name came from an edit, and so has yet to find its place in the pool.
     pub(super) is_new: bool,
@@ -36,6 +36,7 @@ pub(crate) struct Link {
 #[derive(Clone, Debug)]
 pub(crate) struct Part {
     pub(crate) id: u32,
+    pub(super) type_id: u32,
     pub(super) is_region: bool,
     /// In file order. A fragment's own name comes first.
     pub(crate) links: Vec<Link>,
@@ -83,6 +84,7 @@ pub(crate) fn parts(raw: &RawWld, ids: &[u32]) -> Vec<Part> {
         });
         Part {
             id,
+            type_id: *type_id,
             is_region: *type_id == REGION,
             links: links.collect(),
             opaque: (!fits).then(|| body[4 * slots.len()..].to_vec()),
@@ -95,12 +97,13 @@ pub(crate) fn parts(raw: &RawWld, ids: &[u32]) -> Vec<Part> {
 impl Part {
     /// From the JSON form of a fragment, whose keys stand in file order.
     pub(super) fn from_json(id: u32, json: &Value) -> Self {
-        let is_opaque = json["type"] == "opaque";
+        let (is_opaque, type_id) = (json["type"] == "opaque", types::type_id(json));
         let mut links = Vec::new();
-        gather_links(json, "", &mut links);
+        gather_links(json, (type_id, ""), &mut links);
         Self {
             id,
-            is_region: json["type"] == "region" || (is_opaque && json["type_id"] == REGION),
+            type_id,
+            is_region: type_id == REGION,
             links,
             opaque: is_opaque.then(|| numbers(&json["data"]).iter().map(|&it| it as u8).collect()),
             rest: None,
@@ -120,7 +123,7 @@ impl Part {
     }
 
     pub(super) fn type_id(&self) -> u32 {
-        self.rest.as_ref().map_or(0, |(type_id, _)| *type_id)
+        self.type_id
     }
 
     pub(crate) fn targets(&self) -> Vec<Target> {
@@ -133,18 +136,20 @@ impl Part {
     }
 }
 
-fn gather_links(json: &Value, key: &str, links: &mut Vec<Link>) {
+fn gather_links(json: &Value, (type_id, key): (u32, &str), links: &mut Vec<Link>) {
     let kind = match (key, json) {
         ("layout", _) => return,
         // Everywhere but in an actor, these are a list of numbers.
         ("colors", Value::Array(_)) => return,
         (_, Value::Array(items)) => {
-            return items.iter().for_each(|item| gather_links(item, key, links));
+            return items.iter().for_each(|item| gather_links(item, (type_id, key), links));
         }
         (_, Value::Object(members))
             if !members.contains_key("dangling") && !members.contains_key("marker") =>
         {
-            return members.iter().for_each(|(key, member)| gather_links(member, key, links));
+            return members
+                .iter()
+                .for_each(|(key, member)| gather_links(member, (type_id, key), links));
         }
         ("name" | "callback" | "sound", _) => SlotKind::Name,
         ("volume", _) => SlotKind::Volume,
@@ -163,5 +168,6 @@ fn gather_links(json: &Value, key: &str, links: &mut Vec<Link>) {
         (Value::Null, _) => Target::Nothing,
         _ => Target::Marker(if json["marker"] == "own_mesh" { -2 } else { -3 }),
     };
-    links.push(Link { kind, target, types: &[], is_new: true, read_offset: None });
+    let types = types::allowed(type_id, key);
+    links.push(Link { kind, target, types, is_new: true, read_offset: None });
 }

@@ -22,7 +22,7 @@ pub(crate) struct Slot {
 }
 
 /// The types that are a name, a reference and flags, and what that reference may lead to.
-const INSTANCES: [(u32, Types); 13] = [
+pub(super) const INSTANCES: [(u32, Types); 13] = [
     (0x05, &[0x04]),
     (0x07, &[0x06]),
     (0x09, &[0x08]),

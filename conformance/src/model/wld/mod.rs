@@ -4,6 +4,7 @@ mod edits;
 pub(crate) mod graph;
 pub(crate) mod layout;
 mod needs;
+mod types;
 
 use super::word;
 pub(crate) use edits::WldModel;
