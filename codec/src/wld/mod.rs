@@ -33,6 +33,7 @@ mod index;
 mod list;
 mod names;
 mod opaque;
+mod pack;
 mod records;
 mod reference;
 mod rules;

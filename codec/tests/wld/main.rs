@@ -14,6 +14,7 @@ mod hidden;
 mod json;
 mod lookups;
 mod opaque;
+mod packing;
 mod records;
 mod renaming;
 mod rules;
