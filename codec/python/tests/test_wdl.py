@@ -90,11 +90,15 @@ def test_the_whole_map_is_one_array(island):
             island.set_heights(wrong)
 
 
-def test_edges_that_disagree_survive_setting_the_same_heights(island):
-    island.tiles[28, 30].outer[5, 16] += 9
-    before = island.write()
-    island.set_heights(island.heights())
-    assert island.write() == before
+def test_edges_that_disagree_are_set_in_both_tiles_unless_masked(island):
+    west, east = island.tiles[28, 30].outer, island.tiles[29, 30].outer
+    west[5:7, 16], east[5:7, 0] = 500, 0
+    zeros = np.ma.zeros((1025, 1025))
+    zeros[30 * 16 + 6, 29 * 16] = np.ma.masked
+    island.set_heights(zeros)
+    heights = np.array([it.outer for it in reread(island).tiles.values()])
+    assert heights[heights != 0].tolist() == [500]
+    assert west[5:7, 16].tolist() == [0, 500]
 
 
 def test_reading_replaces_what_it_held_unless_it_fails(island):
@@ -187,7 +191,7 @@ def test_what_stood_at_two_places_parts_when_they_differ(island, shared):
 @pytest.mark.parametrize("dtype", [np.int64, np.float64, np.uint16])
 def test_an_array_of_another_type_goes_on_counting_while_it_fits(island, dtype):
     island.tiles[32, 33].outer = outer = np.ones((17, 17), dtype)
-    heights = island.heights()
+    heights = np.ma.masked_all((1025, 1025), np.int16)
     heights[33 * 16 + 1, 32 * 16 + 1] = 300
     island.set_heights(heights)
     outer[2, 2] = 7

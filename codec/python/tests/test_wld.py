@@ -74,6 +74,29 @@ def test_renaming_takes_along_the_references_by_name(tent):
     assert tent.find("HUT") is None and tent.find("SHED") is mesh
 
 
+def test_a_name_that_would_capture_references_is_refused():
+    world = WLD()
+    hut, well = (world.append(ActorDef(name=it)) for it in ("HUT", "WELL"))
+    placed = [world.append(wld.Actor(definition=it.name)) for it in (hut, well)]
+    before = world.write()
+    with pytest.raises(Error, match="has that name") as failure:
+        world.rename(hut, "WELL")
+    assert (failure.value.kind, world.write()) == ("refused", before)
+    for model, name in [(hut, "SPARE"), (well, "HUT"), (hut, "WELL")]:
+        world.rename(model, name)
+    assert [it.definition for it in placed] == ["WELL", "HUT"]
+
+
+def test_a_class_narrows_what_is_found(tent):
+    (mesh,) = tent.all(Mesh)
+    tent.insert(0, Sphere(name=mesh.name))
+    assert tent.find(mesh.name, Mesh) is tent.follow(mesh.name, Mesh) is mesh
+    with pytest.raises(KeyError, match="no Mesh named 'HUT'"):
+        tent.find("HUT", Mesh)
+    with pytest.raises(KeyError, match="no Sphere"):
+        tent.follow(mesh.palette, Sphere)
+
+
 def test_removing_while_iterating_skips_nothing():
     world = WLD()
     for radius in range(4):

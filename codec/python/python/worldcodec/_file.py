@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 from typing import TYPE_CHECKING, Any, ClassVar, overload
 
-from . import _native
+from . import _holders, _native
 from ._catalogue import Catalogue
 from ._errors import Error
 from ._inputs import MAX_SIZE, Buffer, Key, Path, content
-from ._renewal import renewed
+from ._renewal import Renewal
 from ._reports import Finding, Mend, from_members
 from .storage import Gateway
 
@@ -41,7 +41,7 @@ class File:
     A copy, shallow or deep, shares nothing with it.
     """
 
-    __slots__ = ("_core", "_parts")
+    __slots__ = ("__weakref__", "_core", "_parts")
     format: ClassVar[str]
     _kind: ClassVar[str]
     _catalogue: ClassVar[Catalogue]
@@ -50,6 +50,7 @@ class File:
         if not hasattr(self, "_kind"):
             raise Error("make a WLD(), an SCN() or a WDL.for_version(expansion)")
         self._hold(_native.File(self._kind))
+        _holders.enrol(self)
 
     @overload
     def read(self, source: Buffer | Path, /, *, max_size: int = MAX_SIZE) -> Self: ...
@@ -145,6 +146,7 @@ class File:
     def _around(cls, core: _native.File) -> Self:
         file = cls.__new__(cls)
         file._hold(core)
+        _holders.enrol(file)
         return file
 
     def _hold(self, core: _native.File) -> None:
@@ -162,8 +164,18 @@ class File:
 
     def _renew(self) -> None:
         """The other way round."""
+        self._renew_by(self._renewal())
+
+    def _renewal(self) -> Renewal:
+        return Renewal(it for file in _holders.others(self) for it in file._objects())
+
+    def _renew_by(self, renewal: Renewal) -> None:
         for name, value in list(self._parts.items()):
-            self._parts[name] = renewed(value, self._fetch(name))
+            self._parts[name] = renewal.renewed(value, self._fetch(name))
+
+    def _objects(self) -> list[Any]:
+        """Those that it has handed out or been given."""
+        return list(self._parts.values())
 
 
 def fetch(source: Buffer | Path | Gateway, key: Key | None, max_size: int) -> bytes:

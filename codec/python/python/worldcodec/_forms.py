@@ -5,9 +5,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
 
@@ -15,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._ids import OWNER, ForeignId
 from ._record import Dangling, Marker, Record, Unresolved
 
 ODD_REFERENCES: dict[str, Any] = {
@@ -22,8 +21,6 @@ ODD_REFERENCES: dict[str, Any] = {
     "marker": Marker,
     "unresolved": Unresolved,
 }
-OWN_FRAGMENTS: ContextVar[Mapping[int, Record] | None] = ContextVar("own", default=None)
-"""Those of the file for which a fragment is being unwrapped, if it is for any."""
 
 
 class Form:
@@ -94,15 +91,21 @@ class Reference(Form):
         self.base = base
 
     def wrap(self, plain: Any) -> Any:
-        return ODD_REFERENCES[plain[0]](plain[1]) if isinstance(plain, tuple) else plain
+        if isinstance(plain, tuple):
+            return ODD_REFERENCES[plain[0]](plain[1])
+        owner = OWNER.get()
+        # An optional reference that leads nowhere is 0 in any file.
+        return owner.id(plain) if owner and plain and isinstance(plain, int) else plain
 
     def unwrap(self, value: Any) -> Any:
+        owner = OWNER.get()
         if isinstance(value, self.base):
             id = dict(value._fields())["id"]
-            own = OWN_FRAGMENTS.get()
             # In another file, the same id is another fragment's.
-            is_foreign = own is not None and own.get(id) is not value
+            is_foreign = owner and owner.held.get(id) is not value
             return value if id is None or is_foreign else id
+        if owner and owner.is_foreign(value):
+            return ForeignId()
         for word, cls in ODD_REFERENCES.items():
             if isinstance(value, cls):
                 return word, *vars(value).values()
@@ -194,6 +197,8 @@ class Layout:
     order: list[str]
     """The names of all the fields of the plain form."""
     docs: dict[str, str]
+    defaults: dict[str, Any] = field(default_factory=dict)
+    """Those that are not zero, from `_defaults`."""
 
     def wrap(self, plain: Any) -> Any:
         record = self.cls.__new__(self.cls)

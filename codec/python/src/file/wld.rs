@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use worldcodec::tree::{FromTree, Tree};
 use worldcodec::wld::{Fragment, FragmentId, Mesh, Wld};
-use worldcodec::{Document, Name};
+use worldcodec::{Document, Format, Name};
 
 use super::{File, wrong_format};
 use crate::failure::{Failure, Outcome, guarded, narrow, released};
@@ -30,6 +30,11 @@ fn numbers(ids: impl IntoIterator<Item = FragmentId>) -> Vec<u32> {
 
 fn position(wld: &Wld, id: u32) -> Outcome<usize> {
     wld.position(FragmentId(id)).ok_or_else(|| Failure::not_found(format_args!("fragment {id}")))
+}
+
+fn mesh_of(plain: &Bound<'_, PyAny>) -> Outcome<Mesh> {
+    let fragment: Fragment = Schemas::of(Format::Wld).build(plain, "mesh")?;
+    fragment.body.get().cloned().ok_or_else(|| Failure::invalid("this is no Mesh"))
 }
 
 #[pymethods]
@@ -97,20 +102,24 @@ impl File {
         self.change_wld(|wld| Ok(wld.insert(index, fragment.body)?.0))
     }
 
-    fn remove_fragments(
+    /// Gives the id and the plain form of each that went.
+    fn remove_fragments<'py>(
         &self,
-        py: Python<'_>,
+        py: Python<'py>,
         ids: Vec<u32>,
         with_parts: bool,
-    ) -> Outcome<Vec<u32>> {
-        let ids = ids.into_iter().map(FragmentId);
-        py.detach(|| {
-            self.change_wld(|wld| {
-                let removed =
-                    if with_parts { wld.remove_with_parts(ids) } else { wld.remove_all(ids) };
-                Ok(numbers(removed?.iter().map(Fragment::id)))
+    ) -> Outcome<Vec<(u32, Bound<'py, PyAny>)>> {
+        let ids = Vec::from_iter(ids.into_iter().map(FragmentId));
+        let removed = py.detach(|| {
+            self.change_wld(|wld| match ids[..] {
+                _ if with_parts => Ok(wld.remove_with_parts(ids)?),
+                // This keeps the tables, and makes no pass over the references.
+                [id] => Ok(vec![wld.remove(id)?]),
+                _ => Ok(wld.remove_all(ids)?),
             })
-        })
+        })?;
+        let plain = |it: &Fragment| self.schemas().to_plain(py, &it.tree(), Fragment::tree_type());
+        guarded(|| removed.iter().map(|it| Ok((it.id().0, plain(it)?))).collect())
     }
 
     /// Gives the fragments that may have changed.
@@ -150,9 +159,7 @@ impl File {
         plain: &Bound<'_, PyAny>,
     ) -> Outcome<[Bound<'py, PyByteArray>; 3]> {
         guarded(|| {
-            let fragment: Fragment = Schemas::of(worldcodec::Format::Wld).build(plain, "mesh")?;
-            let mesh: &Mesh =
-                fragment.body.get().ok_or_else(|| Failure::invalid("this is no Mesh"))?;
+            let mesh = mesh_of(plain)?;
             let floats: [Vec<f32>; 3] = [
                 mesh.decoded_positions().flatten().collect(),
                 mesh.decoded_normals().flatten().collect(),
@@ -161,6 +168,20 @@ impl File {
             Ok(floats.map(|it| {
                 PyByteArray::new(py, &Vec::from_iter(it.iter().flat_map(|it| it.to_le_bytes())))
             }))
+        })
+    }
+
+    /// The mesh with these positions, which are floats as [`geometry`](Self::geometry) gives them.
+    #[staticmethod]
+    fn with_positions<'py>(plain: &Bound<'py, PyAny>, bytes: &[u8]) -> Outcome<Bound<'py, PyAny>> {
+        guarded(|| {
+            let mut mesh = mesh_of(plain)?;
+            let vertices = bytes.as_chunks().0.as_chunks().0.iter();
+            mesh.set_positions(vertices.map(|vertex| vertex.map(f32::from_le_bytes)))?;
+            let mut holder = Wld::new();
+            holder.push(mesh);
+            let tree = holder.fragments()[0].tree();
+            Schemas::of(Format::Wld).to_plain(plain.py(), &tree, Fragment::tree_type())
         })
     }
 }

@@ -15,6 +15,7 @@ from .._errors import Error
 from .._expansion import Expansion, expansion_of
 from .._file import CLASSES, File, around
 from .._inputs import Path
+from .._renewal import Renewal
 from ..storage import Listfile, _table
 from ._tiles import SIDE, Tile, Tiles
 
@@ -62,7 +63,7 @@ class Map(File):
         return np.ma.MaskedArray(heights, absent)
 
     def set_heights(self, heights: ArrayLike, grid: Grid = "outer") -> None:
-        """Takes what differs from `heights(grid)` into each tile that has that point.
+        """Sets each point in every tile that has it, so neighbours then agree about it.
 
         Points that are masked or on no tile are left aside.
         """
@@ -72,8 +73,8 @@ class Map(File):
             raise Error(
                 f"expected {old.shape} numbers, found {new.shape} of {new.dtype}"
             )
-        changed = (new.data != old.data) & ~np.ma.getmaskarray(new) & ~old.mask
-        values, limits = new.data[changed], np.iinfo(np.int16)
+        given = ~np.ma.getmaskarray(new) & ~old.mask
+        values, limits = new.data[given], np.iinfo(np.int16)
         if not np.all(
             (values >= limits.min)
             & (values <= limits.max)
@@ -82,9 +83,9 @@ class Map(File):
             raise Error(f"a height is a whole number from {limits.min} to {limits.max}")
         tiles = self._stacked(grid)
         for window, tile in zip(self._windows(tiles), tiles):
-            tile[changed[window]] = new.data[window][changed[window]]
+            tile[given[window]] = new.data[window][given[window]]
         self._core.set_heights(grid == "inner", tiles.tobytes())
-        self._tiles._renew()
+        self._renew()
 
     def move_by(self, east: int, south: int) -> None:
         """Moves every tile by so many tiles, and the buildings and doodads with them."""
@@ -151,6 +152,9 @@ class Map(File):
         self._tiles._settle()
         return super()._settled()
 
-    def _renew(self) -> None:
-        self._tiles._renew()
-        super()._renew()
+    def _renew_by(self, renewal: Renewal) -> None:
+        self._tiles._renew(renewal)
+        super()._renew_by(renewal)
+
+    def _objects(self) -> list[Any]:
+        return [*self._tiles._held.values(), *super()._objects()]

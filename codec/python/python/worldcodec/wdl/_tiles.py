@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 import operator
-from collections import Counter
 from collections.abc import Iterator, MutableMapping
 from typing import Any, TypeVar
 
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 from .. import _native
 from .._errors import Error, not_found
 from .._record import Record
-from .._renewal import renewed
+from .._renewal import Renewal
 
 SIDE = 64
 Place = tuple[int, int]
@@ -116,22 +115,9 @@ class Tiles(MutableMapping[Place, T]):
         for place, tile in list(self._held.items()):
             self._put(place, tile)
 
-    def _renew(self) -> None:
-        held = list(self._held.items())
-        for place, tile in held:
-            renewed(tile, self._fetch(place))
-        # One tile or array may have stood at two places that now differ. Then they part.
-        uses = Counter(id(tile) for _, tile in held)
-        for place, tile in held:
-            if tile == (own := self._fetch(place)):
-                continue
-            if uses[id(tile)] > 1:
-                uses[id(tile)] -= 1
-                self._held[place] = own
-                continue
-            for name, array in own._fields():
-                if not np.array_equal(getattr(tile, name), array):
-                    setattr(tile, name, array)
+    def _renew(self, renewal: Renewal) -> None:
+        for place, tile in list(self._held.items()):
+            self._held[place] = renewal.renewed(tile, self._fetch(place))
 
     def _move_by(self, east: int, south: int) -> None:
         self._held = {(x + east, y + south): it for (x, y), it in self._held.items()}

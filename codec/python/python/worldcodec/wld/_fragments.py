@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import operator
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, overload
@@ -11,9 +12,9 @@ import numpy as np
 from .. import _native
 from .._catalogue import Catalogue
 from .._errors import Error, not_found
-from .._forms import OWN_FRAGMENTS
+from .._ids import Id, Owner
 from .._record import Dangling, Marker, Name, Record, Unresolved
-from .._renewal import renewed
+from .._renewal import Renewal
 
 if TYPE_CHECKING:
     from typing import Self
@@ -22,10 +23,10 @@ if TYPE_CHECKING:
 class Fragment(Record):
     """A part of a WLD. Each type has a class of its own."""
 
-    __slots__ = ("_taken_from", "id")
+    __slots__ = ("_last_id", "id")
     _is_referred_to = True
-    _taken_from: object
-    """Once it is removed, what stands for the file whose ids its references are."""
+    _last_id: Id
+    """The one that a file last gave it, if any has, whatever `id` has been set to since."""
     type: ClassVar[str]
     """Its type in the JSON form, such as `mesh`."""
     id: int | None
@@ -38,8 +39,8 @@ class Fragment(Record):
 
     def __copy__(self) -> Self:
         twin = super().__copy__()
-        if hasattr(self, "_taken_from"):
-            twin._taken_from = self._taken_from
+        if hasattr(self, "_last_id"):
+            twin._last_id = self._last_id
         return twin
 
 
@@ -55,8 +56,8 @@ class Fragments(Sequence[Fragment]):
 
     def __init__(self, core: _native.File) -> None:
         self._core = core
-        self._held: dict[int, Fragment] = {}
-        self._token = object()
+        self._owner = Owner()
+        self._held: dict[int, Fragment] = self._owner.held
 
     @overload
     def __getitem__(self, index: int) -> Fragment: ...
@@ -88,7 +89,7 @@ class Fragments(Sequence[Fragment]):
 
     def _get(self, id: int) -> Fragment:
         if id not in self._held:
-            self._held.setdefault(id, FRAGMENT.wrap(self._core.fragment(id)))
+            self._held.setdefault(id, self._wrap(self._core.fragment(id)))
         return self._held[id]
 
     def _all(self, ids: list[int]) -> list[Fragment]:
@@ -99,6 +100,8 @@ class Fragments(Sequence[Fragment]):
         if isinstance(given, Fragment):
             # In another file, the same id is another fragment's.
             return given.id if self._held.get(given.id or 0) is given else None
+        if self._owner.is_foreign(given):
+            raise Error(f"{given} is an id of another file; copy_from gives its copy")
         if isinstance(given, (int, np.integer)) and self._has(int(given)):
             return int(given)
         return None
@@ -108,12 +111,20 @@ class Fragments(Sequence[Fragment]):
             raise not_found(f"such fragment in this file: {given!r}")
         return id
 
+    def _wrap(self, plain: Any) -> Fragment:
+        fragment: Fragment = self._owner.run(FRAGMENT.wrap, plain)
+        fragment.id = fragment._last_id = self._owner.id(fragment.id or 0)
+        return fragment
+
     def _unwrap(self, fragment: Fragment) -> Any:
-        before = OWN_FRAGMENTS.set(self._held)
-        try:
-            return FRAGMENT.unwrap(fragment)
-        finally:
-            OWN_FRAGMENTS.reset(before)
+        return self._owner.run(FRAGMENT.unwrap, fragment)
+
+    def _let_go(self, fragment: Fragment) -> None:
+        """If it holds this object, which is going to another place, it keeps a copy instead."""
+        id = fragment._last_id
+        if self._held.get(id) is fragment:
+            self._held[id] = copy.copy(fragment)
+            self._held[id].id = id
 
     def _settle(self) -> None:
         for id, fragment in list(self._held.items()):
@@ -123,6 +134,6 @@ class Fragments(Sequence[Fragment]):
                 )
             self._core.put_fragment(id, self._unwrap(fragment))
 
-    def _renew(self, ids: list[int]) -> None:
+    def _renew(self, ids: list[int], renewal: Renewal) -> None:
         for id in self._held.keys() & ids:
-            renewed(self._held[id], FRAGMENT.wrap(self._core.fragment(id)))
+            renewal.renewed(self._held[id], self._wrap(self._core.fragment(id)))

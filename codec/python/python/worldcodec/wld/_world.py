@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-import numpy as np
-from numpy.typing import NDArray
-
-from .. import _native
-from .._errors import Error
+from .. import _holders, _native
+from .._errors import Error, not_found
 from .._file import CLASSES, File, part
-from ._fragments import CATALOGUE, FRAGMENT, Fragment, Fragments, Reference
+from .._renewal import Renewal
+from ._fragments import CATALOGUE, Fragment, Fragments, Reference
 
 if TYPE_CHECKING:
-    from ._classes import Mesh
+    from typing import Self
 
 F = TypeVar("F", bound=Fragment)
 
@@ -24,7 +21,6 @@ class WLD(File):
     """An EverQuest world file. Where a fragment is asked for, its id will do too."""
 
     __module__ = "worldcodec.wld"
-    __slots__ = ("_fragments",)
     format = _kind = "wld"
     _catalogue = CATALOGUE
 
@@ -33,6 +29,8 @@ class WLD(File):
         allow_renumbering: bool
         """Lets fragments move although an opaque one may hide references."""
     else:
+        # A type checker that saw these would refuse assignments to the fields.
+        __slots__ = ("_fragments",)
         version, allow_renumbering = part("version"), part("allow_renumbering")
 
     @property
@@ -48,22 +46,32 @@ class WLD(File):
         )
         return [it for it in self._fragments._all(ids) if isinstance(it, cls)]
 
-    def find(self, name: str) -> Fragment | None:
-        """The first fragment of this name."""
+    @overload
+    def find(self, name: str, cls: None = None) -> Fragment | None: ...
+    @overload
+    def find(self, name: str, cls: type[F]) -> F: ...
+    def find(self, name: str, cls: type[Fragment] | None = None) -> Fragment | None:
+        """The first fragment of this name, or None. With a class, the first of that, or an error."""
         held = self._fragments._held
         ids = [id for id in self._core.fragments_named(name) if id not in held]
         ids += [id for id, it in held.items() if it.name == name]
-        first = min(
-            ids, key=lambda id: self._core.fragment_position(id) or 0, default=None
-        )
-        return None if first is None else self._fragments._get(first)
+        ids.sort(key=lambda id: self._core.fragment_position(id) or 0)
+        found = map(self._fragments._get, ids)
+        return first_of(found, cls, f"named {name!r}")
 
-    def follow(self, reference: Reference) -> Fragment | None:
-        """The fragment of this file that an id or a name leads to."""
+    @overload
+    def follow(self, reference: Reference, cls: None = None) -> Fragment | None: ...
+    @overload
+    def follow(self, reference: Reference, cls: type[F]) -> F: ...
+    def follow(
+        self, reference: Reference, cls: type[Fragment] | None = None
+    ) -> Fragment | None:
+        """The fragment of this file that an id or a name leads to. A class is as for `find`."""
         if isinstance(reference, str):
-            return self.find(reference)
+            return self.find(reference, cls)
         id = self._fragments._own(reference)
-        return None if id is None else self._fragments._get(id)
+        found = self._fragments._all([] if id is None else [id])
+        return first_of(found, cls, "that this reference leads to")
 
     def append(self, fragment: F) -> F:
         """Adds a fragment at the end, gives it its id, and returns it."""
@@ -71,19 +79,21 @@ class WLD(File):
 
     def insert(self, index: int, fragment: F) -> F:
         """As `append`, ahead of the one at `index`. Writing renumbers every reference."""
+        fragments, last_id = self._fragments, getattr(fragment, "_last_id", None)
         if getattr(fragment, "id", None) is not None:
             raise Error(
-                "it has an id, so its references are those of some file; use copy_from, or set its id to None"
+                "it has an id; use copy_from for another file's fragment, or set the id of a copy of this file's to None"
             )
-        own = self._fragments._token
-        if getattr(fragment, "_taken_from", own) is not own:
-            raise Error(
-                "it was taken out of another file, whose ids its references are; use copy_from before removing it"
-            )
-        plain = self._fragments._unwrap(fragment)
-        id = File._settled(self).insert_fragment(index, plain)
-        fragment.id = id
-        self._fragments._held[id] = fragment
+        if fragments._owner.is_foreign(last_id) and fragment.type == "opaque":
+            raise Error("it is another file's, and may hide references to that file")
+        id = File._settled(self).insert_fragment(index, fragments._unwrap(fragment))
+        if last_id is not None:
+            for file in (self, *_holders.others(self)):
+                if isinstance(file, WLD):
+                    file._fragments._let_go(fragment)
+        fragments._owner.note_added([id])
+        fragment.id = fragment._last_id = fragments._owner.id(id)
+        fragments._held[id] = fragment
         return fragment
 
     def remove(
@@ -94,28 +104,32 @@ class WLD(File):
         `with_parts` also takes what only they used. If any has to stay, all do.
         """
         ids, core = list(map(self._fragments._id_of, fragments)), self._settled()
-        before, held = core.copy(), self._fragments._held
+        held, wrap = self._fragments._held, self._fragments._wrap
         removed = [
-            held.pop(id, None) or FRAGMENT.wrap(before.fragment(id))
-            for id in core.remove_fragments(ids, with_parts)
+            held.pop(id) if id in held else wrap(plain)
+            for id, plain in core.remove_fragments(ids, with_parts)
         ]
         for fragment in removed:
-            fragment.id, fragment._taken_from = None, self._fragments._token
+            fragment.id = None
         return removed
 
     def rename(self, fragment: Fragment | int, name: str | None) -> None:
-        """Unlike setting `name`, this takes along the references that find it by name."""
+        """Unlike setting `name`, this takes along the references that find it by name.
+
+        It refuses a name that would change where a reference leads, or that a model has.
+        """
         id = self._fragments._id_of(fragment)
-        self._fragments._renew(self._settled().rename_fragment(id, name))
+        touched = self._settled().rename_fragment(id, name)
+        self._fragments._renew(touched, self._renewal())
 
     def copy_from(
         self, source: WLD, fragments: Iterable[Fragment | int]
     ) -> list[Fragment]:
         """Copies fragments of another file with all that they need, and returns the copies."""
         ids = list(map(source._fragments._id_of, fragments))
-        return self._fragments._all(
-            self._settled().copy_fragments(source._settled(), ids)
-        )
+        copies = self._settled().copy_fragments(source._settled(), ids)
+        self._fragments._owner.note_added(copies)
+        return self._fragments._all(copies)
 
     def graph(self) -> Graph:
         """Who refers to whom, as the file is now."""
@@ -123,6 +137,17 @@ class WLD(File):
 
     def __repr__(self) -> str:
         return f"<WLD fragments={len(self._fragments)}>"
+
+    def __copy__(self) -> Self:
+        twin = super().__copy__()
+        twin.__setstate__(self._fragments._owner.origins())
+        return twin
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return *super().__reduce__(), self._fragments._owner.origins()
+
+    def __setstate__(self, origins: tuple[bytes, dict[int, bytes]]) -> None:
+        self._fragments._owner.inherit(origins)
 
     def _hold(self, core: _native.File) -> None:
         super()._hold(core)
@@ -132,12 +157,24 @@ class WLD(File):
         self._fragments._settle()
         return super()._settled()
 
-    def _renew(self) -> None:
-        self._fragments._renew(self._fragments._ids())
-        super()._renew()
+    def _renew_by(self, renewal: Renewal) -> None:
+        self._fragments._renew(self._fragments._ids(), renewal)
+        super()._renew_by(renewal)
+
+    def _objects(self) -> list[Any]:
+        return list(self._fragments._held.values())
 
 
 CLASSES["wld"] = WLD
+
+
+def first_of(
+    found: Iterable[Fragment], cls: type[Fragment] | None, which: str
+) -> Fragment | None:
+    first = next((it for it in found if isinstance(it, cls or Fragment)), None)
+    if cls and first is None:
+        raise not_found(f"{cls.__name__} {which}")
+    return first
 
 
 class Graph:
@@ -160,19 +197,3 @@ class Graph:
 
     def _present(self, ids: list[int]) -> list[Fragment]:
         return self._fragments._all(list(filter(self._fragments._has, ids)))
-
-
-@dataclass(frozen=True, eq=False)
-class Geometry:
-    """A mesh's packed numbers as floats, a row for each vertex. Z is up. They are read-only copies."""
-
-    positions: NDArray[np.float32]
-    normals: NDArray[np.float32]
-    uvs: NDArray[np.float32]
-
-
-def geometry(mesh: Mesh) -> Geometry:
-    floats = zip(_native.File.geometry(FRAGMENT.unwrap(mesh)), (3, 3, 2))
-    return Geometry(
-        *(np.frombuffer(bytes(it), "<f4").reshape(-1, width) for it, width in floats)
-    )
