@@ -42,10 +42,11 @@ bench *filter:
 ratios:
     cargo bench --manifest-path conformance/measure/Cargo.toml --bench ratios
 
-# Show time and memory on ordinary and worst-case files, under a cap of 4 GiB.
+# Show time and memory on ordinary and worst-case files, under a cap of 4 GiB. Needs the Python package.
 limits:
     cargo build --release --manifest-path conformance/measure/Cargo.toml --bin limits
     ulimit -v 4194304 && conformance/measure/target/release/limits
+    python conformance/measure/growth.py
 
 # Make a CASC install of two million files, and show the time and memory of reading it.
 casc:

@@ -69,3 +69,37 @@ def test_what_was_added_goes_on_counting(scene):
     scene.add_trigger(Trigger(id=999, shape=TriggerShape.SPHERE, radius=1.0))
     well.position[0] = 5.0
     assert SCN().read(scene.write()).get(Models).records[-1].position[0] == 5.0
+
+
+def test_an_id_that_was_changed_by_hand_counts(scene):
+    scene.get(Models).records[0].id = 700
+    assert scene.next_id(LabelKind.MODEL) == 701
+    with pytest.raises(Error, match="already a model with id 700"):
+        scene.add_model(Model(id=700))
+    scene.get(Labels).records.append(("", 0xFFFF_FFFF, LabelKind.MODEL))
+    with pytest.raises(KeyError, match="no id left"):
+        scene.next_id(LabelKind.MODEL)
+    scene.get(Labels).records[-1].id = "last"
+    with pytest.raises(Error, match="whole number"):
+        scene.next_id(LabelKind.MODEL)
+
+
+def test_an_addition_that_is_refused_changes_nothing(scene):
+    before = scene.write()
+    for wrong in [
+        (Trigger(id=700),),
+        (Model(id=-1),),
+        (Model(id=700, position=[1]),),
+        (Model(id=700), "\u0100"),
+        (Model(id=700), "", -1),
+    ]:
+        with pytest.raises(Error):
+            scene.add_model(*wrong)
+    assert scene.write() == before
+
+
+def test_missing_sections_are_added_in_the_editors_order():
+    scene = SCN()
+    scene.sections = [it for it in scene.sections if it.type in ("misc", "music")]
+    scene.add_model(Model(id=1), "a door", 900)
+    assert repr(scene) == "<SCN misc models music scene behaviours>"

@@ -3,6 +3,7 @@
 import json
 import keyword
 from enum import IntEnum
+from functools import cached_property
 from typing import Any
 
 from . import _forms, _native
@@ -32,7 +33,7 @@ class Catalogue:
             it["name"]: self.form(it["type"]) for it in self.described[0]["fields"]
         }
 
-    @property
+    @cached_property
     def classes(self) -> dict[str, type]:
         return {
             **self.enumerations,

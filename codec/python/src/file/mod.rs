@@ -1,6 +1,5 @@
 //! A file of any format. Each format's own edits are in a module of that name.
 
-mod scn;
 mod wdl;
 mod wld;
 

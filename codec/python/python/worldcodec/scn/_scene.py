@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, TypeVar
 from .._catalogue import Catalogue
 from .._file import CLASSES, File, part
 from .._record import Record
+from ._objects import Objects
 
 if TYPE_CHECKING:
     from ._classes import BehaviourKind, FoModel, LabelKind, Model, Trigger
@@ -22,20 +23,20 @@ class Section(Record):
 
 S = TypeVar("S", bound=Section)
 CATALOGUE = Catalogue("scn", Section)
-RECORD = CATALOGUE.form({"kind": "union"})
 
 
 class SCN(File):
     """A ZanZarah scene."""
 
     __module__ = "worldcodec.scn"
-    __slots__ = ()
     format = _kind = "scn"
     _catalogue = CATALOGUE
 
     if TYPE_CHECKING:
         sections: list[Section]
     else:
+        # A type checker that saw these would refuse assignments to the fields.
+        __slots__ = ()
         sections = part("sections")
 
     def get(self, cls: type[S]) -> S | None:
@@ -44,7 +45,7 @@ class SCN(File):
 
     def next_id(self, kind: LabelKind) -> int:
         """An id that no object or label of this kind has."""
-        return self._settled().next_id(kind)
+        return Objects(self).next_id(kind)
 
     def add_model(
         self,
@@ -53,45 +54,30 @@ class SCN(File):
         behaviour: BehaviourKind | int | None = None,
     ) -> None:
         """With its label, and its behaviour if it has one."""
-        self._settled().add_model(RECORD.unwrap(model), label, behaviour)
-        self._keep(model)
+        Objects(self).add("Model", model, label, behaviour)
 
     def add_fo_model(self, model: FoModel, label: str = "") -> None:
         """With its label."""
-        self._settled().add_fo_model(RECORD.unwrap(model), label)
-        self._keep(model)
+        Objects(self).add("FoModel", model, label)
 
     def add_trigger(self, trigger: Trigger, label: str = "") -> None:
         """With its label."""
-        self._settled().add_trigger(RECORD.unwrap(trigger), label)
-        self._keep(trigger)
+        Objects(self).add("Trigger", trigger, label)
 
     def remove_model(self, id: int) -> None:
         """With its label and behaviour."""
-        self._settled().remove_model(id)
-        self._renew()
+        Objects(self).remove("Model", id)
 
     def remove_fo_model(self, id: int) -> None:
         """With its label."""
-        self._settled().remove_fo_model(id)
-        self._renew()
+        Objects(self).remove("FoModel", id)
 
     def remove_trigger(self, id: int) -> None:
         """With its label."""
-        self._settled().remove_trigger(id)
-        self._renew()
+        Objects(self).remove("Trigger", id)
 
     def __repr__(self) -> str:
         return f"<SCN {' '.join(getattr(it, 'type', '?') for it in self.sections)}>"
-
-    def _keep(self, added: Model | FoModel | Trigger) -> None:
-        """Puts the caller's object in the place of its copy, so that later changes count."""
-        self._renew()
-        for section in self.sections:
-            records = getattr(section, "records", [])
-            for at, record in enumerate(records):
-                if type(record) is type(added) and record.id == added.id:
-                    records[at] = added
 
 
 CLASSES["scn"] = SCN
