@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable
 from typing import TypeAlias, overload
 
-from . import _file, _native, scn, storage, wdl, wld
+from . import _defaults, _file, _native, scn, storage, wdl, wld
 from ._errors import Error, NotFoundError
 from ._expansion import Expansion, name_of
 from ._file import File
@@ -42,6 +42,8 @@ __all__ = [
 ]
 
 AnyFile: TypeAlias = wdl.AnyWDL | wld.WLD | scn.SCN
+
+_defaults.install()
 
 
 @overload

@@ -46,7 +46,7 @@ class Unresolved:
 
 
 class Record:
-    """Named fields. One that is not given is zero, empty or None.
+    """Named fields. One that is not given is as real records have it, or else zero, empty or None.
 
     It is an ordinary object, which its file reads whenever that is written or checked. Two are equal
     if they mean the same: floats count as 32 bits, and a NaN equals itself. A copy, shallow or deep,
@@ -60,14 +60,19 @@ class Record:
 
     def __init__(self, **values: Any) -> None:
         self._spelling = None
-        for name, form in self._layout.forms.items():
+        forms = self._layout.forms
+        if unknown := [name for name in values if name not in forms]:
+            raise Error(f"{type(self).__name__} has no field {', '.join(unknown)}")
+        for name, form in forms.items():
             setattr(
                 self,
                 name,
-                form.adopt(values.pop(name)) if name in values else form.default(),
+                form.adopt(values[name]) if name in values else form.default(),
             )
-        if values:
-            raise Error(f"{type(self).__name__} has no field {', '.join(values)}")
+        for name, default in self._layout.defaults.items():
+            if name not in values:
+                value = default(self) if callable(default) else copied(default)
+                setattr(self, name, forms[name].adopt(value))
 
     @classmethod
     def from_json(cls, json: str) -> Self:

@@ -294,10 +294,11 @@ class SkySchedule(Record):
     ) -> None: ...
 
 class UnknownChunk(Record):
-    """Named fields. One that is not given is zero, empty or None. It is an ordinary
-    object, which its file reads whenever that is written or checked. Two are equal if
-    they mean the same: floats count as 32 bits, and a NaN equals itself. A copy,
-    shallow or deep, shares only the fragments to which it refers."""
+    """Named fields. One that is not given is as real records have it, or else zero,
+    empty or None. It is an ordinary object, which its file reads whenever that is
+    written or checked. Two are equal if they mean the same: floats count as 32 bits,
+    and a NaN equals itself. A copy, shallow or deep, shares only the fragments to which
+    it refers."""
 
     id: str
     data: NDArray[np.uint8]
