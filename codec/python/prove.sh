@@ -12,6 +12,9 @@ suite=$!
 trap 'kill "$suite" 2>/dev/null || true' EXIT
 python -m pytest --quiet
 python generate_stubs.py --check
-MYPYPATH=python python -m mypy --strict python/worldcodec generate_stubs.py tests/narrowing.py "$adapter"
+MYPYPATH=python python -m mypy --strict python/worldcodec generate_stubs.py tests/narrowing.py "$adapter" \
+  ../../conformance/measure/growth.py
+manual=$(python tests/test_manual.py)
+MYPYPATH=python python -m mypy --strict -c "$manual"
 python -m mypy.stubtest --ignore-disjoint-bases --allowlist tests/stubtest-allowed.txt worldcodec
 wait "$suite"
