@@ -47,6 +47,8 @@ jobs:
         run: |
           for wheel in assets/worldcodec_cli-*.whl; do
             platform=${wheel##*-}
+            # A wheel for both of macOS's processors has a tag for each ahead of its own.
+            [[ $platform != *universal2* ]] || platform=macosx_universal2
             folder=worldcodec-$GITHUB_REF_NAME-${platform%%.*}
             unzip -j "$wheel" '*.data/scripts/*' -d "$folder"
             cp README.md LICENSE-* "$folder"
