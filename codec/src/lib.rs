@@ -30,7 +30,7 @@
 //! |---|---|
 //! | `diff` (default) | What differs between two files, by meaning |
 //! | `json` (default) | `to_json` and `from_json` |
-//! | `storage` (default) | PFS and MPQ archives, the gateway, the project overlay, and `FileSet` to check many files |
+//! | `storage` (default) | PFS and MPQ archives, the gateway, the project overlay, `FileSet` to check many files, and `Transaction` to change them |
 //! | `render` | A picture of any file, as a PNG |
 //!
 //! With all off, the only run-time dependencies are winnow and encoding_rs.
@@ -57,6 +57,8 @@ mod root;
 pub mod scn;
 #[cfg(feature = "storage")]
 pub mod storage;
+#[cfg(feature = "storage")]
+mod transaction;
 pub mod tree;
 pub mod wdl;
 pub mod wld;
@@ -78,6 +80,8 @@ pub use crate::everquest::{Copied, CopyOptions, copy_models};
 pub use crate::fix::Mend;
 pub use crate::listfile::Listfile;
 pub use crate::options::ReadOptions;
+#[cfg(feature = "storage")]
+pub use crate::transaction::Transaction;
 
 /// Runs the examples of the manual's page.
 #[cfg(all(doctest, feature = "diff", feature = "storage"))]

@@ -78,6 +78,31 @@ impl Listfile {
         Ok(Self(Arc::new(Table { paths, rows, row_by_id, ..Table::default() })))
     }
 
+    /// As [`parse`](Self::parse), and also reads a path on each line, as MPQ tools keep them. Such
+    /// a list names the members of archives, and has no ids.
+    ///
+    /// # Errors
+    ///
+    /// As [`parse`](Self::parse), if the first line starts with a number or has a separator.
+    pub fn parse_names(bytes: &[u8]) -> Result<Self> {
+        let text = decode_text(bytes)?;
+        let names = text.lines().map(trim).filter(|line| !line.is_empty());
+        let is_bare = |line: &str| !line.contains([';', ',', '\t']) && !is_number(line);
+        if names.clone().next().is_some_and(is_bare) {
+            return Ok(Self::of_names(names));
+        }
+        Self::parse(bytes)
+    }
+
+    pub(crate) fn of_names<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+        let mut table = Table::default();
+        for name in names {
+            table.paths.push_str(name);
+            table.rows.push(Row { id: 0, path_end: table.paths.len() });
+        }
+        Self(Arc::new(table))
+    }
+
     /// The path of a FileDataID, spelt as the listfile spells it.
     pub fn path(&self, fdid: u32) -> Option<&str> {
         self.0.row_by_id.get(&fdid).map(|&row| self.path_of(row))
@@ -158,7 +183,7 @@ impl Listfile {
 
     #[cfg(feature = "storage")]
     pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
-        self.0.row_by_id.values().map(|&row| self.path_of(row))
+        (0..self.0.rows.len()).map(|row| self.path_of(row))
     }
 
     fn path_of(&self, row: usize) -> &str {

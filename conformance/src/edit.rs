@@ -53,6 +53,15 @@ impl Edit {
 
     /// Makes the change with our codec. If it fails, the document is as it was.
     pub fn apply(&self, document: &mut Document) -> Result<()> {
+        self.change(document)?;
+        if let Document::Wdl(map) = document {
+            // In the protocol, a rebuild clears the offsets that lead nowhere.
+            map.accept_losses();
+        }
+        Ok(())
+    }
+
+    fn change(&self, document: &mut Document) -> Result<()> {
         match (self, document) {
             (Self::Set { path, value }, document) => {
                 let value = typed(&document.tree().type_at(path)?, value)?;

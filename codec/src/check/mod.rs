@@ -12,6 +12,8 @@ use std::fmt;
 pub use self::policy::Policy;
 use self::rules::{DAMAGED_ARCHIVE, TOO_LARGE, UNKNOWN_FORMAT, UNREADABLE};
 #[cfg(feature = "storage")]
+pub(crate) use self::set::{Changed, Reviewer};
+#[cfg(feature = "storage")]
 pub use self::set::{FileSet, Outcome, SetStatus, Summary, Total, Verdict};
 use crate::wdl::Expansion;
 use crate::{Document, Error, ErrorKind, Finding, Format, ReadOptions, Rule, Severity};
@@ -38,7 +40,7 @@ pub enum Status {
 
 impl Status {
     /// That of something which decodes, and has these findings.
-    fn of(findings: &[Finding]) -> Self {
+    pub fn of(findings: &[Finding]) -> Self {
         let has_error = findings.iter().any(|finding| finding.severity == Severity::Error);
         if has_error { Self::Invalid } else { Self::Valid }
     }
@@ -79,7 +81,9 @@ impl Report {
     pub fn unreadable(error: &Error) -> Self {
         let rule = match error.kind() {
             ErrorKind::TooLarge => TOO_LARGE,
-            ErrorKind::Io | ErrorKind::NotFound | ErrorKind::NotOnDisk => UNREADABLE,
+            ErrorKind::Io | ErrorKind::NotFound | ErrorKind::NotOnDisk | ErrorKind::Refused => {
+                UNREADABLE
+            }
             _ => DAMAGED_ARCHIVE,
         };
         Self::undecodable(None, rule.id, error)

@@ -9,6 +9,16 @@ use crate::{Finding, Severity};
 /// Stands for every warning that is not named by its own id.
 const WARNINGS: &str = "warnings";
 
+/// The rules that need a second file.
+const ACROSS_FILES: [&str; 6] = [
+    "scn.doorway-target",
+    "wdl.stale-terrain",
+    "wdl.wdt-mismatch",
+    "wld.color-count",
+    "wld.missing-model",
+    "wld.missing-texture",
+];
+
 /// Rules to allow or to deny, for a [`FileSet`](crate::FileSet) or for one [`Report`].
 ///
 /// A rule's own id counts for more than `warnings`, in whichever order they are given.
@@ -83,7 +93,13 @@ impl Policy {
         let is_allowed = |finding: &mut Finding| {
             let is_warning = finding.severity == Severity::Warning;
             let of_warnings = || self.levels.get(WARNINGS).filter(|_| is_warning);
-            let level = self.levels.get(finding.rule).or_else(of_warnings);
+            // A rule that could not be applied has not been kept.
+            let of_unapplied = || {
+                let levels = ACROSS_FILES.iter().filter_map(|rule| self.levels.get(rule));
+                let mut levels = levels.filter(|_| finding.rule == rules::UNREADABLE_COMPANION.id);
+                levels.find(|&&level| level == Level::Deny)
+            };
+            let level = self.levels.get(finding.rule).or_else(of_unapplied).or_else(of_warnings);
             if level == Some(&Level::Deny) {
                 finding.severity = Severity::Error;
             }

@@ -24,6 +24,17 @@ rules! {
             had their line endings converted.",
         remedy: "Restore it from a good copy. In git, mark archives as `-text` in \
             `.gitattributes`.";
+    UNREADABLE_COMPANION: "file.unreadable-companion", Warning, Inference, "A file that this one is held against is there, but cannot be read",
+        why: "The rules across files could not be applied, so they may be broken unseen. Denying \
+            any of those rules denies this one too.",
+        basis: "The message gives the file and the cause.",
+        remedy: "Restore that file from a good copy.";
+    TEXTURE_FORMAT: "file.texture-format", Warning, RealFiles, "A file that is named `.bmp` or `.dds` is neither",
+        why: "The usual cause is an image that was renamed and not converted. The game is not \
+            known to read any other format under these names.",
+        basis: "Every texture in the real archives at hand starts as a BMP or a DDS does, but for \
+            one archive's 13 PNGs and an empty file that a tool's test made.",
+        remedy: "Save the image as a BMP or a DDS.";
     OTHER_PROGRAM: "file.other-program", Warning, RealFiles, "A file in a folder or an archive has a format's extension but is another program's, so it is skipped",
         why: "The file was not checked. That is harmless unless a world file was meant to be \
             there.",
@@ -36,6 +47,6 @@ rules! {
     NOT_CHECKED: "file.not-checked", Warning, Inference, "Something that was given or listed cannot be opened or looked into, so it is skipped",
         why: "Whatever it holds may be broken, and the check cannot tell.",
         basis: "The message gives the cause.",
-        remedy: "Take an inner archive out first. Name the members of an MPQ without \
-            `(listfile)` one by one. Check a patch delta through its install.";
+        remedy: "Take an inner archive out first. For an MPQ without `(listfile)`, pass a \
+            `--listfile`. Check a patch delta through its install.";
 }

@@ -66,8 +66,10 @@ pub enum Advice {
     ReplaceModel,
     /// The install has several products, and one must be named.
     NameProduct,
-    /// Setting `force` lets the copy go on.
-    ForceCopy,
+    /// Setting `force` lets the change go on.
+    Force,
+    /// `Wdl::accept_losses` gives up the tiles whose offsets lead nowhere.
+    AcceptLosses,
     /// The install that the archive belongs to has the file that its delta applies to.
     OpenInstall,
 }
@@ -80,6 +82,7 @@ impl Advice {
             Self::GiveListfile => "; a listfile may help",
             Self::ReplaceModel => "; remove that model first",
             Self::NameProduct => "; name one, or open its folder",
+            Self::AcceptLosses => "; accept_losses gives them up",
             _ => "",
         }
     }

@@ -74,7 +74,7 @@ macro_rules! rules {
         $name:ident: $id:literal, $severity:ident, $evidence:ident, $summary:literal,
             why: $why:literal, basis: $basis:literal, remedy: $remedy:literal;
     )*) => {
-        $(pub(super) const $name: &$crate::Rule = &$crate::Rule {
+        $(pub(crate) const $name: &$crate::Rule = &$crate::Rule {
             id: $id,
             severity: $crate::Severity::$severity,
             evidence: $crate::Evidence::$evidence,

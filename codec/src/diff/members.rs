@@ -2,16 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
-use std::path::Path;
 
 use super::{Change, Options, each_change};
 use crate::core::error::{Error, Result, error};
 use crate::core::plural::counted;
 use crate::storage::kind::Kind;
-use crate::storage::litter::is_litter;
-use crate::storage::{Absence, Archive, Entry, Source};
+use crate::storage::litter::{is_hidden, is_litter};
+use crate::storage::{Absence, Archive, Entry, Source, are_alike};
 use crate::tree::Tree;
 use crate::{Document, ReadOptions};
 
@@ -114,7 +111,11 @@ impl Comparison<'_> {
             let unlisted =
                 || error!(Unsupported, "the {which} side has no list of its files; name a member");
             let listing = source.list()?.ok_or_else(unlisted)?;
-            for entry in listing.entries {
+            if listing.lacks_names() && listing.strays.is_empty() {
+                let error = error!(Unsupported, "the {which} side has files that it does not list");
+                (self.sink)(&format!("{prefix}(unnamed)"), MemberChange::Unreadable(error));
+            }
+            for entry in listing.entries.into_iter().chain(listing.strays) {
                 slots.entry(entry.name.to_ascii_lowercase()).or_default()[side].entries.push(entry);
             }
             for omission in listing.omissions {
@@ -126,14 +127,27 @@ impl Comparison<'_> {
                         let error = error!(NotFound, "the {which} side has not downloaded it");
                         slot.unreadable = Some((omission.name, error));
                     }
-                    Absence::Missing | Absence::NotAFile => {}
+                    Absence::NotAFile => {
+                        let error =
+                            error!(Unsupported, "on the {which} side it is no regular file");
+                        slot.unreadable = Some((omission.name, error));
+                    }
+                    Absence::Missing => {}
                 }
             }
         }
         // What `pack` leaves out is no difference between a folder and its archive.
-        let has_folder = sources.iter().any(|source| source.folder().is_some());
-        let is_left_out = |name: &str| has_folder && name.split('/').any(is_litter);
-        slots.retain(|name, _| !BOOKKEEPING.contains(&name.as_str()) && !is_left_out(name));
+        let is_folder = sources.map(|source| source.folder().is_some());
+        let is_left_out = |name: &str, slots: &[Slot; 2]| match is_folder {
+            [false, false] => false,
+            [true, true] => name.split('/').any(is_litter),
+            [is_old, _] => {
+                name.split('/').any(is_hidden) && slots[usize::from(is_old)].entries.is_empty()
+            }
+        };
+        slots.retain(|name, slots| {
+            !BOOKKEEPING.contains(&name.as_str()) && !is_left_out(name, slots)
+        });
         slots.into_values().for_each(|slots| self.slots(sources, prefix, slots));
         Ok(())
     }
@@ -189,6 +203,15 @@ impl Comparison<'_> {
                 }
             }
         }
+        if let [Some(old), Some(new)] = entries.map(|entry| entry.size)
+            && old != new
+            && old.max(new) > max_size
+        {
+            (self.sink)(name, changed());
+            if !matches!(named_as, Some(Kind::World(_))) {
+                return Ok(());
+            }
+        }
         let [old, new] = [0, 1].map(|side| sources[side].read_entry(entries[side], max_size));
         let (old, new) = (old?, new?);
         if old == new {
@@ -216,19 +239,4 @@ fn paired(old: Vec<Entry>, new: Vec<Entry>) -> Vec<(Option<Entry>, Option<Entry>
     let mut pairs: Vec<_> = pairs.collect();
     pairs.extend(others.map(|new| (None, Some(new))));
     pairs
-}
-
-/// Compares as it reads, since an archive may have gigabytes.
-fn are_alike(old: &Path, new: &Path) -> io::Result<bool> {
-    let open = |path| File::open(path).map(|file| BufReader::with_capacity(64 << 10, file));
-    let (mut old, mut new) = (open(old)?, open(new)?);
-    loop {
-        let (ours, theirs) = (old.fill_buf()?, new.fill_buf()?);
-        let len = ours.len().min(theirs.len());
-        if len == 0 || ours[..len] != theirs[..len] {
-            return Ok(ours.is_empty() && theirs.is_empty());
-        }
-        old.consume(len);
-        new.consume(len);
-    }
 }

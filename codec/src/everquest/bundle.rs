@@ -1,22 +1,24 @@
 //! The files that ship together: the members of an archive, or a folder that they were put in.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::ops::Bound::{Included, Unbounded};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::family::{Part, companions};
 use crate::Format;
-use crate::core::error::{Error, Result, error};
+use crate::core::error::{Result, error};
+use crate::storage::context::Context;
 use crate::storage::kind::Kind;
+use crate::storage::view::View;
 use crate::storage::{Archive, Entry, Source, read_file};
 
 /// Every name here is in lower case, as the game finds files in any.
-#[derive(Default)]
 pub(crate) struct Bundle {
     pub(crate) is_archive: bool,
     files: BTreeMap<String, File>,
+    view: View,
+    max_size: u64,
 }
 
 enum File {
@@ -25,30 +27,24 @@ enum File {
 }
 
 impl Bundle {
+    pub(crate) fn new(max_size: u64) -> Self {
+        Self { is_archive: false, files: BTreeMap::new(), view: View::default(), max_size }
+    }
+
     /// A folder or an archive on the disk.
-    pub(crate) fn open(path: &Path, max_size: u64) -> Result<Self> {
-        if path.is_dir() {
-            return Self::of_folder(path).map_err(|error| Error::from(error).about(path.display()));
-        }
-        let source: Arc<dyn Source> = Arc::new(Archive::open(path, max_size)?);
-        let mut bundle = Self { is_archive: true, ..Self::default() };
-        for entry in source.list()?.unwrap_or_default().entries {
-            bundle.add(entry.name.to_ascii_lowercase(), &source, entry);
+    pub(crate) fn open(path: &Path, view: &View, max_size: u64) -> Result<Self> {
+        let mut bundle =
+            Self { is_archive: !path.is_dir(), view: view.clone(), ..Self::new(max_size) };
+        if bundle.is_archive {
+            let source: Arc<dyn Source> = Arc::new(Archive::open(path, max_size)?);
+            for entry in source.list()?.unwrap_or_default().entries {
+                bundle.add(entry.name.to_ascii_lowercase(), &source, entry);
+            }
+        } else {
+            let files = view.files(path).about(path.display())?.into_iter();
+            bundle.files = files.map(|(name, path)| (name, File::Disk(path))).collect();
         }
         Ok(bundle)
-    }
-
-    fn of_folder(path: &Path) -> std::io::Result<Self> {
-        let paths = fs::read_dir(path)?.map(|entry| Ok(entry?.path()));
-        let mut paths = paths.collect::<std::io::Result<Vec<_>>>()?;
-        paths.sort();
-        let files = paths.into_iter().map(|path| (Self::name_of(&path), File::Disk(path)));
-        Ok(Self { is_archive: false, files: files.collect() })
-    }
-
-    /// The last part of a path, as a bundle would have it.
-    pub(crate) fn name_of(path: &Path) -> String {
-        path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
     }
 
     pub(crate) fn add(&mut self, name: String, source: &Arc<dyn Source>, entry: Entry) {
@@ -78,37 +74,43 @@ impl Bundle {
         Some(path)
     }
 
-    pub(crate) fn read(&self, name: &str, max_size: u64) -> Result<Vec<u8>> {
+    pub(crate) fn read(&self, name: &str) -> Result<Vec<u8>> {
         match self.files.get(name) {
+            Some(File::Disk(path)) if path.is_file() => read_file(path, self.max_size),
             // Opening a pipe might never return.
-            Some(File::Disk(path)) if path.is_file() => read_file(path, max_size),
-            Some(File::Member(source, entry)) => source.read_entry(entry, max_size),
-            _ => Err(error!(NotFound, "there is no such file").about(name)),
+            Some(File::Disk(path)) => {
+                Err(error!(Io, "it is not a regular file").about(path.display()))
+            }
+            Some(File::Member(source, entry)) => source.read_entry(entry, self.max_size),
+            None => Err(error!(NotFound, "there is no such file").about(name)),
         }
     }
 
     /// Opens the archives, in this folder, of the zone that a loose WLD belongs to.
-    pub(crate) fn archives_of(&self, wld: &str, max_size: u64) -> Vec<Result<Self>> {
+    pub(crate) fn archives_of(&self, wld: &str) -> impl Iterator<Item = (&str, Result<Self>)> {
         let zone = Part::of(wld).0;
-        let names = self.files.range::<str, _>((Included(zone), Unbounded)).map(|(name, _)| name);
-        let names = names.take_while(|name| name.starts_with(zone));
+        let names =
+            self.files.range::<str, _>((Included(zone), Unbounded)).map(|(name, _)| &**name);
+        let names = names.take_while(move |name| name.starts_with(zone));
         let is_of_zone =
-            |name: &&String| Kind::of_name(name) == Some(Kind::Pfs) && Part::of(name).0 == zone;
-        let paths = names.filter(is_of_zone).filter_map(|name| self.path(name));
-        paths.map(|path| Self::open(path, max_size)).collect()
+            move |name: &&str| Kind::of_name(name) == Some(Kind::Pfs) && Part::of(name).0 == zone;
+        names.filter(is_of_zone).filter_map(|name| Some((name, self.open_inside(self.path(name)?))))
     }
 
     /// Opens the other archives and folders, in this folder, of the zone that `own` belongs to.
-    pub(crate) fn companions_of(
-        &self,
+    pub(crate) fn companions_of<'a>(
+        &'a self,
         own: &str,
-        max_size: u64,
-    ) -> impl Iterator<Item = (Part, Result<Self>)> {
-        companions(own, &self.files).filter_map(move |(part, file)| match file {
-            File::Disk(path) if path.is_dir() || Kind::of_path(path).is_some() => {
-                Some((part, Self::open(path, max_size)))
+    ) -> impl Iterator<Item = (Part, &'a str, Result<Self>)> + use<'a> {
+        companions(own, &self.files).filter_map(|(part, name, file)| match file {
+            File::Disk(path) if path.is_dir() || Kind::of_name(name).is_some() => {
+                Some((part, name, self.open_inside(path)))
             }
             _ => None,
         })
+    }
+
+    fn open_inside(&self, path: &Path) -> Result<Self> {
+        Self::open(path, &self.view, self.max_size)
     }
 }

@@ -48,7 +48,7 @@ pub(crate) fn is_zone_file(name: &str) -> bool {
 pub(crate) fn companions<'a, T>(
     own: &str,
     siblings: &'a BTreeMap<String, T>,
-) -> impl Iterator<Item = (Part, &'a T)> + use<'a, T> {
+) -> impl Iterator<Item = (Part, &'a str, &'a T)> + use<'a, T> {
     let (zone, mut by_stem) = (Part::of(own).0, BTreeMap::new());
     let from_zone = siblings.range::<str, _>((Bound::Included(zone), Bound::Unbounded));
     for (name, sibling) in from_zone.take_while(|(name, _)| name.starts_with(zone)) {
@@ -58,7 +58,7 @@ pub(crate) fn companions<'a, T>(
             && matches!(kind, None | Some(Kind::Pfs))
             && (kind == Kind::of_name(own) || !by_stem.contains_key(stem(name)))
         {
-            by_stem.insert(stem(name), (part, sibling));
+            by_stem.insert(stem(name), (part, name.as_str(), sibling));
         }
     }
     by_stem.into_values()
@@ -73,7 +73,7 @@ mod tests {
         let names =
             "glen glen.s3d glen_2_obj glen_2_obj.wld glen_chr.s3d glen_obj glen_obj.s3d glenn_obj";
         let siblings = names.split(' ').map(|name| (name.into(), name)).collect();
-        let of = |own| Vec::from_iter(companions(own, &siblings).map(|(_, name)| *name)).join(" ");
+        let of = |own| Vec::from_iter(companions(own, &siblings).map(|(.., name)| *name)).join(" ");
         assert_eq!(of("glen.s3d"), "glen_2_obj glen_obj.s3d");
         assert_eq!(of("glen"), "glen_2_obj glen_obj");
     }

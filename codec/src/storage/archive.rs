@@ -10,7 +10,7 @@ use super::context::Context;
 use super::kind::{Kind, start_of};
 use super::mpq::Lookup;
 use super::names::Names;
-use super::{Entry, Key, Listing, Mpq, Pfs, Source, read_file};
+use super::{Entry, Key, Listfile, Listing, Mpq, Pfs, Source, read_file};
 use crate::core::error::{Error, ErrorKind, Result, error};
 
 /// One block of a PFS archive. More would inflate most textures whole.
@@ -80,6 +80,22 @@ impl Archive {
         }
     }
 
+    /// Tries these names for the members that an MPQ's `(listfile)` lacks.
+    #[must_use]
+    pub fn with_listfile(self, listfile: impl Into<Option<Listfile>>) -> Self {
+        if let Container::Mpq(mpq) = &self.container {
+            lock(mpq).guesses = listfile.into();
+        }
+        Self { names: OnceLock::new(), ..self }
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        match self.container {
+            Container::Pfs(_) => Kind::Pfs,
+            Container::Mpq(_) => Kind::Mpq,
+        }
+    }
+
     /// Opens an MPQ archive that is in memory.
     pub(crate) fn mpq_from(bytes: Vec<u8>) -> Result<Self> {
         Self::mpq(Cursor::new(bytes))
@@ -94,21 +110,21 @@ impl Archive {
     pub(crate) fn entry(&self, name: &str) -> Entry {
         let Container::Mpq(mpq) = &self.container else { return Entry::new(name, None) };
         // The copy that the game reads comes first, and need not be in the list.
-        let listed = self.names().find(name).filter(|listed| {
+        let listed = self.names().find(name).last().filter(|listed| {
             Names::is_reachable(listed.stored_name()) || !lock(mpq).is_found_by_game(name)
         });
         listed.cloned().unwrap_or_else(|| Entry::new(name, None))
     }
 
     /// Reads [that member](Self::entry), and lists the archive only if it has to.
-    pub(super) fn read_member(&self, name: &str, max_size: u64) -> Result<Vec<u8>> {
+    pub(crate) fn read_member(&self, name: &str, max_size: u64) -> Result<Vec<u8>> {
         self.read_entry(&Entry::new(name, None), max_size).or_else(|error| match error.kind() {
             ErrorKind::NotFound => self.read_entry(&self.entry(name), max_size),
             _ => Err(error),
         })
     }
 
-    fn names(&self) -> &Names {
+    pub(super) fn names(&self) -> &Names {
         // Members can be read by name even if they cannot be listed.
         let list = || self.list().ok().flatten().unwrap_or_default().entries;
         self.names.get_or_init(|| Names::new(list()))

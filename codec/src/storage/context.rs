@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use crate::core::error::{Error, Result};
 
-pub(super) trait Context<T> {
+pub(crate) trait Context<T> {
     /// Names the file or member.
     fn about(self, subject: impl Display) -> Result<T>;
 

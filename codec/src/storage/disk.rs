@@ -58,7 +58,7 @@ pub(super) fn check_game_path(folded: &str) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn ambiguous(first: &Path, second: &Path) -> crate::Error {
+pub(crate) fn ambiguous(first: &Path, second: &Path) -> crate::Error {
     let (first, second) = (first.display(), second.display());
     error!(Refused, "{first} and {second} differ only in letter case; remove one of them")
 }
@@ -70,7 +70,7 @@ pub(super) fn is_plain_name(part: &str) -> bool {
 }
 
 /// The absolute form of `path`, free of links and `..`. The end of it need not exist.
-pub(super) fn resolve(path: &Path) -> Result<PathBuf> {
+pub(crate) fn resolve(path: &Path) -> Result<PathBuf> {
     let mut resolved = PathBuf::new();
     for component in path::absolute(path).about(path.display())?.components() {
         match component {

@@ -1,7 +1,7 @@
 //! Bounded reads of whole files.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::context::Context;
@@ -56,4 +56,22 @@ pub(super) fn read_stream(stream: impl Read, mut bytes: Vec<u8>, max_size: u64) 
         return Err(error.advising(Advice::RaiseMaxSize));
     }
     Ok(bytes)
+}
+
+/// Whether two files have the same bytes. It compares as it reads, since they may have gigabytes.
+pub(crate) fn are_alike(old: &Path, new: &Path) -> io::Result<bool> {
+    if old.metadata()?.len() != new.metadata()?.len() {
+        return Ok(false);
+    }
+    let open = |path| File::open(path).map(|file| BufReader::with_capacity(64 << 10, file));
+    let (mut old, mut new) = (open(old)?, open(new)?);
+    loop {
+        let (ours, theirs) = (old.fill_buf()?, new.fill_buf()?);
+        let len = ours.len().min(theirs.len());
+        if len == 0 || ours[..len] != theirs[..len] {
+            return Ok(ours.is_empty() && theirs.is_empty());
+        }
+        old.consume(len);
+        new.consume(len);
+    }
 }

@@ -1,7 +1,7 @@
 //! Extracted files as a source.
 
 use std::collections::HashSet;
-use std::io::ErrorKind::{InvalidFilename, NotADirectory, NotFound};
+use std::io::ErrorKind::{InvalidFilename, NotADirectory, NotFound, PermissionDenied};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -10,7 +10,7 @@ use super::context::Context;
 use super::listing::Address;
 use super::litter::is_repository;
 use super::windows_names::is_device;
-use super::write::is_leftover;
+use super::write::{interrupted_change, is_leftover};
 use super::{Absence, Entry, Key, Listing, Source, disk, read_file};
 use crate::core::error::{Error, Result, error};
 
@@ -58,48 +58,63 @@ impl Source for Folder {
     /// Links are followed, and each folder is entered once, so no loop of links traps the walk.
     /// `.git` and its like are left out.
     fn list(&self) -> Result<Option<Listing>> {
-        list(&self.root, |_| true).map(Some)
+        list(&self.root, |_| Ok(())).map(Some)
     }
 }
 
-/// Lists the files below `root`, through the links that `may_follow` allows.
-pub(super) fn list(root: &Path, may_follow: impl Fn(&Path) -> bool) -> Result<Listing> {
+/// Lists the files below `root`. A link that `check_link` refuses is an omission.
+pub(super) fn list(root: &Path, check_link: impl Fn(&Path) -> Result<()>) -> Result<Listing> {
     root.read_dir().about(root.display())?;
-    let mut entered = HashSet::new();
-    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
-    let walk = walk.filter_entry(|found| {
-        let mut is_new = || found.path().canonicalize().map_or(true, |real| entered.insert(real));
-        (found.depth() == 0 || !found.file_name().to_str().is_some_and(is_repository))
-            && (!found.path_is_symlink() || may_follow(found.path()))
-            && (!found.file_type().is_dir() || is_new())
-    });
-    let mut listing = Listing::default();
-    for found in walk {
-        match found {
-            Ok(found) if found.file_type().is_dir() || is_leftover(found.path()) => {}
-            Ok(found) => {
-                let name = name_below(root, found.path());
-                if found.file_type().is_file() {
-                    let size = found.metadata().ok().map(|metadata| metadata.len());
-                    let address = Address::File(found.into_path());
-                    listing.entries.push(Entry { address, ..Entry::new(name, size) });
-                } else if Listing::is_worth_naming(&name) {
-                    listing.omit(&name, Absence::NotAFile);
-                }
-            }
+    let (mut listing, mut entered) = (Listing::default(), HashSet::new());
+    let mut walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+    while let Some(found) = walk.next() {
+        let found = match found {
+            Ok(found) => found,
             Err(failure) => {
                 let path = failure.path().unwrap_or(root).to_owned();
                 // A loop has no cause, and leads to nothing that is not listed.
                 let Some(cause) = failure.into_io_error() else { continue };
-                let (name, error) =
-                    (name_below(root, &path), Error::from(cause).about(path.display()));
-                if path.is_dir() || Listing::is_worth_naming(&name) {
-                    listing.omit(&name, Absence::Unreadable(error));
-                }
+                let error = match path.is_symlink() && cause.kind() != PermissionDenied {
+                    true => error!(NotFound, "this is a link that leads nowhere"),
+                    false => Error::from(cause),
+                };
+                listing.omit(
+                    &name_below(root, &path),
+                    Absence::Unreadable(error.about(path.display())),
+                );
+                continue;
             }
+        };
+        let (path, is_dir) = (found.path(), found.file_type().is_dir());
+        let (name, is_inside) = (name_below(root, path), found.depth() > 0);
+        listing.findings.extend(interrupted_change(path));
+        let is_wanted = if is_inside && (is_leftover(path) || path_is_repository(path)) {
+            false
+        } else if is_inside
+            && found.path_is_symlink()
+            && let Err(error) = check_link(path)
+        {
+            listing.omit(&name, Absence::Unreadable(error));
+            false
+        } else {
+            !is_dir || path.canonicalize().map_or(true, |real| entered.insert(real))
+        };
+        match (is_wanted, is_dir) {
+            (false, true) => walk.skip_current_dir(),
+            (true, false) if found.file_type().is_file() => {
+                let size = found.metadata().ok().map(|metadata| metadata.len());
+                let address = Address::File(found.into_path());
+                listing.entries.push(Entry { address, ..Entry::new(name, size) });
+            }
+            (true, false) => listing.omit(&name, Absence::NotAFile),
+            _ => {}
         }
     }
     Ok(listing)
+}
+
+fn path_is_repository(path: &Path) -> bool {
+    path.file_name().and_then(|name| name.to_str()).is_some_and(is_repository)
 }
 
 fn name_below(root: &Path, path: &Path) -> String {
@@ -113,6 +128,9 @@ pub(super) fn read_if_file(path: &Path, max_size: u64) -> Result<Option<Vec<u8>>
     }
     match path.metadata() {
         Ok(metadata) if !metadata.is_file() => Ok(None),
+        Err(error) if error.kind() == NotFound && path.is_symlink() => {
+            Err(error!(Io, "this is a link that leads nowhere").about(path.display()))
+        }
         // A name that no file can have may well be a member's, in an archive below this folder.
         Err(error) if matches!(error.kind(), NotFound | NotADirectory | InvalidFilename) => {
             Ok(None)

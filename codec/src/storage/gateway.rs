@@ -28,8 +28,8 @@ pub struct Gateway {
     /// Lowest priority first.
     pub(super) sources: Vec<Box<dyn Source>>,
     overlay: Option<Overlay>,
-    pub(super) overlay_ids: OverlayIds,
-    pub(super) listfile: Listfile,
+    pub(crate) overlay_ids: OverlayIds,
+    pub(crate) listfile: Listfile,
     max_size: u64,
 }
 
@@ -117,7 +117,7 @@ impl Gateway {
         self.sources.iter().rev().find_map(|source| source.expansion())
     }
 
-    /// Stores a file in the overlay, and returns where.
+    /// Stores bytes in the overlay as they are, and returns where. [`put`](Self::put) checks them.
     ///
     /// # Errors
     ///
@@ -137,12 +137,16 @@ impl Gateway {
         bytes: &[u8],
         options: &WriteOptions,
     ) -> Result<PathBuf> {
-        let overlay = self.checked_overlay()?.ok_or_else(|| {
-            error!(InvalidArgument, "there is no overlay to write to; the client is never written")
-        })?;
-        let stored = overlay.write_with(key.into().completed(&self.listfile), bytes, options);
+        let key = key.into().completed(&self.listfile);
+        let stored = self.overlay_to_write()?.write_with(key, bytes, options);
         self.overlay_ids.forget();
         stored
+    }
+
+    pub(crate) fn overlay_to_write(&self) -> Result<&Overlay> {
+        self.checked_overlay()?.ok_or_else(|| {
+            error!(InvalidArgument, "there is no overlay to write to; the client is never written")
+        })
     }
 
     pub(super) fn winners_first(&self) -> Result<impl Iterator<Item = &dyn Source>> {
@@ -150,7 +154,7 @@ impl Gateway {
         Ok(overlay.into_iter().chain(self.sources.iter().rev().map(Box::as_ref)))
     }
 
-    pub(super) fn fdid_in_sources(&self, key: &Key) -> Result<Option<u32>> {
+    pub(crate) fn fdid_in_sources(&self, key: &Key) -> Result<Option<u32>> {
         self.sources.iter().rev().find_map(|source| source.fdid(key).transpose()).transpose()
     }
 

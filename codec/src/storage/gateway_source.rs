@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::context::Context;
 use super::key::fold;
 use super::kind::start_of;
-use super::{Entry, Gateway, Key, Listing, Source, read_file, rules};
+use super::{Absence, Entry, Gateway, Key, Listing, Source, read_file};
 use crate::core::error::{Error, Result, error};
 use crate::wdl::Expansion;
 
@@ -28,14 +28,6 @@ impl Gateway {
             }
         }
         Err(error!(NotFound, "no such file").about(&entry.name))
-    }
-
-    /// The world files that only the listfile names, for archives that do not name their own.
-    fn unlisted(&self, listed: &BTreeMap<String, Entry>) -> Vec<(String, Entry)> {
-        let paths = self.listfile.paths().filter(|path| Listing::is_worth_naming(path));
-        let entries = paths.map(|path| (fold(path), Entry::new(path.replace('\\', "/"), None)));
-        let is_there = |path: &str| self.exists(path).unwrap_or(false);
-        entries.filter(|(path, _)| !listed.contains_key(path) && is_there(path)).collect()
     }
 }
 
@@ -76,19 +68,20 @@ impl Source for Gateway {
     fn list(&self) -> Result<Option<Listing>> {
         let listings = self.winners_first()?.filter_map(|source| source.list().transpose());
         let mut listings = listings.collect::<Result<Vec<_>>>()?;
-        let mut findings = listings.iter().flat_map(|listing| &listing.findings);
-        let lacks_names = findings.any(|finding| finding.rule == rules::MPQ_UNLISTED_MEMBER.id);
-        if listings.len() <= 1 && !lacks_names {
+        if listings.len() <= 1 {
             return Ok(listings.pop());
         }
         let (mut all, mut winners) = (Listing::default(), BTreeMap::new());
         for listing in listings.into_iter().rev() {
+            // A copy that cannot be read still hides those below it.
+            for omission in
+                listing.omissions.iter().filter(|it| matches!(it.cause, Absence::Unreadable(_)))
+            {
+                winners.remove(&fold(&omission.name));
+            }
             winners.extend(listing.entries.into_iter().map(|entry| (fold(&entry.name), entry)));
             all.omissions.extend(listing.omissions);
             all.findings.extend(listing.findings);
-        }
-        if lacks_names {
-            winners.extend(self.unlisted(&winners));
         }
         all.omissions.retain(|omission| !winners.contains_key(&fold(&omission.name)));
         all.omissions.sort_by(|a, b| a.name.cmp(&b.name));

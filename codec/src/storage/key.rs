@@ -39,12 +39,12 @@ impl Key {
     }
 
     /// An id, with a path that is no more than where a copy of it is kept.
-    pub(super) fn both(path: &str, fdid: u32) -> Self {
+    pub(crate) fn both(path: &str, fdid: u32) -> Self {
         Self { path: Some(fold(path)), ..fdid.into() }
     }
 
     /// Fills in the missing half, if the listfile has it.
-    pub(super) fn completed(self, listfile: &Listfile) -> Self {
+    pub(crate) fn completed(self, listfile: &Listfile) -> Self {
         let fdid = self.fdid.or_else(|| listfile.id(self.path()?));
         let path = self.path.or_else(|| listfile.path(fdid?).map(fold));
         Self { path, fdid, is_by_path: self.is_by_path }
@@ -55,14 +55,14 @@ impl Key {
         self.path().filter(|_| self.is_by_path)
     }
 
-    pub(super) fn required_path(&self) -> Result<&str> {
+    pub(crate) fn required_path(&self) -> Result<&str> {
         self.path().ok_or_else(|| {
             error!(NotFound, "no path is known for {self}; give a listfile that has it")
         })
     }
 }
 
-pub(super) fn fold(path: &str) -> String {
+pub(crate) fn fold(path: &str) -> String {
     // Folding touches only ASCII, so nothing is lost.
     String::from_utf8_lossy(&fold_path(path.as_bytes())).into_owned()
 }

@@ -9,7 +9,7 @@ use super::{Mpq, Pfs};
 use crate::Format;
 
 /// As much as [`Format::detect`] asks for.
-pub(super) const START_LEN: usize = 64 << 10;
+pub(crate) const START_LEN: usize = 64 << 10;
 
 /// A kind of file that this crate reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ impl Kind {
 
     pub(crate) fn of_name(name: &str) -> Option<Self> {
         match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-            "s3d" | "eqg" | "pfs" => Some(Self::Pfs),
+            "s3d" | "eqg" | "pfs" | "pak" => Some(Self::Pfs),
             "mpq" => Some(Self::Mpq),
             other => Format::ALL.iter().copied().find(|it| it.name() == other).map(Self::World),
         }
@@ -39,7 +39,9 @@ impl Kind {
 
     /// MPQ comes last: its signature may stand at any multiple of 512, so others can hold it.
     pub(crate) fn of_content(start: &[u8]) -> Option<Self> {
-        let world = Format::detect(start).map(Self::World);
+        // World of Warcraft's other files start with MVER too, and some have nothing else.
+        let is_lone_version = |format: &Format| *format == Format::Wdl && start.len() < 16;
+        let world = Format::detect(start).filter(|it| !is_lone_version(it)).map(Self::World);
         world
             .or_else(|| Pfs::is_pfs(start).then_some(Self::Pfs))
             .or_else(|| Mpq::is_mpq(start).then_some(Self::Mpq))

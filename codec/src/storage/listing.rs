@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::kind::Kind;
+use super::rules;
 use crate::{Error, Finding};
 
 /// The files of a [`Source`](super::Source), and what stood out in listing them.
@@ -11,14 +12,21 @@ use crate::{Error, Finding};
 pub struct Listing {
     /// The files, sorted by name.
     pub entries: Vec<Entry>,
-    /// The world files, archives and folders that the source names but cannot give, and whatever it
-    /// marks as deleted, sorted by name.
+    /// What the source has but cannot give, what it marks as deleted, and the world files and
+    /// archives that it names but lacks, sorted by name.
     pub omissions: Vec<Omission>,
     /// What is odd about the source as a whole.
     pub findings: Vec<Finding>,
+    /// What an MPQ holds that no name finds: members that it does not list, and locales' copies.
+    pub(crate) strays: Vec<Entry>,
 }
 
 impl Listing {
+    /// Whether the source has files that are not among these.
+    pub(crate) fn lacks_names(&self) -> bool {
+        self.findings.iter().any(|finding| finding.rule == rules::MPQ_UNLISTED_MEMBER.id)
+    }
+
     /// Whether a name that has no file is that of a world file or an archive.
     pub(crate) fn is_worth_naming(name: &str) -> bool {
         Kind::of_name(name).is_some()
@@ -60,6 +68,8 @@ pub(super) enum Address {
     File(PathBuf),
     /// The name as its archive spells it.
     Member(String),
+    /// A block of an MPQ, with the name that decrypts it if that is known.
+    Block(u32, Option<String>),
     /// By the path or the id that is its name, as someone gave it.
     Asked,
 }
@@ -90,9 +100,9 @@ impl Entry {
     }
 
     /// The name as its archive spells it.
-    pub(super) fn stored_name(&self) -> &str {
+    pub(crate) fn stored_name(&self) -> &str {
         match &self.address {
-            Address::Member(name) => name,
+            Address::Member(name) | Address::Block(_, Some(name)) => name,
             _ => &self.name,
         }
     }

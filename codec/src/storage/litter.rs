@@ -19,3 +19,9 @@ pub(super) fn is_repository(name: &str) -> bool {
 pub(crate) fn is_litter(name: &str) -> bool {
     is_repository(name) || OTHERS.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
+
+/// What does not pass between a folder and an archive: litter, and any name that starts with a dot,
+/// since such files hold secrets and settings.
+pub(crate) fn is_hidden(name: &str) -> bool {
+    is_litter(name) || (name.starts_with('.') && !matches!(name, "." | ".."))
+}

@@ -5,8 +5,7 @@ use std::{fmt, io};
 
 use super::file::read_stream;
 use super::windows_names::is_device;
-use super::write::{self, Purpose};
-use super::{Archive, Content, WriteOptions, Written, read_file};
+use super::{Archive, read_file};
 use crate::core::error::Result;
 
 /// A place to read a file from or write it to, as someone names it on a command line.
@@ -27,7 +26,7 @@ use crate::core::error::Result;
 /// assert!(Location::of(&archive).write(b"BM", &options).is_err());
 /// # Ok::<(), worldcodec::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Location {
     /// `-`: standard input or output.
@@ -73,28 +72,6 @@ impl Location {
                 .and_then(|archive| archive.read_member(name, max_size)),
         };
         read.map_err(|error| error.only_about(self))
-    }
-
-    /// Adds or replaces the file, as [`write_atomically`](super::write_atomically) does.
-    ///
-    /// For a member, its archive is replaced. Writers into one archive take turns, across
-    /// processes too, so none drops another's member.
-    ///
-    /// # Errors
-    ///
-    /// As [`write_atomically`](super::write_atomically); if one of the inputs in `options` would
-    /// be replaced with another kind of file; and for a member, as [`Archive::edit`].
-    pub fn write<'a>(
-        &self,
-        content: impl Into<Content<'a>>,
-        options: &WriteOptions,
-    ) -> Result<Written> {
-        let written = match self {
-            Self::Standard => write::stream(io::stdout().lock(), content.into()),
-            Self::Path(path) => write::file(path, content.into(), options, Purpose::Output),
-            Self::Member { archive, name } => write::member(archive, name, content.into(), options),
-        };
-        written.map_err(|error| error.only_about(self))
     }
 }
 

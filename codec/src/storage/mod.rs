@@ -6,6 +6,7 @@
 //! | Read from several and write to an overlay, sparing the game's files | [`Gateway`] |
 //! | Read or write `a.wdl`, `zone.s3d/objects.wld` or `-` | [`Location`] |
 //! | List only the files that match a pattern | [`Selection`] |
+//! | Change files safely, all or none | [`Transaction`](crate::Transaction) |
 //! | Put and remove members | [`Archive::edit`] |
 //! | Copy files into a folder, or make an archive of one | [`Extraction`], [`Packing`] |
 //! | Work on one kind of archive | [`Pfs`], [`Mpq`], [`MpqWriter`] |
@@ -26,38 +27,38 @@
 //! # Ok::<(), worldcodec::Error>(())
 //! ```
 
-mod allot;
 mod archive;
 #[doc(hidden)]
 pub mod casc;
 mod client;
-mod context;
+pub(crate) mod context;
 mod decompress;
-mod disk;
+pub(crate) mod disk;
 mod file;
 mod folder;
 mod gateway;
 mod gateway_source;
-mod key;
+pub(crate) mod key;
 pub(crate) mod kind;
 mod listing;
 pub(crate) mod litter;
 mod locale;
 mod location;
-mod members;
+pub(crate) mod members;
 mod mpq;
 mod names;
 mod overlay;
 mod overlay_ids;
 mod pfs;
-mod rules;
+pub(crate) mod rules;
 mod sharing;
 mod source;
+pub(crate) mod view;
 mod windows_names;
-mod write;
+pub(crate) mod write;
 
 pub use crate::listfile::Listfile;
-pub use allot::Addition;
+pub use crate::transaction::{Addition, Extracted, Extraction};
 pub use archive::Archive;
 pub use casc::Keyring;
 pub use client::{Client, ClientOptions};
@@ -68,12 +69,13 @@ pub use key::Key;
 pub use listing::{Absence, Entry, Listing, Omission};
 pub use locale::Locale;
 pub use location::Location;
-pub use members::{Editor, Extracted, Extraction, Packing, Selection};
+pub use members::{Editor, Packing, Selection};
 pub use mpq::{Delta, Mpq, MpqWriter};
 pub use overlay::Overlay;
 pub use pfs::Pfs;
 pub use source::Source;
-pub use write::{Content, WriteOptions, Written, write_atomically};
+pub use write::{Content, Notice, WriteOptions, Written, write_atomically};
 
 pub(crate) const RULES: &[&crate::Rule] = rules::ALL;
-pub(crate) use write::wait_for_turn_beside;
+pub(crate) use client::is_data_folder;
+pub(crate) use file::are_alike;

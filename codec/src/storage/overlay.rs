@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::client::is_data_folder;
+use super::context::Context;
 use super::folder::{self, read_if_file};
 use super::write::{self, Purpose};
 use super::{Content, Key, Listing, Source, WriteOptions, disk, windows_names};
@@ -54,22 +55,26 @@ impl Overlay {
         bytes: &[u8],
         options: &WriteOptions,
     ) -> Result<PathBuf> {
-        let key = key.into();
+        let path = self.place(&key.into())?;
+        write::file(&path, Content::Bytes(bytes), options, Purpose::Stored)
+            .about(path.display())?;
+        Ok(path)
+    }
+
+    /// Where the file of this key is to be written.
+    pub(crate) fn place(&self, key: &Key) -> Result<PathBuf> {
         let path = key.required_path()?;
         disk::check_game_path(path)?;
         // Refused on every system, so that a project can move between them.
         if let Some(why) = path.split('\\').find_map(windows_names::objection) {
-            return Err(error!(InvalidArgument, "{why}").about(&key));
+            return Err(error!(InvalidArgument, "{why}").about(key));
         }
         let (root, inside) = self.locate(path)?;
         let target = root.join(&inside);
         if let Some(data) = target.ancestors().find(|folder| is_data_folder(folder)) {
             return Err(overlap(&self.root, data));
         }
-        let shown = self.root.join(inside);
-        let written = write::file(&target, Content::Bytes(bytes), options, Purpose::Overlay);
-        written.map_err(|error| error.about(shown.display()))?;
-        Ok(shown)
+        Ok(self.root.join(inside))
     }
 
     /// Refuses an overlay that is, holds or lies in a source's folder.
@@ -84,11 +89,8 @@ impl Overlay {
     /// The root and the file's place below it, both with their links followed.
     fn locate(&self, path: &str) -> Result<(PathBuf, PathBuf)> {
         let root = disk::resolve(&self.root)?;
-        let target = disk::resolve(&disk::locate(&root, path)?)?;
-        let inside = target.strip_prefix(&root).map_err(|_| {
-            error!(Refused, "a link leads out of the overlay, to {}", target.display()).about(path)
-        })?;
-        Ok((root, inside.to_owned()))
+        let inside = below(&root, &disk::locate(&root, path)?).about(path)?;
+        Ok((root, inside))
     }
 }
 
@@ -103,15 +105,22 @@ impl Source for Overlay {
         Some(&self.root)
     }
 
-    /// Links that lead out of the overlay are left out.
+    /// A link that leads out of the overlay is an omission.
     fn list(&self) -> Result<Option<Listing>> {
         let root = disk::resolve(&self.root)?;
         if !root.exists() {
             return Ok(Some(Listing::default()));
         }
-        let stays_inside = |link: &Path| link.canonicalize().is_ok_and(|it| it.starts_with(&root));
-        folder::list(&self.root, stays_inside).map(Some)
+        let check_link = |link: &Path| below(&root, link).map(drop).about(link.display());
+        folder::list(&self.root, check_link).map(Some)
     }
+}
+
+/// Where `path` is below `root`, once its links are followed.
+fn below(root: &Path, path: &Path) -> Result<PathBuf> {
+    let target = disk::resolve(path)?;
+    let inside = target.strip_prefix(root).map(Path::to_owned);
+    inside.map_err(|_| error!(Refused, "a link leads out of the overlay, to {}", target.display()))
 }
 
 fn overlap(overlay: &Path, data: &Path) -> crate::Error {

@@ -11,10 +11,10 @@ type Names = Arc<HashMap<u32, String>>;
 
 /// Made when first needed, and again after the gateway has changed the overlay or its listfile.
 #[derive(Default)]
-pub(super) struct OverlayIds(Mutex<Option<Names>>);
+pub(crate) struct OverlayIds(Mutex<Option<Names>>);
 
 impl OverlayIds {
-    pub(super) fn forget(&self) {
+    pub(crate) fn forget(&self) {
         *self.lock() = None;
     }
 

@@ -71,10 +71,16 @@ rules! {
         why: "The game may load a file that was never checked.",
         basis: "The tables hold only hashes of names, so a name that `(listfile)` lacks cannot \
             be recovered.",
-        remedy: "Add the name to `(listfile)`, or name the member on the command line.";
+        remedy: "Add the name to `(listfile)`, or pass a `--listfile` that has it.";
     CLIENT_UNLOADED_ARCHIVE: "client.unloaded-archive", Warning, Implementation, "An archive of an install is not in its client's load order",
         why: "The game never opens it, so nothing in it has any effect.",
-        basis: "The load orders are wowlib's.",
+        basis: "Up to 3.3.5a the load orders are those of public reconstructions of the client, \
+            and after that wowlib's.",
         remedy: "Rename it to fit the client's pattern for patches, such as `patch-4.MPQ`, or \
             move it out of `Data`.";
+    FOLDER_INTERRUPTED_CHANGE: "folder.interrupted-change", Error, Inference, "A change to several files of a folder was cut off while they were being put in place",
+        why: "Some of the files may be new and others old.",
+        basis: "The folder holds the change's journal, `.worldcodec-undo`.",
+        remedy: "Run the command again. Any change in the folder first takes the interrupted one \
+            back.";
 }

@@ -1,6 +1,7 @@
 //! What files are read from.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::context::Context;
 use super::kind::start_of;
@@ -122,5 +123,48 @@ pub trait Source: Send + Sync {
     /// If those bytes cannot be read.
     fn peek(&self, entry: &Entry) -> Result<Option<Vec<u8>>> {
         entry.file().map(|path| start_of(path).about(path.display())).transpose()
+    }
+}
+
+/// So that one install can serve several readers, and is opened once.
+impl<T: Source + ?Sized> Source for Arc<T> {
+    fn read(&self, key: &Key, max_size: u64) -> Result<Option<Vec<u8>>> {
+        T::read(self, key, max_size)
+    }
+
+    fn exists(&self, key: &Key) -> Result<bool> {
+        T::exists(self, key)
+    }
+
+    fn entry(&self, key: &Key) -> Result<Option<Entry>> {
+        T::entry(self, key)
+    }
+
+    fn folder(&self) -> Option<&Path> {
+        T::folder(self)
+    }
+
+    fn fdid(&self, key: &Key) -> Result<Option<u32>> {
+        T::fdid(self, key)
+    }
+
+    fn why_absent(&self, key: &Key) -> Option<Error> {
+        T::why_absent(self, key)
+    }
+
+    fn expansion(&self) -> Option<Expansion> {
+        T::expansion(self)
+    }
+
+    fn list(&self) -> Result<Option<Listing>> {
+        T::list(self)
+    }
+
+    fn read_entry(&self, entry: &Entry, max_size: u64) -> Result<Vec<u8>> {
+        T::read_entry(self, entry, max_size)
+    }
+
+    fn peek(&self, entry: &Entry) -> Result<Option<Vec<u8>>> {
+        T::peek(self, entry)
     }
 }

@@ -37,6 +37,7 @@ impl Wdl {
         let replaced = self.tiles.insert(slot, tile);
         if replaced.is_none() {
             self.spelling.forget_order();
+            self.spelling.dangling.retain(|&(damaged, _)| damaged != slot);
         }
         Ok(replaced)
     }
@@ -46,6 +47,24 @@ impl Wdl {
         let removed = self.tiles.remove(Slot::new(x, y).ok()?)?;
         self.spelling.forget_order();
         Some(removed)
+    }
+
+    /// The (x, y) of each slot whose offset led to no heights when the file was read.
+    ///
+    /// A file that is rebuilt has no trace of these, and would pass for whole. So after an edit that
+    /// needs a rebuild, [`encode`](Self::encode) fails until the losses are
+    /// [accepted](Self::accept_losses).
+    pub fn damaged_tiles(&self) -> impl ExactSizeIterator<Item = (u8, u8)> {
+        self.spelling.dangling.iter().map(|(slot, _)| slot.xy())
+    }
+
+    /// Gives up the [damaged tiles](Self::damaged_tiles) if the next write has no place for them,
+    /// and returns those that it gave up.
+    pub fn accept_losses(&mut self) -> Vec<(u8, u8)> {
+        if self.spelling.dangling.is_empty() || !self.plan().dangling.is_empty() {
+            return Vec::new();
+        }
+        self.spelling.dangling.drain(..).map(|(slot, _)| slot.xy()).collect()
     }
 
     /// Every tile with its (x, y), in row-major slot order.

@@ -4,10 +4,11 @@ use super::chunk::{Chunk, ChunkSet, header};
 use super::spelling::{HEADER_LEN, Piece, Plan};
 use super::tile::Slot;
 use super::{Tile, UnknownChunk, Wdl};
-use crate::core::error::{Result, error};
+use crate::core::error::{Advice, Result, error};
 use crate::core::name::Repr;
 use crate::core::path::path;
 use crate::core::plain::Plain;
+use crate::core::plural::counted;
 use crate::core::pool::PoolWriter;
 
 pub(super) struct Written {
@@ -24,6 +25,13 @@ struct Paths {
 pub(super) fn file(map: &Wdl) -> Result<Written> {
     check_encodable(map)?;
     let (plan, paths) = (map.plan(), paths(map)?);
+    if let (Some((first, _)), []) = (map.spelling.dangling.first(), plan.dangling) {
+        let tiles = counted(map.spelling.dangling.len(), "tile");
+        let why = format!(
+            "the map is damaged, and this change leaves no trace of {tiles}, first {first}"
+        );
+        return Err(error!(Refused, "{why}").within("tile_offsets").advising(Advice::AcceptLosses));
+    }
     let size = file_len(map, &plan, &paths);
     if size > u32::MAX.into() {
         return Err(error!(

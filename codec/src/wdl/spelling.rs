@@ -46,7 +46,6 @@ impl Spelling {
         self.zero_tail = self.zero_tail.saturating_add(self.inner_zeros());
         self.order.clear();
         self.shared.clear();
-        self.dangling.clear();
     }
 
     pub(super) fn inner_zeros(&self) -> u32 {

@@ -17,6 +17,11 @@ rules! {
         basis: "All 1,607,618 fragments of the 475 surveyed files fit.",
         remedy: "Mend the writer: the finding names the field at which reading stopped. For \
             meshes, see that `version` is right.";
+    UNCOUNTED_FRAGMENT: "wld.uncounted-fragment", Error, Inference, "Whole fragments follow the last one that the header counts",
+        why: "A reader goes by the count, so it never loads them.",
+        basis: "It follows from the layout. In 475 surveyed files nothing but the trailer follows \
+            the counted fragments.",
+        remedy: "Mend the writer. In the file, raise the `u32` at offset 8 to the true count.";
     REGION_COUNT: "wld.region-count", Error, RealFiles, "The header's region count is not the number of regions",
         why: "A reader that sizes its table of regions from the header overruns it, or leaves \
             gaps.",
@@ -119,7 +124,7 @@ rules! {
         basis: "446 of 475 surveyed files have it. The other 29 are from modding tools.",
         remedy: "Run `worldcodec fix`.";
     TRAILING_BYTES: "wld.trailing-bytes", Warning, Inference, "Other bytes follow the last fragment",
-        why: "They may be fragments that the header does not count, which no reader loads.",
+        why: "No reader loads them. They may be what is left of a fragment.",
         basis: "Nothing follows the trailer in 475 surveyed files.",
         remedy: "Run `worldcodec fix`. It leaves bytes that may be fragments which the header \
             does not count.";
@@ -207,8 +212,8 @@ rules! {
         remedy: "Export the mesh again with a smaller scale.";
     MISSING_TEXTURE: "wld.missing-texture", Warning, RealFiles, "A texture is neither beside the file nor in its zone's other archives",
         why: "Whatever uses the texture is drawn without it.",
-        basis: "A zone's textures may be in its `_obj` archive. With that searched too, few real \
-            archives lack one: `oasis` and `fearplane` each do.",
+        basis: "A zone's textures may be in its `_obj` archive. `oasis` and `fearplane` \
+            each keep one there.",
         remedy: "Add the file to the archive with `worldcodec put`, or correct the name in the \
             bitmap's `files`.";
     MISSING_MODEL: "wld.missing-model", Warning, RealFiles, "A placed model is in none of the zone's `_obj` archives",

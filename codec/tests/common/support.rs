@@ -75,7 +75,11 @@ pub fn meaning(json: &str) -> Value {
 }
 
 pub fn encode_tree(tree: &Value) -> Vec<u8> {
-    Document::from_json(tree.to_string()).unwrap().encode().unwrap()
+    let mut document = Document::from_json(tree.to_string()).unwrap();
+    if let Document::Wdl(map) = &mut document {
+        map.accept_losses();
+    }
+    document.encode().unwrap()
 }
 
 /// Holds findings against what was expected, and notes which rules have fired.

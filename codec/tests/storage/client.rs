@@ -31,12 +31,18 @@ fn who(folder: impl AsRef<Path>, expansion: Option<Expansion>) -> Result<String>
 /// Takes the winning archive away until none is left. `L/` marks one in the locale folder.
 #[track_caller]
 fn assert_order(expansion: Expansion, order: &str) {
-    let order = order.replace("L/", "deDE/").replace("-L", "-deDE");
+    assert_order_in("deDE", expansion, order);
+}
+
+#[track_caller]
+fn assert_order_in(locale: &str, expansion: Expansion, order: &str) {
+    let order = order.replace("L/", &format!("{locale}/")).replace("-L", &format!("-{locale}"));
     let paths: Vec<_> = order.split_whitespace().collect();
     let folder = install(&paths);
     for &path in paths.iter().rev() {
         assert_eq!(who(&folder, Some(expansion)).unwrap(), path);
         assert_eq!(who(&folder, None).unwrap(), path);
+        assert_eq!(Client::open(&folder, None).unwrap().findings(), []);
         fs::remove_file(folder.path().join(format!("Data/{path}.MPQ"))).unwrap();
     }
 }
@@ -47,36 +53,58 @@ fn speech_pairs(last: u32) -> String {
 
 #[test]
 fn vanilla_order() {
-    let base = "base dbc fonts interface misc model sound speech terrain texture wmo";
-    assert_order(Vanilla, &format!("{base} L/locale-L L/speech-L patch patch-2"));
+    let base = "dbc speech fonts interface misc sound wmo terrain texture model";
+    assert_order(Vanilla, &format!("{base} patch patch-2 patch-a patch-B speech2"));
 }
 
 #[test]
 fn tbc_order() {
-    let locale = "L/locale-L L/speech-L L/expansion-locale-L L/expansion-speech-L";
-    assert_order(Tbc, &format!("common expansion {locale} patch L/patch-L"));
+    assert_order(
+        Tbc,
+        "L/expansion-speech-L L/expansion-locale-L L/speech-L L/locale-L common expansion
+         patch L/patch-L L/patch-L-2 patch-2 alternate",
+    );
 }
 
 #[test]
 fn wotlk_order() {
     assert_order(
         Wotlk,
-        "common common-2 expansion lichking L/locale-L L/speech-L L/expansion-locale-L
-         L/expansion-speech-L L/lichking-locale-L L/lichking-speech-L
-         patch patch-2 patch-a patch-B L/patch-L L/patch-L-2 L/patch-L-z patch-F patch-Z",
+        "L/lichking-speech-L L/expansion-speech-L L/lichking-locale-L L/expansion-locale-L
+         L/speech-L L/locale-L common-2 common lichking expansion base L/patch-L patch
+         L/patch-L-2 L/patch-L-z patch-2 patch-4 patch-a patch-B patch-Z alternate",
     );
 }
 
 #[test]
+fn patches_are_sorted_by_their_whole_paths() {
+    for locale in ["ruRU", "zhCN", "zhTW"] {
+        assert_order_in(locale, Wotlk, "lichking L/patch-L patch patch-2 patch-Z L/patch-L-2");
+    }
+    assert_order_in("koKR", Wotlk, "lichking L/patch-L patch L/patch-L-Z patch-2");
+}
+
+#[test]
+fn what_a_client_ships_and_never_loads_is_neither_read_nor_remarked_on() {
+    for (loaded, shipped) in [
+        (&["dbc"][..], ["base", "backup"]),
+        (&["common", "enUS/locale-enUS"], ["enUS/base-enUS", "enUS/backup-enUS"]),
+        (&["lichking", "enUS/locale-enUS"], ["enUS/base-enUS", "enUS/backup-enUS"]),
+    ] {
+        assert_eq!(winner_and_unloaded(&[loaded, &shipped].concat()), (loaded[0].into(), vec![]));
+    }
+}
+
+#[test]
 fn cata_order() {
-    let base = "base-Win base-Mac art sound world world2 expansion1 expansion2 expansion3";
+    let base = "base-Win base-OSX art sound world world2 expansion1 expansion2 expansion3";
     let updates = "wow-update-9999 L/wow-update-L-13000 wow-update-base-15211 L/wow-update-L-15211";
     assert_order(Cata, &format!("{base} L/locale-L L/speech-L {} {updates}", speech_pairs(3)));
 }
 
 #[test]
 fn mop_order() {
-    let base = "base-Win base-Mac art interface itemtexture misc model sound texture world world2
+    let base = "base-Win base-OSX art interface itemtexture misc model sound texture world world2
                 expansion1 expansion2 expansion3 expansion4 L/locale-L L/speech-L";
     assert_order(Mop, &format!("{base} {} wow-update-base-16016", speech_pairs(4)));
 }
@@ -228,6 +256,25 @@ fn a_damaged_archive_is_named() {
 }
 
 #[test]
+fn a_patch_that_is_partly_zeros_never_lets_the_older_copy_show() {
+    let folder = install(&["common"]);
+    let whole =
+        Builder::listing([Member::new("who", "patch", 0), Member::new("x", noise(900), 0)]).bytes();
+    let counts = 24..32;
+    for zeroed in
+        (0..whole.len()).step_by(7).map(|from| from..whole.len()).chain([24..28, 28..32, counts])
+    {
+        let mut bytes = whole.clone();
+        bytes[zeroed.clone()].fill(0);
+        put(&folder, "Data/patch.MPQ", bytes);
+        match who(&folder, None) {
+            Ok(winner) => assert_eq!(winner, "patch", "{zeroed:?}"),
+            Err(error) => assert!(error.message().contains("patch.MPQ"), "{zeroed:?}: {error}"),
+        }
+    }
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn refuses_twins_by_case() {
     assert_fails(who(install(&["patch-a", "patch-A"]), None), Refused, "only in letter case");
@@ -237,7 +284,7 @@ fn refuses_twins_by_case() {
 
 #[test]
 fn tells_its_expansion_and_locale_and_takes_another_locale() {
-    let folder = install(&["lichking", "enUS/locale-enUS", "deDE/locale-deDE"]);
+    let folder = install(&["lichking", "enUS/patch-enUS", "deDE/patch-deDE"]);
     let open =
         |code: &str| Client::open_with(&folder, &ClientOptions::new().locale(code.parse().ok()));
     for (asked, locale) in [("", "enUS"), ("deDE", "deDE")] {
@@ -293,7 +340,7 @@ fn winner_and_unloaded(paths: &[&str]) -> (String, Vec<String>) {
 fn says_which_archives_it_does_not_load() {
     let strays = ["patch-Glen", "patch-enUS-4", "enUS/patch-5"];
     let found = winner_and_unloaded(&[&["common", "enUS/locale-enUS"], &strays[..]].concat());
-    assert_eq!(found, ("enUS/locale-enUS".into(), strays.map(String::from).into()));
+    assert_eq!(found, ("common".into(), strays.map(String::from).into()));
 }
 
 #[test]

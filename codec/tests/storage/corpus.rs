@@ -90,7 +90,11 @@ fn extracting_and_packing_a_pfs_gives_the_same_members() {
     for (file, bytes) in files(corpus.join("pfs")) {
         let root = tempfile::tempdir().unwrap();
         let folder = root.path().join("members");
-        crate::members::extract(&corpus.join("pfs").join(&file), &folder);
+        assert!(
+            crate::members::extract(&corpus.join("pfs").join(&file), &folder)
+                .left_behind
+                .is_empty()
+        );
         let packed = crate::members::pack(&folder, &root.path().join(&file));
         assert!(members(&packed) == members(&bytes), "{file}");
     }

@@ -3,7 +3,6 @@
 use std::fmt::Debug;
 use std::io::Cursor;
 
-use tempfile::tempdir;
 use worldcodec::FileSet;
 use worldcodec::storage::*;
 
@@ -18,7 +17,7 @@ fn assert_shows(value: impl Debug, words: &str) {
 
 #[test]
 fn each_handle_shows_what_it_is_of() {
-    let (folder, mut keys) = (tempdir().unwrap(), Keyring::default());
+    let mut keys = Keyring::default();
     keys.insert(1, [0xAB; 16]);
     assert_shows(keys, "Keyring { len: 1, .. }");
     let archive =
@@ -33,6 +32,5 @@ fn each_handle_shows_what_it_is_of() {
         "\"mod\", \"patch\"",
     );
     assert_shows(Content::Bytes(&noise(9000)), "Bytes(9000)");
-    let (source, options) = (archive(), WriteOptions::new());
-    assert_shows(Extraction::new(&source, Vec::new(), &folder, &options).unwrap(), "folder");
+    assert_shows(WriteOptions::new().notify(|_| {}), "forces");
 }

@@ -11,11 +11,11 @@ use crate::mpq_builder::{self, DELETION_MARKER, Member};
 use crate::pfs_builder::{Builder, FOOTER};
 use crate::support::*;
 
-pub fn extract(archive: &Path, folder: &Path) -> Vec<Extracted> {
+pub fn extract(archive: &Path, folder: &Path) -> Extraction {
     let source = Archive::open(archive, NO_LIMIT).unwrap();
-    let entries = source.list().unwrap().unwrap().entries;
-    let options = WriteOptions::new().input(Location::of(archive));
-    Extraction::new(&source, entries, folder, &options).unwrap().collect()
+    let (listing, options) =
+        (source.list().unwrap().unwrap(), WriteOptions::new().input(Location::of(archive)));
+    Extraction::run(&source, listing, folder, &options.force(true), |_| {}).unwrap()
 }
 
 pub fn pack(folder: &Path, archive: &Path) -> Vec<u8> {
@@ -66,7 +66,7 @@ fn every_name_gets_a_file_of_its_own_inside_the_folder() {
     found.remove("a.s3d");
     let expected = cases.map(|(name, path)| (format!("deep/out/{path}"), name.into()));
     assert_eq!(found, expected.into());
-    assert_eq!(extracted.iter().filter(|it| !it.is_renamed).count(), 6);
+    assert_eq!((extracted.files.len(), extracted.left_behind.len()), (cases.len(), 0));
 }
 
 #[cfg(unix)]
@@ -81,9 +81,9 @@ fn extraction_follows_no_link_and_spares_its_archive() {
     put(&out, "plain", "old");
     std::os::unix::fs::symlink(&outside, out.join("file")).unwrap();
     std::os::unix::fs::symlink(outside.parent().unwrap(), out.join("folder")).unwrap();
-    let mut sizes = extract(&archive, &out).into_iter().map(|it| it.size);
+    let mut left = extract(&archive, &out).left_behind.into_iter();
     for words in ["this is an input", "is a link", "is a link"] {
-        assert_fails(sizes.next().unwrap(), InvalidArgument, words);
+        assert_fails(left.next().map_or(Ok(()), Err), InvalidArgument, words);
     }
     assert_eq!(fs::read(out.join("plain")).unwrap(), b"new");
     assert_eq!((fs::read(outside).unwrap(), fs::read(archive).unwrap()), (b"old".into(), bytes));
@@ -243,9 +243,9 @@ fn a_listfile_names_the_maps_of_an_archive_that_does_not() {
     let archive = mpq_builder::Builder::new([Member::new(r"World\A.wdl", "map", 0)]);
     put(&root, "Data/common.MPQ", archive.bytes());
     let listfile = Listfile::parse(b"1;world/a.wdl\n2;world/b.wdl").unwrap();
-    let gateway = Gateway::new().with_source(Client::open(&root, None).unwrap());
-    assert!(gateway.list().unwrap().unwrap().entries.is_empty());
-    let gateway = gateway.with_listfile(listfile);
+    assert!(Client::open(&root, None).unwrap().list().unwrap().unwrap().entries.is_empty());
+    let client = Client::open_with(&root, &ClientOptions::new().listfile(listfile)).unwrap();
+    let gateway = Gateway::new().with_source(client);
     let [entry] = &gateway.list().unwrap().unwrap().entries[..] else { panic!() };
     assert_eq!(gateway.read_entry(entry, NO_LIMIT).unwrap(), b"map");
 }
@@ -263,12 +263,10 @@ fn a_pack_for_an_mpq_leaves_out_only_the_bookkeeping_at_its_top() {
 }
 
 #[test]
-fn an_extraction_counts_what_is_left_and_keeps_to_its_limit() {
+fn an_extraction_keeps_to_its_limit() {
     let (root, source) = (tempdir().unwrap(), Archive::decode(naming(&["a", "bb"])).unwrap());
-    let (entries, options) =
-        (source.list().unwrap().unwrap().entries, WriteOptions::new().max_size(1));
-    let mut extraction = Extraction::new(&source, entries, &root, &options).unwrap();
-    assert_eq!(extraction.size_hint(), (2, Some(2)));
-    assert_eq!(extraction.next().unwrap().size.unwrap(), 1);
-    assert_fails(extraction.next().unwrap().size, TooLarge, "size limit of 1 byte");
+    let (listing, options) = (source.list().unwrap().unwrap(), WriteOptions::new().max_size(1));
+    let mut done = Extraction::run(&source, listing, &root, &options, |_| {}).unwrap();
+    assert_eq!(files(&root), [("a".into(), b"a".into())].into());
+    assert_fails(done.left_behind.pop().map_or(Ok(()), Err), TooLarge, "size limit of 1 byte");
 }

@@ -182,8 +182,8 @@ fn lists_each_name_that_it_holds_once() {
     ]);
     builder.slots[hash(b"broken", 0) as usize % 16] = slot_of("broken", 6);
     let mut archive = open(builder.bytes()).unwrap();
-    assert_eq!(archive.names().unwrap().unwrap(), ["a", "île", "mü", "broken", "delta"]);
-    assert_eq!(archive.read("île", NO_LIMIT).unwrap(), b"latin-1");
+    assert_eq!(archive.names().unwrap().unwrap(), ["a", "%EEle", "mü", "broken", "delta"]);
+    assert_eq!(archive.read("%EEle", NO_LIMIT).unwrap(), b"latin-1");
     assert_eq!(archive.read("mü", NO_LIMIT).unwrap(), b"utf-8");
     assert_fails(archive.read("broken", NO_LIMIT), Malformed, "block 6, but there are 6");
     assert_eq!(open(one_member().bytes()).unwrap().names().unwrap(), None);

@@ -3,7 +3,8 @@
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::LazyLock;
 
-use crate::support::{words, zlib};
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
 
 pub const IMPLODED: u32 = 0x100;
 pub const COMPRESSED: u32 = 0x200;
@@ -25,6 +26,16 @@ pub const PKWARE_STREAM: &[u8] = &[
     0x01, 0xFC, 0xF8, 0x2E, 0x80, 0x1F, 0x7E, 0x0C, 0xE0, 0x87, 0x88, 0x03, 0xF8, 0x01, 0xEE, 0x00,
     0x7E, 0x80, 0x3B, 0x40, 0xF4, 0x26, 0xE0, 0x1F,
 ];
+
+pub fn zlib(plain: &[u8], level: u32) -> Vec<u8> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(level));
+    encoder.write_all(plain).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn words(words: impl IntoIterator<Item = u32>) -> Vec<u8> {
+    words.into_iter().flat_map(u32::to_le_bytes).collect()
+}
 
 pub fn pkware_text() -> Vec<u8> {
     b"sand and sea, ".repeat(400)

@@ -65,7 +65,7 @@ fn a_file_and_a_folder_do_not_replace_each_other() {
     put(&root, "World/A", "kept");
     let overlay = Overlay::new(&root);
     assert_fails(overlay.write("world", b""), Io, "World: ");
-    assert_fails(overlay.write("world/a/b", b""), Io, "A: ");
+    assert_fails(overlay.write("world/a/b", b""), Io, "A");
     assert_eq!(overlay.read(&"world".into(), 9).unwrap(), None);
     assert_eq!(files(&root), [("World/A".into(), b"kept".into())].into());
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use flate2::{Compression, write::ZlibEncoder};
 use worldcodec::{Error, ErrorKind, Finding, Result};
 
 pub const NO_LIMIT: u64 = u64::MAX;
+
+pub use crate::mpq_builder::{words, zlib};
 
 #[track_caller]
 pub fn assert_fails<T: Debug>(result: Result<T>, kind: ErrorKind, words: &str) -> Error {
@@ -36,16 +36,6 @@ pub fn noise(len: usize) -> Vec<u8> {
 /// Bytes that compress, and differ from one sector to the next.
 pub fn prose(len: usize) -> Vec<u8> {
     (0..).flat_map(|line| format!("this is line {line}\n").into_bytes()).take(len).collect()
-}
-
-pub fn zlib(plain: &[u8], level: u32) -> Vec<u8> {
-    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(level));
-    encoder.write_all(plain).unwrap();
-    encoder.finish().unwrap()
-}
-
-pub fn words(words: impl IntoIterator<Item = u32>) -> Vec<u8> {
-    words.into_iter().flat_map(u32::to_le_bytes).collect()
 }
 
 pub fn with_word(bytes: &[u8], offset: usize, word: u32) -> Vec<u8> {

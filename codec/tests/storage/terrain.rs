@@ -84,13 +84,16 @@ fn the_findings_are_the_same_loose_packed_and_installed() {
 }
 
 #[test]
-fn what_is_absent_or_damaged_proves_nothing() {
+fn what_is_absent_proves_nothing_and_what_is_damaged_is_a_finding() {
     let [map, table, tile, _] = files();
     assert_eq!(of_loose(std::slice::from_ref(&map)), []);
     assert_eq!(rules_of(&of_loose(&[map.clone(), table.clone()])), ["wdl.wdt-mismatch"]);
     assert_eq!(rules_of(&of_loose(&[map.clone(), tile.clone()])), ["wdl.stale-terrain"]);
-    let cut = |(name, bytes): (&'static str, Vec<u8>)| (name, bytes[..999].to_vec());
-    assert_eq!(of_loose(&[map, cut(table), cut(tile)]), []);
+    let cut = |(name, bytes): (&'static str, Vec<u8>)| (name, bytes[..bytes.len() - 9].to_vec());
+    assert_eq!(
+        rules_of(&of_loose(&[map, cut(table), cut(tile)])),
+        ["file.unreadable-companion"; 2]
+    );
 }
 
 #[test]

@@ -174,7 +174,10 @@ fn going_down_clears_the_way_for_older_clients() {
 
 #[test]
 fn a_dangling_offset_that_a_rebuild_clears_is_a_loss() {
-    let lost = ["tile_offsets: cleared 2 offsets that led to no tile"];
+    let lost = [
+        "tile_offsets: tile (0, 0), whose offset led to no heights",
+        "tile_offsets: tile (1, 0), whose offset led to no heights",
+    ];
     assert_step(Legion, "MVER MAOF dangle:5@0,0@1,0", Bfa, "MVER MAOF", &lost);
 }
 

@@ -60,10 +60,18 @@ const TANGLED: &str = "XTRA MAOF MODF MARE:3@0,2 MAHO:3 zeros:8 MVER MARE:1@2,0 
                        dangle:77@6,0 MWMO MWID zeros:16 junk:2";
 const END: &str = "XTRA YTRA zeros:24 junk:2";
 
+#[track_caller]
+fn give_up_the_damaged_tile(map: &mut Wdl) {
+    assert_eq!(map.encode().unwrap_err().advice(), Some(worldcodec::Advice::AcceptLosses));
+    assert_ne!(map.validate(), []);
+    assert_eq!(map.accept_losses(), [(6, 0)]);
+}
+
 #[test]
 fn adding_a_tile_rebuilds() {
     let mut map = read(Wotlk, TANGLED);
     assert_eq!(map.insert_tile(63, 0, tile(2)).unwrap(), None);
+    give_up_the_damaged_tile(&mut map);
     let tiles = "MARE:1@2,0 MAHO:1 MARE:2@63,0 MAHO:2 MARE:3@0,2 MAHO:3";
     assert_writes(&map, &format!("{OLD} {tiles} {END}"));
 }
@@ -73,7 +81,9 @@ fn removing_or_moving_a_tile_rebuilds() {
     let mut map = read(Wotlk, TANGLED);
     assert_eq!((map.remove_tile(0, 0), map.remove_tile(6, 0)), (None, None));
     assert_writes(&map, TANGLED);
+    assert_eq!(map.accept_losses(), []);
     let removed = map.remove_tile(2, 0).unwrap();
+    give_up_the_damaged_tile(&mut map);
     assert_writes(&map, &format!("{OLD} MARE:3@0,2 MAHO:3 {END}"));
     map.insert_tile(63, 63, removed).unwrap();
     assert_writes(&map, &format!("{OLD} MARE:3@0,2 MAHO:3 MARE:1@63,63 MAHO:1 {END}"));
@@ -83,6 +93,7 @@ fn removing_or_moving_a_tile_rebuilds() {
 fn adding_or_removing_a_mask_rebuilds() {
     let mut map = read(Wotlk, TANGLED);
     map.tile_mut(0, 2).unwrap().holes = None;
+    give_up_the_damaged_tile(&mut map);
     assert_writes(&map, &format!("{OLD} MARE:1@2,0 MAHO:1 MARE:3@0,2 {END}"));
     for (x, y, tiles) in [(0, 0, "MAHO:0 MARE:2@2,0"), (2, 0, "MARE:2@2,0 MAHO:0")] {
         let mut map = read(Wotlk, "MVER XTRA MAOF MARE:1@0,0 MARE:2@2,0");

@@ -5,7 +5,7 @@ use worldcodec::{Advice, ErrorKind, Name, Result};
 
 use crate::support::{assert_fails, made, record_mut, round_trip};
 
-fn name(text: impl AsRef<str>) -> Name {
+pub fn name(text: impl AsRef<str>) -> Name {
     text.as_ref().into()
 }
 
@@ -25,7 +25,7 @@ fn mesh(wld: &mut Wld, tag: &str, material: FragmentId) -> FragmentId {
     wld.push(made(|it: &mut Mesh| (it.name, it.palette) = (own, palette.into())))
 }
 
-fn track(wld: &mut Wld, own: &str) -> FragmentId {
+pub fn track(wld: &mut Wld, own: &str) -> FragmentId {
     let poses = wld.push(TrackDef::default());
     wld.push(made(|it: &mut Track| (it.name, it.definition) = (name(own), poses.into())))
 }
@@ -53,16 +53,16 @@ fn zoo(tags: &[&str]) -> Wld {
     round_trip(&wld.encode().unwrap())
 }
 
-fn id(wld: &Wld, name: &str) -> FragmentId {
+pub fn id(wld: &Wld, name: &str) -> FragmentId {
     wld.find(name).unwrap().id()
 }
 
-fn names(wld: &Wld, ids: Vec<FragmentId>) -> String {
+pub fn names(wld: &Wld, ids: Vec<FragmentId>) -> String {
     let names = ids.into_iter().map(|id| wld.get(id).unwrap().name().unwrap().to_string());
     names.filter(|name| !name.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-fn copy(target: &mut Wld, source: &Wld, tag: &str) -> Result<Vec<(FragmentId, FragmentId)>> {
+pub fn copy(target: &mut Wld, source: &Wld, tag: &str) -> Result<Vec<(FragmentId, FragmentId)>> {
     target.copy_from(source, [source.find_model(tag).unwrap().id()])
 }
 
@@ -179,7 +179,7 @@ fn a_copy_is_as_if_the_model_had_been_made_there() {
 fn a_name_clashes_unless_it_is_that_of_a_like_texture() {
     let mut target = zoo(&["Rat"]);
     let taken =
-        "has the actor_def \"RAT_ACTORDEF\", and 3 other names clash; remove that model first";
+        "has the actor_def \"RAT_ACTORDEF\", and 2 other names clash; remove that model first";
     assert_fails(copy(&mut target, &zoo(&["RAT"]), "RAT"), ErrorKind::Refused, "", taken);
 
     let mut source = zoo(&["BAT"]);

@@ -2,6 +2,7 @@
 //! format's description by a builder that shares no code with the codec.
 #![cfg(all(feature = "json", feature = "storage"))]
 
+mod animations;
 mod builder;
 mod byte_map;
 mod corpus;

@@ -22,12 +22,13 @@ pub fn files(
     expansion: Option<Expansion>,
     limit: &Limit,
 ) -> Outcome<(FileSet, Option<Expansion>)> {
+    let mut files = FileSet::new().with_listfile(install.opening.read_names(limit)?);
     let Some((folder, gateway)) = install.as_source(expansion, limit)? else {
         let paths = paths.iter().flat_map(|path| expand(path));
-        return Ok((paths.fold(FileSet::new(), FileSet::with_path), expansion));
+        return Ok((paths.fold(files, FileSet::with_path), expansion));
     };
     let expansion = expansion.or(gateway.expansion());
-    let (mut files, mut patterns) = (FileSet::new(), Vec::new());
+    let mut patterns = Vec::new();
     for path in paths {
         let name = path.to_string_lossy();
         let is_on_disk = path.exists() || matches!(Location::of(path), Location::Member { .. });

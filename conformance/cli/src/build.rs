@@ -4,27 +4,27 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
-use worldcodec::storage::Location;
+use worldcodec::storage::{Location, Notice};
 use worldcodec::wdl::terrain::{BuildOptions, Built, MapFolder};
 use worldcodec::wdl::{ConvertOptions, Expansion, Wdl};
-use worldcodec::{ErrorKind, Format};
+use worldcodec::{ErrorKind, Transaction};
 use worldcodec_conformance::text::counted;
 
-use crate::failure::{About, Failure, Outcome};
+use crate::change::{self, Force};
+use crate::failure::{About, Outcome};
 use crate::input::{self, Limit};
 use crate::install::{Install, blame};
-use crate::output::{self, say};
 
 /// Make a WDL from a map's terrain, or renew one
 ///
 /// Each <Name>_<x>_<y>.adt in the folder gives a tile. If the output is a WDL already, just those
-/// tiles are renewed in it, and its other tiles and its buildings stay. If an ADT is damaged,
-/// nothing is written.
+/// tiles are renewed in it, and its other tiles and its buildings stay. With --client, so they do
+/// of the WDL that the game has. If an ADT or such a WDL is damaged, nothing is written.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   worldcodec build World/Maps/Isle -o World/Maps/Isle/Isle.wdl --expansion wotlk
-  worldcodec build my-mod/Azeroth --client wow --base World/Maps/Azeroth/Azeroth.wdl --water -o out.wdl
+  worldcodec build my-mod/Azeroth --client wow --water -o out.wdl
   worldcodec build patch.mpq/World/Maps/Isle --expansion legion --buildings --listfile listfile.csv -o Isle.wdl")]
 pub struct Build {
     /// The folder with the ADTs, on the disk, in an archive, or in the --client
@@ -46,7 +46,7 @@ pub struct Build {
     /// Renew this WDL instead of the output
     #[arg(long, value_name = "WDL")]
     base: Option<PathBuf>,
-    /// Start from an empty map, even if the output is a WDL
+    /// Start from an empty map, even if the output or the client has a WDL
     #[arg(long, conflicts_with = "base")]
     fresh: bool,
     /// Drop the tiles that the WDT lacks from the WDL that is renewed
@@ -56,6 +56,8 @@ pub struct Build {
     /// failing
     #[arg(long)]
     drop_unresolved: bool,
+    #[command(flatten)]
+    forcing: Force,
     #[command(flatten)]
     limit: Limit,
     #[command(flatten)]
@@ -68,28 +70,34 @@ fn parse_yards(text: &str) -> Result<f32, &'static str> {
 
 impl Build {
     pub fn run(mut self) -> Outcome {
-        self.output = twin_of(&self.output).unwrap_or(self.output);
         let (opening, limit) = (&self.install.opening, &self.limit);
-        self.install.gateway(self.expansion, limit)?;
-        let (folder, base) = (self.open_folder()?, self.base()?);
+        let inputs = opening.files().chain(self.base.as_deref());
+        let options = limit.sparing(inputs).force(self.forcing.force);
+        let given = self.base.as_deref().unwrap_or(&self.folder);
+        let read = |path| input::read(path, &self.install, self.expansion, limit);
+        let (mut change, given) = change::begin(&self.output, &options, given, || {
+            self.base.as_deref().map(read).transpose()
+        })?;
+        self.output = twin_of(&self.output).unwrap_or(self.output);
+        let folder = self.open_folder()?;
+        folder.files().for_each(|file| change.spare(Location::of(file)));
+        let maps = self.maps(given, &folder, &mut change)?;
+        let (base, opening) = (maps.first(), &self.install.opening);
         let conversion = ConvertOptions::new()
-            .listfile(opening.read_listfile(limit)?)
+            .listfile(opening.read_listfile(&self.limit)?)
             .drop_unresolved(self.drop_unresolved);
         let expansion = self.expansion.or_else(|| self.install.expansion());
         let options = BuildOptions::new()
-            .expansion(expansion.or_else(|| base.as_ref().and_then(likely_expansion)))
-            .base(base.as_ref())
+            .expansion(expansion.or_else(|| base.and_then(likely_expansion)))
+            .base(base)
+            .beneath(maps.get(1..).unwrap_or_default())
             .water(self.water)
             .buildings_over(self.buildings.map(|it| it.unwrap_or(BuildOptions::LARGE_BUILDING)))
             .prune(self.prune)
             .conversion(conversion);
         let built = folder.build(&options)?;
-
-        let terrain: Vec<_> = folder.files().chain(self.base.clone()).collect();
-        let sparing = limit.sparing(terrain.iter().map(PathBuf::as_path).chain(opening.files()));
-        output::write(&self.output, &built.map.encode().about(&self.output)?, &sparing)?;
-        self.give_account(&built, base.is_some());
-        output::warn_if_invalid(&self.output, built.map.ensure_valid());
+        self.give_account(&built, base.is_some(), &mut change);
+        change::commit(change, &self.output, built.map)?;
         Ok(ExitCode::SUCCESS)
     }
 
@@ -97,73 +105,105 @@ impl Build {
     fn open_folder(&self) -> Outcome<MapFolder> {
         let (path, max_size) = (&self.folder, self.limit.max_size);
         let is_on_disk = path.exists() || matches!(Location::of(path), Location::Member { .. });
-        match &self.install {
-            Install { overlay: Some(_), .. } if !is_on_disk => Err(Failure::bad_call(
-                "terrain is not read through an overlay; name the map's folder in it",
-            )),
-            Install { client: Some(client), opening, .. } if !is_on_disk => {
-                let client = opening.client(client, self.expansion, &self.limit)?;
-                MapFolder::in_source(client, &path.to_string_lossy(), max_size).map_err(blame)
+        match self.install.gateway(self.expansion, &self.limit)?.cloned() {
+            Some(install) if is_on_disk => Ok(MapFolder::open(path, max_size)?.over(install)),
+            Some(install) => {
+                MapFolder::in_source(install, &path.to_string_lossy(), max_size).map_err(blame)
             }
-            _ => Ok(MapFolder::open(path, max_size)?),
+            None => Ok(MapFolder::open(path, max_size)?),
         }
     }
 
-    /// The map to renew, read as the earliest expansion that fits.
-    fn base(&self) -> Outcome<Option<Wdl>> {
+    /// The map to renew and then those beneath it, each read as the earliest expansion that fits.
+    fn maps(
+        &self,
+        given: Option<Vec<u8>>,
+        folder: &MapFolder,
+        change: &mut Transaction,
+    ) -> Outcome<Vec<Wdl>> {
         let decode = |bytes: &[u8]| Wdl::decode_with(bytes, &self.limit.options(None));
-        if let Some(path) = &self.base {
-            let bytes = input::read(path, &self.install, self.expansion, &self.limit)?;
-            return decode(&bytes).about(path).map(Some);
-        }
-        let output = Location::of(&self.output);
-        let is_stored = matches!(output, Location::Member { .. })
-            || (output != Location::Standard && self.output.is_file());
-        if self.fresh || !is_stored {
-            return Ok(None);
-        }
-        let renewed = match output.read(self.limit.max_size) {
-            Ok(bytes) if Format::detect(&bytes) == Some(Format::Wdl) => {
-                decode(&bytes).map_err(|error| error.about(&output))
+        let (output, mut files) = (Location::of(&self.output), Vec::new());
+        if let Some((path, bytes)) = self.base.as_ref().zip(given) {
+            files.push((path.clone(), decode(&bytes).about(path).map(Ok)?));
+        } else if self.fresh {
+            return Ok(Vec::new());
+        } else if matches!(output, Location::Member { .. })
+            || (output != Location::Standard && self.output.is_file())
+        {
+            match output.read(self.limit.max_size) {
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                Ok(bytes) if bytes.is_empty() => {}
+                read => files.push((self.output.clone(), read.and_then(|it| decode(&it)))),
             }
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
-            _ => return Ok(None),
-        };
-        let advised = |error| Failure::bad_file(format!("{error}; --fresh builds without it"));
-        renewed.map(Some).map_err(advised)
+        }
+        if self.install.gateway(self.expansion, &self.limit)?.is_some() {
+            files
+                .extend(folder.horizons()?.into_iter().map(|(path, bytes)| (path, decode(&bytes))));
+        }
+        let mut maps = Vec::new();
+        for (path, map) in files {
+            match map {
+                Ok(map) if maps.contains(&map) => {}
+                Ok(map) => {
+                    change.admit(path.display(), &map.validate())?;
+                    maps.push(map);
+                }
+                Err(error) => {
+                    let why = format!("{}; --fresh builds without it", error.reason());
+                    change.lose(
+                        path.display(),
+                        format_args!("its tiles, which cannot be read: {why}"),
+                    );
+                }
+            }
+        }
+        Ok(maps)
     }
 
-    fn give_account(&self, built: &Built, is_renewed: bool) {
+    fn give_account(&self, built: &Built, is_renewed: bool, change: &mut Transaction) {
         let (path, tiles): (&Path, _) = (&self.output, |count| counted(count, "tile"));
         let mut facts = vec![format!("made {} from the terrain", tiles(built.made.len()))];
         if is_renewed {
-            facts.push(format!("kept {}", built.map.tiles().len() - built.made.len()));
+            facts.push(format!(
+                "kept {}",
+                built.map.tiles().len() - built.made.len() - built.filled.len()
+            ));
         }
+        let some = |count: usize| Some(count).filter(|&count| count > 0);
+        facts.extend(
+            some(built.filled.len()).map(|count| format!("filled in {count} that were missing")),
+        );
+        facts.extend(some(built.kept_sea.len()).map(|count| format!("left the sea in {count}")));
         facts.extend(self.prune.then(|| format!("dropped {}", built.pruned.len())));
         facts.extend(
             self.buildings.map(|_| format!("took {}", counted(built.buildings, "building"))),
         );
         let assumed = if self.expansion.is_none() { " (--expansion overrides)" } else { "" };
         let (path, expansion) = (path.display(), built.map.expansion());
-        say(format_args!("note: {path}: {}; for {expansion}{assumed}", facts.join(", ")));
+        change
+            .tell(Notice::Note(format!("{path}: {}; for {expansion}{assumed}", facts.join(", "))));
 
-        built.losses.iter().for_each(|loss| say(format_args!("loss: {}", loss.message)));
+        built.losses.iter().for_each(|loss| change.tell(Notice::Loss(loss.message.clone())));
+        for id in &built.demolished {
+            change.tell(Notice::Note(format!(
+                "{path}: dropped building {id}, which its ADT no longer has"
+            )));
+        }
         if let [first, ..] = built.unlisted[..] {
             let count = counted(built.unlisted.len(), "ADT");
-            say(format_args!(
-                "warning: left out {count} that the WDT lacks, first that of {first:?}"
-            ));
-        }
-        if let count @ 1.. = built.drained.len() {
-            let tiles = tiles(count);
-            say(format_args!("warning: the old heights of {tiles} had the sea; --water keeps it"));
+            change.tell(Notice::Warning(format!(
+                "left out {count} that the WDT lacks, first that of {first:?}"
+            )));
         }
         let advice = match is_renewed {
             true => "a missing tile needs its ADT, and --prune drops the others",
-            false => "--base takes the other tiles from an existing WDL",
+            false => "--client or --base takes the other tiles from an existing WDL",
         };
         for finding in &built.findings {
-            say(format_args!("warning: {path}: {} ({}); {advice}", finding.message, finding.rule));
+            change.tell(Notice::Warning(format!(
+                "{path}: {} ({}); {advice}",
+                finding.message, finding.rule
+            )));
         }
     }
 }

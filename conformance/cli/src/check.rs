@@ -58,8 +58,10 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Outcome {
-        check_one_standard_input(self.paths.iter().map(PathBuf::as_path))?;
         let Reading { expansion, limit, install } = &self.reading;
+        check_one_standard_input(
+            install.opening.files().chain(self.paths.iter().map(PathBuf::as_path)),
+        )?;
         let (files, expansion) = audit::files(&self.paths, install, *expansion, limit)?;
         let files = files.with_policy(self.policy()?).quiet(self.least_shown());
         let progress = if self.quiet > 0 { ProgressBar::hidden() } else { progress() };
@@ -124,6 +126,7 @@ impl Check {
                 say(format_args!("{severity}: {path}: not checked: {message} ({rule})"));
                 None
             }
+            Verdict::Texture(findings) => Some(format!("{} (texture)", Status::of(findings))),
             _ => Some("opened (archive)".into()),
         };
         if self.json {

@@ -6,10 +6,11 @@ use std::process::ExitCode;
 use clap::Args;
 use worldcodec::wdl::{ConvertOptions, Expansion};
 
+use crate::change::{self, Force};
 use crate::failure::{About, Failure, Outcome};
 use crate::input::{self, Limit};
 use crate::install::Install;
-use crate::output::{self, say};
+use crate::output::say;
 
 /// Convert a WDL from one expansion to another
 ///
@@ -40,6 +41,8 @@ pub struct Convert {
     #[arg(long)]
     drop_unresolved: bool,
     #[command(flatten)]
+    forcing: Force,
+    #[command(flatten)]
     limit: Limit,
     #[command(flatten)]
     install: Install,
@@ -48,21 +51,22 @@ pub struct Convert {
 impl Convert {
     pub fn run(self) -> Outcome {
         let (file, opening) = (self.file.as_path(), &self.install.opening);
-        let bytes = input::read(file, &self.install, self.from, &self.limit)?;
+        let options = self.limit.sparing(opening.files().chain([file])).force(self.forcing.force);
+        let read = || input::read(file, &self.install, self.from, &self.limit);
+        let (mut change, bytes) = change::begin(&self.output, &options, file, read)?;
         let from = self.from.or_else(|| self.install.expansion());
         let map = self.limit.decode_map(file, &bytes, from, "converts", "--from")?;
+        change.admit(file.display(), &map.validate())?;
         let listfile = opening.read_listfile(&self.limit)?;
         let options =
             ConvertOptions::new().listfile(listfile).drop_unresolved(self.drop_unresolved);
         let conversion = map.convert(self.to, &options).about(file)?;
         conversion.losses.iter().for_each(|loss| say(format_args!("loss: {loss}")));
-        if self.strict && !conversion.losses.is_empty() {
+        if self.strict && !(conversion.losses.is_empty() && map.damaged_tiles().len() == 0) {
             let why = "nothing was written, because --strict refuses any loss";
             return Err(Failure::bad_file(format!("{}: {why}", file.display())));
         }
-        let options = self.limit.sparing(opening.files().chain([file]));
-        output::write(&self.output, &conversion.map.encode().about(file)?, &options)?;
-        output::warn_if_invalid(&self.output, conversion.map.ensure_valid());
+        change::commit(change, &self.output, conversion.map)?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -8,9 +8,10 @@ use worldcodec::storage::Location;
 use worldcodec::{Copied, CopyOptions, Text, copy_models};
 use worldcodec_conformance::text::counted;
 
+use crate::change::Force;
 use crate::failure::{Failure, Outcome};
 use crate::input::Limit;
-use crate::output::{Lines, say};
+use crate::output::Lines;
 
 /// Copy EverQuest models, with all that they need, into another WLD or archive
 ///
@@ -37,10 +38,8 @@ pub struct Copy {
     /// First take out the target's models of these names, with the parts that only they use
     #[arg(long)]
     replace: bool,
-    /// Go on if a texture is missing; if the target has another of its name, which stays; or if the
-    /// models have errors
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    forcing: Force,
     #[command(flatten)]
     limit: Limit,
 }
@@ -49,36 +48,16 @@ impl Copy {
     pub fn run(self) -> Outcome {
         let names = self.names.iter().map(|name| Ok(Text::from_latin1(name)?.to_vec()));
         let names: Vec<_> = names.collect::<Outcome<_>>()?;
-        let options = CopyOptions::new().max_size(self.limit.max_size);
-        let options = options.create(self.create).force(self.force).replace(self.replace);
+        let writing = self.limit.sparing([]).force(self.forcing.force);
+        let options = CopyOptions::new().writing(writing).create(self.create).replace(self.replace);
         let into = Location::of(&self.into);
         if into == Location::Path(self.into.clone()) && !self.into.exists() && !self.create {
             return Err(Failure::bad_call(format!(
                 "{into}: there is no such target; --create makes it"
             )));
         }
-        let Copied {
-            fragments,
-            removed_fragments,
-            added_textures,
-            kept_textures,
-            missing_textures,
-            cleared_names,
-            ..
-        } = copy_models(&Location::of(&self.from), &names, &into, &options)?;
-
-        for (textures, what) in [
-            (kept_textures, "kept its own, which differs from the source's"),
-            (missing_textures, "not found beside the source, so not copied"),
-        ] {
-            if !textures.is_empty() {
-                say(format_args!("warning: {into}: {what}: {}", textures.join(", ")));
-            }
-        }
-        if cleared_names > 0 {
-            let names = counted(cleared_names, "name");
-            say(format_args!("note: {into}: cleared {names} that pointed outside its pool"));
-        }
+        let Copied { fragments, removed_fragments, added_textures, .. } =
+            copy_models(&Location::of(&self.from), &names, &into, &options)?;
         let (fragments, textures) =
             (counted(fragments, "fragment"), counted(added_textures.len(), "texture"));
         let removed = match removed_fragments {

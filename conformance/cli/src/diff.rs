@@ -48,7 +48,7 @@ enum Side {
 
 impl Diff {
     pub fn run(self) -> Outcome {
-        check_one_standard_input([self.a.as_path(), self.b.as_path()])?;
+        check_one_standard_input(self.reading.install.opening.files().chain([&*self.a, &self.b]))?;
         let lines = Lines::new();
         let mut printer = Printer { lines, json: self.json, was_spelling: None, printed: Ok(()) };
         let options = Options::new().unfolded(self.all);
@@ -77,18 +77,21 @@ impl Diff {
     }
 
     fn open(&self, path: &Path) -> Outcome<Side> {
+        let names = self.reading.install.opening.read_names(&self.reading.limit)?;
         if path.is_dir() {
             return Ok(Side::Members(Box::new(Folder::open(path)?)));
         }
         // An MPQ on the disk is not read whole, and so has no limit.
         match path.is_file().then(|| Archive::open(path, self.reading.limit.max_size)) {
             Some(Err(error)) if error.kind() == ErrorKind::NotFound => {}
-            Some(archive) => return Ok(Side::Members(Box::new(archive?))),
+            Some(archive) => return Ok(Side::Members(Box::new(archive?.with_listfile(names)))),
             None => {}
         }
         let bytes = self.reading.read(path)?;
         if Format::detect(&bytes).is_none() && (Pfs::is_pfs(&bytes) || Mpq::is_mpq(&bytes)) {
-            return Ok(Side::Members(Box::new(Archive::decode(bytes).about(path)?)));
+            return Ok(Side::Members(Box::new(
+                Archive::decode(bytes).about(path)?.with_listfile(names),
+            )));
         }
         Ok(Side::File(bytes))
     }

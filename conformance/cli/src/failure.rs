@@ -60,6 +60,12 @@ impl From<io::Error> for Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
+        let cause = std::error::Error::source(&error).and_then(|it| it.downcast_ref::<io::Error>());
+        if let Some(closed @ io::ErrorKind::BrokenPipe) = cause.map(io::Error::kind)
+            && error.subjects() == ["-"]
+        {
+            return io::Error::from(closed).into();
+        }
         let (kind, advice) = (error.kind(), error.advice().and_then(in_flags));
         // A delta is as it should be. It was asked for in the wrong place.
         let is_delta = error.advice() == Some(Advice::OpenInstall);
@@ -82,7 +88,7 @@ impl From<Error> for Failure {
 /// The library's advice, for someone at the command line.
 fn in_flags(advice: Advice) -> Option<&'static str> {
     Some(match advice {
-        Advice::AllowRenumbering | Advice::ForceCopy => "pass --force to force it",
+        Advice::AllowRenumbering | Advice::Force => "pass --force to force it",
         // A map with no tiles fits every expansion, and is read as the first.
         Advice::LaterExpansion => "if the map is for a later client, change its \"expansion\"",
         Advice::OpenInstall => "read it from the whole install, with --client",

@@ -8,16 +8,17 @@ use serde::Serialize;
 use worldcodec::{Finding, Mend};
 use worldcodec_conformance::text::counted;
 
-use crate::failure::{About, Failure, Outcome};
+use crate::change::{self, Force};
+use crate::failure::{Failure, Outcome};
 use crate::input::Reading;
 use crate::install::Install;
-use crate::output::{self, Lines, say};
+use crate::output::{Lines, say};
 
 /// Mend what needs no guess, such as padding, order and header counts
 ///
 /// It mends the findings that `check` marks as fixable, and says what it did. No value is changed or
 /// removed: `diff` shows only spelling, and for a scene the order of its sections and the empty
-/// labels that were added. A file with other errors is written too, with a warning.
+/// labels that were added. Other errors stay as they are, with a warning.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -32,6 +33,8 @@ pub struct Fix {
     /// Print one JSON object, with what was mended and the findings that are left
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    forcing: Force,
     #[command(flatten)]
     reading: Reading,
 }
@@ -49,17 +52,22 @@ impl Fix {
         if self.json && is_piped {
             return Err(Failure::bad_call("--json needs standard output; give -o a file"));
         }
-        let mut document = self.reading.document(file)?;
-        let mended = document.fix();
+        let read = || self.reading.document(file);
+        let (mut change, mut document) = change::begin(
+            &self.output,
+            &self.reading.sparing(file).force(self.forcing.force),
+            file,
+            read,
+        )?;
+        change.admit_damaged(&document.validate());
+        let (path, mended) = (file.display().to_string(), document.fix());
+        let account = Account { path, mended, findings: document.validate() };
         let Install { client, overlay, .. } = &self.reading.install;
         let is_in_place = self.output == file && !is_piped && client.is_none() && overlay.is_none();
-        if !(is_in_place && mended.is_empty()) {
-            let bytes = document.encode().about(file)?;
-            output::write(&self.output, &bytes, &self.reading.sparing(file))?;
+        if !(is_in_place && account.mended.is_empty()) {
+            change::commit(change, &self.output, document)?;
         }
 
-        let path = file.display().to_string();
-        let account = Account { path, mended, findings: document.validate() };
         let mut lines = Lines::new();
         match (self.json, is_piped) {
             (true, _) => lines.print_json(&account)?,
@@ -67,7 +75,6 @@ impl Fix {
             (false, false) => account.lines().try_for_each(|line| lines.print(line))?,
         }
         lines.flush()?;
-        output::warn_if_invalid(&self.output, document.ensure_valid());
         Ok(ExitCode::SUCCESS)
     }
 }

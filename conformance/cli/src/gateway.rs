@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
-use worldcodec::storage::{Archive, Gateway, Key, Location, Source};
+use worldcodec::storage::{Gateway, Key, Location, Source};
 use worldcodec::wdl::Expansion;
 
+use crate::change::{self, Force};
 use crate::failure::{Failure, Outcome};
 use crate::input::{Limit, check_one_standard_input};
 use crate::install::{Install, Opening, blame};
@@ -39,7 +40,7 @@ pub struct Cat {
 impl Cat {
     pub fn run(self) -> Outcome {
         let (bytes, input) = match self.install.gateway(self.expansion, &self.limit)? {
-            Some(gateway) => (gateway.read(key_of(&self.name)?).map_err(blame)?, None),
+            Some(gateway) => (Gateway::read(gateway, key_of(&self.name)?).map_err(blame)?, None),
             None => {
                 member_of(&self.name, ", or a --client or an --overlay")?;
                 (self.limit.read(&self.name)?, Some(self.name.as_path()))
@@ -82,6 +83,8 @@ pub struct Put {
     #[arg(long, requires = "overlay", requires = "listfile")]
     allot_id: bool,
     #[command(flatten)]
+    forcing: Force,
+    #[command(flatten)]
     limit: Limit,
     #[command(flatten)]
     opening: Opening,
@@ -102,10 +105,14 @@ impl Put {
     }
 
     fn put_in_archive(&self) -> Outcome {
-        let (archive, name) = member_of(&self.name, ", or an --overlay")?;
-        let (content, options) = (self.limit.read(&self.file)?, self.limit.sparing([]));
-        let written = Archive::edit(archive, &options, |members| members.put(&name, &content))?;
-        output::note_member(&Location::of(&self.name), written);
+        member_of(&self.name, ", or an --overlay")?;
+        let (member, options) =
+            (Location::of(&self.name), self.limit.sparing([]).force(self.forcing.force));
+        let read = || self.limit.read(&self.file);
+        let (mut change, content) = change::begin(&self.name, &options, &self.file, read)?;
+        let written = change.put(&member, &content)?;
+        change.commit()?;
+        output::note_member(&member, written);
         Ok(ExitCode::SUCCESS)
     }
 
@@ -119,7 +126,8 @@ impl Put {
             allots |= client.version().is_some();
             gateway = gateway.with_source(client);
         }
-        let (content, options) = (self.limit.read(&self.file)?, self.limit.sparing(inputs()));
+        let (content, options) =
+            (self.limit.read(&self.file)?, self.limit.sparing(inputs()).force(self.forcing.force));
         let stored = match self.opening.listfile.as_deref().filter(|_| allots) {
             Some(listfile) => {
                 let added = gateway.add(key, &content, listfile, &options).map_err(blame)?;
@@ -131,7 +139,7 @@ impl Put {
                 let listfile =
                     self.opening.read_listfile(&self.limit)?.cloned().unwrap_or_default();
                 let gateway = gateway.with_listfile(listfile);
-                let stored = gateway.write_with(&key, &content, &options).map_err(blame)?;
+                let stored = gateway.put(&key, &content, &options).map_err(blame)?;
                 if allots && gateway.fdid(&key)?.is_none() {
                     say("note: the install has no FileDataID for it; a --listfile would get one");
                 }

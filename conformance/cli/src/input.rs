@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 use clap::Args;
 use worldcodec::storage::{Gateway, Key, Location, WriteOptions};
 use worldcodec::wdl::{Expansion, Wdl};
-use worldcodec::{DEFAULT_MAX_SIZE, Document, ErrorKind, Format, Listfile, ReadOptions};
+use worldcodec::{DEFAULT_MAX_SIZE, Document, ErrorKind, Format, ReadOptions};
 
 use crate::failure::{About, Failure, Outcome};
 use crate::install::{Install, blame};
@@ -30,10 +30,6 @@ impl Limit {
 
     pub fn read_text(&self, path: &Path) -> Outcome<Vec<u8>> {
         Ok(Location::of(path).read(self.max_size.saturating_mul(TEXT_ALLOWANCE))?)
-    }
-
-    pub fn read_listfile(&self, path: Option<&Path>) -> Outcome<Option<Listfile>> {
-        path.map(|path| Listfile::parse(&self.read_text(path)?).about(path)).transpose()
     }
 
     /// For a command that `does` something to maps alone, and takes the expansion from `flag`.

@@ -2,11 +2,12 @@
 
 use std::cell::{Cell, OnceCell};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
 use worldcodec::storage::{Client, ClientOptions, Gateway, Keyring, Locale};
 use worldcodec::wdl::Expansion;
-use worldcodec::{Error, ErrorKind, Finding, Listfile};
+use worldcodec::{Advice, Error, ErrorKind, Finding, Listfile};
 
 use crate::failure::{About, Failure, Outcome};
 use crate::input::{Limit, check_one_standard_input};
@@ -27,7 +28,8 @@ pub struct Opening {
     /// Lines of `name key` in hex, which decrypt a CASC install's files
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     keys: Option<PathBuf>,
-    /// Lines of `fdid;path`, which turn a FileDataID into a path and back
+    /// Lines of `fdid;path`, which turn a FileDataID into a path and back, and name what an MPQ does
+    /// not list. For that, ls, extract, check and diff take bare paths too
     #[arg(long, value_name = "CSV", help_heading = HEADING)]
     pub listfile: Option<PathBuf>,
     #[arg(skip)]
@@ -69,7 +71,21 @@ impl Opening {
 
     /// Read once, however often it is asked for.
     pub fn read_listfile(&self, limit: &Limit) -> Outcome<Option<&Listfile>> {
-        once(&self.parsed_listfile, || limit.read_listfile(self.listfile.as_deref()))
+        self.parse_once(limit, Listfile::parse)
+    }
+
+    /// The same for a command that needs no ids, if it asks before the install is opened.
+    pub fn read_names(&self, limit: &Limit) -> Outcome<Option<Listfile>> {
+        self.parse_once(limit, Listfile::parse_names).map(Option::<&Listfile>::cloned)
+    }
+
+    fn parse_once(
+        &self,
+        limit: &Limit,
+        parse: fn(&[u8]) -> worldcodec::Result<Listfile>,
+    ) -> Outcome<Option<&Listfile>> {
+        let read = |path: &Path| parse(&limit.read_text(path)?).about(path);
+        once(&self.parsed_listfile, || self.listfile.as_deref().map(read).transpose())
             .map(Option::as_ref)
     }
 
@@ -104,7 +120,7 @@ pub struct Install {
     #[command(flatten)]
     pub opening: Opening,
     #[arg(skip)]
-    gateway: OnceCell<Option<Gateway>>,
+    gateway: OnceCell<Option<Arc<Gateway>>>,
 }
 
 impl Install {
@@ -113,14 +129,15 @@ impl Install {
         &self,
         expansion: Option<Expansion>,
         limit: &Limit,
-    ) -> Outcome<Option<&Gateway>> {
+    ) -> Outcome<Option<&Arc<Gateway>>> {
         let note = |finding: &Finding| say(format_args!("note: {}", finding.message));
-        once(&self.gateway, || self.open(expansion, limit, note)).map(Option::as_ref)
+        once(&self.gateway, || Ok(self.open(expansion, limit, note)?.map(Arc::new)))
+            .map(Option::as_ref)
     }
 
     /// The client's expansion, once it has been opened.
     pub fn expansion(&self) -> Option<Expansion> {
-        self.gateway.get()?.as_ref()?.expansion()
+        self.gateway.get()?.as_deref()?.expansion()
     }
 
     /// The same with its folder, for a command that lists it, and so meets its findings anyway.
@@ -175,6 +192,7 @@ fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Outcome<T>) -> Outcome<&T>
 /// A key that would leave the overlay, or storage of a kind that is not read, is no bad file.
 pub fn blame(error: Error) -> Failure {
     match error.kind() {
+        _ if error.advice() == Some(Advice::Force) => error.into(),
         ErrorKind::Refused | ErrorKind::Unsupported => Failure::bad_call(error),
         _ => error.into(),
     }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use worldcodec::storage::{Content, Mpq, Pfs};
-use worldcodec::{Document, Format};
+use worldcodec::storage::{Content, Location, Mpq, Pfs};
+use worldcodec::{Document, Format, Transaction};
 
+use crate::change;
 use crate::failure::{About, Failure, Outcome};
 use crate::input::{Limit, Reading};
 use crate::output;
@@ -66,9 +67,9 @@ impl Encode {
         if let Document::Wld(wld) = &mut document {
             wld.allow_renumbering |= self.force;
         }
-        let bytes = document.encode().about(&self.json)?;
-        output::write(&self.output, &bytes, &self.limit.sparing([self.json.as_path()]))?;
-        output::warn_if_invalid(&self.output, document.ensure_valid());
+        let options = self.limit.sparing([self.json.as_path()]).force(true);
+        let change = Transaction::begin([&Location::of(&self.output)], &options)?;
+        change::commit(change, &self.output, document)?;
         Ok(ExitCode::SUCCESS)
     }
 

@@ -2,6 +2,7 @@
 
 mod audit;
 mod build;
+mod change;
 mod check;
 mod convert;
 mod copy;

@@ -38,7 +38,8 @@ pub fn say(line: impl Display) {
 
 /// The options for a write whose content was made from `inputs`.
 pub fn sparing(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> WriteOptions {
-    inputs.into_iter().map(Location::of).fold(WriteOptions::new(), WriteOptions::input)
+    let options = WriteOptions::new().notify(|notice| say(notice));
+    inputs.into_iter().map(Location::of).fold(options, WriteOptions::input)
 }
 
 /// Writes a file, a member of an archive, or for `-` standard output.
@@ -56,15 +57,14 @@ pub fn write<'a>(
         }
         (_, content) => location.write(content, options)?,
     };
-    if let Location::Member { .. } = location {
-        note_member(&location, written);
-    }
+    note_member(&location, written);
     Ok(())
 }
 
 /// Nothing else shows that a mistyped name has made a new member.
 pub fn note_member(member: &Location, written: Written) {
     match written {
+        _ if !matches!(member, Location::Member { .. }) => {}
         Written::Added { nearest: Some(nearest), .. } => {
             say(format_args!("note: {member}: added as a new member, beside {nearest}"));
         }
@@ -73,18 +73,16 @@ pub fn note_member(member: &Location, written: Written) {
     }
 }
 
-/// Writing never validates, so whoever wrote a file that breaks a rule is told afterwards.
-pub fn warn_if_invalid(path: &Path, validity: worldcodec::Result<()>) {
-    if let Err(error) = validity {
-        say(format_args!("warning: {}: written, but invalid: {error}", path.display()));
+pub fn check_not_terminal() -> Outcome<()> {
+    if io::stdout().is_terminal() {
+        return Err(Failure::bad_call("the output is binary; send it to a file or a pipe"));
     }
+    Ok(())
 }
 
 pub fn print_bytes(bytes: &[u8]) -> Outcome<()> {
+    check_not_terminal().or_else(|binary| is_plain_text(bytes).then_some(()).ok_or(binary))?;
     let mut output = io::stdout().lock();
-    if output.is_terminal() && !is_plain_text(bytes) {
-        return Err(Failure::bad_call("the output is binary; send it to a file or a pipe"));
-    }
     Ok(output.write_all(bytes).and_then(|()| output.flush())?)
 }
 

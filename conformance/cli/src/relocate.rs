@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use clap::Args;
 
+use crate::change::{self, Force};
 use crate::failure::{About, Outcome};
 use crate::input::Reading;
-use crate::output;
 
 /// Move a whole WDL by some tiles, with its buildings and doodads
 ///
@@ -25,6 +25,8 @@ pub struct Move {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
+    forcing: Force,
+    #[command(flatten)]
     reading: Reading,
 }
 
@@ -41,11 +43,13 @@ struct Distance {
 
 impl Move {
     pub fn run(self) -> Outcome {
-        let file = self.file.as_path();
-        let mut map = self.reading.map(file, "moves")?;
+        let (file, options) =
+            (&*self.file, self.reading.sparing(&self.file).force(self.forcing.force));
+        let read = || self.reading.map(file, "moves");
+        let (mut change, mut map) = change::begin(&self.output, &options, file, read)?;
+        change.admit(file.display(), &map.validate())?;
         map.move_by(self.by.east.unwrap_or(0), self.by.south.unwrap_or(0)).about(file)?;
-        output::write(&self.output, &map.encode().about(file)?, &self.reading.sparing(file))?;
-        output::warn_if_invalid(&self.output, map.ensure_valid());
+        change::commit(change, &self.output, map)?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -52,9 +52,9 @@ fn heights(adt: &Adt) {
     let (bare, wet) = (adt.tile(Expansion::Legion), adt.tile_with_sea(Expansion::Legion));
     let mut corners = bare.outer.as_flattened().iter().zip(wet.outer.as_flattened());
     assert!(corners.all(|(bare, wet)| bare <= wet), "the sea lowered a corner");
-    // Only one cell has this corner, and nothing explains a height below its ground.
+    // Only one cell has this corner, and nothing explains a height two below its ground.
     let mut dug = bare.clone();
-    dug.outer[0][0] = bare.outer[0][0].saturating_sub(1);
+    dug.outer[0][0] = bare.outer[0][0].checked_sub(2).unwrap_or(bare.outer[0][0]);
     for (is_stale, tile) in [(dug != bare, dug), (false, bare), (false, wet)] {
         let mut map = Wdl::new(Expansion::Legion);
         map.insert_tile(0, 0, tile).expect("the tile was made for this expansion");

@@ -42,6 +42,7 @@ pub fn restamp_move(original: &Wdl, east: i8, south: i8) {
     let mut model = WdlModel::read(&before, map.expansion()).expect(FRAMED);
     let (outcome, prediction) = (map.move_by(east, south), model.move_by(east, south));
     let is_changed = assert_as_predicted(outcome, prediction.into(), (east, south));
+    map.accept_losses();
     assert_follows(&model, &map.into(), (!is_changed).then_some(&before));
 }
 

@@ -107,7 +107,7 @@ fn what_may_be_a_wlds_data_is_left() {
     uncounted[8] = 1;
     let mut longer = [&whole[..last + 16], b"more", &whole[last + 16..]].concat();
     (longer[last], longer[16]) = (12, 12);
-    for (bytes, left) in [(uncounted, "wld.trailing-bytes"), (longer, "wld.padding")] {
+    for (bytes, left) in [(uncounted, "wld.uncounted-fragment"), (longer, "wld.padding")] {
         assert!(rules(&Wld::decode(&bytes).unwrap().validate()).contains(left));
         assert_eq!(assert_keeps_its_promises(&bytes, &ReadOptions::new()), BTreeSet::new());
     }

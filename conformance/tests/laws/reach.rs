@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use worldcodec::Format;
 use worldcodec::tree::{Tree, Type, Value};
 use worldcodec::wdl::{Chunk, Expansion};
+use worldcodec::wld::{Sphere, Wld};
 use worldcodec_conformance::{generate, laws};
 
 #[test]
@@ -75,6 +76,16 @@ fn valid_scenes_reach_every_record_and_every_optional_field() {
     assert_reaches(Format::Scn, 500);
 }
 
+/// This is not among the mutations, since they make the released suites.
+fn fired_by_a_short_count() -> Vec<&'static str> {
+    let mut wld = Wld::new();
+    wld.push(Sphere::default());
+    let mut bytes = wld.encode().unwrap();
+    bytes[8] -= 1;
+    let report = worldcodec::check(&bytes, &worldcodec::ReadOptions::new());
+    report.findings.iter().map(|finding| finding.rule).collect()
+}
+
 #[test]
 fn every_rule_has_a_mutation_that_fires_it() {
     for &format in Format::ALL {
@@ -83,6 +94,7 @@ fn every_rule_has_a_mutation_that_fires_it() {
             .iter()
             .zip(1..)
             .flat_map(|(&expansion, seed)| laws::contracts(format, expansion, seed))
+            .chain(fired_by_a_short_count())
             .collect();
         let silent: Vec<_> =
             format.rules().iter().map(|rule| rule.id).filter(|id| !fired.contains(id)).collect();

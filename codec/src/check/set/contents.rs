@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::file::{Container, File, Place};
+use super::textures::is_texture;
 use super::unchecked::Unchecked;
 use super::walk::{Find, Task, at, unchecked};
 use crate::ErrorKind;
@@ -16,7 +17,7 @@ pub(super) fn contents(
     why_unlisted: &str,
 ) -> Vec<Task> {
     let (name, container) = (container.name.clone(), Arc::new(container));
-    let Listing { entries, mut omissions, mut findings } = match container.source.list() {
+    let Listing { entries, mut omissions, mut findings, .. } = match container.source.list() {
         Ok(Some(listing)) => listing,
         Ok(None) => return vec![unchecked(&name, Unchecked::not_checked(why_unlisted))],
         Err(error) => return vec![unchecked(&name, Unchecked::of_named(error))],
@@ -24,8 +25,16 @@ pub(super) fn contents(
     let below = |inner: &str| format!("{}/{inner}", name.trim_end_matches('/'));
     let omitted = |it: Omission| unchecked(&below(&it.name), why_omitted(it.cause));
 
-    omissions
-        .retain(|it| !matches!(it.cause, Absence::Deleted) || Listing::is_worth_naming(&it.name));
+    omissions.retain(|it| match &it.cause {
+        Absence::Deleted | Absence::NotAFile => Listing::is_worth_naming(&it.name),
+        // A link that leads nowhere matters only if something may need the file.
+        Absence::Unreadable(error) if error.kind() == ErrorKind::NotFound => {
+            let is_terrain =
+                [".adt", ".wdt"].iter().any(|end| it.name.to_ascii_lowercase().ends_with(end));
+            Listing::is_worth_naming(&it.name) || is_texture(&it.name) || is_terrain
+        }
+        _ => true,
+    });
     let (mut tasks, mut omissions) = (Vec::new(), omissions.into_iter().peekable());
     // Looking into each of a CASC install's files would take minutes, so there a name is trusted.
     let is_trusted = |it: &Entry| it.fdid().is_some() && it.file().is_none() && !it.is_nameless();

@@ -6,8 +6,10 @@ mod file;
 mod judge;
 mod neighbours;
 mod outcome;
+mod review;
 mod summary;
 mod terrain;
+mod textures;
 mod totals;
 mod unchecked;
 mod walk;
@@ -17,14 +19,17 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use self::file::Found;
 use self::judge::Judge;
 pub use self::outcome::{Outcome, Verdict};
+pub(crate) use self::review::{Changed, Reviewer};
 pub use self::summary::{SetStatus, Summary};
 pub use self::totals::Total;
 use self::walk::{Find, Step, Walk};
 use super::rules;
 use crate::storage::Source;
-use crate::{Finding, Policy, ReadOptions, Result, Severity};
+use crate::storage::view::View;
+use crate::{Finding, Listfile, Policy, ReadOptions, Result, Severity};
 
 /// Files to check together: loose ones, folders, archives, and any [`Source`] that can list.
 ///
@@ -54,6 +59,7 @@ pub struct FileSet {
     roots: Vec<Root>,
     policy: Policy,
     quiet_below: Option<Severity>,
+    listfile: Option<Listfile>,
 }
 
 #[derive(Clone)]
@@ -83,6 +89,12 @@ impl FileSet {
     pub fn with_source(mut self, name: impl Into<String>, source: impl Source + 'static) -> Self {
         self.roots.push(Root::Source(name.into(), Arc::new(source)));
         self
+    }
+
+    /// Tries these names for the members that an MPQ's `(listfile)` lacks.
+    #[must_use]
+    pub fn with_listfile(self, listfile: impl Into<Option<Listfile>>) -> Self {
+        Self { listfile: listfile.into(), ..self }
     }
 
     /// Allows and denies rules. A skipped path or a container whose findings are all allowed has no
@@ -121,10 +133,10 @@ impl FileSet {
         options: &ReadOptions,
         mut sink: impl FnMut(Outcome) -> Result<(), E>,
     ) -> Result<Summary, E> {
-        let judge = Judge::new(options);
+        let judge = Judge::new(options, View::default());
         let mut summary = Summary::default();
         let mut accounted_before_root = 0;
-        let walk = Walk::new(self.roots.clone(), options.max_size);
+        let walk = Walk::new(self.roots.clone(), self.listfile.clone(), options.max_size);
         let work = |step: Step<Find>| step.filter_map(|find| judge.verdict(find));
         crate::parallel::map_in_order(walk, work, |step| {
             let is_end = matches!(step, Some(Step::EndOf(_)));
@@ -152,7 +164,9 @@ impl FileSet {
         let is_exact = verdict.round_trip() != Some(false);
         let allowed = match verdict {
             Verdict::File(report) => self.policy.apply(report),
-            Verdict::Container { findings, .. } => self.policy.sift(findings, false),
+            Verdict::Container { findings, .. } | Verdict::Texture(findings) => {
+                self.policy.sift(findings, false)
+            }
             Verdict::Skipped(why) => {
                 let mut findings = vec![why.clone()];
                 let allowed = self.policy.sift(&mut findings, true);
@@ -173,15 +187,16 @@ impl FileSet {
     /// The path and the content of each file that [`check`](Self::check) would check, each read
     /// only when its turn comes. What it would skip comes as an error that says why.
     pub fn into_files(self, max_size: u64) -> impl Iterator<Item = (String, Result<Vec<u8>>)> {
-        Walk::new(self.roots, max_size).filter_map(move |step| {
+        Walk::new(self.roots, self.listfile, max_size).filter_map(move |step| {
             let Step::At(path, find) = step else { return None };
             let verdict = match find {
-                Find::File(mut file) => match file.read(max_size) {
-                    Ok(bytes) => return Some((path, Ok(bytes?))),
+                Find::File(mut file) => match file.read(&View::default(), max_size) {
+                    Ok(Found::World(bytes)) => return Some((path, Ok(bytes))),
+                    Ok(Found::Other(_)) => return None,
                     Err(unchecked) => unchecked,
                 },
                 Find::Unchecked(unchecked) => unchecked,
-                Find::Oddities { .. } => return None,
+                Find::Oddities { .. } | Find::Texture(_) => return None,
             };
             Some((path, Err(verdict.into())))
         })

@@ -1,16 +1,24 @@
 //! Finds the second file that a rule needs.
 //!
-//! A neighbour that is absent or unreadable proves nothing, so it gives no finding.
+//! One that is absent proves nothing. One that is there and cannot be read is a finding.
 
-use std::collections::{BTreeMap, HashMap};
-use std::fs;
+use std::collections::HashMap;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::file::{File, Place};
-use crate::ReadOptions;
-use crate::storage::{Key, Source, read_file};
+use crate::check::rules;
+use crate::core::error::{Error, Result, error};
+use crate::storage::view::{Files, View};
+use crate::storage::{Key, read_file};
+use crate::{Finding, ReadOptions};
+
+/// The finding for a file whose neighbour of this name cannot be read.
+pub(super) fn unreadable(name: &str, error: &Error) -> Finding {
+    let error = error.duplicate().only_about(format_args!("it cannot be held against {name}"));
+    Finding::of(rules::UNREADABLE_COMPANION, error.to_string())
+}
 
 /// Values that are worked out once, by whichever thread first asks.
 pub(super) struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
@@ -30,60 +38,50 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     }
 }
 
-/// A file beside another.
-pub(super) enum Neighbour<'a> {
-    Disk(PathBuf),
-    Member { container: &'a str, source: &'a dyn Source, key: Key },
-}
-
-impl Neighbour<'_> {
-    /// What tells it from every other file of the set.
-    pub(super) fn id(&self) -> (PathBuf, Option<Key>) {
-        match self {
-            Self::Disk(path) => (path.clone(), None),
-            Self::Member { container, key, .. } => (container.into(), Some(key.clone())),
-        }
-    }
-}
-
 pub(super) struct Neighbours {
-    pub(super) max_size: u64,
-    /// Each folder's entries by their names in lower case, as the games find them on Windows.
-    folders: Memo<PathBuf, Arc<BTreeMap<String, PathBuf>>>,
+    pub(super) view: View,
+    max_size: u64,
+    folders: Memo<PathBuf, Arc<Result<Files>>>,
 }
 
 impl Neighbours {
-    pub(super) fn new(max_size: u64) -> Self {
-        Self { max_size, folders: Memo::default() }
+    pub(super) fn new(view: View, max_size: u64) -> Self {
+        Self { view, max_size, folders: Memo::default() }
     }
 
     pub(super) fn options(&self) -> ReadOptions {
         ReadOptions::new().max_size(self.max_size)
     }
 
-    /// The file called `name` in the folder of `file`, be that on the disk or in an archive.
-    pub(super) fn beside<'a>(&self, file: &'a File, name: &str) -> Option<Neighbour<'a>> {
-        match &file.place {
-            Place::Disk(path) => self.on_disk(path, name).map(Neighbour::Disk),
-            Place::Piped(_) => None,
+    /// What `decode` makes of the file called `name` in the folder of `file`, be that on the disk or
+    /// in an archive. An install that has no names is asked for the FileDataID `id`.
+    pub(super) fn read<T>(
+        &self,
+        file: &File,
+        (name, id): (&str, Option<u32>),
+        decode: impl FnOnce(&[u8]) -> Result<T>,
+    ) -> Result<Option<T>, Finding> {
+        let bytes = match &file.place {
+            Place::Disk(path) => self.read_on_disk(path, name),
+            Place::Piped(_) => Ok(None),
             Place::Member(container, entry) => {
-                let folder = entry.name.rsplit_once('/').map_or("", |(folder, _)| folder);
-                let key = format!("{folder}/{name}").into();
-                Some(Neighbour::Member {
-                    container: &container.name,
-                    source: &*container.source,
-                    key,
-                })
+                let path = format!("{}{name}", folder_of(&entry.name));
+                let key = id.map_or_else(|| Key::from(&path), |id| Key::both(&path, id));
+                container.source.read(&key, self.max_size)
             }
-        }
+        };
+        let decoded = bytes.and_then(|bytes| bytes.as_deref().map(decode).transpose());
+        decoded.map_err(|error| unreadable(name, &error))
     }
 
-    /// The regular file called `name` in the folder of `path`.
-    pub(super) fn on_disk(&self, path: &Path, name: &str) -> Option<PathBuf> {
-        self.entries_beside(path)
-            .get(&name.to_ascii_lowercase())
-            .filter(|path| path.is_file())
-            .cloned()
+    fn read_on_disk(&self, path: &Path, name: &str) -> Result<Option<Vec<u8>>> {
+        let files = self.files_beside(path);
+        match (*files).as_ref().map_err(Error::duplicate)?.get(&name.to_ascii_lowercase()) {
+            None => Ok(None),
+            Some(path) if path.is_file() => read_file(path, self.max_size).map(Some),
+            // Opening a pipe might never return.
+            Some(_) => Err(error!(Io, "it is not a regular file")),
+        }
     }
 
     /// The names, in lower case, of the ADTs in the folder of `file` that start with `prefix`.
@@ -95,34 +93,25 @@ impl Neighbours {
         };
         match &file.place {
             Place::Disk(path) => {
-                let (entries, start) = (self.entries_beside(path), prefix.to_ascii_lowercase());
-                names(&mut entries.range(start.clone()..).map(|(name, _)| name), &start)
+                let (files, start) = (self.files_beside(path), prefix.to_ascii_lowercase());
+                let later = files.iter().flat_map(|files| files.range(start.clone()..));
+                names(&mut later.map(|(name, _)| name), &start)
             }
             Place::Member(container, entry) => {
-                let folder = &entry.name[..entry.name.rfind('/').map_or(0, |slash| slash + 1)];
-                let start = format!("{folder}{prefix}").to_ascii_lowercase();
+                let start = format!("{}{prefix}", folder_of(&entry.name)).to_ascii_lowercase();
                 names(&mut container.adts().range(start.clone()..), &start)
             }
             Place::Piped(_) => Vec::new(),
         }
     }
 
-    fn entries_beside(&self, path: &Path) -> Arc<BTreeMap<String, PathBuf>> {
+    pub(super) fn files_beside(&self, path: &Path) -> Arc<Result<Files>> {
         let folder = path.with_file_name(".");
-        self.folders.get(folder.clone(), || entries_of(&folder).into())
-    }
-
-    pub(super) fn read(&self, neighbour: &Neighbour<'_>) -> Option<Vec<u8>> {
-        match neighbour {
-            Neighbour::Disk(path) => read_file(path, self.max_size).ok(),
-            Neighbour::Member { source, key, .. } => source.read(key, self.max_size).ok()?,
-        }
+        self.folders.get(folder.clone(), || Arc::new(self.view.files(&folder).map_err(Error::from)))
     }
 }
 
-fn entries_of(folder: &Path) -> BTreeMap<String, PathBuf> {
-    let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
-    entries.sort_by_cached_key(fs::DirEntry::file_name);
-    let folded = |entry: &fs::DirEntry| entry.file_name().to_string_lossy().to_ascii_lowercase();
-    entries.iter().map(|entry| (folded(entry), entry.path())).collect()
+/// The start of a member's name, up to and with its last `/`.
+pub(super) fn folder_of(member: &str) -> &str {
+    &member[..member.rfind('/').map_or(0, |slash| slash + 1)]
 }

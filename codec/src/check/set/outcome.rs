@@ -28,6 +28,8 @@ pub enum Verdict {
         /// Whether writing it gives the same bytes back, if it is of a kind that is written.
         round_trip: Option<bool>,
     },
+    /// A texture has these findings. One that has none has no outcome.
+    Texture(Vec<Finding>),
     /// It was given or listed, and was not checked. The finding says why, and is an error if the
     /// path was given and names nothing, or its rule is denied.
     Skipped(Finding),
@@ -38,7 +40,7 @@ impl Verdict {
     pub fn findings(&self) -> &[Finding] {
         match self {
             Self::File(report) => &report.findings,
-            Self::Container { findings, .. } => findings,
+            Self::Container { findings, .. } | Self::Texture(findings) => findings,
             Self::Skipped(why) => std::slice::from_ref(why),
         }
     }
@@ -48,7 +50,7 @@ impl Verdict {
         match self {
             Self::File(report) => Some(report.round_trip),
             Self::Container { round_trip, .. } => *round_trip,
-            Self::Skipped(_) => None,
+            Self::Skipped(_) | Self::Texture(_) => None,
         }
     }
 }
@@ -83,6 +85,7 @@ impl serde::Serialize for Outcome {
             Verdict::Container { round_trip, .. } => {
                 (Status::of(findings).to_string(), *round_trip, true)
             }
+            Verdict::Texture(_) => (Status::of(findings).to_string(), None, false),
             Verdict::Skipped(_) => ("skipped".into(), None, false),
         };
         let rest = NoFile {

@@ -96,6 +96,7 @@ impl Summary {
                 let is_faulty = *round_trip == Some(false) || Status::of(findings) != Status::Valid;
                 self.faulty_containers += usize::from(is_faulty);
             }
+            Verdict::Texture(_) => {}
             Verdict::Skipped(_) => return self.skipped += 1,
         }
         let warnings = findings.iter().filter(|finding| finding.severity == Severity::Warning);

@@ -10,29 +10,36 @@ use crate::wdl::terrain::{Adt, Wdt, tile_of_adt};
 
 pub(super) fn check(map: &Wdl, file: &File, neighbours: &Neighbours) -> Vec<Finding> {
     let Some((folder, name)) = names(file) else { return Vec::new() };
-    let read = |name: &str| neighbours.read(&neighbours.beside(file, name)?);
-    let wdt_of = |map: &str| Wdt::decode(&read(&format!("{map}.wdt"))?).ok();
+    let wdt_of = |map: &str| neighbours.read(file, (&format!("{map}.wdt"), None), Wdt::decode);
     let wdt = wdt_of(&name);
-    let mut findings = wdt.as_ref().map(|wdt| map.validate_tiles(wdt)).unwrap_or_default();
-    if wdt.is_none() {
-        let adts = neighbours.adts_beside(file, &format!("{name}_"));
-        let tiles = adts.iter().filter_map(|adt| tile_of_adt(adt, &name));
-        findings.extend(map.validate_has_tiles(tiles));
-
-        // In the folder of a map that has no WDL, it can only be meant as that map's.
-        let stands_in = |_: &Wdt| read(&format!("{folder}.wdl")).is_none();
-        for mut finding in
-            wdt_of(&folder).filter(stands_in).iter().flat_map(|it| map.validate_tiles(it))
-        {
-            finding.message += &format!("; that is {folder}.wdt, whose WDL must be {folder}.wdl");
-            findings.push(finding);
+    let mut findings = match &wdt {
+        Ok(Some(wdt)) => map.validate_tiles(wdt),
+        Err(unreadable) => vec![unreadable.clone()],
+        Ok(None) => {
+            let adts = neighbours.adts_beside(file, &format!("{name}_"));
+            let mut findings =
+                map.validate_has_tiles(adts.iter().filter_map(|it| tile_of_adt(it, &name)));
+            // In the folder of a map that has no WDL, it can only be meant as that map's.
+            if neighbours.read(file, (&format!("{folder}.wdl"), None), |_| Ok(())) == Ok(None) {
+                let of_folder = wdt_of(&folder).map(|wdt| wdt.map(|it| map.validate_tiles(&it)));
+                for mut finding in of_folder.map_or_else(|it| vec![it], Option::unwrap_or_default) {
+                    finding.message +=
+                        &format!("; that is {folder}.wdt, whose WDL must be {folder}.wdl");
+                    findings.push(finding);
+                }
+            }
+            findings
         }
-    }
+    };
+    let (wdt, mut unreadable) = (wdt.ok().flatten(), None::<Finding>);
     findings.extend(map.validate_terrain(|x, y| {
         // The game loads no ADT that the WDT lacks, so one that lies here proves nothing.
-        let is_loaded = wdt.as_ref().is_none_or(|wdt| wdt.has_tile(x, y));
-        Adt::decode(&is_loaded.then(|| read(&format!("{name}_{x}_{y}.adt")))??).ok()
+        wdt.as_ref().is_none_or(|wdt| wdt.has_tile(x, y)).then_some(())?;
+        let id = wdt.as_ref().and_then(|wdt| wdt.file_ids(x, y)[0]);
+        let adt = neighbours.read(file, (&format!("{name}_{x}_{y}.adt"), id), Adt::decode);
+        adt.map_err(|it| unreadable.get_or_insert(Finding { count: 0, ..it }).count += 1).ok()?
     }));
+    findings.extend(unreadable);
     findings
 }
 

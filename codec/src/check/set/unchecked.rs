@@ -26,13 +26,18 @@ impl Unchecked {
     }
 
     /// Skips a file that has one of our extensions, but is another program's.
-    pub(super) fn unless_foreign(start: &[u8], named_as: Option<Kind>) -> Result<(), Self> {
-        let format = match named_as {
+    pub(super) fn unless_foreign(start: &[u8], name: &str) -> Result<(), Self> {
+        let format = match Kind::of_name(name) {
             Some(Kind::World(format)) => Some(format),
             Some(Kind::Pfs | Kind::Mpq) => None,
             None => return Ok(()),
         };
-        match other_program(start, format).filter(|_| Kind::of_content(start).is_none()) {
+        let is_pak = name.to_ascii_lowercase().ends_with(".pak");
+        let other_game = is_pak.then_some("no EverQuest archive; many programs have `.pak` files");
+        match other_program(start, format)
+            .or(other_game)
+            .filter(|_| Kind::of_content(start).is_none())
+        {
             Some(what) => {
                 Err(Self::Skipped(Finding::of(rules::OTHER_PROGRAM, format!("this is {what}"))))
             }

@@ -6,10 +6,12 @@ use std::sync::Arc;
 use super::Root;
 use super::contents::contents;
 use super::file::{Container, File, Place};
+use super::textures;
 use super::unchecked::Unchecked;
 use crate::storage::kind::{Kind, start_of};
+use crate::storage::view::name_of;
 use crate::storage::{Archive, Folder, Location, Pfs, Source, read_file};
-use crate::{Finding, Result};
+use crate::{Finding, Listfile, Result};
 
 /// A step of the walk, with a `T` for each path that it has something to say about.
 pub(super) enum Step<T> {
@@ -35,6 +37,7 @@ pub(super) enum Find {
         findings: Vec<Finding>,
         round_trip: Option<bool>,
     },
+    Texture(Finding),
     Unchecked(Unchecked),
 }
 
@@ -49,6 +52,7 @@ pub(super) enum Task {
 pub(super) struct Walk {
     /// The next is the last.
     tasks: Vec<Task>,
+    listfile: Option<Listfile>,
     max_size: u64,
     /// Kept so that naming many members of one archive opens it once.
     last_archive: Option<(PathBuf, Arc<Archive>)>,
@@ -77,9 +81,9 @@ impl Iterator for Walk {
 }
 
 impl Walk {
-    pub(super) fn new(roots: Vec<Root>, max_size: u64) -> Self {
+    pub(super) fn new(roots: Vec<Root>, listfile: Option<Listfile>, max_size: u64) -> Self {
         let tasks = roots.into_iter().rev().map(Task::Root).collect();
-        Self { tasks, max_size, last_archive: None }
+        Self { tasks, listfile, max_size, last_archive: None }
     }
 
     fn named(&mut self, path: &Path) -> Vec<Task> {
@@ -87,7 +91,7 @@ impl Walk {
         let named = |place| vec![at(&name, Find::File(File { place, is_named: true }))];
         let tasks = match Location::of(path) {
             Location::Member { archive: file, name } => self.open_once(&file).map(|archive| {
-                let (entry, name) = (archive.entry(&name), file.display().to_string());
+                let (entry, name) = (Archive::entry(&archive, &name), file.display().to_string());
                 let container = Container::new(name, archive, Some(file));
                 named(Place::Member(container.into(), entry))
             }),
@@ -96,9 +100,7 @@ impl Walk {
             Location::Path(_) if path.is_file() => Ok(self.on_disk(path, true)),
             stream => stream.read(self.max_size).map(|bytes| match Kind::of(path, &bytes) {
                 Some(Kind::Pfs) => archive(&name, None, open_pfs(&bytes)),
-                Some(Kind::Mpq) => {
-                    archive(&name, None, Archive::mpq_from(bytes).map(|it| (it, None)))
-                }
+                Some(Kind::Mpq) => self.mpq(&name, None, Archive::mpq_from(bytes)),
                 Some(Kind::World(_)) | None => named(Place::Piped(bytes)),
             }),
         };
@@ -114,26 +116,30 @@ impl Walk {
         Ok(Arc::clone(&self.last_archive.insert(open).1))
     }
 
+    fn mpq(&self, name: &str, file: Option<&Path>, opened: Result<Archive>) -> Vec<Task> {
+        archive(name, file, opened.map(|it| (it.with_listfile(self.listfile.clone()), None)))
+    }
+
     fn on_disk(&self, path: &Path, is_named: bool) -> Vec<Task> {
         let (name, max_size) = (path.display().to_string(), self.max_size);
-        let kind = match start_of(path) {
-            Ok(start) => match Unchecked::unless_foreign(&start, Kind::of_path(path)) {
-                Err(foreign) if !is_named => return vec![unchecked(&name, foreign)],
-                _ => Kind::of(path, &start),
-            },
+        let start = match start_of(path) {
+            Ok(start) => start,
             Err(error) if is_named || Kind::of_path(path).is_some() => {
                 return vec![unchecked(&name, Unchecked::Unreadable(error.into()))];
             }
             Err(error) => return vec![unchecked(&name, Unchecked::not_checked(error.to_string()))],
         };
-        match kind {
+        if !is_named && let Err(foreign) = Unchecked::unless_foreign(&start, &name_of(path)) {
+            return vec![unchecked(&name, foreign)];
+        }
+        match Kind::of(path, &start) {
             Some(Kind::Pfs) => {
                 archive(&name, Some(path), read_file(path, max_size).and_then(|it| open_pfs(&it)))
             }
-            Some(Kind::Mpq) => {
-                archive(&name, Some(path), Archive::open(path, max_size).map(|it| (it, None)))
-            }
-            None if !is_named => Vec::new(),
+            Some(Kind::Mpq) => self.mpq(&name, Some(path), Archive::open(path, max_size)),
+            None if !is_named => Vec::from_iter(
+                textures::check(&name_of(path), &start).map(|it| at(&name, Find::Texture(it))),
+            ),
             Some(Kind::World(_)) | None => {
                 vec![at(&name, Find::File(File { place: Place::Disk(path.into()), is_named }))]
             }
@@ -162,8 +168,12 @@ fn archive(name: &str, file: Option<&Path>, opened: Result<(Archive, Option<bool
         Ok((archive, round_trip)) => {
             let (source, file) = (Arc::new(archive), file.map(Path::to_owned));
             let member = format!("{name}/World/Maps/Name/Name.wdl");
-            let why_unlisted = format!("it has no (listfile), so name each member, as in {member}");
-            contents(Container::new(name.into(), source, file), round_trip, &why_unlisted)
+            let why_unlisted = format!(
+                "it has no (listfile), so give a listfile, or name each member, as in {member}"
+            );
+            let container =
+                Container { is_archive: true, ..Container::new(name.into(), source, file) };
+            contents(container, round_trip, &why_unlisted)
         }
         Err(error) => vec![unchecked(name, Unchecked::Unreadable(error))],
     }

@@ -1,38 +1,44 @@
 //! Copies models between files, folders and archives, with their textures.
 
+mod sharing;
 mod site;
-mod target;
 
-use std::collections::BTreeSet;
-
-use self::site::Site;
-use self::target::Output;
-use super::Bundle;
-use crate::core::error::{Advice, Result, error};
+use self::sharing::textures;
+use self::site::{Site, home_of};
+use crate::core::error::{Result, error};
+use crate::core::plural::counted;
 use crate::core::text::quoted;
-use crate::storage::Location;
-use crate::wld::{ActorDef, BitmapInfo, Fragment, FragmentId, Wld};
-use crate::{DEFAULT_MAX_SIZE, ReadOptions};
+use crate::storage::context::Context;
+use crate::storage::kind::Kind;
+use crate::storage::write::folder_of;
+use crate::storage::{Location, Notice, WriteOptions, disk};
+use crate::wld::{ActorDef, FragmentId, Wld};
+use crate::{ReadOptions, Transaction};
 
 /// How [`copy_models`] goes about it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct CopyOptions {
-    max_size: u64,
+    writing: WriteOptions,
     creates: bool,
-    forces: bool,
     replaces: bool,
 }
 
 impl CopyOptions {
-    /// Into a target that exists, with nothing forced, and a limit of [`DEFAULT_MAX_SIZE`].
+    /// Into a target that exists, and with [`WriteOptions::new`].
     pub fn new() -> Self {
-        Self { max_size: DEFAULT_MAX_SIZE, creates: false, forces: false, replaces: false }
+        Self::default()
+    }
+
+    /// Takes the size limit, the listener and whether to force from these.
+    #[must_use]
+    pub fn writing(self, writing: WriteOptions) -> Self {
+        Self { writing, ..self }
     }
 
     /// Refuses a file, member or archive of more than this many bytes.
     #[must_use]
     pub fn max_size(self, max_size: u64) -> Self {
-        Self { max_size, ..self }
+        Self { writing: self.writing.max_size(max_size), ..self }
     }
 
     /// Makes the target if there is none: an archive if it is named as one, a folder if its name has
@@ -42,32 +48,24 @@ impl CopyOptions {
         Self { creates, ..self }
     }
 
-    /// Goes on when a texture is missing; when the target has another of its name, which then
-    /// stays; and when the models have errors.
+    /// Goes on when a texture is missing; when the target's zone has another of its name, which
+    /// then stays; when it has a model or a material of the same name; and when either side has errors.
     #[must_use]
     pub fn force(self, forces: bool) -> Self {
-        Self { forces, ..self }
+        Self { writing: self.writing.force(forces), ..self }
     }
 
     /// First takes out the target's models of the same names, [with their
-    /// parts](Wld::remove_with_parts). A texture that only they named gives way to the source's.
+    /// parts](Wld::remove_with_parts). A texture that nothing else in the zone names gives way to
+    /// the source's.
     #[must_use]
     pub fn replace(self, replaces: bool) -> Self {
         Self { replaces, ..self }
     }
 
-    fn decode(&self, bytes: &[u8]) -> Result<Wld> {
-        Wld::decode_with(bytes, &ReadOptions::new().max_size(self.max_size))
-    }
-
-    fn unless_forced(&self, refusal: crate::Error) -> Result<()> {
-        if self.forces { Ok(()) } else { Err(refusal.advising(Advice::ForceCopy)) }
-    }
-}
-
-impl Default for CopyOptions {
-    fn default() -> Self {
-        Self::new()
+    fn read(&self, location: &Location) -> Result<Wld> {
+        let (max_size, options) = (self.writing.max_size, ReadOptions::new());
+        Wld::decode_with(&location.read(max_size)?, &options.max_size(max_size)).about(location)
     }
 }
 
@@ -98,10 +96,8 @@ pub struct Copied {
 ///
 /// # Errors
 ///
-/// Those of reading, writing and [`Wld::copy_from`]; and if there is no such name. Unless
-/// [forced](CopyOptions::force), also if the target has another texture of the same name, if the
-/// source keeps textures and lacks one, or if a valid target would become invalid. After any error
-/// the target is as it was.
+/// Those of reading, [`Wld::copy_from`] and [`Transaction::commit`]; if there is no such name; and
+/// what has to be [forced](CopyOptions::force). After any error the target is as it was.
 ///
 /// ```
 /// use worldcodec::storage::Location;
@@ -120,71 +116,68 @@ pub fn copy_models(
     into: &Location,
     options: &CopyOptions,
 ) -> Result<Copied> {
-    let site = Site::open(from, false, options.max_size)?;
-    let source = options.decode(&site.read_wld(options.max_size)?);
-    let source = source.map_err(|error| error.about(from))?;
+    let max_size = options.writing.max_size;
+    // A stream may be fed by a writer that needs the lock first.
+    let streamed = home_of(from).is_none().then(|| options.read(from)).transpose()?;
+    let mut change = lock(into, options)?;
+    let (origin, target) =
+        (Site::open(from, false, max_size)?, Site::open(into, options.creates, max_size)?);
+    let source = streamed.map_or_else(|| options.read(&origin.wld), Ok)?;
+    change.admit(&origin.wld, &source.validate())?;
     let ids = names.iter().map(|name| find(&source, name.as_ref()));
-    let ids = ids.collect::<Result<Vec<_>>>().map_err(|error| error.about(from))?;
+    let ids = ids.collect::<Result<Vec<_>>>().about(from)?;
 
-    target::change(into, options, |old, read_own| {
-        let mut wld = old.map(|bytes| options.decode(bytes)).transpose()?.unwrap_or_else(|| {
-            let mut new = Wld::new();
-            new.version = source.version;
-            new
-        });
-        let was_valid = wld.ensure_valid().is_ok();
-        let removed =
-            if options.replaces { remove_namesakes(&mut wld, &source, &ids)? } else { Vec::new() };
-        let (first, given_up) =
-            (wld.fragments().len(), &textures(&removed) - &textures(wld.fragments()));
-        let cleared_names = wld.clear_unresolved_names()?;
-        let fragments = wld.copy_from(&source, ids)?.len();
-        let mut output = Output { wld: wld.encode()?, textures: Vec::new() };
-        if let (true, Err(error)) = (was_valid, wld.ensure_valid()) {
-            options.unless_forced(error.adding("the copy would bring this error along"))?;
-        }
-        let removed_fragments = removed.len();
-        let mut copied =
-            Copied { fragments, removed_fragments, cleared_names, ..Copied::default() };
-        for name in textures(&wld.fragments()[first..]) {
-            match (site.texture(&name, options.max_size)?, read_own(&name)?) {
-                (Some(theirs), Some(own)) if theirs == own => {}
-                (Some(theirs), own) if own.is_none() || given_up.contains(&name) => {
-                    copied.added_textures.push(name.clone());
-                    output.textures.push((name, theirs));
-                }
-                (Some(_), _) => copied.kept_textures.push(name),
-                (None, None) => copied.missing_textures.push(name),
-                (None, Some(_)) => {}
-            }
-        }
-        check_textures(&copied, &site.bundle, options)?;
-        Ok((output, copied))
-    })
-}
-
-fn remove_namesakes(wld: &mut Wld, source: &Wld, ids: &[FragmentId]) -> Result<Vec<Fragment>> {
-    let names =
-        ids.iter().filter_map(|&id| source.get(id)?.body.get::<ActorDef>()?.name.as_bytes());
-    let namesakes = Vec::from_iter(names.filter_map(|name| Some(wld.find_model(name)?.id())));
-    wld.remove_with_parts(namesakes)
-}
-
-fn textures(fragments: &[Fragment]) -> BTreeSet<String> {
-    let bitmaps = fragments.iter().filter_map(|it| it.body.get::<BitmapInfo>());
-    bitmaps.flat_map(BitmapInfo::textures).filter(|name| !name.is_empty()).collect()
-}
-
-fn check_textures(copied: &Copied, source: &Bundle, options: &CopyOptions) -> Result<()> {
-    if !copied.kept_textures.is_empty() {
-        let names = copied.kept_textures.join(", ");
-        options.unless_forced(error!(Refused, "the target already has a different {names}"))?;
+    if let Some(archive) = target.home.as_deref().filter(|home| !home.exists()) {
+        change.create_archive(archive)?;
     }
-    if !copied.missing_textures.is_empty() && source.keeps_textures() {
-        let names = copied.missing_textures.join(", ");
-        options.unless_forced(error!(Refused, "neither the source nor the target has {names}"))?;
+    let mut wld = Wld::new();
+    wld.version = source.version;
+    if !options.creates || target.bundle.has(&target.name()) {
+        wld = options.read(&target.wld)?;
+        change.admit(&target.wld, &wld.validate())?;
     }
-    Ok(())
+    let removed = match options.replaces {
+        true => wld.remove_namesakes(&source, &ids).about(&target.wld)?,
+        false => Vec::new(),
+    };
+    let (first, given_up) =
+        (wld.fragments().len(), &textures(&removed) - &textures(wld.fragments()));
+    let cleared_names = wld.clear_unresolved_names()?;
+    if cleared_names > 0 {
+        let names = counted(cleared_names, "name");
+        change.tell(Notice::Loss(format!("{into}: cleared {names} that pointed outside its pool")));
+    }
+    for remark in source.remarks_on_borrowing(&ids) {
+        change.tell(Notice::Warning(format!("{into}: {remark}")));
+    }
+    let fragments = wld.copy_from(&source, ids).about(&target.wld)?.len();
+
+    let mut copied =
+        Copied { fragments, removed_fragments: removed.len(), cleared_names, ..Copied::default() };
+    let needed = textures(&wld.fragments()[first..]);
+    sharing::bring_textures(&mut change, [&origin, &target], [needed, given_up], &mut copied)?;
+    sharing::check_names(&mut change, &target, &wld, first)?;
+    change.save(&target.wld, wld)?;
+    change.commit().map(|()| copied)
+}
+
+fn lock(into: &Location, options: &CopyOptions) -> Result<Transaction> {
+    let unfit = || error!(InvalidArgument, "the target must be a file, a folder or an archive");
+    let (home, wld) = home_of(into).ok_or_else(unfit).about(into)?;
+    let is_archive = home.is_file() || (!home.exists() && Kind::of_path(&home) == Some(Kind::Pfs));
+    let real = disk::resolve(&home)?;
+    let folder = if is_archive { folder_of(&real) } else { &real };
+    // A WLD that is a link is changed where it really lies.
+    let linked = match &wld {
+        Some(Location::Path(path)) => Some(disk::resolve(path)?),
+        _ => None,
+    };
+    let folders = Vec::from_iter(linked.as_deref().map(folder_of).into_iter().chain([folder]));
+    Transaction::in_folders(
+        &folders,
+        options.creates && !is_archive && wld.is_none(),
+        &options.writing,
+    )
 }
 
 fn find(source: &Wld, name: &[u8]) -> Result<FragmentId> {

@@ -99,7 +99,7 @@ impl Index {
         // The other kinds say how much is downloaded, which the checksums show anyway.
         match (guard == jenkins(&record[4..23], (0, 0)).0 | 1 << 31, kind) {
             (false, _) => _ = self.torn.insert(short(entry)),
-            (true, 1 | 2) => _ = self.updates.insert(short(entry), Some(place(entry))),
+            (true, 0..=2) => _ = self.updates.insert(short(entry), Some(place(entry))),
             (true, 3) => _ = self.updates.insert(short(entry), None),
             (true, _) => {}
         }

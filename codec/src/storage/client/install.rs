@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::load_order::{Archives, is_base_archive, is_update};
 use crate::core::error::{Result, error};
 use crate::encoding::decode_text_lossily;
+use crate::storage::context::Context;
 use crate::storage::disk::{self, is_named};
 use crate::storage::folder::read_if_file;
 use crate::storage::{Locale, casc};
@@ -65,9 +66,10 @@ impl Install {
     }
 
     /// The language that this install is read in, unless it is none that the game had.
-    pub(super) fn language(&self) -> Option<Locale> {
-        let code = self.locale.clone().or_else(|| configured_locale(&self.data));
-        code.map_or(Some(Locale::DEFAULT), |code| code.parse().ok())
+    pub(super) fn language(&self) -> Result<Option<Locale>> {
+        let code =
+            self.locale.clone().map_or_else(|| configured_locale(&self.data), |it| Ok(Some(it)))?;
+        Ok(code.map_or(Some(Locale::DEFAULT), |code| code.parse().ok()))
     }
 
     /// `None` if the archives could be those of several clients.
@@ -88,7 +90,7 @@ fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-fn lower_case_stem(path: &Path) -> String {
+pub(super) fn lower_case_stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
@@ -125,7 +127,8 @@ fn pick_locale(data: &Path, wanted: Option<Locale>) -> Result<Option<(String, Ar
                 .about(data.display())
         });
     }
-    let usual = [configured_locale(data), Some(DEFAULT_LOCALE.into())];
+    let configured = if locales.len() > 1 { configured_locale(data)? } else { None };
+    let usual = [configured, Some(DEFAULT_LOCALE.into())];
     let preferred = usual.into_iter().flatten().find_map(|code| locales.remove_entry(&code));
     Ok(preferred.or_else(|| locales.pop_first()))
 }
@@ -138,11 +141,11 @@ fn is_locale_code(name: &str) -> bool {
     name.len() == "enus".len() && name.bytes().all(|byte| byte.is_ascii_lowercase())
 }
 
-/// From the line `SET locale "deDE"`. The file is only a hint, so failing to read it is no error.
-fn configured_locale(data: &Path) -> Option<String> {
-    let path = disk::locate(disk::resolve(data).ok()?.parent()?, r"wtf\config.wtf").ok()?;
-    let config = read_if_file(&path, MAX_CONFIG_SIZE).ok()??;
-    let config = decode_text_lossily(&config).ok()?.to_ascii_lowercase();
-    let value = config.lines().rev().find_map(|line| line.strip_prefix("set locale "))?;
-    Some(value.trim().trim_matches('"').to_owned())
+/// From the line `SET locale "deDE"`.
+fn configured_locale(data: &Path) -> Result<Option<String>> {
+    let path = disk::locate(&disk::resolve(&data.join(".."))?, r"wtf\config.wtf")?;
+    let Some(config) = read_if_file(&path, MAX_CONFIG_SIZE)? else { return Ok(None) };
+    let config = decode_text_lossily(&config).about(path.display())?.to_ascii_lowercase();
+    let value = config.lines().rev().find_map(|line| line.strip_prefix("set locale "));
+    Ok(value.map(|value| value.trim().trim_matches('"').to_owned()))
 }

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::load_order::Rank;
-use crate::Finding;
 use crate::core::error::{Result, error};
 use crate::storage::archive::lock;
 use crate::storage::context::Context;
@@ -14,7 +13,8 @@ use crate::storage::disk::is_named;
 use crate::storage::key::fold;
 use crate::storage::mpq::{Lookup, Stored};
 use crate::storage::names::Names;
-use crate::storage::{Entry, Folder, Key, Listing, Mpq, Source, rules};
+use crate::storage::{Absence, Entry, Folder, Key, Listing, Mpq, Source, rules};
+use crate::{Finding, Listfile};
 
 #[derive(Debug)]
 pub(super) enum Layer {
@@ -52,6 +52,7 @@ impl Layer {
         rank: &Rank,
         locale: Option<&str>,
         locale_id: u16,
+        guesses: Option<&Listfile>,
     ) -> Result<Self> {
         let metadata = path.metadata().about(path.display())?;
         if metadata.is_dir() {
@@ -64,11 +65,12 @@ impl Layer {
             prefixes.extend(locale.into_iter().chain([GENERAL]).map(|name| format!("{name}\\")));
         }
         prefixes.push(String::new());
-        let archive = Mutex::new(Mpq::open(path)?.for_locale(locale_id));
+        let mut archive = Mpq::open(path)?.for_locale(locale_id);
+        archive.guesses = guesses.cloned();
         let is_localised = path.parent().zip(locale).is_some_and(|(it, code)| is_named(it, code));
         Ok(Self::Packed(Box::new(Packed {
             path: path.to_owned(),
-            archive,
+            archive: archive.into(),
             prefixes,
             is_localised,
         })))
@@ -101,6 +103,7 @@ impl Layer {
                 let own = folder.list()?.unwrap_or_default();
                 winners.extend(own.entries.into_iter().map(|entry| (fold(&entry.name), entry)));
                 listing.omissions.extend(own.omissions);
+                listing.findings.extend(own.findings);
                 Ok(())
             }
             Self::Packed(packed) => packed.lay_over(winners, &mut listing.findings),
@@ -149,14 +152,18 @@ impl Packed {
                 true
             }
         });
-        for entry in &own.entries {
+        // What damage hides is listed, so that reading it reports the damage.
+        let hidden = own.omissions.iter().filter(|it| matches!(it.cause, Absence::Unreadable(_)));
+        let hidden: Vec<_> =
+            hidden.map(|it| Entry::new(it.name.replace('/', "\\"), None)).collect();
+        for entry in own.entries.iter().chain(&hidden) {
             let folded = fold(&entry.name);
             let prefix = self.prefixes.iter().find(|prefix| folded.starts_with(*prefix));
             let prefix_len = prefix.map_or(0, String::len);
             if Names::is_reachable(entry.stored_name())
                 && let Lookup::Found(size) = size_of(&folded[prefix_len..])
             {
-                let name = &entry.name[prefix_len..];
+                let name = entry.name[prefix_len..].replace('\\', "/");
                 winners.insert(folded[prefix_len..].into(), Entry::new(name, size));
             }
         }

@@ -12,31 +12,30 @@ pub(super) type Archives = BTreeMap<String, PathBuf>;
 
 /// Each client's base archives, lowest priority first. `L` stands for the locale.
 const BASE_ARCHIVES: [(Expansion, &str); 5] = [
-    (
-        Vanilla,
-        "base dbc fonts interface misc model sound speech terrain texture wmo \
-               locale-L speech-L",
-    ),
-    (Tbc, "common expansion locale-L speech-L expansion-locale-L expansion-speech-L"),
+    (Vanilla, SPLIT_ARCHIVES),
+    (Tbc, "expansion-speech-L expansion-locale-L speech-L locale-L common expansion"),
     (
         Wotlk,
-        "common common-2 expansion lichking locale-L speech-L expansion-locale-L \
-             expansion-speech-L lichking-locale-L lichking-speech-L",
+        "lichking-speech-L expansion-speech-L lichking-locale-L expansion-locale-L speech-L \
+            locale-L common-2 common lichking expansion base",
     ),
     (
         Cata,
-        "oldworld base-win base-mac art sound world world2 expansion1 expansion2 expansion3 \
+        "oldworld base-win base-osx art sound world world2 expansion1 expansion2 expansion3 \
             locale-L speech-L expansion1-locale-L expansion1-speech-L \
             expansion2-locale-L expansion2-speech-L expansion3-locale-L expansion3-speech-L",
     ),
     (
         Mop,
-        "base-win base-mac art interface itemtexture misc model sound texture world world2 \
+        "base-win base-osx art interface itemtexture misc model sound texture world world2 \
            expansion1 expansion2 expansion3 expansion4 locale-L speech-L \
            expansion1-locale-L expansion1-speech-L expansion2-locale-L expansion2-speech-L \
            expansion3-locale-L expansion3-speech-L expansion4-locale-L expansion4-speech-L",
     ),
 ];
+
+/// The base archives of 1.12. Without `common`, 2.4.3 and 3.3.5a load them too.
+const SPLIT_ARCHIVES: &str = "dbc speech fonts interface misc sound wmo terrain texture model";
 
 /// The builds of updates that were merged into the base archives, and the first build that came
 /// after each merge. Installs keep such leftovers, and a whole file in one would wrongly win.
@@ -54,13 +53,35 @@ const OLD_WORLD: &str = "oldworld";
 /// An archive's place in the load order. The greater wins.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
+    Split(usize),
     Base(usize),
+    /// `patch` and `patch-L`.
+    FirstPatch(usize),
+    /// By its whole path below `Data`, in lower case.
     Patch(String),
-    Update { build: Option<u32>, is_localised: bool },
+    /// `speech2` or `alternate`.
+    Last,
+    Update {
+        build: Option<u32>,
+        is_localised: bool,
+    },
 }
 
-pub(super) fn is_base_archive(name: &str) -> bool {
-    BASE_ARCHIVES.iter().any(|(_, names)| names.split(' ').any(|base| base == name))
+/// For a name with `L` in the place of the locale.
+pub(super) fn is_base_archive(pattern: &str) -> bool {
+    let mut names = BASE_ARCHIVES.iter().flat_map(|(_, names)| names.split(' '));
+    names.any(|base| base == pattern) || pattern == "speech2" || is_never_loaded(pattern)
+}
+
+/// Whether it is one that comes with a client, for its installer and its repair tool.
+pub(super) fn is_never_loaded(pattern: &str) -> bool {
+    matches!(pattern, "base" | "backup" | "base-L" | "backup-L")
+}
+
+/// The name with `L` in the place of the locale. Names are in lower case, so `L` is no other word.
+pub(super) fn pattern_of(name: &str, locale: Option<&str>) -> String {
+    let words = name.split('-').map(|word| if Some(word) == locale { "L" } else { word });
+    words.collect::<Vec<_>>().join("-")
 }
 
 pub(super) fn is_update(name: &str) -> bool {
@@ -82,8 +103,15 @@ pub(super) fn sort<'a>(
     }
     let orders = BASE_ARCHIVES
         .map(|(candidate, base)| (candidate, order_of(archives, locale, candidate, base)));
+    // 1.12 ships a `base` that it does not load, so that one tells nothing.
+    let fit = |order: &[(Rank, &Path)]| {
+        order
+            .iter()
+            .filter(|(_, path)| archives.get("base").is_none_or(|base| base != path))
+            .count()
+    };
     // Reversed, so that the earliest expansion wins a tie.
-    let best_fit = orders.iter().rev().max_by_key(|(_, order)| order.len()).map(|&(best, _)| best);
+    let best_fit = orders.iter().rev().max_by_key(|(_, order)| fit(order)).map(|&(best, _)| best);
     let (chosen, order) = orders
         .into_iter()
         .find(|&(candidate, _)| Some(candidate) == expansion.or(best_fit))
@@ -127,16 +155,21 @@ fn order_of<'a>(
     let builds = updates.filter_map(|(name, _)| build(name));
     let newest = builds.filter(|&build| build <= last).max().unwrap_or(0);
     for (name, path) in archives.iter().filter(|(name, _)| !is_leftover(name, newest)) {
-        // Names are in lower case, so `L` can only be the locale.
-        let words = name.split('-').map(|word| if Some(word) == locale { "L" } else { word });
-        let words: Vec<_> = words.collect();
-        let pattern = words.join("-");
-        let rank = if let Some(position) = base.split(' ').position(|base| base == pattern) {
+        let pattern = pattern_of(name, locale);
+        let position_in = |names: &str| names.split(' ').position(|it| it == pattern);
+        let rank = if let Some(position) = position_in(base) {
             Rank::Base(position)
-        } else if expansion < Cata && is_patch(&words) {
-            Rank::Patch(name.clone())
-        } else if expansion >= Cata && is_update(name) && !path.is_dir() {
-            Rank::Update { build: build(name), is_localised: words.contains(&"L") }
+        } else if expansion >= Cata {
+            if !is_update(name) || path.is_dir() {
+                continue;
+            }
+            Rank::Update { build: build(name), is_localised: pattern.contains('L') }
+        } else if let Some(rank) = patch_rank(&pattern, name, locale, expansion) {
+            rank
+        } else if let Some(position) = position_in(SPLIT_ARCHIVES)
+            && !archives.contains_key("common")
+        {
+            Rank::Split(position)
         } else {
             continue;
         };
@@ -159,12 +192,25 @@ fn is_leftover(name: &str, newest: u32) -> bool {
     is_update(name) && build(name).is_some_and(|build| merged.any(|it| it.contains(&build)))
 }
 
-fn is_patch(words: &[&str]) -> bool {
-    match words {
-        ["patch"] | ["patch", "L"] => true,
-        ["patch", suffix] | ["patch", "L", suffix] => suffix.chars().count() == 1,
-        _ => false,
-    }
+/// Up to 3.3.5a.
+fn patch_rank(
+    pattern: &str,
+    name: &str,
+    locale: Option<&str>,
+    expansion: Expansion,
+) -> Option<Rank> {
+    let has_suffix = |start| pattern.strip_prefix(start).is_some_and(|it| it.chars().count() == 1);
+    Some(match (pattern, expansion) {
+        ("speech2", Vanilla) | ("alternate", Tbc | Wotlk) => Rank::Last,
+        ("patch", Wotlk) | ("patch-L", Tbc) => Rank::FirstPatch(1),
+        ("patch", _) | ("patch-L", Wotlk) => Rank::FirstPatch(0),
+        ("patch-L", _) => return None,
+        _ if has_suffix("patch-") => Rank::Patch(format!("{name}.mpq")),
+        (_, Tbc | Wotlk) if has_suffix("patch-L-") => {
+            Rank::Patch(format!("{}\\{name}.mpq", locale?))
+        }
+        _ => return None,
+    })
 }
 
 pub(super) fn build(name: &str) -> Option<u32> {

@@ -10,7 +10,7 @@ mod stack;
 
 use std::path::Path;
 
-pub(super) use self::install::is_data_folder;
+pub(crate) use self::install::is_data_folder;
 pub use self::options::ClientOptions;
 pub(super) use self::shipped::{is_part_of_casc, is_shipped_archive};
 use self::stack::Stack;

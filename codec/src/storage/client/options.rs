@@ -51,7 +51,8 @@ impl ClientOptions {
         Self { keys, ..self }
     }
 
-    /// The names of a CASC install's files, which has none of its own to list.
+    /// The names of the files that the install does not list: all of a CASC install's, and those
+    /// that an MPQ's `(listfile)` lacks.
     #[must_use]
     pub fn listfile(self, listfile: Listfile) -> Self {
         Self { listfile, ..self }

@@ -4,7 +4,9 @@ use std::path::Component::ParentDir;
 use std::path::{self, Path, PathBuf};
 
 use super::is_data_folder;
-use super::load_order::{MOP_ARCHIVE, build, is_base_archive, is_update, last_shipped_build};
+use super::load_order::{
+    MOP_ARCHIVE, build, is_base_archive, is_update, last_shipped_build, pattern_of,
+};
 use crate::storage::{casc, disk};
 
 /// Whether this file has the name and the place of one of Blizzard's archives in an install.
@@ -40,9 +42,7 @@ fn is_shipped(file: &Path) -> bool {
     };
     let has = |archive: &str| disk::locate(data, archive).is_ok_and(|path| path.exists());
     let folder = lower(file.parent().and_then(Path::file_name));
-    let words =
-        name.split('-').map(|word| if Some(word) == folder.as_deref() { "L" } else { word });
-    match words.collect::<Vec<_>>().join("-").as_str() {
+    match pattern_of(name, folder.as_deref()).as_str() {
         "patch" | "patch-2" | "patch-L" | "patch-L-2" => true,
         "patch-3" | "patch-L-3" => has("lichking.mpq"),
         _ if is_update(name) => {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::install::Install;
+use super::install::{Install, lower_case_stem};
 use super::layer::Layer;
 use super::load_order::{self, Rank};
 use super::{ClientOptions, chain};
@@ -44,13 +44,19 @@ impl Stack {
         let order = load_order::sort(&install.archives, locale, options.expansion);
         let order = order.about(install.data.display())?;
         // With no base archive, the base is whatever has been extracted here.
-        let has_base = order.iter().any(|(rank, _)| matches!(rank, Rank::Base(_)));
+        let has_base = order.iter().any(|(rank, _)| matches!(rank, Rank::Base(_) | Rank::Split(_)));
         let extracted = (!has_base).then_some(Ok(Layer::Loose(loose)));
-        let is_unloaded = |path: &&PathBuf| order.iter().all(|(_, loaded)| loaded != path);
+        let is_unloaded = |path: &&PathBuf| {
+            let pattern = load_order::pattern_of(&lower_case_stem(path), locale);
+            order.iter().all(|(_, loaded)| loaded != path) && !load_order::is_never_loaded(&pattern)
+        };
         let unloaded = install.present.iter().filter(is_unloaded).cloned().collect();
-        let language = options.locale.or_else(|| install.language());
+        let language = options.locale.map_or_else(|| install.language(), |it| Ok(Some(it)))?;
         let locale_id = language.map_or(0, |language| language.language_id);
-        let archives = order.iter().map(|(rank, path)| Layer::open(path, rank, locale, locale_id));
+        let guesses = Some(&options.listfile).filter(|names| !names.is_empty());
+        let open =
+            |(rank, path): &(Rank, &Path)| Layer::open(path, rank, locale, locale_id, guesses);
+        let archives = order.iter().map(open);
         let layers = extracted.into_iter().chain(archives).collect::<Result<_>>()?;
         let expansion = install.expansion();
         Ok(Self { layers, unloaded, expansion, locale: language, data: install.data })

@@ -14,7 +14,7 @@ const MAX_EXTENSION_LEN: usize = 16;
 
 /// A relative path with `/` for each entry. No two are equal in any letter case, and none is the
 /// folder of another.
-pub(super) fn of(entries: &[Entry]) -> Vec<String> {
+pub(crate) fn of(entries: &[Entry]) -> Vec<String> {
     let mut folders = Folders::default();
     let wishes: Vec<_> = entries.iter().map(|entry| folders.path_for(&entry.name)).collect();
 

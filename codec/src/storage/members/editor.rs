@@ -1,71 +1,41 @@
-//! Changes several members of an archive in one step.
+//! Changes several members of an archive in memory, and writes the result.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::core::error::Result;
 use crate::storage::archive::{Container, lock};
-use crate::storage::context::Context;
 use crate::storage::key::fold;
-use crate::storage::kind::Kind;
+use crate::storage::kind::{Kind, START_LEN};
 use crate::storage::mpq::{Lookup, member_name};
-use crate::storage::{Archive, Mpq, WriteOptions, Written, write};
+use crate::storage::names::Names;
+use crate::storage::{Archive, Mpq, Written};
+
+/// Looking for the member that a name is a slip for takes a pass over all. Someone who adds more
+/// than this many has not typed their names.
+const MOST_TYPED: usize = 16;
 
 /// A PFS or MPQ archive that is being changed, in [`Archive::edit`].
 #[derive(Debug)]
 pub struct Editor {
+    path: PathBuf,
     /// A PFS archive takes each change at once.
     archive: Archive,
     /// Those to an MPQ wait here by their folded names. `None` removes.
     changes: BTreeMap<String, (String, Option<Vec<u8>>)>,
+    /// The members that were put or removed, by their folded names.
+    pub(crate) touched: BTreeMap<String, String>,
     max_size: u64,
 }
 
-impl Archive {
-    /// Lets `edit` change the archive at `path`, and then replaces it atomically.
-    ///
-    /// If anything fails, the archive stays as it was. Members that are not changed keep their
-    /// packed bytes. Writers into the archives of one folder take turns, across processes too, so
-    /// none undoes another's change. `edit` holds the turn: if it writes to another archive of
-    /// that folder, it waits for ever.
-    ///
-    /// # Errors
-    ///
-    /// Those of `edit`, [`Archive::open`] and [`Mpq::write_changed`], each starting with the path;
-    /// and if the archive is read-only, or is one of a client's own.
-    ///
-    /// ```
-    /// use worldcodec::storage::{Archive, Pfs, WriteOptions, write_atomically};
-    ///
-    /// # let folder = tempfile::tempdir()?;
-    /// let path = folder.path().join("zone.s3d");
-    /// write_atomically(&path, &Pfs::new().encode()?)?;
-    /// Archive::edit(&path, &WriteOptions::new(), |members| {
-    ///     members.put("grass.bmp", b"BM")?;
-    ///     members.put("moss.bmp", &members.read("grass.bmp")?)?;
-    ///     members.remove("grass.bmp")
-    /// })?;
-    /// let edited = Pfs::decode(&std::fs::read(&path)?)?;
-    /// assert_eq!(edited.members().collect::<Vec<_>>(), [("moss.bmp", 2)]);
-    /// # Ok::<(), worldcodec::Error>(())
-    /// ```
-    pub fn edit<T>(
-        path: impl AsRef<Path>,
-        options: &WriteOptions,
-        edit: impl FnOnce(&mut Editor) -> Result<T>,
-    ) -> Result<T> {
-        let (path, max_size) = (path.as_ref(), options.max_size);
-        let _turn = write::wait_for_turn(path).about(path.display())?;
-        let archive = Self::open(path, max_size)?;
-        let mut editor = Editor { archive, changes: BTreeMap::new(), max_size };
-        let result = edit(&mut editor).about(path.display())?;
-        editor.commit(path).about(path.display())?;
-        Ok(result)
-    }
-}
-
 impl Editor {
+    pub(crate) fn new(path: &Path, archive: Archive, max_size: u64) -> Self {
+        let (changes, touched) = Default::default();
+        Self { path: path.into(), archive, changes, touched, max_size }
+    }
+
     /// Whether there is a member of this name now, in any letter case.
     pub fn contains(&self, name: &str) -> bool {
         match self.changes.get(&fold(name)) {
@@ -93,9 +63,10 @@ impl Editor {
     ///
     /// If the name does not suit this kind of archive.
     pub fn put(&mut self, name: &str, content: &[u8]) -> Result<Written> {
+        let nearest = || (self.touched.len() < MOST_TYPED).then(|| self.archive.nearest(name))?;
         let written = match self.contains(name) {
             true => Written::Replaced,
-            false => Written::Added { nearest: self.archive.nearest(name).map(str::to_owned) },
+            false => Written::Added { nearest: nearest().map(str::to_owned) },
         };
         match &mut self.archive.container {
             Container::Pfs(pfs) => pfs.insert(name, content)?,
@@ -109,6 +80,7 @@ impl Editor {
                 }
             }
         }
+        self.touched.insert(fold(name), name.into());
         Ok(written)
     }
 
@@ -131,13 +103,14 @@ impl Editor {
             }
             Container::Mpq(_) => drop(self.changes.remove(&fold(name))),
         }
+        self.touched.insert(fold(name), name.into());
         Ok(())
     }
 
     /// The start of a member, or nothing if that cannot be read.
-    pub(in crate::storage) fn start_of(&self, name: &str, len: usize) -> Vec<u8> {
+    pub(crate) fn start_of(&self, name: &str) -> Vec<u8> {
         let start = match &self.archive.container {
-            Container::Pfs(pfs) => pfs.read_prefix(name, len),
+            Container::Pfs(pfs) => pfs.read_prefix(name, START_LEN),
             Container::Mpq(_) => self.read(name),
         };
         start.unwrap_or_default()
@@ -156,24 +129,27 @@ impl Editor {
         }
     }
 
-    fn commit(self, path: &Path) -> Result<()> {
-        match self.archive.container {
-            Container::Pfs(pfs) => {
-                let bytes = pfs.encode()?;
-                write::archive(path, Kind::Pfs, &mut |mut out| Ok(out.write_all(&bytes)?))?;
-            }
-            Container::Mpq(_) if self.changes.is_empty() => {}
-            Container::Mpq(open) => {
-                // Windows does not replace a file that is open.
-                drop(open);
-                let changes = self.changes.values().map(|(name, it)| (&**name, it.as_deref()));
-                let changes: Vec<_> = changes.collect();
-                write::archive(path, Kind::Mpq, &mut |out| {
-                    let mut old = Mpq::new(std::fs::File::open(path)?)?;
-                    old.write_changed(&changes, BufWriter::new(out)).map(drop)
-                })?;
-            }
+    pub(crate) fn kind(&self) -> Kind {
+        self.archive.kind()
+    }
+
+    /// Whether writing it would give the old bytes. A PFS archive does not keep track.
+    pub(crate) fn is_unchanged(&self) -> bool {
+        self.kind() == Kind::Mpq && self.changes.is_empty()
+    }
+
+    /// Writes the changed archive. It is closed then, since Windows does not replace an open file.
+    pub(crate) fn write(self, mut out: &File) -> Result<()> {
+        if let Container::Pfs(pfs) = &self.archive.container {
+            return Ok(out.write_all(&pfs.encode()?)?);
         }
-        Ok(())
+        let mut changes = Vec::new();
+        for (name, content) in self.changes.values() {
+            changes.push((name.as_str(), content.as_deref()));
+            // A copy under a spelling that the game never asks for would seem to be the member still.
+            let spellings = self.archive.names().find(name).iter().map(|entry| entry.stored_name());
+            changes.extend(spellings.filter(|it| !Names::is_reachable(it)).map(|it| (it, None)));
+        }
+        Mpq::new(File::open(&self.path)?)?.write_changed(&changes, BufWriter::new(out)).map(drop)
     }
 }

@@ -1,5 +1,7 @@
 //! Makes an archive of a folder.
 
+use std::ffi::OsStr;
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -10,10 +12,10 @@ use crate::storage::context::Context;
 use crate::storage::key::fold;
 use crate::storage::kind::Kind;
 use crate::storage::listing::Address;
-use crate::storage::litter::is_litter;
-use crate::storage::mpq::{is_bookkeeping, member_name};
-use crate::storage::write::{self, is_leftover};
-use crate::storage::{Entry, Folder, MpqWriter, Pfs, WriteOptions, Written, disk, read_file};
+use crate::storage::litter::is_hidden;
+use crate::storage::mpq::{is_bookkeeping, member_name, text_of};
+use crate::storage::write::interrupted_change;
+use crate::storage::{Entry, Folder, MpqWriter, Pfs, disk, read_file};
 use crate::wdl::Expansion;
 
 /// The files of a folder, ready to become a new archive.
@@ -26,23 +28,23 @@ use crate::wdl::Expansion;
 ///
 /// # let temporary = tempfile::tempdir()?;
 /// # let (project, patch) = (temporary.path().join("mod"), temporary.path().join("patch-4.MPQ"));
-/// Overlay::new(&project).write("World/Isle.wdl", b"REVM")?;
+/// Overlay::new(&project).write("World/Isle.txt", b"sand")?;
 /// Packing::new(&project, &patch)?.write(&WriteOptions::new(), |file| println!("{}", file.name))?;
-/// assert_eq!(Mpq::open(&patch)?.read("World/Isle.wdl", DEFAULT_MAX_SIZE)?, b"REVM");
+/// assert_eq!(Mpq::open(&patch)?.read("World/Isle.txt", DEFAULT_MAX_SIZE)?, b"sand");
 /// # Ok::<(), worldcodec::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Packing {
-    folder: PathBuf,
-    archive: PathBuf,
-    kind: Kind,
+    pub(crate) folder: PathBuf,
+    pub(crate) archive: PathBuf,
+    pub(crate) kind: Kind,
     expansion: Option<Expansion>,
     files: Vec<Entry>,
     left_out: Vec<PathBuf>,
 }
 
 impl Packing {
-    /// Finds the files below `folder`, through links too. The extension of `archive` gives its kind.
+    /// Finds the files below `folder`, through the links that stay in it. The extension of `archive` gives its kind.
     ///
     /// # Errors
     ///
@@ -80,40 +82,33 @@ impl Packing {
         &self.files
     }
 
-    /// What stays out: `.git` and the like, the archive itself, and an MPQ's own `(listfile)`.
+    /// What stays out: hidden files such as `.git` and `.env`, links that lead to one or out of the
+    /// folder, the archive itself, and an MPQ's own `(listfile)`.
     pub fn left_out(&self) -> &[PathBuf] {
         &self.left_out
     }
 
-    /// Writes the archive atomically, and tells `progress` of each file as it goes in.
-    ///
-    /// # Errors
-    ///
-    /// If a file cannot be read or is over the size limit of `options`; if the archive would be
-    /// too large; or if it would replace one of a client's own, or one of the other kind.
-    pub fn write(
+    /// Writes the archive into `out`, and tells `progress` of each file as it goes in.
+    pub(crate) fn fill(
         &self,
-        options: &WriteOptions,
+        mut out: &File,
+        max_size: u64,
         mut progress: impl FnMut(&Entry),
-    ) -> Result<Written> {
+    ) -> Result<()> {
         let mut each_file = |insert: &mut dyn FnMut(&str, &[u8]) -> Result<()>| {
             self.files.iter().try_for_each(|file| {
                 progress(file);
-                insert(&file.name, &read_file(self.folder.join(&file.name), options.max_size)?)
+                insert(&file.name, &read_file(file.file().unwrap_or(&self.folder), max_size)?)
             })
         };
-        let _turn = write::wait_for_turn(&self.archive).about(self.archive.display())?;
-        let written = write::archive(&self.archive, self.kind, &mut |mut out| {
-            if self.kind == Kind::Mpq {
-                let mut mpq = MpqWriter::new(BufWriter::new(out), self.expansion)?;
-                each_file(&mut |name, content| mpq.insert(name, content))?;
-                return mpq.finish().map(drop);
-            }
-            let mut pfs = Pfs::new();
-            each_file(&mut |name, content| pfs.insert(name, content))?;
-            Ok(out.write_all(&pfs.encode()?)?)
-        });
-        written.about(self.archive.display())
+        if self.kind == Kind::Mpq {
+            let mut mpq = MpqWriter::new(BufWriter::new(out), self.expansion)?;
+            each_file(&mut |name, content| mpq.insert(name, content))?;
+            return mpq.finish().map(drop);
+        }
+        let mut pfs = Pfs::new();
+        each_file(&mut |name, content| pfs.insert(name, content))?;
+        Ok(out.write_all(&pfs.encode()?)?)
     }
 
     fn walk(&mut self) -> Result<()> {
@@ -127,7 +122,9 @@ impl Packing {
                     cause.unwrap_or_else(|| io::Error::other("this link leads in a circle"));
                 Error::from(cause).about(path.display())
             })?;
-            if self.stays_out(&found) {
+            if let Some(finding) = interrupted_change(found.path()) {
+                return Err(error!(Invalid, "{}", finding.message).breaking(finding.rule));
+            } else if self.stays_out(&found)? {
                 if found.file_type().is_dir() {
                     walk.skip_current_dir();
                 }
@@ -139,15 +136,20 @@ impl Packing {
         Ok(())
     }
 
-    fn stays_out(&self, found: &walkdir::DirEntry) -> bool {
+    fn stays_out(&self, found: &walkdir::DirEntry) -> Result<bool> {
         let path = found.path();
         let is_at_top = self.kind == Kind::Mpq && found.depth() == 1;
         // Comparing opens both, which for a pipe might never return.
         let can_be_archive = found.file_type().is_file() && self.archive.is_file();
-        found.file_name().to_str().is_some_and(is_litter)
-            || is_leftover(path)
+        let has_hidden = |path: &Path| path.iter().any(|it| is_hidden(&it.to_string_lossy()));
+        let leads_astray = found.path_is_symlink()
+            && disk::resolve(path)?
+                .strip_prefix(disk::resolve(&self.folder)?)
+                .map_or(true, has_hidden);
+        Ok(has_hidden(found.file_name().as_ref())
+            || leads_astray
             || (is_at_top && found.file_name().to_str().is_some_and(is_bookkeeping))
-            || (can_be_archive && same_file::is_same_file(path, &self.archive).unwrap_or(false))
+            || (can_be_archive && same_file::is_same_file(path, &self.archive).unwrap_or(false)))
     }
 
     fn entry(&self, path: &Path) -> Result<Entry> {
@@ -155,9 +157,11 @@ impl Packing {
         if !metadata.is_file() {
             return Err(error!(InvalidArgument, "this is not a regular file"));
         }
-        let parts = path.strip_prefix(&self.folder).unwrap_or(path).iter().map(|it| it.to_str());
-        let parts = parts.collect::<Option<Vec<_>>>();
-        let name = parts.ok_or_else(|| error!(InvalidArgument, "its name is not UTF-8"))?.join("/");
+        let parts = path.strip_prefix(&self.folder).unwrap_or(path).iter();
+        let text = |part: &OsStr| {
+            part.to_str().map_or_else(|| text_of(part.as_encoded_bytes()), Into::into)
+        };
+        let name = parts.map(text).collect::<Vec<_>>().join("/");
         // So that a bad name is refused before any work is done.
         match self.kind {
             Kind::Mpq => drop(member_name(&name)?),
@@ -167,11 +171,8 @@ impl Packing {
     }
 }
 
-/// Other games have `.pak` files too, so that extension means an archive only here.
 fn kind_for(archive: &Path) -> Result<Kind> {
-    let is_pak = archive.extension().is_some_and(|it| it.eq_ignore_ascii_case("pak"));
-    let kind = if is_pak { Some(Kind::Pfs) } else { Kind::of_path(archive) };
-    kind.filter(|kind| kind.is_archive()).ok_or_else(|| {
+    Kind::of_path(archive).filter(|kind| kind.is_archive()).ok_or_else(|| {
         error!(InvalidArgument, "an archive's name ends in .mpq, .s3d, .eqg, .pfs or .pak")
             .about(archive.display())
     })

@@ -9,7 +9,7 @@ use crate::core::error::{Advice, Error, ErrorKind, Result, error};
 use crate::storage::key::fold;
 use crate::storage::listing::Address;
 use crate::storage::names::Names;
-use crate::storage::{Absence, Entry, Key, Listing, Source};
+use crate::storage::{Absence, Entry, Key, Listing, Source, rules};
 use crate::wdl::Expansion;
 
 /// A source that lists only the files that some patterns choose. It still reads any file, so that
@@ -79,12 +79,12 @@ impl Selection {
     fn by_listing(&self) -> Result<Option<Listing>> {
         let whole = self.source.list()?;
         let can_list = whole.is_some();
-        let Listing { entries, mut omissions, findings } = whole.unwrap_or_default();
+        let Listing { entries, mut omissions, findings, .. } = whole.unwrap_or_default();
         let mut is_used = vec![false; self.patterns.all.len()];
         let (entries, others): (Vec<_>, Vec<_>) = entries
             .into_iter()
             .partition(|entry| self.patterns.choose(&entry.name, entry.fdid(), &mut is_used));
-        let mut listing = Listing { entries, omissions: Vec::new(), findings };
+        let mut listing = Listing { entries, findings, ..Listing::default() };
         for (pattern, is_used) in self.patterns.all.iter().zip(&mut is_used) {
             *is_used = *is_used || self.add_named(pattern, &mut listing)?;
         }
@@ -92,11 +92,16 @@ impl Selection {
         let mut unheeded = is_used.clone();
         omissions.retain(|it| {
             // What an install has yet to download is there; what an archive has lost is not.
-            let is_there = matches!(it.cause, Absence::NotOnDisk);
+            let is_there = matches!(it.cause, Absence::NotOnDisk | Absence::Unreadable(_));
             let marks = if is_there { &mut is_used } else { &mut unheeded };
             self.patterns.choose(&it.name, None, marks) && !named.contains(&fold(&it.name))
         });
         listing.omissions.extend(omissions);
+        // A member without a name may match a wildcard or lie in a folder, but is no other file.
+        let files = HashSet::<_>::from_iter(listing.entries.iter().map(|it| fold(&it.name)));
+        if self.patterns.all.iter().all(|pattern| files.contains(&fold(&pattern.text))) {
+            listing.findings.retain(|finding| finding.rule != rules::MPQ_UNLISTED_MEMBER.id);
+        }
         match self.patterns.all.iter().zip(is_used).find(|(_, is_used)| !is_used) {
             Some((pattern, _)) if !can_list && pattern.key.is_none() => Ok(None),
             Some((pattern, _)) => {

@@ -137,12 +137,16 @@ impl BlockTable {
     }
 
     pub(super) fn get(&self, index: u32) -> Result<Block> {
-        self.0.get(index as usize).copied().ok_or_else(|| {
-            error!(
-                Malformed,
-                "its entry points to block {index}, but {}",
-                there_are(self.0.len(), "block")
-            )
-        })
+        match self.0.get(index as usize) {
+            // Decrypted, any damage is noise, which must not pass for a member that is gone.
+            Some(block) if block.has(flag::UNUSED) && !block.is_member() => {
+                Err(error!(Malformed, "the block table is damaged at block {index}"))
+            }
+            Some(&block) => Ok(block),
+            None => {
+                let count = there_are(self.0.len(), "block");
+                Err(error!(Malformed, "its entry points to block {index}, but {count}"))
+            }
+        }
     }
 }

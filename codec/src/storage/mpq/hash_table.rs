@@ -72,6 +72,8 @@ pub(super) struct HashTable {
     used: Vec<u32>,
     /// The numbers of the free slots, ascending.
     free: Vec<u32>,
+    /// Those of the slots that damage has overwritten, ascending. Decrypted, any damage is noise.
+    noise: Vec<u32>,
 }
 
 impl HashTable {
@@ -85,16 +87,17 @@ impl HashTable {
             is_credible: &|slot| !(blocks..VACATED).contains(&slot.block_index),
         };
         let slots = header.hash_table.read(window, &entries).in_part("the hash table")?;
-        let (mut used, mut free) = (Vec::new(), Vec::new());
+        let (mut used, mut free, mut noise) = (Vec::new(), Vec::new(), Vec::new());
         for (slot, number) in slots.iter().zip(0..) {
             match slot.block_index {
                 FREE => free.push(number),
                 VACATED => {}
                 _ => used.push(number),
             }
+            noise.extend((!(entries.is_credible)(slot) && slot.platform != 0).then_some(number));
         }
         used.sort_unstable_by_key(|&number| slots[number as usize].name);
-        Ok(Self { slots, used, free })
+        Ok(Self { slots, used, free, noise })
     }
 
     /// The hashes of `name`, if any slot has them.
@@ -115,10 +118,19 @@ impl HashTable {
         self.used.is_empty()
     }
 
-    /// The name and the block index of each slot in use.
-    pub(super) fn entries(&self) -> impl Iterator<Item = (NameId, u32)> {
-        let slots = self.used.iter().map(|&number| &self.slots[number as usize]);
-        slots.map(|slot| (slot.name, slot.block_index))
+    /// The slots in use, sorted by name.
+    pub(super) fn entries(&self) -> impl Iterator<Item = &Slot> {
+        self.used.iter().map(|&number| &self.slots[number as usize])
+    }
+
+    pub(super) fn has_noise(&self) -> bool {
+        !self.noise.is_empty()
+    }
+
+    /// Whether the probe for `name` meets noise, and so cannot show that the name is absent.
+    pub(super) fn is_behind_noise(&self, name: &[u8]) -> bool {
+        self.has_noise()
+            && self.steps_to_next(&self.noise, name) < self.steps_to_next(&self.free, name)
     }
 
     /// The locale of each entry that a probe for `name` meets.
@@ -143,13 +155,25 @@ impl HashTable {
 
     /// The entries for `name` that lie on its probe, each with the number of steps to it.
     fn probe(&self, name: &[u8]) -> impl Iterator<Item = (u32, &Slot)> {
-        let count = (self.slots.len() as u32).max(1);
-        let home = hash(name, Purpose::Slot) % count;
-        let steps_to = move |number: u32| (number + count - home) % count;
-        let next_free = self.free.get(self.free.partition_point(|&number| number < home));
-        let probe_len = next_free.or(self.free.first()).map_or(count, |&number| steps_to(number));
-        let slots = self.slots_of(name).map(move |(number, slot)| (steps_to(number), slot));
+        let (home, probe_len) = (self.home(name), self.steps_to_next(&self.free, name));
+        let slots = self.slots_of(name).map(move |(number, slot)| (self.steps(home, number), slot));
         slots.filter(move |&(steps, _)| steps < probe_len)
+    }
+
+    /// How far the probe for `name` goes to the first of these slots, or else all the way round.
+    fn steps_to_next(&self, numbers: &[u32], name: &[u8]) -> u32 {
+        let home = self.home(name);
+        let next = numbers.get(numbers.partition_point(|&number| number < home));
+        next.or(numbers.first()).map_or(self.slots.len() as u32, |&it| self.steps(home, it))
+    }
+
+    fn home(&self, name: &[u8]) -> u32 {
+        hash(name, Purpose::Slot) % (self.slots.len() as u32).max(1)
+    }
+
+    fn steps(&self, from: u32, to: u32) -> u32 {
+        let count = self.slots.len() as u32;
+        (to + count - from) % count
     }
 
     fn slots_of(&self, name: &[u8]) -> impl Iterator<Item = (u32, &Slot)> {

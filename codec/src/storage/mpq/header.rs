@@ -156,9 +156,14 @@ impl Header {
             ));
         }
 
+        let archive_size = v3.archive_size.max(v1.archive_size.into());
+        let len = if archive_size == 0 { window.len() } else { archive_size };
+        if v1.hash_count == 0 && len > v1.header_size.into() {
+            return Err(error!(Malformed, "the archive has {len} bytes, but its header no table"));
+        }
+
         let hash_position = position(v1.hash_position, v2.hash_position_high);
         let block_position = position(v1.block_position, v2.block_position_high);
-        let archive_size = v3.archive_size.max(v1.archive_size.into());
         let parts = [hash_position, block_position, v2.high_block_position, archive_size];
         let parts = parts.into_iter().chain([v3.bet_position, v3.het_position]);
         let table = |position: u64, count, stated_size| {

@@ -1,12 +1,13 @@
 //! The members that `(listfile)` names, and what is odd about those names.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::{Read, Seek};
 
 use super::block_table::{Block, flag};
-use super::hash_table::{NEUTRAL_LOCALE, NameId};
+use super::hash_table::{NEUTRAL_LOCALE, NameId, Slot};
+use super::text::{bytes_of, text_of};
 use super::{Lookup, Mpq, attributes};
-use crate::core::error::Result;
+use crate::core::error::{Result, error};
 use crate::core::limits::DEFAULT_MAX_SIZE;
 use crate::core::plural::counted;
 use crate::storage::listing::Address;
@@ -37,11 +38,22 @@ impl<R: Read + Seek> Mpq<R> {
         &mut self,
         mut absent: impl FnMut(&[u8], Absence),
     ) -> Result<Option<Vec<Listed>>> {
-        let Some(list) = self.listfile()? else { return Ok(self.hashes.is_empty().then(Vec::new)) };
+        let list = self.listfile()?;
+        if list.is_none() && self.guesses.is_none() && !self.hashes.is_empty() {
+            return Ok(None);
+        }
         let (mut seen, mut members) = (HashSet::new(), Vec::new());
-        for line in lines(&list) {
+        let list = list.unwrap_or_default();
+        let guessed = self.guessed(&list);
+        for line in lines(&list).chain(guessed.iter().map(Vec::as_slice)) {
             let Some((id, stored_name)) = self.listed_as(line) else {
-                absent(line, Absence::Missing);
+                if self.hashes.is_behind_noise(line) {
+                    let error =
+                        error!(Malformed, "the hash table is damaged where its entry would be");
+                    absent(line, Absence::Unreadable(error.about(text_of(line))));
+                } else {
+                    absent(line, Absence::Missing);
+                }
                 continue;
             };
             // Many entries can carry one name, so only its first mention may search them.
@@ -60,6 +72,18 @@ impl<R: Read + Seek> Mpq<R> {
         }
         self.check_sharing(&members)?;
         Ok(Some(members))
+    }
+
+    /// The guesses that some entry has. A list of millions is tried only if `list` lacks a name.
+    fn guessed(&self, list: &[u8]) -> Vec<Vec<u8>> {
+        let Some(guesses) = &self.guesses else { return Vec::new() };
+        let named = lines(list).chain(INTERNAL_NAMES.map(str::as_bytes));
+        let known: HashSet<_> = named.filter_map(|it| Some(self.listed_as(it)?.0)).collect();
+        if self.hashes.entries().all(|slot| known.contains(&slot.name)) {
+            return Vec::new();
+        }
+        let found = guesses.paths().filter_map(|path| self.listed_as(&bytes_of(path)));
+        found.filter(|(id, _)| !known.contains(id)).map(|(_, name)| name).collect()
     }
 
     pub(super) fn listfile(&mut self) -> Result<Option<Vec<u8>>> {
@@ -94,7 +118,7 @@ impl<R: Read + Seek> Mpq<R> {
                 missing.get_or_insert_with(|| (name.clone(), 0)).1 += 1;
             }
             let name = name.replace('\\', "/");
-            let is_told = matches!(absence, Absence::Deleted) || Listing::is_worth_naming(&name);
+            let is_told = !matches!(absence, Absence::Missing) || Listing::is_worth_naming(&name);
             if is_told && omitted.insert(name.to_ascii_lowercase()) {
                 listing.omit(&name, absence);
             }
@@ -108,7 +132,9 @@ impl<R: Read + Seek> Mpq<R> {
             let message = format!("listed names without a member: {count}, first \"{first}\"");
             listing.findings.push(Finding::of(rules::MPQ_MISSING_MEMBER, message));
         }
-        if let unlisted @ 1.. = self.count_unlisted(&members) {
+        let unlisted;
+        (listing.strays, unlisted) = self.strays(&members);
+        if unlisted > 0 {
             let message = format!("{LISTFILE} lacks the name of {}", counted(unlisted, "member"));
             listing.findings.push(Finding::of(rules::MPQ_UNLISTED_MEMBER, message));
         }
@@ -142,24 +168,47 @@ impl<R: Read + Seek> Mpq<R> {
         }
     }
 
-    fn count_unlisted(&self, members: &[Listed]) -> usize {
+    /// The copies that no listed name finds, and how many names the list lacks.
+    fn strays(&self, members: &[Listed]) -> (Vec<Entry>, usize) {
         let listed = members.iter().map(|member| member.stored_name.as_slice());
         let named = listed.chain(INTERNAL_NAMES.map(str::as_bytes));
-        let mut seen: HashSet<NameId> = named.filter_map(|it| self.hashes.known_id(it)).collect();
-        let is_member = |index| self.blocks.get(index).map_or(true, Block::is_member);
-        self.hashes.entries().filter(|&(id, index)| is_member(index) && seen.insert(id)).count()
+        let found =
+            |name| Some((self.hashes.known_id(name)?, (name, self.hashes.block_index(name, None))));
+        let names: HashMap<NameId, _> = named.filter_map(found).collect();
+        let mut unnamed = HashSet::new();
+        let stray = |slot: &Slot| {
+            let index = slot.block()?;
+            let block = self.blocks.get(index).ok();
+            if block.is_some_and(|block| !block.is_member()) {
+                return None;
+            }
+            let name = match names.get(&slot.name) {
+                Some(&(_, read)) if slot.locale == NEUTRAL_LOCALE || read == Some(index) => {
+                    return None;
+                }
+                Some((name, _)) => Some(text_of(name)),
+                None => None,
+            };
+            let mut shown = name.as_ref().map_or_else(
+                || {
+                    unnamed.insert(slot.name);
+                    format!("(unnamed {:08X}{:08X})", slot.name.0, slot.name.1)
+                },
+                |name| name.replace('\\', "/"),
+            );
+            if slot.locale != NEUTRAL_LOCALE {
+                shown += &format!(" (locale {:#06X})", slot.locale);
+            }
+            let entry = Entry::new(shown, block.map(|block| block.size.into()));
+            Some(Entry { address: Address::Block(index, name), ..entry })
+        };
+        (self.hashes.entries().filter_map(stray).collect(), unnamed.len())
     }
 }
 
 pub(super) fn lines(list: &[u8]) -> impl Iterator<Item = &[u8]> {
     let list = list.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(list);
     list.split(|byte| matches!(byte, b'\r' | b'\n')).filter(|line| !line.is_empty())
-}
-
-/// A name that is not UTF-8 is Latin-1.
-pub(super) fn text_of(name: &[u8]) -> String {
-    let latin1 = |_| name.iter().copied().map(char::from).collect();
-    str::from_utf8(name).map_or_else(latin1, str::to_owned)
 }
 
 fn backslashed(name: &[u8]) -> Vec<u8> {

@@ -10,6 +10,7 @@ mod list;
 mod member;
 mod sector;
 mod table;
+mod text;
 mod window;
 mod write;
 
@@ -23,14 +24,15 @@ pub use self::delta::Delta;
 pub(super) use self::delta::Version;
 use self::hash_table::HashTable;
 use self::header::Header;
+pub(super) use self::text::text_of;
 use self::window::Window;
 pub use self::write::MpqWriter;
 pub(super) use self::write::{is_bookkeeping, member_name};
 use super::context::Context;
 use super::listing::Address;
 use super::{Entry, rules};
-use crate::Finding;
 use crate::core::error::{Advice, Result, error};
+use crate::{Finding, Listfile};
 
 /// A World of Warcraft archive. Only its tables are held in memory; members are read by seeking.
 ///
@@ -53,6 +55,8 @@ pub struct Mpq<R> {
     locale: Option<u16>,
     /// Those of the header and the tables.
     oddities: Vec<Finding>,
+    /// Names to try for the members that `(listfile)` lacks.
+    pub(super) guesses: Option<Listfile>,
 }
 
 /// What an archive says about a name.
@@ -124,7 +128,8 @@ impl<R: Read + Seek> Mpq<R> {
             let message = format!("the file ends after {present} of {stated} blocks in the table");
             oddities.push(Finding::of(rules::MPQ_BLOCK_COUNT, message));
         }
-        let mut archive = Self { window, header, hashes, blocks, locale: None, oddities };
+        let mut archive =
+            Self { window, header, hashes, blocks, locale: None, oddities, guesses: None };
         archive.take_delta_marks();
         Ok(archive)
     }
@@ -159,6 +164,14 @@ impl<R: Read + Seek> Mpq<R> {
     pub(super) fn read_entry(&mut self, entry: &Entry, max_size: u64) -> Result<Vec<u8>> {
         match &entry.address {
             Address::Member(name) => self.read_exactly(name, max_size),
+            Address::Block(index, name) => {
+                let block = self.blocks.get(*index)?;
+                if name.is_none() && block.has(flag::ENCRYPTED) {
+                    return Err(error!(Encrypted, "its key is its name, which is not known"));
+                }
+                let name = self.stored_name(name.as_deref().unwrap_or_default());
+                self.read_block(&name, block, max_size)?.into_whole()
+            }
             _ => self.read(&entry.name, max_size),
         }
     }
@@ -175,7 +188,7 @@ impl<R: Read + Seek> Mpq<R> {
     /// The members that the archive's `(listfile)` names, or `None` if it has no such list.
     ///
     /// Each comes once. Names that the archive does not hold, or marks as deleted, are left out.
-    /// A name that is not UTF-8 is read as Latin-1, and [`read`](Self::read) takes it that way.
+    /// A name that is not UTF-8 comes as in a URL, `caf%E9`, and [`read`](Self::read) takes it so.
     ///
     /// # Errors
     ///
@@ -183,7 +196,7 @@ impl<R: Read + Seek> Mpq<R> {
     /// blocks to the point that reading them all would be.
     pub fn names(&mut self) -> Result<Option<Vec<String>>> {
         let members = self.listed(|_, _| {})?;
-        Ok(members.map(|members| members.iter().map(|it| list::text_of(&it.line)).collect()))
+        Ok(members.map(|members| members.iter().map(|it| text_of(&it.line)).collect()))
     }
 
     /// Whether there is an entry for `name` with its slashes as the game has them.
@@ -205,18 +218,20 @@ impl<R: Read + Seek> Mpq<R> {
         let stored_name = self.stored_name(name);
         Ok(match self.find(&stored_name).about(name)? {
             Lookup::Found(block) => {
-                let (window, sector_size) = (&mut self.window, self.header.layout.sector_size());
-                let stored = if block.has(flag::PATCH_DELTA) {
-                    delta::stored::read(window, sector_size, block, max_size).map(Stored::Delta)
-                } else {
-                    let content = member::read(window, sector_size, &stored_name, block, max_size);
-                    content.map(Stored::Whole)
-                };
-                Lookup::Found(stored.about(name)?)
+                Lookup::Found(self.read_block(&stored_name, block, max_size).about(name)?)
             }
             Lookup::Deleted => Lookup::Deleted,
             Lookup::Absent => Lookup::Absent,
         })
+    }
+
+    fn read_block(&mut self, name: &[u8], block: Block, max_size: u64) -> Result<Stored> {
+        let (window, sector_size) = (&mut self.window, self.header.layout.sector_size());
+        if block.has(flag::PATCH_DELTA) {
+            delta::stored::read(window, sector_size, block, max_size).map(Stored::Delta)
+        } else {
+            member::read(window, sector_size, name, block, max_size).map(Stored::Whole)
+        }
     }
 
     /// As [`look_up`](Self::look_up), for the size alone. A damaged entry has none.
@@ -229,10 +244,13 @@ impl<R: Read + Seek> Mpq<R> {
         }
     }
 
-    /// The name in UTF-8 if the archive has that, and otherwise in Latin-1.
+    /// The bytes that a name stands for. One that the archive lacks may be there as it was typed, or
+    /// in Latin-1.
     fn stored_name(&self, name: &str) -> Vec<u8> {
         let latin1: Option<Vec<u8>> = name.chars().map(|c| c.try_into().ok()).collect();
-        latin1.filter(|_| self.hashes.known_id(name.as_bytes()).is_none()).unwrap_or(name.into())
+        let meant = text::bytes_of(name);
+        let mut spellings = [&*meant, name.as_bytes()].into_iter().chain(latin1.as_deref());
+        spellings.find(|it| self.hashes.known_id(it).is_some()).unwrap_or(&meant).into()
     }
 
     fn find(&self, name: &[u8]) -> Result<Lookup<Block>> {
@@ -244,7 +262,13 @@ impl<R: Read + Seek> Mpq<R> {
     }
 
     fn block(&self, name: &[u8]) -> Result<Option<Block>> {
-        self.hashes.block_index(name, self.locale).map(|index| self.blocks.get(index)).transpose()
+        match self.hashes.block_index(name, self.locale) {
+            Some(index) => self.blocks.get(index).map(Some),
+            None if self.hashes.is_behind_noise(name) => {
+                Err(error!(Malformed, "the hash table is damaged where its entry would be"))
+            }
+            None => Ok(None),
+        }
     }
 }
 

@@ -89,16 +89,16 @@ pub(super) fn archive(bytes: &[u8]) -> Result<Pfs> {
     members.sort_by_key(|member| placement.offset_by_crc[&member.crc]);
 
     let index = entries.iter().map(|entry| entry.crc).collect();
-    Ok(Pfs {
+    let mut pfs = Pfs {
         version,
-        position_by_crc: super::position_by_crc(&members),
-        mixed_case: super::mixed_case(&members),
-        members,
         directory_crc,
         catalogue: Some(Catalogue { directory, index, stray_names, stray_files }),
         footer_time,
         placement: Some(placement),
-    })
+        ..Pfs::new()
+    };
+    members.into_iter().for_each(|member| pfs.push(member));
+    Ok(pfs)
 }
 
 fn find_blocks(bytes: &[u8], entries: &[Entry]) -> Result<BTreeMap<u32, Blocks>> {

@@ -13,7 +13,7 @@ pub(super) fn archive(pfs: &Pfs) -> Result<Vec<u8>> {
         Some(catalogue) => Cow::Borrowed(catalogue),
         None => Cow::Owned(list(pfs)?),
     };
-    let members = pfs.members.iter().map(|member| (member.crc, &member.blocks));
+    let members = pfs.members.values().map(|member| (member.crc, &member.blocks));
     let entries = members.chain([(pfs.directory_crc, &catalogue.directory)]);
     let placement = match &pfs.placement {
         Some(placement) => Cow::Borrowed(placement),
@@ -44,7 +44,7 @@ pub(super) fn archive(pfs: &Pfs) -> Result<Vec<u8>> {
 fn list(pfs: &Pfs) -> Result<Catalogue> {
     let directory =
         directory::pack(pfs.members().map(|(name, _)| name)).in_part("the directory")?;
-    let mut index: Vec<u32> = pfs.members.iter().map(|member| member.crc).collect();
+    let mut index: Vec<u32> = pfs.members.values().map(|member| member.crc).collect();
     index.push(pfs.directory_crc);
     index.sort_unstable();
     Ok(Catalogue { directory, index, stray_names: None, stray_files: Vec::new() })

@@ -43,11 +43,11 @@ const FOOTER_LEN: usize = 9;
 #[derive(Clone)]
 pub struct Pfs {
     version: u32,
-    /// In the order of their offsets.
-    members: Vec<Member>,
+    /// In the order of their offsets. A member keeps its position when others go.
+    members: BTreeMap<usize, Member>,
     position_by_crc: BTreeMap<u32, usize>,
-    /// The positions of the members whose CRC is of a name with capitals, by name in lower case.
-    mixed_case: BTreeMap<String, usize>,
+    /// The members whose CRC is of a name with capitals: that name in lower case, and the position.
+    mixed_case: BTreeSet<(String, usize)>,
     directory_crc: u32,
     /// As read. Once a member has come or gone, it is derived on writing.
     catalogue: Option<Catalogue>,
@@ -94,9 +94,9 @@ impl Pfs {
     pub fn new() -> Self {
         Self {
             version: VERSION,
-            members: Vec::new(),
+            members: BTreeMap::new(),
             position_by_crc: BTreeMap::new(),
-            mixed_case: BTreeMap::new(),
+            mixed_case: BTreeSet::new(),
             directory_crc: DIRECTORY_CRC,
             catalogue: None,
             footer_time: Some(0),
@@ -133,7 +133,7 @@ impl Pfs {
     /// A name is whatever the archive says, read as Latin-1. It may contain `/`, `\` or `..`, so
     /// check it before using it as a path.
     pub fn members(&self) -> impl ExactSizeIterator<Item = (&str, u64)> {
-        self.members.iter().map(|member| (member.name.as_str(), member.blocks.size().into()))
+        self.members.values().map(|member| (member.name.as_str(), member.blocks.size().into()))
     }
 
     /// Inflates the member called `name`, in any letter case.
@@ -166,8 +166,9 @@ impl Pfs {
     /// If `content` has 4 GiB or more; or if a new name is not a plain ASCII file name, or has the
     /// CRC of another member or of the directory. The archive is then unchanged.
     pub fn insert(&mut self, name: &str, content: &[u8]) -> Result<()> {
-        if let Some(position) = self.position(name) {
-            let blocks = &mut self.members[position].blocks;
+        if let Some(Member { blocks, .. }) =
+            self.position(name).and_then(|at| self.members.get_mut(&at))
+        {
             if blocks.holds(content) {
                 return Ok(());
             }
@@ -175,8 +176,7 @@ impl Pfs {
         } else {
             let crc = self.unused_crc(name)?;
             let blocks = Blocks::pack(content).about(name)?;
-            self.position_by_crc.insert(crc, self.members.len());
-            self.members.push(Member { name: name.to_ascii_lowercase(), crc, blocks });
+            self.push(Member { name: name.to_ascii_lowercase(), crc, blocks });
             self.catalogue = None;
         }
         self.placement = None;
@@ -190,11 +190,21 @@ impl Pfs {
     /// If there is no such member.
     pub fn remove(&mut self, name: &str) -> Result<()> {
         let crc = self.member(name)?.crc;
-        self.members.retain(|member| member.crc != crc);
-        self.position_by_crc = position_by_crc(&self.members);
-        self.mixed_case = mixed_case(&self.members);
+        if let Some(position) = self.position_by_crc.remove(&crc) {
+            self.members.remove(&position);
+            self.mixed_case.remove(&(name.to_ascii_lowercase(), position));
+        }
         (self.catalogue, self.placement) = (None, None);
         Ok(())
+    }
+
+    fn push(&mut self, member: Member) {
+        let position = self.members.last_key_value().map_or(0, |(last, _)| last + 1);
+        self.position_by_crc.insert(member.crc, position);
+        if member.crc != name_crc(&member.name) {
+            self.mixed_case.insert((member.name.to_ascii_lowercase(), position));
+        }
+        self.members.insert(position, member);
     }
 
     /// The ways in which this archive differs from the game's usual ones. All are warnings.
@@ -225,15 +235,17 @@ impl Pfs {
     fn position(&self, name: &str) -> Option<usize> {
         let by_crc = |crc| {
             let &position = self.position_by_crc.get(&crc)?;
-            self.members[position].name.eq_ignore_ascii_case(name).then_some(position)
+            self.members[&position].name.eq_ignore_ascii_case(name).then_some(position)
         };
-        by_crc(exact_crc(name))
-            .or_else(|| by_crc(name_crc(name)))
-            .or_else(|| self.mixed_case.get(&name.to_ascii_lowercase()).copied())
+        let in_any_case = || {
+            let key = |position| (name.to_ascii_lowercase(), position);
+            self.mixed_case.range(key(0)..key(usize::MAX)).next_back().map(|&(_, at)| at)
+        };
+        by_crc(exact_crc(name)).or_else(|| by_crc(name_crc(name))).or_else(in_any_case)
     }
 
     fn member(&self, name: &str) -> Result<&Member> {
-        let member = self.position(name).map(|position| &self.members[position]);
+        let member = self.position(name).map(|position| &self.members[&position]);
         member.ok_or_else(|| error!(NotFound, "the archive has no such member").about(name))
     }
 
@@ -253,21 +265,12 @@ impl Pfs {
         Self::check_name(name)?;
         let crc = name_crc(name);
         let owner = match self.position_by_crc.get(&crc) {
-            Some(&position) => &self.members[position].name,
+            Some(position) => &self.members[position].name,
             None if DIRECTORY_CRCS.contains(&crc) => "the archive's directory",
             None => return Ok(crc),
         };
         Err(error!(Refused, "{name} has the same CRC as {owner} ({crc:#010X}); use another name"))
     }
-}
-
-fn position_by_crc(members: &[Member]) -> BTreeMap<u32, usize> {
-    members.iter().map(|member| member.crc).zip(0..).collect()
-}
-
-fn mixed_case(members: &[Member]) -> BTreeMap<String, usize> {
-    let mixed = members.iter().zip(0..).filter(|(member, _)| member.crc != name_crc(&member.name));
-    mixed.map(|(member, position)| (member.name.to_ascii_lowercase(), position)).collect()
 }
 
 impl Default for Pfs {

@@ -35,12 +35,12 @@ pub(super) fn of(pfs: &Pfs) -> Vec<Finding> {
         Some(_) => {}
     }
 
-    let mixed = pfs.members.iter().filter(|member| member.crc != name_crc(&member.name));
+    let mixed = pfs.members.values().filter(|member| member.crc != name_crc(&member.name));
     if let Some(which) = some_of(mixed.map(|member| member.name.as_str())) {
         let message = format!("members that a name in lower case does not find: {which}");
         note(rules::PFS_MIXED_CASE, message);
     }
-    let members = pfs.members.iter().map(|member| (member.name.as_str(), &member.blocks));
+    let members = pfs.members.values().map(|member| (member.name.as_str(), &member.blocks));
     let directory = pfs.catalogue.iter().map(|it| ("the directory", &it.directory));
     let large = members.chain(directory).filter(|(_, blocks)| blocks.has_large_block());
     if let Some(which) = some_of(large.map(|(name, _)| name)) {

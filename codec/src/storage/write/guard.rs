@@ -1,6 +1,6 @@
 //! Refuses the writes that would destroy something by a slip.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
@@ -11,17 +11,18 @@ use crate::storage::Location;
 use crate::storage::key::fold;
 use crate::storage::kind::{Kind, START_LEN};
 
-/// The file or member that is about to be written.
-pub(super) struct Target<'a> {
-    pub(super) path: &'a Path,
+/// What is known of the file or member that is about to be written.
+#[derive(Debug)]
+pub(crate) struct Guard {
+    pub(crate) path: PathBuf,
     /// What is there now, if anything is: all of an input, and the start of any other file.
-    pub(super) old: Option<Vec<u8>>,
-    pub(super) is_input: bool,
-    pub(super) purpose: Purpose,
+    pub(crate) old: Option<Vec<u8>>,
+    pub(crate) is_input: bool,
+    pub(crate) purpose: Purpose,
 }
 
-impl Target<'_> {
-    pub(super) fn admit(&self, content: Content<'_>) -> Result<()> {
+impl Guard {
+    pub(crate) fn admit(&self, content: Content<'_>) -> Result<()> {
         let new_bytes = match content {
             Content::Bytes(bytes) => Some(bytes),
             Content::Text(_) => None,
@@ -32,7 +33,7 @@ impl Target<'_> {
         self.admit_kind(new_bytes.and_then(kind_of))
     }
 
-    pub(super) fn admit_kind(&self, new: Option<Kind>) -> Result<()> {
+    pub(crate) fn admit_kind(&self, new: Option<Kind>) -> Result<()> {
         if self.is_input && self.purpose == Purpose::Extracted {
             return Err(error!(InvalidArgument, "this is an input; extract to another folder"));
         }
@@ -40,7 +41,7 @@ impl Target<'_> {
         if old.is_some() && old == new {
             return Ok(());
         }
-        let why = match (old, Kind::of_path(self.path)) {
+        let why = match (old, Kind::of_path(&self.path)) {
             (Some(old), _) if old.is_archive() => {
                 format!("this is an archive, which would be lost; {}", self.name_a_member(old))
             }
@@ -65,8 +66,8 @@ impl Target<'_> {
 
     fn name_a_member(&self, archive: Kind) -> String {
         let path = match self.purpose {
-            Purpose::Output | Purpose::Extracted => self.path,
-            Purpose::Overlay => self.path.file_name().map_or(self.path, Path::new),
+            Purpose::Output | Purpose::Extracted => &self.path,
+            Purpose::Stored => self.path.file_name().map_or(&*self.path, Path::new),
         };
         let member = if archive == Kind::Mpq { "World/Maps/Name/Name.wdl" } else { "name.wld" };
         format!("name a member, as in {}/{member}", path.display())
@@ -74,13 +75,13 @@ impl Target<'_> {
 }
 
 /// A map can show what it is late in the file. An MPQ's signature that late is a coincidence.
-fn kind_of(bytes: &[u8]) -> Option<Kind> {
+pub(crate) fn kind_of(bytes: &[u8]) -> Option<Kind> {
     let world = Format::detect(bytes).map(Kind::World);
     world.or_else(|| Kind::of_content(&bytes[..bytes.len().min(START_LEN)]))
 }
 
 /// Whether the regular file at `path` is one of the inputs, or the archive of one.
-pub(super) fn is_input_file(path: &Path, inputs: &[Location]) -> bool {
+pub(crate) fn is_input_file(path: &Path, inputs: &[Location]) -> bool {
     inputs.iter().any(|input| match input {
         Location::Standard => Handle::stdin()
             .is_ok_and(|stdin| Handle::from_path(path).is_ok_and(|file| file == stdin)),
@@ -88,7 +89,7 @@ pub(super) fn is_input_file(path: &Path, inputs: &[Location]) -> bool {
     })
 }
 
-pub(super) fn is_input_member(archive: &Path, name: &str, inputs: &[Location]) -> bool {
+pub(crate) fn is_input_member(archive: &Path, name: &str, inputs: &[Location]) -> bool {
     inputs.iter().any(|input| match input {
         Location::Member { archive: theirs, name: their_name } => {
             fold(their_name) == fold(name) && is_same(theirs, archive)

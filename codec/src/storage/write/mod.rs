@@ -1,23 +1,32 @@
-//! The one way in which anything is written: past the guard, and then atomically.
+//! How bytes reach the disk: past the guard, and then atomically.
+//!
+//! [`Transaction`](crate::Transaction) stands on this, and knows what the bytes mean.
 
+mod batch;
 mod guard;
+mod journal;
 mod lock;
+mod options;
 mod replace;
 
 use std::borrow::Cow;
 use std::fmt;
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use self::guard::Target;
+pub(crate) use self::batch::Batch;
+pub(crate) use self::guard::{Guard, is_input_file, is_input_member, kind_of};
+pub(crate) use self::journal::interrupted_change;
+pub use self::options::{Notice, WriteOptions};
+use self::replace::Draft;
+pub(crate) use self::replace::folder_of;
 pub(super) use self::replace::is_leftover;
 use super::client::{is_part_of_casc, is_shipped_archive};
 use super::context::Context;
-use super::kind::{Kind, START_LEN, start_of};
+use super::kind::start_of;
+use super::read_file;
 use super::windows_names::is_device;
-use super::{Archive, Location, read_file};
-use crate::DEFAULT_MAX_SIZE;
 use crate::core::error::{Result, error};
 
 /// As many links in a row as Linux follows.
@@ -25,9 +34,6 @@ const MAX_LINKS: usize = 40;
 
 /// Where `/dev/stdout` leads. Whoever holds such a file open would not see a replacement.
 const DESCRIPTOR_FOLDERS: [&str; 2] = ["/dev/fd", "/proc/self/fd"];
-
-/// Writes the content into an empty file. It is called again if that file cannot be put in place.
-type Fill<'a> = &'a mut dyn FnMut(&File) -> Result<()>;
 
 /// What is to be written.
 #[derive(Clone, Copy)]
@@ -46,7 +52,7 @@ impl<'a, T: AsRef<[u8]> + ?Sized> From<&'a T> for Content<'a> {
 }
 
 impl<'a> Content<'a> {
-    fn write_to(self, sink: impl Write) -> io::Result<()> {
+    pub(crate) fn write_to(self, sink: impl Write) -> io::Result<()> {
         let mut sink = BufWriter::new(sink);
         match self {
             Self::Bytes(bytes) => sink.write_all(bytes)?,
@@ -55,7 +61,7 @@ impl<'a> Content<'a> {
         sink.flush()
     }
 
-    fn to_bytes(self) -> io::Result<Cow<'a, [u8]>> {
+    pub(crate) fn to_bytes(self) -> io::Result<Cow<'a, [u8]>> {
         let Self::Bytes(bytes) = self else {
             let mut text = Vec::new();
             return self.write_to(&mut text).map(|()| text.into());
@@ -70,40 +76,6 @@ impl fmt::Debug for Content<'_> {
             Self::Bytes(bytes) => write!(f, "Bytes({})", bytes.len()),
             Self::Text(_) => f.write_str("Text"),
         }
-    }
-}
-
-/// What a write has to spare.
-#[derive(Clone, Debug)]
-pub struct WriteOptions {
-    inputs: Vec<Location>,
-    pub(super) max_size: u64,
-}
-
-impl WriteOptions {
-    /// No inputs, and a limit of [`DEFAULT_MAX_SIZE`].
-    pub fn new() -> Self {
-        Self { inputs: Vec::new(), max_size: DEFAULT_MAX_SIZE }
-    }
-
-    /// Names a file that the content was made from. It is replaced only with its own kind of
-    /// world file or archive, by whatever name or link the write reaches it.
-    #[must_use]
-    pub fn input(mut self, input: Location) -> Self {
-        self.inputs.push(input);
-        self
-    }
-
-    /// Sets the size of the largest member, file or PFS archive that a write has to hold.
-    #[must_use]
-    pub fn max_size(self, max_size: u64) -> Self {
-        Self { max_size, ..self }
-    }
-}
-
-impl Default for WriteOptions {
-    fn default() -> Self {
-        Self::new()
     }
 }
 
@@ -124,13 +96,13 @@ pub enum Written {
 }
 
 /// Why a file is written.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
     /// It is a result, and goes wherever the caller says.
     Output,
-    /// It is kept under a key, whatever it holds. Its folders are made, and it is never a pipe.
-    Overlay,
-    /// As in an overlay, but it is one of very many, and its name is not the caller's choice.
+    /// It is kept under a name, whatever it holds. Its folders are made, and it is never a pipe.
+    Stored,
+    /// It is stored too, but is one of very many, and its name is not the caller's choice.
     Extracted,
 }
 
@@ -156,97 +128,109 @@ pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
     written.map(drop).about(path.display())
 }
 
-pub(super) fn stream(sink: impl Write, content: Content<'_>) -> Result<Written> {
+pub(crate) fn stream(sink: impl Write, content: Content<'_>) -> Result<Written> {
     content.write_to(sink)?;
     Ok(Written::Streamed)
 }
 
-pub(super) fn file(
+pub(crate) fn file(
     path: &Path,
     content: Content<'_>,
     options: &WriteOptions,
     purpose: Purpose,
 ) -> Result<Written> {
-    let admit = |target: &Target<'_>| target.admit(content);
-    place(path, options, purpose, &admit, &mut |file| Ok(content.write_to(file)?))
-}
-
-/// As [`file`], for an archive that is too large to be made in memory first.
-pub(super) fn archive(path: &Path, kind: Kind, fill: Fill<'_>) -> Result<Written> {
-    let admit = |target: &Target<'_>| target.admit_kind(Some(kind));
-    place(path, &WriteOptions::new(), Purpose::Output, &admit, fill)
-}
-
-/// Waits until no other writer is at work on the archive. The turn ends when this is dropped.
-pub(super) fn wait_for_turn(archive: &Path) -> Result<Option<File>> {
-    Ok(archive.is_file().then(|| lock::wait_for_turn(archive)).transpose()?)
-}
-
-/// As [`wait_for_turn`], for a file that need not exist yet.
-pub(crate) fn wait_for_turn_beside(file: &Path) -> Result<File> {
-    lock::wait_for_turn(file).about(file.display())
-}
-
-pub(super) fn check_writable(file: &fs::Metadata) -> Result<()> {
-    if file.permissions().readonly() { Err(error!(Io, "the file is read-only")) } else { Ok(()) }
-}
-
-fn place(
-    path: &Path,
-    options: &WriteOptions,
-    purpose: Purpose,
-    admit: &dyn Fn(&Target<'_>) -> Result<()>,
-    fill: Fill<'_>,
-) -> Result<Written> {
-    if purpose == Purpose::Output && is_device(path) {
-        return fill(&File::options().write(true).open(path)?).map(|()| Written::Streamed);
+    let target = Target::at(path, options, purpose)?;
+    target.guard.admit(content)?;
+    if target.is_stream {
+        return stream(open_stream(path)?, content);
     }
-    let old = match fs::metadata(path) {
-        Ok(metadata) if metadata.is_file() => Some(metadata),
-        // The system has its own words for a folder.
-        Ok(other) if purpose == Purpose::Output || other.is_dir() => {
-            return fill(&File::create(path)?).map(|()| Written::Streamed);
+    if purpose != Purpose::Output {
+        fs::create_dir_all(folder_of(&target.path)).about(folder_of(&target.path).display())?;
+    }
+    let draft = Draft::beside(&target.path)?;
+    target.fill(&draft.file, |file| Ok(content.write_to(file)?))?;
+    draft.put_at(&target.path)?;
+    Ok(target.written())
+}
+
+pub(crate) fn open_stream(path: &Path) -> io::Result<File> {
+    File::options().write(true).truncate(!is_device(path)).open(path)
+}
+
+/// The file that a write to `path` replaces, or `None` if that is a pipe, a device or a descriptor.
+pub(crate) fn file_at(path: &Path) -> Option<PathBuf> {
+    let is_stream = is_device(path) || path.metadata().is_ok_and(|it| !it.is_file());
+    (!is_stream).then(|| follow_links(path))?
+}
+
+/// A place on the disk that may be written.
+#[derive(Debug)]
+pub(crate) struct Target {
+    /// Past any link to it.
+    pub(crate) path: PathBuf,
+    pub(crate) is_stream: bool,
+    /// It has yet to admit the content.
+    pub(crate) guard: Guard,
+    old: Option<Metadata>,
+}
+
+impl Target {
+    pub(crate) fn at(path: &Path, options: &WriteOptions, purpose: Purpose) -> Result<Self> {
+        let file = file_at(path);
+        let old = match (!is_device(path)).then(|| fs::metadata(path)) {
+            Some(Ok(metadata)) if metadata.is_file() => Some(metadata),
+            Some(Ok(metadata)) if metadata.is_dir() => {
+                return Err(error!(Io, "this is a folder, not a file"));
+            }
+            Some(Err(error)) if error.kind() != io::ErrorKind::NotFound => return Err(error.into()),
+            _ => None,
+        };
+        if file.is_none() && purpose != Purpose::Output {
+            return Err(error!(InvalidArgument, "this is not a regular file"));
+        } else if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+            return Err(error!(Io, "the file is read-only"));
         }
-        Ok(_) => return Err(error!(InvalidArgument, "this is not a regular file")),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-        // Making the folders says which of them is a file.
-        Err(_) if purpose != Purpose::Output && !path.parent().is_some_and(Path::is_dir) => None,
-        Err(error) => return Err(error.into()),
-    };
-    old.as_ref().map_or(Ok(()), check_writable)?;
-    let is_input = old.is_some() && guard::is_input_file(path, &options.inputs);
-    let old_bytes = old.as_ref().map(|_| {
-        let whole = is_input.then(|| read_file(path, options.max_size).ok()).flatten();
-        // What may be written but not read is judged by its name.
-        whole.or_else(|| start_of(path).ok()).unwrap_or_default()
-    });
-    admit(&Target { path, old: old_bytes, is_input, purpose })?;
-    if old.is_some() && is_shipped_archive(path) {
-        return Err(error!(
-            InvalidArgument,
-            "this is one of the client's own archives, which are never written; \
-             put the change in a patch of your own"
-        ));
-    } else if is_part_of_casc(path) {
-        return Err(error!(
-            InvalidArgument,
-            "this is part of a CASC install, which is never written"
-        ));
+        let is_input = old.is_some() && is_input_file(path, &options.inputs);
+        let old_bytes = old.as_ref().map(|_| {
+            let whole = is_input.then(|| read_file(path, options.max_size).ok()).flatten();
+            // What may be written but not read is judged by its name.
+            whole.or_else(|| start_of(path).ok()).unwrap_or_default()
+        });
+        if old.is_some() && is_shipped_archive(path) {
+            return Err(error!(
+                InvalidArgument,
+                "this is one of the client's own archives, which are never written; \
+                 put the change in a patch of your own"
+            ));
+        } else if is_part_of_casc(path) {
+            let why = "this is part of a CASC install, which is never written";
+            return Err(error!(InvalidArgument, "{why}"));
+        }
+        let guard = Guard { path: path.into(), old: old_bytes, is_input, purpose };
+        Ok(Self {
+            is_stream: file.is_none(),
+            path: file.unwrap_or_else(|| path.into()),
+            guard,
+            old,
+        })
     }
 
-    let Some(target) = follow_links(path) else {
-        return fill(&File::create(path)?).map(|()| Written::Streamed);
-    };
-    if let Some(folder) = target.parent().filter(|_| purpose != Purpose::Output) {
-        fs::create_dir_all(folder).about(folder.display())?;
+    pub(crate) fn exists(&self) -> bool {
+        self.old.is_some()
     }
-    // Waiting for the disk would slow an extraction many times over, to save files that are copies.
-    let can_be_lost = purpose == Purpose::Extracted && old.is_none();
-    replace::replace(&target, old.as_ref(), &mut |file| {
+
+    pub(crate) fn written(&self) -> Written {
+        if self.exists() { Written::Replaced } else { Written::Added { nearest: None } }
+    }
+
+    /// Makes an empty `file` ready to take this one's place.
+    fn fill(&self, file: &File, fill: impl FnOnce(&File) -> Result<()>) -> Result<()> {
+        self.old.iter().try_for_each(|old| replace::inherit(file, old))?;
         fill(file)?;
+        // Waiting for the disk would slow an extraction many times over, to save files that are copies.
+        let can_be_lost = self.guard.purpose == Purpose::Extracted && !self.exists();
         Ok(if can_be_lost { Ok(()) } else { file.sync_all() }?)
-    })?;
-    Ok(old.map_or(Written::Added { nearest: None }, |_| Written::Replaced))
+    }
 }
 
 /// Unlike `canonicalize`, this also finds a target that does not exist yet. `None` if the links
@@ -262,23 +246,4 @@ fn follow_links(path: &Path) -> Option<PathBuf> {
         target.push(link);
     }
     Some(target)
-}
-
-pub(super) fn member(
-    archive: &Path,
-    name: &str,
-    content: Content<'_>,
-    options: &WriteOptions,
-) -> Result<Written> {
-    Archive::edit(archive, options, |members| {
-        let is_present = members.contains(name);
-        let is_input = is_present && guard::is_input_member(archive, name, &options.inputs);
-        let old = is_present.then(|| {
-            let whole = is_input.then(|| members.read(name).ok()).flatten();
-            // A damaged member is judged by its name, so that it can be replaced.
-            whole.unwrap_or_else(|| members.start_of(name, START_LEN))
-        });
-        Target { path: Path::new(name), old, is_input, purpose: Purpose::Output }.admit(content)?;
-        members.put(name, &content.to_bytes()?)
-    })
 }

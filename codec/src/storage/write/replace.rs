@@ -2,14 +2,11 @@
 
 use std::fs::{self, File, Metadata};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::Duration;
 
-use tempfile::{Builder, TempPath};
-
-use super::Fill;
-use crate::core::error::Result;
+use tempfile::{Builder, NamedTempFile, TempPath};
 
 /// How the name of every file that a write makes on its way starts.
 pub(super) const PREFIX: &str = ".worldcodec-";
@@ -19,51 +16,93 @@ pub(in crate::storage) fn is_leftover(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(PREFIX.as_bytes()))
 }
 
-pub(super) fn replace(path: &Path, old: Option<&Metadata>, write: Fill<'_>) -> Result<()> {
-    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut fill = |file: &File| {
-        if let Some(old) = old {
-            // A change of owner clears the set-id bits, so it comes first.
-            keep_owner(file, old);
-            file.set_permissions(old.permissions())?;
-        }
-        write(file)
-    };
-    let mut staged = match stage_unnamed(folder, &mut fill)? {
-        Some(staged) => staged,
-        None => {
-            // Opening the file ourselves gives it ordinary permissions, where tempfile's are private.
-            let named = Builder::new().prefix(PREFIX).make_in(folder, |it| File::create_new(it))?;
-            fill(named.as_file())?;
-            named.into_temp_path()
-        }
-    };
-    with_patience(|| fs::rename(&staged, path))?;
-    staged.disable_cleanup(true);
-    Ok(())
+/// A new file that waits beside its target. If it is dropped, it is gone.
+#[derive(Debug)]
+pub(super) struct Draft {
+    pub(super) file: File,
+    /// Where it can be read.
+    pub(super) path: PathBuf,
+    /// On Linux it has no name until it is whole, so that no signal can leave a part behind.
+    name: Option<TempPath>,
 }
 
-/// Writes a file that has no name until it is whole, so that no signal can leave a part behind.
-/// `None` if the file system cannot.
-#[cfg(target_os = "linux")]
-fn stage_unnamed(folder: &Path, fill: Fill<'_>) -> Result<Option<TempPath>> {
-    use std::os::fd::AsRawFd;
+impl Draft {
+    pub(super) fn beside(target: &Path) -> io::Result<Self> {
+        if let Some(unnamed) = Self::unnamed(folder_of(target)) {
+            return Ok(unnamed);
+        }
+        // Opening the file ourselves gives it ordinary permissions, where tempfile's are private.
+        let (file, name) = named(target, |path| File::create_new(path))?.into_parts();
+        Ok(Self { file, path: name.to_path_buf(), name: Some(name) })
+    }
 
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+    /// `None` if the file system cannot.
+    #[cfg(target_os = "linux")]
+    fn unnamed(folder: &Path) -> Option<Self> {
+        use std::os::fd::AsRawFd;
 
-    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-    let Ok(file) = open(folder, flags, Mode::from_raw_mode(0o666)).map(File::from) else {
-        return Ok(None);
-    };
-    fill(&file)?;
-    let descriptor = format!("/proc/self/fd/{}", file.as_raw_fd());
-    let link = |name: &Path| Ok(linkat(CWD, &descriptor, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
-    Ok(Builder::new().prefix(PREFIX).make_in(folder, link).ok().map(|it| it.into_temp_path()))
+        use rustix::fs::{Mode, OFlags, open};
+
+        let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC;
+        let file = File::from(open(folder, flags, Mode::from_raw_mode(0o666)).ok()?);
+        let path = PathBuf::from(format!("/proc/self/fd/{}", file.as_raw_fd()));
+        path.exists().then_some(Self { file, path, name: None })
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn unnamed(_: &Path) -> Option<Self> {
+        None
+    }
+
+    pub(super) fn put_at(self, target: &Path) -> io::Result<()> {
+        let Some(name) = self.name else { return put_copy_at(&self.path, target) };
+        drop(self.file);
+        rename(name, target)
+    }
 }
 
-#[cfg(not(target_os = "linux"))]
-fn stage_unnamed(_: &Path, _: Fill<'_>) -> Result<Option<TempPath>> {
-    Ok(None)
+/// Puts the file `from` at `target` too, in one step.
+pub(super) fn put_copy_at(from: &Path, target: &Path) -> io::Result<()> {
+    rename(named(target, |name| link_or_copy(from, name))?.into_temp_path(), target)
+}
+
+/// Some file systems, such as FAT, have no hard links.
+pub(super) fn link_or_copy(from: &Path, to: &Path) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    let linked = {
+        use rustix::fs::{AtFlags, CWD, linkat};
+        linkat(CWD, from, CWD, to, AtFlags::SYMLINK_FOLLOW)
+    };
+    #[cfg(not(target_os = "linux"))]
+    let linked = fs::hard_link(from, to);
+    linked.or_else(|_| {
+        let (mut from, mut to) = (File::open(from)?, File::create_new(to)?);
+        inherit(&to, &from.metadata()?)?;
+        io::copy(&mut from, &mut to).and_then(|_| to.sync_all())
+    })
+}
+
+fn named<T>(
+    target: &Path,
+    make: impl FnMut(&Path) -> io::Result<T>,
+) -> io::Result<NamedTempFile<T>> {
+    Builder::new().prefix(PREFIX).make_in(folder_of(target), make)
+}
+
+fn rename(name: TempPath, target: &Path) -> io::Result<()> {
+    // Between two links to one file this does nothing, and dropping `name` then removes it.
+    with_patience(|| fs::rename(&name, target))
+}
+
+pub(crate) fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Gives a file the owner and the permissions of the one that it replaces.
+pub(super) fn inherit(file: &File, old: &Metadata) -> io::Result<()> {
+    // A change of owner clears the set-id bits, so it comes first.
+    keep_owner(file, old);
+    file.set_permissions(old.permissions())
 }
 
 /// Only root may give a file away, but anyone may give it to a group of theirs.

@@ -161,11 +161,8 @@ impl Step<'_> {
         let is_in_the_way = !self.map.unknown_chunks.is_empty()
             || (to < Expansion::Legion && !validate::suits_old_clients(&plan.pieces));
         if chunks_differ || (to < from && is_in_the_way) {
-            if let dangling @ 1.. = plan.dangling.len() {
-                self.lose(
-                    "tile_offsets",
-                    format!("cleared {} that led to no tile", counted(dangling, "offset")),
-                );
+            for (slot, _) in std::mem::take(&mut self.map.spelling.dangling) {
+                self.lose("tile_offsets", format!("tile {slot}, whose offset led to no heights"));
             }
             self.map.spelling.forget_order();
         }

@@ -35,11 +35,26 @@ pub struct Adt {
     cells: Vec<Cell>,
 }
 
-/// Heights are truncated toward zero.
+/// Editors make a height whole in either of two ways.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Height {
+    /// Toward zero, as Noggit does, and as we do.
+    pub(super) truncated: i16,
+    /// To the nearest, as MapUpconverter does. It takes a half to the even one of these two.
+    pub(super) rounded: i16,
+}
+
+impl Height {
+    pub(super) fn of(yards: f32) -> Option<Self> {
+        let truncated = i16::try_from(yards as i32).ok().filter(|_| !yards.is_nan())?;
+        Some(Self { truncated, rounded: yards.round() as i16 })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Cell {
     /// North and south, each west and east.
-    corners: [[i16; 2]; 2],
+    corners: [[Height; 2]; 2],
     centre: i16,
     is_hole: bool,
     liquid: Liquid,
@@ -101,12 +116,8 @@ impl Adt {
     pub fn tile_with_sea(&self, expansion: Expansion) -> Tile {
         let mut tile = self.tile(expansion);
         let lifted = |ground: i16, sea: Option<i16>| sea.map_or(ground, |sea| sea.max(ground));
-        tile.outer = from_fn(|row| {
-            from_fn(|column| {
-                let seas = self.around(row, column).filter_map(|(_, liquid)| liquid.sea);
-                lifted(tile.outer[row][column], seas.max())
-            })
-        });
+        tile.outer =
+            from_fn(|row| from_fn(|column| lifted(tile.outer[row][column], self.sea(row, column))));
         for (height, cell) in tile.inner.as_flattened_mut().iter_mut().zip(&self.cells) {
             *height = lifted(*height, cell.liquid.sea);
         }
@@ -120,10 +131,15 @@ impl Adt {
     /// The terrain at a corner. The last row and column have no cell of their own.
     pub(super) fn ground(&self, row: usize, column: usize) -> i16 {
         self.cell(row.min(SIDE - 1), column.min(SIDE - 1)).corners[row / SIDE][column / SIDE]
+            .truncated
     }
 
     /// For each of the cells that meet at a corner, its height there and its liquid.
-    pub(super) fn around(&self, row: usize, column: usize) -> impl Iterator<Item = (i16, Liquid)> {
+    pub(super) fn around(
+        &self,
+        row: usize,
+        column: usize,
+    ) -> impl Iterator<Item = (Height, Liquid)> {
         let beside = |line: usize| line.saturating_sub(1)..SIDE.min(line + 1);
         beside(row).flat_map(move |cell_row| {
             beside(column).map(move |cell_column| {
@@ -131,6 +147,11 @@ impl Adt {
                 (cell.corners[row - cell_row][column - cell_column], cell.liquid)
             })
         })
+    }
+
+    /// The level of the sea in the cells that meet at a corner.
+    pub(super) fn sea(&self, row: usize, column: usize) -> Option<i16> {
+        self.around(row, column).filter_map(|(_, liquid)| liquid.sea).max()
     }
 
     pub(super) fn has_sea(&self) -> bool {
@@ -167,18 +188,32 @@ impl Cell {
             heights.ok_or_else(|| chunk.malformed("has no MCVT, and so no heights"))??;
         let height = |index: usize| {
             let sum = base + heights.get::<f32>(index * size_of::<f32>())?;
-            whole_yards(sum).ok_or_else(|| {
+            Height::of(sum).ok_or_else(|| {
                 heights
                     .malformed(format_args!("gives a height of {sum:?}, which a WDL cannot hold"))
             })
         };
         let edge = |[west, east]: [usize; 2]| Ok::<_, crate::Error>([height(west)?, height(east)?]);
         let corners = [edge(CORNERS[0])?, edge(CORNERS[1])?];
-        Ok(Self { corners, centre: height(CENTRE)?, is_hole, liquid: liquid::of_flags(flags) })
+        Ok(Self {
+            corners,
+            centre: height(CENTRE)?.truncated,
+            is_hole,
+            liquid: liquid::of_flags(flags),
+        })
     }
 }
 
-/// Truncates toward zero.
-pub(super) fn whole_yards(height: f32) -> Option<i16> {
-    i16::try_from(height as i32).ok().filter(|_| !height.is_nan())
+/// A corner on the whole map, by its row and column there. Tiles that meet share it.
+pub(super) type Point = (usize, usize);
+
+/// That of a tile's corner, if it is on the tile's edge.
+pub(super) fn edge_point((x, y): (u8, u8), row: usize, column: usize) -> Option<Point> {
+    let is_on_edge = row.is_multiple_of(SIDE) || column.is_multiple_of(SIDE);
+    is_on_edge.then(|| (usize::from(y) * SIDE + row, usize::from(x) * SIDE + column))
+}
+
+/// The row and the column of each of a tile's corners.
+pub(super) fn corners() -> impl Iterator<Item = (usize, usize)> {
+    (0..=SIDE).flat_map(|row| (0..=SIDE).map(move |column| (row, column)))
 }

@@ -1,8 +1,9 @@
 //! Makes or renews a WDL from a map's terrain.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::folder::Part;
+use super::names::Part;
+use super::shore::Shore;
 use super::{Adt, Building, MapFolder, Wdt, place};
 use crate::Finding;
 use crate::core::error::{Result, error};
@@ -15,6 +16,7 @@ use crate::wdl::{Conversion, ConvertOptions, Expansion, Loss, Tile, Wdl};
 pub struct BuildOptions<'a> {
     expansion: Option<Expansion>,
     base: Option<&'a Wdl>,
+    beneath: &'a [Wdl],
     water: bool,
     buildings_over: Option<f32>,
     prune: bool,
@@ -43,14 +45,22 @@ impl<'a> BuildOptions<'a> {
         Self { base: base.into(), ..self }
     }
 
-    /// Makes the tiles with [`Adt::tile_with_sea`].
+    /// Takes each tile that the WDT has and the base lacks from the first of these maps that has it.
+    #[must_use]
+    pub fn beneath(self, beneath: &'a [Wdl]) -> Self {
+        Self { beneath, ..self }
+    }
+
+    /// Makes the tiles with [`Adt::tile_with_sea`], and joins their edges. Without this, just those
+    /// get the sea that had it in the base.
     #[must_use]
     pub fn water(self, water: bool) -> Self {
         Self { water, ..self }
     }
 
-    /// Takes from the ADTs each building whose [size](Building::size) is over this many yards. One
-    /// that the base has under the same `unique_id` is replaced.
+    /// Takes from the ADTs each building whose [size](Building::size) is over this many yards. Those
+    /// of the base are renewed with their tiles: replaced if an ADT has the `unique_id`, whatever
+    /// their size, and otherwise dropped.
     #[must_use]
     pub fn buildings_over(self, yards: impl Into<Option<f32>>) -> Self {
         Self { buildings_over: yards.into(), ..self }
@@ -82,10 +92,14 @@ pub struct Built {
     pub unlisted: Vec<(u8, u8)>,
     /// The tiles of the base that were dropped, because the WDT lacks them.
     pub pruned: Vec<(u8, u8)>,
-    /// The tiles whose heights in the base included the sea, and now are those of its floor.
-    pub drained: Vec<(u8, u8)>,
+    /// The tiles that the base lacked, and that came from beneath it or from the install's terrain.
+    pub filled: Vec<(u8, u8)>,
+    /// The tiles that got the sea unasked, because they had it in the base.
+    pub kept_sea: Vec<(u8, u8)>,
     /// How many buildings were taken from the ADTs.
     pub buildings: usize,
+    /// The `unique_id` of each building of the base that its tile no longer has.
+    pub demolished: Vec<u32>,
     /// What the expansion could not hold, of the base and of those buildings.
     pub losses: Vec<Loss>,
     /// How the map still differs from the WDT, as when some of its ADTs are not here.
@@ -94,8 +108,18 @@ pub struct Built {
 
 /// As much of a tile's files as outlives reading them.
 struct Terrain {
-    adt: Adt,
-    buildings: Vec<Building>,
+    adt: Option<Adt>,
+    /// `None` if they were not asked for, or are in a file that is not here.
+    buildings: Option<Vec<Building>>,
+}
+
+/// What is gathered from the tiles, to be put into the map when all have been read.
+#[derive(Default)]
+struct Gathered {
+    shore: Shore,
+    buildings: BTreeMap<u32, Building>,
+    /// The tiles whose buildings are all among those.
+    surveyed: BTreeSet<(u8, u8)>,
 }
 
 impl MapFolder {
@@ -107,65 +131,120 @@ impl MapFolder {
     /// needs a listfile, as [`Wdl::convert`] would.
     pub fn build(&self, options: &BuildOptions<'_>) -> Result<Built> {
         let mut built = Built::starting_from(options)?;
-        let wdt = self.read(Part::Table, Wdt::decode)?;
+        let wdt = self.table()?;
         if options.prune {
             let why = || error!(NotFound, "there is no WDT to prune by").about(self.path.display());
             built.prune(wdt.as_ref().ok_or_else(why)?);
         }
-
-        let is_loaded = |slot: &Slot| wdt.as_ref().is_none_or(|wdt| wdt.has_slot(*slot));
-        let (loaded, unlisted): (Vec<_>, Vec<_>) = self.slots().partition(is_loaded);
-        if !self.is_guessed {
-            built.unlisted = unlisted.into_iter().map(Slot::xy).collect();
+        let is_loaded = |(x, y)| wdt.as_ref().is_none_or(|wdt| wdt.has_tile(x, y));
+        built.unlisted =
+            self.listed_slots().into_iter().map(Slot::xy).filter(|&it| !is_loaded(it)).collect();
+        for map in options.beneath {
+            built.fill_from(map, is_loaded)?;
         }
-        let mut buildings = BTreeMap::new();
-        let read = |slot| (slot, self.terrain(slot, options));
-        map_in_order(loaded.into_iter(), read, |(slot, terrain)| -> Result<()> {
-            let Some(terrain) = terrain? else { return Ok(()) };
-            built.renew(slot, &terrain.adt, options.water);
-            for building in terrain.buildings {
-                buildings.entry(building.placement.unique_id).or_insert(building);
-            }
-            Ok(())
-        })?;
+
+        let mut gathered = Gathered::default();
+        built.made =
+            self.renew(self.slots(wdt.as_ref()), wdt.as_ref(), options, &mut built, &mut gathered)?;
         let needs_none =
             wdt.as_ref().is_some_and(|it| it.is_one_building() || it.tiles().len() == 0);
-        if built.made.is_empty() && built.pruned.is_empty() && !needs_none {
+        if built.made.is_empty()
+            && gathered.surveyed.is_empty()
+            && built.pruned.is_empty()
+            && !needs_none
+        {
             return Err(match built.unlisted.is_empty() {
                 true => self.has_no_terrain(),
                 false => error!(NotFound, "the WDT has none of the tiles whose ADTs are here")
                     .about(self.path.display()),
             });
         }
+        built.filled.retain(|place| {
+            built.made.binary_search_by_key(&(place.1, place.0), |it| (it.1, it.0)).is_err()
+        });
+        if let (Some(client), Some(wdt)) = (&self.client, &wdt) {
+            let mut gaps = client.slots(Some(wdt));
+            gaps.retain(|&slot| built.map.tiles.get(slot).is_none());
+            let filled = client.renew(gaps, Some(wdt), options, &mut built, &mut gathered)?;
+            built.filled.extend(filled);
+        }
 
         let map = &mut built.map;
+        if map.damaged_tiles().len() > 0 {
+            // What is built must not point at nothing, so these have to be given up.
+            map.spelling.forget_order();
+        }
+        gathered.shore.join(map);
         if map.hole_masks().next().is_some() {
             map.tiles_mut().for_each(|(_, tile)| _ = tile.holes.get_or_insert_default());
         }
-        let Conversion { map: taken, losses } =
-            place::converted(buildings.into_values(), map.expansion, &options.conversion)
-                .map_err(|error| error.about(self.path.display()))?;
+        built.demolished =
+            place::demolish(map, &gathered.surveyed, |id| gathered.buildings.contains_key(&id));
+        let (known, over) = (place::unique_ids(map), options.buildings_over.unwrap_or_default());
+        let is_shown = |it: &Building| it.size() > over || known.contains(&it.placement.unique_id);
+        let Conversion { map: taken, losses } = place::converted(
+            gathered.buildings.into_values().filter(is_shown),
+            map.expansion,
+            &options.conversion,
+        )
+        .map_err(|error| error.about(self.path.display()))?;
         built.buildings = place::merge(taken, map);
         built.losses.extend(losses);
         built.findings = wdt.map(|wdt| map.validate_tiles(&wdt)).unwrap_or_default();
         Ok(built)
     }
 
-    fn terrain(&self, slot: Slot, options: &BuildOptions<'_>) -> Result<Option<Terrain>> {
-        let large_buildings = |bytes: &[u8], over: f32| {
-            let all = Building::decode_all(bytes)?.into_iter();
-            Ok::<Vec<_>, _>(all.filter(|building| building.size() > over).collect())
-        };
-        let Some(over) = options.buildings_over else {
-            let adt = self.read(Part::Terrain(slot), Adt::decode)?;
-            return Ok(adt.map(|adt| Terrain { adt, buildings: Vec::new() }));
-        };
-        let split_off = self.read(Part::Objects(slot), |bytes| large_buildings(bytes, over))?;
-        self.read(Part::Terrain(slot), |bytes| {
-            let adt = Adt::decode(bytes)?;
-            let buildings = split_off.map_or_else(|| large_buildings(bytes, over), Ok)?;
-            Ok(Terrain { adt, buildings })
-        })
+    /// Makes those of `slots` that have an ADT here, and says which they were.
+    fn renew(
+        &self,
+        slots: Vec<Slot>,
+        wdt: Option<&Wdt>,
+        options: &BuildOptions<'_>,
+        built: &mut Built,
+        gathered: &mut Gathered,
+    ) -> Result<Vec<(u8, u8)>> {
+        let (expansion, mut made) = (built.map.expansion, Vec::new());
+        let takes_buildings = options.buildings_over.is_some();
+        let read = |slot| (slot, self.terrain(slot, wdt, takes_buildings, expansion));
+        map_in_order(slots.into_iter(), read, |(slot, terrain)| -> Result<()> {
+            let Terrain { adt, buildings } = terrain?;
+            if let Some(adt) = adt {
+                let takes_sea = built.renew(slot, &adt, options.water)?;
+                gathered.shore.add(slot.xy(), &adt, takes_sea);
+                made.push(slot.xy());
+            }
+            gathered.surveyed.extend(buildings.is_some().then(|| slot.xy()));
+            for building in buildings.into_iter().flatten() {
+                gathered.buildings.entry(building.placement.unique_id).or_insert(building);
+            }
+            Ok(())
+        })?;
+        Ok(made)
+    }
+
+    fn terrain(
+        &self,
+        slot: Slot,
+        wdt: Option<&Wdt>,
+        takes_buildings: bool,
+        expansion: Expansion,
+    ) -> Result<Terrain> {
+        let split_off = |folder: &Self| folder.read(Part::Objects(slot), wdt, Building::decode_all);
+        let mut buildings = if takes_buildings { split_off(self)? } else { None };
+        let adt = self.read(Part::Terrain(slot), wdt, |bytes| {
+            if takes_buildings && buildings.is_none() {
+                // From Cataclysm on, a file without the list says nothing of the buildings.
+                buildings =
+                    Building::decode_list(bytes)?.or((expansion < Expansion::Cata).then(Vec::new));
+            }
+            Adt::decode(bytes)
+        })?;
+        if let Some(client) =
+            self.client.as_ref().filter(|_| takes_buildings && adt.is_some() && buildings.is_none())
+        {
+            buildings = split_off(client)?;
+        }
+        Ok(Terrain { adt, buildings })
     }
 }
 
@@ -183,17 +262,37 @@ impl Built {
             Some(base) => base.convert(expansion, &options.conversion)?,
             None => Conversion { map: Wdl::new(expansion), losses: Vec::new() },
         };
-        let [made, unlisted, pruned, drained] = Default::default();
+        let [made, unlisted, pruned, filled, kept_sea] = Default::default();
+        let (buildings, demolished, findings) = Default::default();
         Ok(Self {
             map,
             made,
             unlisted,
             pruned,
-            drained,
-            buildings: 0,
+            filled,
+            kept_sea,
+            buildings,
+            demolished,
             losses,
-            findings: Vec::new(),
+            findings,
         })
+    }
+
+    /// Adds the tiles of `other` that are wanted, and that the map lacks.
+    fn fill_from(&mut self, other: &Wdl, is_wanted: impl Fn((u8, u8)) -> bool) -> Result<()> {
+        let is_gap = |(x, y)| is_wanted((x, y)) && self.map.tile(x, y).is_none();
+        let mut gaps = Wdl::new(other.expansion);
+        for ((x, y), tile) in other.tiles().filter(|&(place, _)| is_gap(place)) {
+            gaps.insert_tile(x, y, tile.clone())?;
+        }
+        let Conversion { map: gaps, losses } =
+            gaps.convert(self.map.expansion, &ConvertOptions::new())?;
+        self.losses.extend(losses);
+        for ((x, y), tile) in gaps.tiles() {
+            self.map.insert_tile(x, y, tile.clone())?;
+            self.filled.push((x, y));
+        }
+        Ok(())
     }
 
     fn prune(&mut self, wdt: &Wdt) {
@@ -202,27 +301,24 @@ impl Built {
         self.pruned.iter().for_each(|&(x, y)| _ = self.map.remove_tile(x, y));
     }
 
-    fn renew(&mut self, slot: Slot, adt: &Adt, water: bool) {
-        let Wdl { expansion, tiles, spelling, .. } = &mut self.map;
-        let with_sea = adt.tile_with_sea(*expansion);
-        let mut tile = if water { with_sea.clone() } else { adt.tile(*expansion) };
-        match tiles.get(slot) {
-            None => spelling.forget_order(),
-            Some(old) => {
-                tile.occlusion = old.occlusion.clone();
-                if !water {
-                    tile.ocean = old.ocean;
-                    self.drained.extend(loses_sea(old, &tile, &with_sea).then(|| slot.xy()));
-                }
-            }
+    /// Says whether the tile takes the sea.
+    fn renew(&mut self, slot: Slot, adt: &Adt, water: bool) -> Result<bool> {
+        let (bare, with_sea) =
+            (adt.tile(self.map.expansion), adt.tile_with_sea(self.map.expansion));
+        let old = self.map.tiles.get(slot);
+        let keeps_sea = !water && old.is_some_and(|old| has_sea(old, &bare, &with_sea));
+        let mut tile = if water || keeps_sea { with_sea } else { bare };
+        if let Some(old) = old {
+            tile.occlusion = old.occlusion.clone();
+            tile.ocean = if water { tile.ocean } else { old.ocean };
         }
-        tiles.insert(slot, tile);
-        self.made.push(slot.xy());
+        self.kept_sea.extend(keeps_sea.then(|| slot.xy()));
+        self.map.insert_tile(slot.xy().0, slot.xy().1, tile).map(|_| water || keeps_sea)
     }
 }
 
 /// Whether `old` has the sea's level at most of the corners where that is above the `bare` terrain.
-fn loses_sea(old: &Tile, bare: &Tile, with_sea: &Tile) -> bool {
+fn has_sea(old: &Tile, bare: &Tile, with_sea: &Tile) -> bool {
     let [old, bare, with_sea] = [old, bare, with_sea].map(|tile| tile.outer.as_flattened());
     let under_sea = || (0..old.len()).filter(|&at| bare[at] != with_sea[at]);
     2 * under_sea().filter(|&at| old[at] == with_sea[at]).count() > under_sea().count()

@@ -23,6 +23,11 @@ impl Building {
     ///
     /// If the file is cut short, or a building's `name_id` leads to no path.
     pub fn decode_all(bytes: &[u8]) -> Result<Vec<Self>> {
+        Self::decode_list(bytes).map(Option::unwrap_or_default)
+    }
+
+    /// `None` if the file has no MODF, as the root of a split tile has not.
+    pub(super) fn decode_list(bytes: &[u8]) -> Result<Option<Vec<Self>>> {
         let mut found = [None; 3];
         for chunk in framing::file(bytes, "an ADT file")? {
             let chunk = chunk?;
@@ -30,6 +35,9 @@ impl Building {
             {
                 found[index].get_or_insert(chunk);
             }
+        }
+        if found[2].is_none() {
+            return Ok(None);
         }
         let [paths, offsets, placements] = found.map(Option::<Framed<'_>>::unwrap_or_default);
         let (paths, _) = Pool::from_block(paths.payload.to_vec());
@@ -49,7 +57,11 @@ impl Building {
             let path = has_path.then(|| path_of(name_id).ok_or_else(pathless)).transpose()?;
             Ok(Self { placement, path })
         };
-        (0..placements.payload.len()).step_by(WmoPlacement::SIZE).map(building).collect()
+        (0..placements.payload.len())
+            .step_by(WmoPlacement::SIZE)
+            .map(building)
+            .collect::<Result<_>>()
+            .map(Some)
     }
 
     /// The longest edge of its box, in yards.

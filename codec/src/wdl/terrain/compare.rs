@@ -2,15 +2,16 @@
 
 use std::borrow::Borrow;
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
-use super::adt::SIDE;
+use super::adt::{corners, edge_point};
 use super::{Adt, Wdt};
 use crate::Finding;
 use crate::core::finding::report;
 use crate::core::path::path;
 use crate::core::plural::{counted, counted_as};
 use crate::root::validate_with;
-use crate::wdl::{Tile, Wdl, rules};
+use crate::wdl::{Wdl, rules};
 
 /// How many tiles a message names.
 const MAX_NAMED: usize = 32;
@@ -57,17 +58,43 @@ impl Wdl {
     /// is at most one finding, which names the stale tiles, worst first.
     ///
     /// Only corners count, since Blizzard smooths the centres by an unknown rule. A corner may have
-    /// the height of the terrain or of a liquid above it.
+    /// the height of the terrain, truncated or rounded, or of a liquid above it in any tile there.
     pub fn validate_terrain<T: Borrow<Adt>>(
         &self,
         mut terrain: impl FnMut(u8, u8) -> Option<T>,
     ) -> Vec<Finding> {
-        let (mut stale, mut compared) = (Vec::new(), 0);
-        for (index, ((x, y), tile)) in self.tiles().enumerate() {
-            let Some(adt) = terrain(x, y) else { continue };
-            compared += 1;
-            stale.extend(adt.borrow().worst_corner(tile).map(|corner| (index, (x, y), corner)));
+        let (mut doubtful, mut flooded) = (Vec::new(), HashSet::new());
+        for (index, (place, tile)) in self.tiles().enumerate() {
+            let Some(adt) = terrain(place.0, place.1) else { continue };
+            let (adt, mut unexplained) = (adt.borrow(), Vec::new());
+            let has_sea = adt.has_sea();
+            for (row, column) in corners() {
+                let (height, ground) = (tile.outer[row][column], adt.ground(row, column));
+                let edge = edge_point(place, row, column).filter(|_| height > ground);
+                // The sea may reach a corner from a tile that is not here, or under the land.
+                let is_sea = height == 0 && ground < 0 && (has_sea || edge.is_some());
+                let around = || adt.around(row, column);
+                if around().any(|(it, liquid)| height > it.truncated && liquid.may_stand_at(height))
+                {
+                    flooded.extend(edge.map(|point| (point, height)));
+                } else if !is_sea
+                    && !around().any(|(it, _)| [it.truncated, it.rounded].contains(&height))
+                {
+                    unexplained.push((Corner { row, column, height, ground }, edge));
+                }
+            }
+            doubtful.push((index, place, unexplained));
         }
+        let compared = doubtful.len();
+        let worst = |(index, place, corners): (_, _, Vec<(Corner, _)>)| {
+            let is_stale = |(it, edge): &(Corner, Option<_>)| {
+                edge.is_none_or(|at| !flooded.contains(&(at, it.height)))
+            };
+            let stale = corners.into_iter().filter(is_stale).map(|(corner, _)| corner);
+            Some((index, place, stale.min_by_key(|corner| Reverse(corner.difference()))?))
+        };
+        let mut stale: Vec<(usize, (u8, u8), Corner)> =
+            doubtful.into_iter().filter_map(worst).collect();
         stale.sort_by_key(|(.., corner)| Reverse(corner.difference()));
         let Some((index, (x, y), worst)) = stale.first() else { return Vec::new() };
 
@@ -99,7 +126,7 @@ fn named(tiles: &[(u8, u8)]) -> String {
 }
 
 /// A height of a WDL, beside that of the terrain.
-pub(super) struct Corner {
+struct Corner {
     row: usize,
     column: usize,
     height: i16,
@@ -109,30 +136,5 @@ pub(super) struct Corner {
 impl Corner {
     fn difference(&self) -> u16 {
         self.height.abs_diff(self.ground)
-    }
-}
-
-impl Adt {
-    /// The first of the corners that are furthest from the terrain, of those that it cannot explain.
-    pub(super) fn worst_corner(&self, tile: &Tile) -> Option<Corner> {
-        let corner = |row: usize, column: usize| Corner {
-            row,
-            column,
-            height: tile.outer[row][column],
-            ground: self.ground(row, column),
-        };
-        let corners = (0..=SIDE).flat_map(|row| (0..=SIDE).map(move |column| corner(row, column)));
-        let has_sea = self.has_sea();
-        let unexplained = corners.filter(|corner| !self.explains(corner, has_sea));
-        unexplained.min_by_key(|corner| Reverse(corner.difference()))
-    }
-
-    fn explains(&self, &Corner { row, column, height, ground }: &Corner, has_sea: bool) -> bool {
-        // The sea may reach a corner from a cell of the next tile, or under the land.
-        let sea_may_reach = has_sea || row % SIDE == 0 || column % SIDE == 0;
-        (height == 0 && ground < 0 && sea_may_reach)
-            || self.around(row, column).any(|(ground, liquid)| {
-                height == ground || (height > ground && liquid.may_stand_at(height))
-            })
     }
 }

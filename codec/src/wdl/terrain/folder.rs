@@ -3,9 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::core::error::{Error, ErrorKind, Result, error};
-use crate::storage::{Archive, Entry, Folder, Location, Source};
+use super::Wdt;
+use super::names::Part;
+use crate::core::error::{Error, Result, error};
+use crate::storage::{Absence, Archive, Entry, Folder, Key, Location, Source};
 use crate::wdl::tile::Slot;
 
 /// The terrain of one map: `<Name>.wdt` if it is there, and each `<Name>_<x>_<y>.adt`, in any case.
@@ -20,24 +23,32 @@ use crate::wdl::tile::Slot;
 /// # Ok::<(), worldcodec::Error>(())
 /// ```
 pub struct MapFolder {
-    source: Box<dyn Source>,
+    source: Arc<dyn Source>,
     /// What the names of the source's files are shown below.
     root: PathBuf,
     /// The folder, as it is shown.
     pub(super) path: PathBuf,
+    /// The map's name, and what its files' names start with in the source.
+    name: String,
+    stem: String,
+    /// The files that the source lists: by their names, and those that are called by a FileDataID.
     files: BTreeMap<Part, Entry>,
-    /// Whether the source could not list its files, so that `files` has all that there might be.
-    pub(super) is_guessed: bool,
+    files_by_id: BTreeMap<u32, Entry>,
+    reach: Reach,
+    /// The same map in the install that this folder is a mod of.
+    pub(super) client: Option<Box<Self>>,
     max_size: u64,
 }
 
-/// What a file is to its map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Part {
-    Table,
-    Terrain(Slot),
-    /// From Cataclysm on.
-    Objects(Slot),
+/// Where the map's files may be, other than in the list.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    /// Nowhere: it is a folder on the disk.
+    Listed,
+    /// Under their keys. The list is whole, so without a WDT there is nothing to ask for.
+    Keyed,
+    /// Under their keys, and the list lacks some.
+    Unlisted,
 }
 
 impl MapFolder {
@@ -55,50 +66,160 @@ impl MapFolder {
             _ => path.is_file().then(|| (path.into(), String::new())),
         };
         if let Some((archive, name)) = packed {
-            let source = Box::new(Archive::open(&archive, max_size)?);
-            return Self::find(source, archive, &name, None, max_size);
+            let source = Arc::new(Archive::open(&archive, max_size)?);
+            return Self::at(source, archive, &name, max_size).listed(None);
         }
-        let source = Box::new(Folder::open(path)?);
-        let real = path.canonicalize()?;
-        Self::find(source, path.into(), "", real.file_name().and_then(|it| it.to_str()), max_size)
+        let (source, real) = (Arc::new(Folder::open(path)?), path.canonicalize()?);
+        let folder = Self::at(source, path.into(), "", max_size);
+        Ok(Self {
+            reach: Reach::Listed,
+            ..folder.listed(real.file_name().and_then(|it| it.to_str()))?
+        })
     }
 
     /// As [`open`](Self::open), for a `folder` such as `World/Maps/Isle` in an install or any other
-    /// source. If the source cannot list its files, the map has to have the folder's name.
+    /// source. If the source cannot list its files, the map has to have the folder's name. In an
+    /// install that has no names, give the FileDataID of the WDT.
     pub fn in_source(source: impl Source + 'static, folder: &str, max_size: u64) -> Result<Self> {
-        Self::find(Box::new(source), PathBuf::new(), folder, None, max_size)
+        Self::at(Arc::new(source), PathBuf::new(), folder, max_size).listed(None)
+    }
+
+    /// Takes this folder for a mod of an install, which has the WDT if the mod has none, and the
+    /// tiles that neither the mod nor a base has.
+    #[must_use]
+    pub fn over(self, client: impl Source + 'static) -> Self {
+        let folder = format!("World/Maps/{}", self.name);
+        let client = Self::at(Arc::new(client), PathBuf::new(), &folder, self.max_size);
+        Self { client: Some(client.into()), ..self }
     }
 
     /// The files that [`build`](Self::build) may read, which its output must not replace.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        self.files.values().map(|entry| self.root.join(&entry.name))
+        let terrain = self.files.iter().filter(|(part, _)| **part != Part::Horizon);
+        let entries = terrain.map(|(_, entry)| entry).chain(self.files_by_id.values());
+        entries.map(|entry| self.root.join(&entry.name))
     }
 
-    fn find(
-        source: Box<dyn Source>,
-        root: PathBuf,
-        folder: &str,
-        own_name: Option<&str>,
-        max_size: u64,
-    ) -> Result<Self> {
-        let steps: Vec<_> = folder.split(['/', '\\']).filter(|step| !step.is_empty()).collect();
-        let (folder, own_name) =
-            (steps.join("/"), own_name.or(steps.last().copied()).unwrap_or(""));
-        let path = steps.iter().fold(root.clone(), |path, step| path.join(step));
-        let has_names = |all: &[Entry]| all.is_empty() || !all.iter().all(Entry::is_nameless);
-        let listing = source.list()?.filter(|listing| has_names(&listing.entries));
-        let is_guessed = listing.is_none();
-        let files = match listing {
-            Some(listing) => listed(listing.entries, &folder, own_name),
-            None => Ok(guessed(&format!("{folder}/{own_name}"))),
+    /// The WDLs that the map has now, each with its path: this folder's, and then the install's.
+    ///
+    /// # Errors
+    ///
+    /// If one of them, or the WDT, is there and cannot be read.
+    pub fn horizons(&self) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+        let wdt = self.table()?;
+        let read = |folder: &Self| {
+            let bytes =
+                folder.read(Part::Horizon, wdt.as_ref(), |bytes| Ok(bytes.into())).transpose()?;
+            Some(bytes.map(|bytes| (folder.shown(Part::Horizon), bytes)))
         };
-        let files = files.map_err(|error| error.about(path.display()))?;
-        Ok(Self { source, root, path, files, is_guessed, max_size })
+        [self].into_iter().chain(self.client.as_deref()).filter_map(read).collect()
     }
 
-    /// The tiles that may have an ADT here, in slot order.
-    pub(super) fn slots(&self) -> impl Iterator<Item = Slot> {
-        Slot::all().filter(|&slot| self.files.contains_key(&Part::Terrain(slot)))
+    /// A map whose files are asked for by key alone.
+    fn at(source: Arc<dyn Source>, root: PathBuf, folder: &str, max_size: u64) -> Self {
+        let steps: Vec<_> = folder.split(['/', '\\']).filter(|step| !step.is_empty()).collect();
+        let name = steps.last().copied().unwrap_or_default().to_owned();
+        let (path, stem) = (
+            steps.iter().fold(root.clone(), |path, step| path.join(step)),
+            format!("{}/{name}", steps.join("/")),
+        );
+        let (files, files_by_id) = Default::default();
+        Self {
+            source,
+            root,
+            path,
+            name,
+            stem,
+            files,
+            files_by_id,
+            reach: Reach::Unlisted,
+            client: None,
+            max_size,
+        }
+    }
+
+    /// Takes in what the source lists of the one map here, or of the one that has the folder's name.
+    fn listed(mut self, own_name: Option<&str>) -> Result<Self> {
+        let Some(listing) = self.source.list()? else { return Ok(self) };
+        if !listing.lacks_names() && !listing.entries.iter().any(Entry::is_nameless) {
+            self.reach = Reach::Keyed;
+        }
+        let folder = self.stem.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned();
+        let name_here = |path: &str| {
+            let (above, name) = path.rsplit_once('/').unwrap_or(("", path));
+            above.eq_ignore_ascii_case(&folder).then(|| name.to_owned())
+        };
+        let mut found = Vec::new();
+        for entry in listing.entries {
+            let Some(name) = name_here(&entry.name) else { continue };
+            match (name.split('.').next().map(str::parse), Part::of(&name)) {
+                (_, Some((map, part))) => found.push((map, part, entry)),
+                (Some(Ok(id)), None) => _ = self.files_by_id.insert(id, entry),
+                _ => {}
+            }
+        }
+        self.name = self.choose(&found, own_name.unwrap_or(&self.name))?;
+        self.stem = format!("{folder}/{}", self.name);
+        for omission in listing.omissions {
+            let is_ours = name_here(&omission.name)
+                .and_then(|it| Part::of(&it))
+                .is_some_and(|it| it.0 == self.name);
+            match omission.cause {
+                Absence::Unreadable(error) if is_ours => return Err(error),
+                Absence::NotAFile if is_ours => {
+                    return Err(error!(Io, "it is not a regular file")
+                        .about(self.root.join(omission.name).display()));
+                }
+                _ => {}
+            }
+        }
+        for (_, part, entry) in found.into_iter().filter(|(map, ..)| *map == self.name) {
+            if let Some(other) = self.files.get(&part) {
+                return Err(crate::storage::disk::ambiguous(
+                    other.name.as_ref(),
+                    entry.name.as_ref(),
+                )
+                .about(self.path.display()));
+            }
+            self.files.insert(part, entry);
+        }
+        Ok(self)
+    }
+
+    /// The name of the map, in lower case.
+    fn choose(&self, found: &[(String, Part, Entry)], own_name: &str) -> Result<String> {
+        let with_terrain = found.iter().filter(|(_, part, _)| part.slot().is_some());
+        let maps = Vec::from_iter(with_terrain.map(|(map, ..)| map).collect::<BTreeSet<_>>());
+        let own_name = own_name.to_ascii_lowercase();
+        match maps[..] {
+            [only] => Ok(only.clone()),
+            [first, second, ..] if !maps.contains(&&own_name) => Err(error!(
+                InvalidArgument,
+                "there are ADTs of both {first} and {second}; give each map a folder of its name"
+            )
+            .about(self.path.display())),
+            _ => Ok(own_name),
+        }
+    }
+
+    /// The WDT that the game would load.
+    pub(super) fn table(&self) -> Result<Option<Wdt>> {
+        let own = self.read(Part::Table, None, Wdt::decode)?;
+        self.client.as_ref().filter(|_| own.is_none()).map_or(Ok(own), |client| client.table())
+    }
+
+    /// The tiles of which the source lists a file.
+    pub(super) fn listed_slots(&self) -> BTreeSet<Slot> {
+        self.files.keys().filter_map(|part| part.slot()).collect()
+    }
+
+    /// The tiles that the game would load and that may have a file here, in slot order.
+    pub(super) fn slots(&self, wdt: Option<&Wdt>) -> Vec<Slot> {
+        match wdt {
+            Some(wdt) => Slot::all().filter(|&slot| wdt.has_slot(slot)).collect(),
+            None if self.reach == Reach::Unlisted => Slot::all().collect(),
+            None => self.listed_slots().into_iter().collect(),
+        }
     }
 
     /// The error for a folder without ADTs, which names one that has some, if any does.
@@ -120,102 +241,46 @@ impl MapFolder {
     pub(super) fn read<T>(
         &self,
         part: Part,
+        wdt: Option<&Wdt>,
         decode: impl FnOnce(&[u8]) -> Result<T>,
     ) -> Result<Option<T>> {
-        let Some(entry) = self.files.get(&part) else { return Ok(None) };
-        let decoded = match self.source.read_entry(entry, self.max_size) {
-            Err(error) if self.is_guessed && error.kind() == ErrorKind::NotFound => {
-                return Ok(None);
+        let id = match (part, part.slot().map(Slot::xy).zip(wdt)) {
+            (Part::Table, _) => {
+                self.name.parse().ok().filter(|_| self.path == Path::new(&self.name))
             }
-            read => read.and_then(|bytes| decode(&bytes)),
+            (Part::Horizon, _) => wdt.and_then(|wdt| wdt.wdl_id),
+            (_, Some(((x, y), wdt))) => {
+                wdt.file_ids(x, y)[usize::from(matches!(part, Part::Objects(_)))]
+            }
+            (_, None) => None,
         };
-        decoded.map(Some).map_err(|error| error.only_about(self.root.join(&entry.name).display()))
+        let bytes = match self.files.get(&part).or_else(|| self.files_by_id.get(&id?)) {
+            Some(entry) => self.source.read_entry(entry, self.max_size).map(Some),
+            None if self.reach == Reach::Listed => Ok(None),
+            None => {
+                let path = self.stem.clone() + &part.suffix();
+                self.source.read(
+                    &id.map_or_else(|| Key::from(&path), |id| Key::both(&path, id)),
+                    self.max_size,
+                )
+            }
+        };
+        let decoded = bytes.and_then(|bytes| bytes.as_deref().map(decode).transpose());
+        decoded.map_err(|error| match error.subjects().to_vec().as_slice() {
+            // The path of an install's file does not show which of its archives is at fault.
+            [_archive, _member] => error,
+            _ => error.only_about(self.shown(part).display()),
+        })
+    }
+
+    fn shown(&self, part: Part) -> PathBuf {
+        let listed = self.files.get(&part).map(|entry| self.root.join(&entry.name));
+        listed.unwrap_or_else(|| self.path.join(self.name.clone() + &part.suffix()))
     }
 }
 
 impl fmt::Debug for MapFolder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("MapFolder").field("path", &self.path).finish_non_exhaustive()
-    }
-}
-
-/// The files of the one map in `folder`, or of the one that has the folder's name.
-fn listed(entries: Vec<Entry>, folder: &str, own_name: &str) -> Result<BTreeMap<Part, Entry>> {
-    let placed = |entry: Entry| {
-        let (above, name) = entry.name.rsplit_once('/').unwrap_or(("", &entry.name));
-        let (map, part) = above.eq_ignore_ascii_case(folder).then(|| Part::of(name))??;
-        Some((map, part, entry))
-    };
-    let found: Vec<_> = entries.into_iter().filter_map(placed).collect();
-    let with_terrain = found.iter().filter(|(_, part, _)| matches!(part, Part::Terrain(_)));
-    let maps = Vec::from_iter(with_terrain.map(|(map, ..)| map.clone()).collect::<BTreeSet<_>>());
-    let own_name = own_name.to_ascii_lowercase();
-    let wanted = match &maps[..] {
-        [only] => only,
-        [first, second, ..] if !maps.contains(&own_name) => {
-            return Err(error!(
-                InvalidArgument,
-                "there are ADTs of both {first} and {second}; give each map a folder of its name"
-            ));
-        }
-        _ => &own_name,
-    };
-
-    let mut files = BTreeMap::<Part, Entry>::new();
-    for (_, part, entry) in found.into_iter().filter(|(map, ..)| map == wanted) {
-        if let Some(other) = files.get(&part) {
-            let (first, second) = (&other.name, &entry.name);
-            let why = "differ only in letter case; remove one of them";
-            return Err(error!(Refused, "{first} and {second} {why}"));
-        }
-        files.insert(part, entry);
-    }
-    Ok(files)
-}
-
-/// The tile whose terrain a file has, if it is an ADT of this map.
-pub(crate) fn tile_of_adt(file: &str, map: &str) -> Option<(u8, u8)> {
-    match Part::of(file)? {
-        (own, Part::Terrain(slot)) if own.eq_ignore_ascii_case(map) => Some(slot.xy()),
-        _ => None,
-    }
-}
-
-/// Every file that a map can have, whose paths start with `stem`.
-fn guessed(stem: &str) -> BTreeMap<Part, Entry> {
-    let tiles = Slot::all().flat_map(|slot| [Part::Terrain(slot), Part::Objects(slot)]);
-    let entry = |part: Part| (part, Entry::new(format!("{stem}{}", part.suffix()), None));
-    tiles.chain([Part::Table]).map(entry).collect()
-}
-
-impl Part {
-    /// What follows the map's name in the file's.
-    fn suffix(self) -> String {
-        let numbers = |slot: Slot| format!("_{}_{}", slot.xy().0, slot.xy().1);
-        match self {
-            Self::Table => ".wdt".into(),
-            Self::Terrain(slot) => numbers(slot) + ".adt",
-            Self::Objects(slot) => numbers(slot) + "_obj0.adt",
-        }
-    }
-
-    /// The map, in lower case, and the part of it that the game finds under a file's name.
-    fn of(name: &str) -> Option<(String, Self)> {
-        let slot = |stem: &str| {
-            let mut numbers = stem.rsplit('_').map(str::parse);
-            let (y, x) = (numbers.next()?.ok()?, numbers.next()?.ok()?);
-            Slot::new(x, y).ok()
-        };
-        let name = name.to_ascii_lowercase();
-        let part = match name.strip_suffix(".adt") {
-            // Such as the `._` file that macOS leaves beside each one.
-            _ if name.starts_with('.') => return None,
-            None => Self::Table,
-            Some(stem) => match stem.strip_suffix("_obj0") {
-                Some(stem) => Self::Objects(slot(stem)?),
-                None => Self::Terrain(slot(stem)?),
-            },
-        };
-        Some((name.strip_suffix(&part.suffix())?.into(), part))
     }
 }

@@ -1,6 +1,6 @@
 //! What covers a cell of an ADT.
 
-use super::adt::whole_yards;
+use super::adt::Height;
 use super::framing::Framed;
 use crate::Result;
 
@@ -31,8 +31,10 @@ impl Liquid {
         self.levels.is_some_and(|(lowest, highest)| (lowest..=highest).contains(&level))
     }
 
-    fn add(&mut self, lowest: i16, highest: i16, is_sea: bool) {
-        self.sea = self.sea.max(is_sea.then_some(lowest));
+    fn add(&mut self, lowest: Height, highest: Height, is_sea: bool) {
+        self.sea = self.sea.max(is_sea.then_some(lowest.truncated));
+        let (lowest, highest) =
+            (lowest.truncated.min(lowest.rounded), highest.truncated.max(highest.rounded));
         let (low, high) = self.levels.unwrap_or((lowest, lowest));
         self.levels = Some((low.min(lowest), high.max(highest)));
     }
@@ -60,7 +62,7 @@ pub(super) fn of_cell(chunk: &Framed<'_>, index: usize) -> Result<Liquid> {
         let start = (offset as usize).saturating_add(layer * LAYER_LEN);
         let kind: u16 = chunk.get(start)?;
         let levels: [f32; 2] = chunk.get(start + LEVELS)?;
-        if let [Some(lowest), Some(highest)] = levels.map(whole_yards) {
+        if let [Some(lowest), Some(highest)] = levels.map(Height::of) {
             // Later expansions have more types of ocean than any source lists.
             liquid.add(lowest, highest, kind == OCEAN || levels == [0.0; 2]);
         }

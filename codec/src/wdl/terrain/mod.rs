@@ -19,7 +19,11 @@ mod folder;
 mod framing;
 mod liquid;
 #[cfg(feature = "storage")]
+mod names;
+#[cfg(feature = "storage")]
 mod place;
+#[cfg(feature = "storage")]
+mod shore;
 mod wdt;
 
 pub use adt::Adt;
@@ -29,5 +33,5 @@ pub use buildings::Building;
 #[cfg(feature = "storage")]
 pub use folder::MapFolder;
 #[cfg(feature = "storage")]
-pub(crate) use folder::tile_of_adt;
+pub(crate) use names::{map_of_file, tile_of_adt};
 pub use wdt::Wdt;

@@ -1,10 +1,11 @@
 //! Puts buildings of the full terrain into a WDL.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Building;
+use crate::wdl::coordinates::{bounds_to_server, tile_at, to_server};
 use crate::wdl::{Conversion, ConvertOptions, Expansion, Wdl, WmoPlacement};
-use crate::{Name, Result};
+use crate::{Name, Result, Vec3};
 
 /// A map of just these buildings, placed as `expansion` places them.
 pub(super) fn converted(
@@ -24,6 +25,66 @@ pub(super) fn converted(
     } else {
         map.with_only_lod_wmos(options)
     }
+}
+
+pub(super) fn unique_ids(map: &Wdl) -> HashSet<u32> {
+    let (old, new) = (map.wmo_placements.iter(), map.lod_wmos.iter());
+    old.map(|it| it.unique_id).chain(new.map(|it| it.unique_id)).collect()
+}
+
+/// Removes each building that stands on one of the `surveyed` tiles and no longer `exists`, with
+/// whatever only it needed, and gives their `unique_id`s. One that stands where the map has no
+/// tile goes by the corners of its box.
+pub(super) fn demolish(
+    map: &mut Wdl,
+    surveyed: &BTreeSet<(u8, u8)>,
+    exists: impl Fn(u32) -> bool,
+) -> Vec<u32> {
+    let is_gone = |id, position: Vec3, bounds: Option<crate::Bounds>| {
+        let own = tile_at(to_server(position)).filter(|&(x, y)| map.tile(x, y).is_some());
+        let corners = bounds.into_iter().flat_map(|it| [it.min, it.max]).filter_map(tile_at);
+        let mut places = own.into_iter().chain(corners.filter(|_| own.is_none()));
+        !exists(id) && places.any(|place| surveyed.contains(&place))
+    };
+    let old = map.wmo_placements.iter();
+    let old: Vec<_> = old
+        .map(|it| is_gone(it.unique_id, it.position, Some(bounds_to_server(it.extents))))
+        .collect();
+    let bounds = |index: usize| map.lod_wmo_extents.get(index).map(|it| it.bounds);
+    let new = map.lod_wmos.iter().enumerate();
+    let new: Vec<_> =
+        new.map(|(index, it)| is_gone(it.unique_id, it.position, bounds(index))).collect();
+
+    let (old, lod_wmos) =
+        (take_marked(&mut map.wmo_placements, &old), take_marked(&mut map.lod_wmos, &new));
+    take_marked(&mut map.lod_wmo_extents, &new);
+    take_marked(&mut map.mlmb, &new);
+    drop_paths_of(&old, map);
+    old.iter().map(|it| it.unique_id).chain(lod_wmos.iter().map(|it| it.unique_id)).collect()
+}
+
+fn take_marked<T>(list: &mut Vec<T>, marks: &[bool]) -> Vec<T> {
+    let mut marks = marks.iter();
+    list.extract_if(.., |_| marks.next() == Some(&true)).collect()
+}
+
+/// Drops the paths that only the `removed` buildings had.
+fn drop_paths_of(removed: &[WmoPlacement], map: &mut Wdl) {
+    let has_path = |it: &WmoPlacement| it.flags & WmoPlacement::HAS_FILE_ID == 0;
+    let paths_of = |all: &[WmoPlacement]| {
+        BTreeSet::from_iter(all.iter().filter(|it| has_path(it)).map(|it| it.name_id))
+    };
+    let unused = Vec::from_iter(&paths_of(removed) - &paths_of(&map.wmo_placements));
+    let marks =
+        Vec::from_iter((0..map.wmo_paths.len() as u32).map(|it| unused.binary_search(&it).is_ok()));
+    if take_marked(&mut map.wmo_paths, &marks).is_empty() {
+        return;
+    }
+    for placement in map.wmo_placements.iter_mut().filter(|it| has_path(it)) {
+        placement.name_id -= unused.partition_point(|&it| it < placement.name_id) as u32;
+    }
+    // The recorded block would keep their text.
+    map.spelling.paths = Default::default();
 }
 
 /// Adds the buildings of `taken` to `map`, each in the place of any that has its `unique_id`, and

@@ -41,7 +41,8 @@ pub(super) fn view(map: &Wdl) -> Value<'_> {
     };
     let shared =
         plan.shared.iter().map(|&(slot, with)| at(&SHARED, slot, at(&SLOT, with, Value::Absent)));
-    let dangling = plan.dangling.iter().map(|&(slot, offset)| at(&DANGLING, slot, offset.into()));
+    let dangling =
+        spelling.dangling.iter().map(|&(slot, offset)| at(&DANGLING, slot, offset.into()));
     let is_reordered = !plan.dangling.is_empty() || plan.pieces != map.rebuilt();
     let fields = [
         spelling.chunks.map(|chunks| chunks.iter().map(Chunk::id).collect::<Value<'_>>()).into(),

@@ -35,6 +35,45 @@ pub(super) fn check(originals: &[&Fragment], source: &Wld, target: &Wld) -> Resu
     })
 }
 
+/// The tracks of a target by name, to hold those of a source against.
+pub(super) struct Tracks<'a> {
+    source: &'a Wld,
+    target: &'a Wld,
+    bearers: HashMap<Vec<u8>, &'a Fragment>,
+}
+
+impl<'a> Tracks<'a> {
+    pub(super) fn of(source: &'a Wld, target: &'a Wld) -> Self {
+        let tracks = target.fragments.iter().rev().filter(|it| matches!(it.body, Body::Track(_)));
+        let bearers = tracks.filter_map(|it| Some((folded_name(it)?, it))).collect();
+        Self { source, target, bearers }
+    }
+
+    /// Whether the source has a track at `position`, and the target one of its name.
+    pub(super) fn has_namesake(&self, position: usize) -> bool {
+        self.pair(position).is_some()
+    }
+
+    /// The same, and the two have the same frames.
+    pub(super) fn has_alike(&self, position: usize) -> bool {
+        let Self { source, target, .. } = self;
+        let same_frames = |theirs, ours| {
+            let pair = source.get(FragmentId(theirs)).zip(target.get(FragmentId(ours)));
+            pair.is_some_and(|(a, b)| {
+                in_capitals(a).tree().means(&in_capitals(b).tree(), &|_, _| false)
+            })
+        };
+        self.pair(position)
+            .is_some_and(|(a, b)| in_capitals(a).tree().means(&in_capitals(b).tree(), &same_frames))
+    }
+
+    fn pair(&self, position: usize) -> Option<(&Fragment, &Fragment)> {
+        let track = Some(&self.source.fragments[position])
+            .filter(|it| matches!(it.body, Body::Track(_)))?;
+        Some((track, self.bearers.get(&folded_name(track)?)?))
+    }
+}
+
 /// For the types that real files repeat or share among models, their place from the bitmap up.
 fn rank(fragment: &Fragment) -> Option<u8> {
     Some(match fragment.body {

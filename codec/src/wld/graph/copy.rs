@@ -1,6 +1,6 @@
 //! Copying fragments from one file to another.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{clash, folded_name};
 use crate::Name;
@@ -22,8 +22,11 @@ impl Wld {
     /// Copies these fragments of `source` with all that they [need](super::Graph), and returns the
     /// old and the new id of each copy.
     ///
-    /// Each is copied once, and [pushed](Self::push) in the source's order. What this file had does
-    /// not change, and is never used in place of a copy. In the copies, a reference by id leads to
+    /// A character also brings the animations that it may borrow from another. A track of an
+    /// animation stays behind if this file has it already. Nothing else that this file had is used
+    /// in place of a copy, and none of it changes.
+    ///
+    /// Each is copied once, and [pushed](Self::push) in the source's order. In the copies, a reference by id leads to
     /// the copy of its target, and one by name keeps its text. An
     /// [unresolved](Name::unresolved) name, or a reference by one, becomes none. Spelling, such as
     /// padding, is left behind.
@@ -66,7 +69,14 @@ impl Wld {
     ) -> Result<Vec<(FragmentId, FragmentId)>> {
         let asked = ids.into_iter().map(|id| source.existing(id)).collect::<Result<Vec<_>>>()?;
         let graph = source.graph();
-        let positions = graph.reach(&graph.needs, asked, |_| true);
+        let needed = graph.reach(&graph.needs, asked.iter().copied(), |_| true);
+        let borrowed = graph.loans(needed.iter().copied()).into_iter().flat_map(|loan| loan.tracks);
+        let shared = clash::Tracks::of(source, self);
+        let starts = asked.iter().copied().chain(borrowed.filter(|&at| !shared.has_namesake(at)));
+        // Only a track that is found by name hangs on a node that is no fragment.
+        let by_name = graph.needs[source.fragments.len()..].iter().flatten().copied();
+        let present: HashSet<_> = by_name.filter(|&at| shared.has_alike(at)).collect();
+        let positions = graph.reach(&graph.needs, starts, |node| !present.contains(&node));
         let originals: Vec<_> = positions.iter().map(|&at| &source.fragments[at]).collect();
         originals.iter().try_for_each(|original| self.check_may_hold(original, source))?;
 
@@ -94,6 +104,57 @@ impl Wld {
             _ => return Ok(()),
         };
         Err(error!(Refused, "{original} cannot be copied: {why}"))
+    }
+
+    /// Takes out the models that have the names of these of `source`, with their parts.
+    #[cfg(feature = "storage")]
+    pub(crate) fn remove_namesakes(
+        &mut self,
+        source: &Self,
+        ids: &[FragmentId],
+    ) -> Result<Vec<Fragment>> {
+        let names =
+            ids.iter().filter_map(|&id| source.get(id)?.body.get::<ActorDef>()?.name.as_bytes());
+        let models = names.filter_map(|name| self.position(self.find_model(name)?.id()));
+        let (models, graph) = (Vec::from_iter(models), self.graph());
+        // Tracks that others borrow would stay, and stand in the way of the source's.
+        let (parts, theirs) =
+            (graph.reach(&graph.needs, models.clone(), |_| true), clash::Tracks::of(self, source));
+        let by_name: HashSet<_> = graph.needs[self.fragments.len()..].iter().flatten().collect();
+        let tracks =
+            parts.into_iter().filter(|at| by_name.contains(at) && theirs.has_namesake(*at));
+        let ids = Vec::from_iter(tracks.chain(models).map(|at| self.fragments[at].id));
+        self.remove_with_parts(ids)
+    }
+
+    /// For each character among these models that borrows animations, what a copy of it gets.
+    #[cfg(feature = "storage")]
+    pub(crate) fn remarks_on_borrowing(&self, ids: &[FragmentId]) -> Vec<String> {
+        let graph = self.graph();
+        let parts =
+            graph.reach(&graph.needs, ids.iter().filter_map(|&id| self.position(id)), |_| true);
+        let text = |tag: &[u8; 3]| tag.escape_ascii().to_string();
+        let remark = |loan: &super::Loan| {
+            let (borrower, lenders) =
+                (text(&loan.borrower), Vec::from_iter(loan.lenders.iter().map(text)).join(", "));
+            let elsewhere = "so the game has to load them from another file";
+            match (loan.known_lender, lenders.is_empty()) {
+                (Some(_), false) => None,
+                (Some(lender), true) => Some(format!(
+                    "{borrower} borrows the animations of {}, which the source lacks, {elsewhere}",
+                    text(&lender)
+                )),
+                (None, true) => Some(format!(
+                    "{borrower} has no walk, and no other animations in the source fit its bones; \
+                     any that it borrows are missing, {elsewhere}"
+                )),
+                (None, false) => Some(format!(
+                    "{borrower} has no walk, so it borrows animations, and only the game knows whose; \
+                     those of {lenders} fit its bones and came along, and any others are missing"
+                )),
+            }
+        };
+        graph.loans(parts).iter().filter_map(remark).collect()
     }
 
     /// Takes away the names that are mere numbers, which a growing pool would give a stranger's

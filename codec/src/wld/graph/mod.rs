@@ -1,11 +1,15 @@
 //! A file as a graph, and the edits that stand on it.
 
 mod binding;
+mod borrowing;
 mod clash;
 mod copy;
 mod remove;
 
-use super::{Fragment, FragmentId, Wld};
+use std::cell::LazyCell;
+
+use self::borrowing::{Animations, Loan};
+use super::{Body, Fragment, FragmentId, Wld};
 use crate::tree::{Reference, Tree, Type, Value};
 
 /// What each fragment of a file needs, and what uses it. [`Wld::graph`] makes it.
@@ -13,11 +17,11 @@ use crate::tree::{Reference, Tree, Type, Value};
 /// A fragment needs whatever its references lead to, as [`Wld::follow`] finds it. It also needs the
 /// fragments that nothing refers to and that the game finds from it by name, in any letter case.
 /// `TAG` is the name of an [`ActorDef`](super::ActorDef) without its ending `_ACTORDEF`, and `CODE`
-/// is a letter and two digits, such as `C05`.
+/// is a letter and two digits, such as `C05`, to which Luclin's models add a letter from A to H.
 ///
 /// | Found by name | Named | Needed by |
 /// |---|---|---|
-/// | A `Track` of an animation | `CODE`, then the name of a `Track` that something refers to | Each such track |
+/// | A `Track` of an animation | `CODE`, then the name of a `Track` that something refers to, or of a bone with `_TRACK` for `_DAG` | Each such track, and that bone's skeleton |
 /// | Any other `Track` | `CODE`, perhaps `_` or `CODE_`, then `TAG` and anything. No digit follows a `TAG` that ends in one, and the longest `TAG` counts | Each such model |
 /// | A `Material` of another skin | `TAG`, two letters, four digits, `_MDF` | The same |
 /// | A `Mesh` or `FloatMesh` of another head or body | `TAG`, perhaps `HE`, two digits, `_DMSPRITEDEF` | The same |
@@ -94,6 +98,15 @@ impl Graph<'_> {
         let reached = self.reach(edges, self.wld.position(id), |_| true);
         let ids = reached.into_iter().map(|position| self.wld.fragments[position].id);
         ids.filter(|&other| other != id).collect()
+    }
+
+    /// What the characters among these positions borrow from others.
+    fn loans(&self, positions: impl IntoIterator<Item = usize>) -> Vec<Loan> {
+        let fragments = &self.wld.fragments;
+        let animations = LazyCell::new(|| Animations::of(fragments));
+        let skeletons = positions.into_iter().map(|at| &fragments[at]);
+        let skeletons = skeletons.filter(|it| matches!(it.body, Body::Skeleton(_)));
+        skeletons.filter_map(|it| animations.loan(it)).collect()
     }
 
     /// The positions of `starts` and of all that they lead to through `may_enter`, ascending.

@@ -35,7 +35,8 @@ impl Wld {
     /// Takes out these fragments together with what only they used, and returns all in file order.
     ///
     /// The candidates are these fragments and all that they [need](super::Graph). A candidate that
-    /// was not asked for stays if a fragment that stays needs it. The other candidates go.
+    /// was not asked for stays if a fragment that stays needs it, or a character that stays may
+    /// borrow it as an animation. The other candidates go.
     ///
     /// # Errors
     ///
@@ -64,7 +65,9 @@ impl Wld {
         {
             goes[candidate] = true;
         }
-        let others = positions.filter(|&at| !goes[at]);
+        let others = Vec::from_iter(positions.filter(|&at| !goes[at]));
+        let lent = graph.loans(others.iter().copied()).into_iter().flat_map(|loan| loan.tracks);
+        let others = lent.filter(|&at| !is_asked[at]).chain(others);
         for needed in graph.reach(&graph.needs, others, |node| is_asked.get(node) != Some(&true)) {
             goes[needed] = false;
         }

@@ -33,7 +33,18 @@ pub(super) fn check(wld: &Wld, encoded: Option<&[u8]>, findings: &mut Findings) 
             "the pool does not begin with NUL"
         );
     }
-    if !spelling.has_trailer {
+    let uncounted = if spelling.has_trailer { 0 } else { whole_fragments(&spelling.trailing) };
+    if uncounted > 0 {
+        let (counted, more) =
+            (wld.fragments.len(), counted_as(uncounted, "more follows", "more follow"));
+        let place = path!["fragment_count"];
+        report!(
+            findings,
+            rules::UNCOUNTED_FRAGMENT,
+            place,
+            "the header counts {counted} of the fragments, but {more}"
+        );
+    } else if !spelling.has_trailer {
         report!(
             findings,
             rules::MISSING_TRAILER,
@@ -41,7 +52,7 @@ pub(super) fn check(wld: &Wld, encoded: Option<&[u8]>, findings: &mut Findings) 
             "the trailer, FF FF FF FF, is missing"
         );
     }
-    if let len @ 1.. = spelling.trailing.len() {
+    if let (len @ 1.., 0) = (spelling.trailing.len(), uncounted) {
         report!(
             findings,
             rules::TRAILING_BYTES,
@@ -54,6 +65,17 @@ pub(super) fn check(wld: &Wld, encoded: Option<&[u8]>, findings: &mut Findings) 
     if let Some(encoded) = encoded {
         sizes(wld, encoded, findings);
     }
+}
+
+/// How many fragments of known types `bytes` start with.
+fn whole_fragments(mut bytes: &[u8]) -> usize {
+    let next = || {
+        let [size, type_id] = <[u32; 2]>::get(bytes.split_off(..FRAME_LEN)?);
+        bytes
+            .split_off(..size as usize)
+            .filter(|_| Body::TYPES.iter().any(|(tag, _)| *tag == type_id))
+    };
+    std::iter::from_fn(next).count()
 }
 
 fn opaque_fragments(wld: &Wld, findings: &mut Findings) {

@@ -53,7 +53,7 @@ pub enum Filing {
     Outdated,
     InLostArchive,
     /// The sorted entry, if there is one, points at other bytes; then come update records of these
-    /// kinds. The last of kind 1 or 2 has the right place.
+    /// kinds. The last of kind 0, 1 or 2 has the right place.
     Updated {
         is_sorted: bool,
         kinds: &'static [u8],
@@ -293,7 +293,7 @@ impl Store {
             Filing::InLostArchive => bucket.sorted.push(entry(1023, offset)),
             Filing::Updated { is_sorted, kinds } => {
                 bucket.sorted.extend(is_sorted.then_some(wrong));
-                let last = kinds.iter().rposition(|kind| matches!(kind, 1 | 2));
+                let last = kinds.iter().rposition(|kind| matches!(kind, 0..=2));
                 for (number, &kind) in kinds.iter().enumerate() {
                     bucket.updates.push((if Some(number) == last { right } else { wrong }, kind));
                 }

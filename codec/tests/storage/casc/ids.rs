@@ -21,10 +21,11 @@ fn add(listfile: &[u8], path: &str) -> Result<(u32, Vec<u8>)> {
     let file = put(&folder, "listfile.csv", listfile);
     let gateway = Gateway::new().with_source(Client::open(&game, None)?);
     let mut gateway = gateway.with_overlay(folder.path().join("mod"));
-    let added = gateway.add(path, b"new", &file, &WriteOptions::new());
+    let map = worldcodec::wdl::Wdl::new(worldcodec::wdl::Expansion::Bfa).encode()?;
+    let added = gateway.add(path, &map, &file, &WriteOptions::new());
     let added =
         added.inspect_err(|_| assert_eq!(Vec::from_iter(files(&folder).values()), [listfile]))?;
-    assert_eq!(gateway.read(added.fdid)?, b"new");
+    assert_eq!(gateway.read(added.fdid)?, map);
     let after = fs::read(file)?;
     assert_eq!(added.is_new_row, after != listfile);
     Ok((added.fdid, after))

@@ -85,11 +85,11 @@ fn what_is_left_amiss_is_said() {
     assert_eq!(message(&new), "lacks 1 tile that the WDT has: (3, 3)");
     let kept = build(&folder, BuildOptions::new().base(&base)).unwrap();
     assert_eq!(message(&kept), "has 1 tile that the WDT lacks: (9, 9)");
-    assert_eq!(kept.drained, [(1, 1)]);
-    assert_eq!(build(&folder, BuildOptions::new().base(&kept.map)).unwrap().drained, []);
+    assert_eq!((kept.kept_sea, kept.map.tile(1, 1)), (vec![(1, 1)], base.tile(1, 1)));
+    assert_eq!(build(&folder, BuildOptions::new().base(&new.map)).unwrap().kept_sea, []);
     let pruned = build(&folder, BuildOptions::new().base(&base).prune(true).water(true)).unwrap();
     assert_eq!((message(&pruned), places(&pruned.map)), (String::new(), vec![(1, 1), (3, 3)]));
-    assert_eq!((pruned.pruned, pruned.drained), (vec![(9, 9)], vec![]));
+    assert_eq!((pruned.pruned, pruned.kept_sea), (vec![(9, 9)], vec![]));
 }
 
 /// A keep that spans two tiles, of which one is split; a hut; and a tower by its FileDataID.
@@ -203,23 +203,23 @@ fn a_folder_is_found_in_any_source_and_by_its_name() {
 }
 
 #[test]
-fn a_tile_is_drained_if_it_had_the_sea_at_more_than_half_of_its_corners() {
+fn a_tile_keeps_the_sea_if_it_had_it_at_more_than_half_of_its_corners() {
     let land = Land::flat(-3.0).under([0], OCEAN, 0.0);
     let folder = folder(&[("a_1_1.adt", land.bytes())]);
-    let is_drained = |wet: usize| {
+    let keeps_sea = |wet: usize| {
         let (mut base, mut tile) = (Wdl::new(Wotlk), adt(&land).tile(Wotlk));
         [(0, 0), (0, 1), (1, 0), (1, 1)][..wet].iter().for_each(|&(a, b)| tile.outer[a][b] = 0);
         base.insert_tile(1, 1, tile).unwrap();
-        !build(&folder, BuildOptions::new().base(&base)).unwrap().drained.is_empty()
+        !build(&folder, BuildOptions::new().base(&base)).unwrap().kept_sea.is_empty()
     };
-    assert_eq!([0, 1, 2, 3, 4].map(is_drained), [false, false, false, true, true]);
+    assert_eq!([0, 1, 2, 3, 4].map(keeps_sea), [false, false, false, true, true]);
 
     let land = Land::flat(-3.0).under(0..256, OCEAN, 0.0);
     let (mut base, mut tile) = (Wdl::new(Wotlk), adt(&land).tile_with_sea(Wotlk));
     tile.outer[0].fill(-3);
     base.insert_tile(1, 1, tile).unwrap();
     write_files(folder.path(), &[("a_1_1.adt", land.bytes())]);
-    assert_eq!(build(&folder, BuildOptions::new().base(&base)).unwrap().drained, [(1, 1)]);
+    assert_eq!(build(&folder, BuildOptions::new().base(&base)).unwrap().kept_sea, [(1, 1)]);
 }
 
 #[test]

@@ -60,13 +60,17 @@ fn a_corner_may_be_the_terrain_or_a_surface_above_it() {
     let buried = Land::flat(9.0).under([cell], OCEAN, 0.0);
     let (old_lake, cracked) =
         (low.clone().with(cell, 0, &[0x4]), low.clone().with(cell, 0x70, &[0; 4]));
+    let slope = Land::flat(6.7);
     let old_sea = low.clone().with(cell, 0, &[0x8]);
     for (land, corner, fresh, stale) in [
         (&low, (5, 5), -20, 0),
         (&low, (16, 5), 0, -19),
         (&low, (5, 16), 0, -19),
         (&old_sea, (4, 5), 0, 30),
-        (&lake, (5, 5), 6, 7),
+        (&lake, (5, 5), 6, 8),
+        (&lake, (5, 5), 7, 5),
+        (&slope, (5, 5), 6, 5),
+        (&slope, (5, 5), 7, 8),
         (&lake, (6, 5), -20, 6),
         (&sea, (5, 5), 0, 1),
         (&buried, (4, 4), 9, 0),

@@ -4,10 +4,12 @@ use std::process::ExitCode;
 
 use clap::Args;
 use serde::Serialize;
+use worldcodec::storage::{Absence, Listing};
 
 use super::choice::{Choice, Chosen};
-use super::totals;
+use super::{note, totals};
 use crate::failure::Outcome;
+use crate::install::blame;
 use crate::output::{Lines, say};
 
 /// List the files in an archive, or the copies that win in an install
@@ -37,7 +39,22 @@ struct Line<'a> {
 
 impl Ls {
     pub fn run(self) -> Outcome {
-        let Chosen { entries, status, .. } = self.choice.list()?;
+        let Chosen { listing, has_patterns, .. } = self.choice.list()?;
+        let (Listing { entries, omissions, findings, .. }, mut status) = (listing, 0);
+        note(findings.iter().chain(entries.iter().flat_map(|entry| &entry.findings)));
+        for omission in omissions {
+            match omission.cause {
+                Absence::Unreadable(error) => {
+                    let failure = blame(error);
+                    status = status.max(failure.status());
+                    failure.report();
+                }
+                Absence::NotOnDisk if has_patterns => {
+                    say(format_args!("note: {}: not on disk", omission.name))
+                }
+                _ => {}
+            }
+        }
         let mut lines = Lines::new();
         for entry in &entries {
             let (name, size) = (entry.name.as_str(), entry.size);

@@ -13,10 +13,12 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 pub use ls::Ls;
 pub use pack::Pack;
 pub use rm::Rm;
+use worldcodec::Finding;
 use worldcodec::storage::Location;
 use worldcodec_conformance::text::counted;
 
 use crate::failure::{Failure, Outcome};
+use crate::output::say;
 
 /// The archive and the member that a path names. `otherwise` is what else the caller could do.
 pub fn member_of(path: &Path, otherwise: &str) -> Outcome<(PathBuf, String)> {
@@ -36,6 +38,13 @@ pub fn member_of(path: &Path, otherwise: &str) -> Outcome<(PathBuf, String)> {
             path.display()
         ),
     }))
+}
+
+fn note<'a>(findings: impl Iterator<Item = &'a Finding>) {
+    // How a PFS archive is laid out has no bearing on what it holds.
+    for finding in findings.filter(|finding| !finding.rule.starts_with("pfs.")) {
+        say(format_args!("note: {} ({})", finding.message, finding.rule));
+    }
 }
 
 /// A bar on standard error that is gone once it is dropped. Elsewhere than on a terminal, nothing.

@@ -8,6 +8,7 @@ use worldcodec::storage::{Client, Packing, Written};
 use worldcodec::wdl::Expansion;
 
 use super::{progress, totals};
+use crate::change::Force;
 use crate::failure::Outcome;
 use crate::input::Limit;
 use crate::install::blame;
@@ -15,7 +16,8 @@ use crate::output::{Lines, say};
 
 /// Make an MPQ or an EverQuest archive of a folder, such as an overlay
 ///
-/// The same files always give the same archive. .git and the like are left out.
+/// The same files always give the same archive. Hidden files, and links that lead out of the
+/// folder, are left out and named.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -26,12 +28,14 @@ pub struct Pack {
     /// The folder whose files go in, under their paths below it
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// The archive: .mpq, or .s3d, .eqg, .pfs or .pak. One that is there is replaced, not added to
+    /// The archive: .mpq, or .s3d, .eqg, .pfs or .pak. One that is there is replaced, if no member is lost
     #[arg(short, long, value_name = "ARCHIVE")]
     output: PathBuf,
     /// The client that an MPQ is for: cata and mop get version 4 [default: version 1]
     #[arg(long, value_name = "E")]
     expansion: Option<Expansion>,
+    #[command(flatten)]
+    forcing: Force,
     #[command(flatten)]
     limit: Limit,
 }
@@ -45,7 +49,9 @@ impl Pack {
         }
         let (archive, files) = (self.output.display(), packing.files());
         let progress = progress("packing", files.len());
-        let written = packing.write(&self.limit.sparing([]), |_| progress.inc(1)).map_err(blame)?;
+        let written = packing
+            .write(&self.limit.sparing([]).force(self.forcing.force), |_| progress.inc(1))
+            .map_err(blame)?;
         progress.finish_and_clear();
         if written == Written::Replaced {
             say(format_args!("note: {archive}: replaced"));

@@ -1,19 +1,20 @@
 //! `rm`.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use worldcodec::storage::Archive;
+use worldcodec::Transaction;
+use worldcodec::storage::Location;
 
 use super::member_of;
+use crate::change::Force;
 use crate::failure::Outcome;
 use crate::input::Limit;
 
 /// Remove members from an MPQ or an EverQuest archive
 ///
-/// Each archive is changed in one step, or not at all.
+/// All of them go, or none.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -24,21 +25,20 @@ pub struct Rm {
     #[arg(required = true, value_name = "ARCHIVE/MEMBER")]
     members: Vec<PathBuf>,
     #[command(flatten)]
+    forcing: Force,
+    #[command(flatten)]
     limit: Limit,
 }
 
 impl Rm {
     pub fn run(self) -> Outcome {
-        let mut names_by_archive = BTreeMap::<_, Vec<_>>::new();
-        for path in &self.members {
-            let (archive, name) = member_of(path, "")?;
-            names_by_archive.entry(archive).or_default().push(name);
-        }
-        for (archive, names) in names_by_archive {
-            Archive::edit(archive, &self.limit.sparing([]), |members| {
-                names.iter().try_for_each(|name| members.remove(name))
-            })?;
-        }
+        let members = self.members.iter().map(|path| member_of(path, ""));
+        let members = members.collect::<Outcome<Vec<_>>>()?;
+        let targets = Vec::from_iter(self.members.iter().map(Location::of));
+        let options = self.limit.sparing([]).force(self.forcing.force);
+        let mut change = Transaction::begin(&targets, &options)?;
+        members.iter().try_for_each(|(archive, name)| change.remove(archive, name))?;
+        change.commit()?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -2,7 +2,7 @@
 
 #[allow(dead_code)]
 #[path = "../../../../codec/tests/storage/casc/builder.rs"]
-mod builder;
+pub mod builder;
 
 use self::builder::*;
 use crate::support::{Sandbox, assert_has, sample};

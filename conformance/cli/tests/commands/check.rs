@@ -1,6 +1,7 @@
 use serde_json::json;
 use worldcodec::scn::{Dataset, Trigger, TriggerKind};
 
+use crate::mpq_builder::{Builder, Member};
 use crate::samples::{scene, valley};
 use crate::support::{Sandbox, assert_has, pfs, sample};
 
@@ -87,10 +88,8 @@ fn a_missing_path_or_nothing_to_check_is_the_callers_fault() {
 
 #[test]
 fn an_mpq_without_a_list_is_said_so() {
-    // A header, and hash and block tables of one and no entries.
-    let header = [0x1A51_504D_u32, 32, 48, 3 << 16, 32, 48, 1, 0, 0, 0, 0, 0];
     let sandbox = Sandbox::new();
-    sandbox.write("bare.mpq", header.map(u32::to_le_bytes).concat());
+    sandbox.write("bare.mpq", Builder::new([Member::new("a", "a", 0)]).bytes());
     sandbox.run("check bare.mpq").fails(2, "bare.mpq: not checked: it has no (listfile)");
     sandbox.write("cut.mpq", &MPQ[..100]);
     assert_has(&sandbox.run("check cut.mpq").expect(1).out(), "file.damaged-archive");
@@ -99,7 +98,7 @@ fn an_mpq_without_a_list_is_said_so() {
 #[test]
 fn an_archive_with_no_world_is_looked_at_but_is_nothing_to_check() {
     let sandbox = Sandbox::with_samples();
-    let mut archive = pfs(&[("grass.bmp", vec![7; 100])]);
+    let mut archive = pfs(&[("grass.bmp", b"BM".repeat(50))]);
     sandbox.write("a.s3d", &archive);
     sandbox.run("check a.s3d").fails(2, "nothing to check");
     let run = sandbox.run("check a.s3d island.wdl").fails(0, "warning: a.s3d: not checked: ");

@@ -49,8 +49,12 @@ fn mistakes_are_named() {
 }
 
 #[test]
-fn a_result_that_is_invalid_is_said_so() {
+fn an_invalid_map_needs_force_and_is_then_said_to_be_so() {
     let sandbox = Sandbox::with_samples();
     sandbox.edit("island.wdl", "odd.wdl", |map| map["version"] = 17.into());
-    sandbox.run("convert odd.wdl --to bfa -o out.wdl").fails(0, "out.wdl: written, but invalid");
+    sandbox.run("convert odd.wdl --to bfa -o out.wdl").fails(1, "is 17, not 18");
+    assert!(!sandbox.path("out.wdl").exists());
+    sandbox
+        .run("convert odd.wdl --to bfa -o out.wdl --force")
+        .fails(0, "out.wdl: written, but invalid");
 }

@@ -2,9 +2,9 @@
 
 use worldcodec::Name;
 use worldcodec::tree::Tree;
-use worldcodec::wld::{ActorDef, Mesh, MeshInstance, Wld};
+use worldcodec::wld::{ActorDef, Bone, Mesh, MeshInstance, Skeleton, Track, TrackDef, Wld};
 
-use crate::samples::valley;
+use crate::samples::valley::{self, record};
 use crate::support::{Sandbox, assert_has, pfs, sample};
 
 /// The samples, and `hut_obj.s3d` with this file and these textures.
@@ -183,4 +183,17 @@ fn the_wld_is_that_of_the_archives_name_or_else_its_only_one() {
     sandbox.run("copy c.s3d hut --into other.s3d --create").fails(2, "it has several WLDs");
     sandbox.run("copy d.s3d hut --into other.s3d --create").fails(2, "no WLD of models");
     sandbox.run("copy b.s3d hut --into other.s3d --create --max-size 99").fails(1, "size limit");
+}
+
+#[test]
+fn a_character_whose_animations_are_in_another_file_is_said_to_lack_them() {
+    let mut wld = Wld::new();
+    let poses = wld.push(record!(TrackDef { frames: Some(vec![Default::default()]) }));
+    let track = wld.push(record!(Track { name: "HUMPE_TRACK".into(), definition: poses.into() }));
+    let bones = vec![record!(Bone { name: "HUMPE_DAG".into(), track: track.into() })];
+    wld.push(record!(Skeleton { name: "HUM_HS_DEF".into(), bones: bones }));
+    let sandbox = with_hut(&wld, &[]);
+    sandbox
+        .run("copy hut_obj.s3d HUM_HS_DEF --into new.wld --create")
+        .fails(0, "HUM borrows the animations of ELM");
 }

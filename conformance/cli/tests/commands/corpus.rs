@@ -1,12 +1,14 @@
 //! Real files, if `WORLDCODEC_CORPUS` names a folder of them.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::PathBuf;
 use std::{env, fs, io};
 
 use serde_json::{Value, json};
+use worldcodec::DEFAULT_MAX_SIZE;
 use worldcodec::wdl::Wdl;
-use worldcodec::wld::{Sphere, Wld};
+use worldcodec::wld::{Skeleton, Sphere, Track, Wld};
 
 use crate::support::{Run, Sandbox, list, section};
 
@@ -46,7 +48,8 @@ fn check_and_round_trip(sandbox: &Sandbox, names: &[String]) -> Vec<Value> {
 }
 
 fn check(sandbox: &Sandbox, at_least: usize) -> Vec<Value> {
-    let lines = sandbox.run("check . --json").expect(0).json_lines();
+    // Some real archives have PNGs for textures.
+    let lines = sandbox.run("check . --json --allow file.texture-format").expect(0).json_lines();
     assert!(lines.len() >= at_least);
     for line in &lines {
         let verdict = json!([line["status"], line["round_trip"], line["opaque_bytes"]]);
@@ -227,4 +230,91 @@ fn real_maps_agree_with_their_terrain_and_are_built_from_it() {
         }
     }
     assert!(exact > 0, "the corpus has no map of Noggit's");
+}
+
+/// The corners in which neighbours differ, each as its row and column on the whole map.
+fn cracks(map: &Wdl) -> BTreeSet<(usize, usize)> {
+    let (mut heights, mut cracks) = (BTreeMap::new(), BTreeSet::new());
+    for ((x, y), tile) in map.tiles() {
+        for (row, column) in (0..17).flat_map(|row| (0..17).map(move |column| (row, column))) {
+            let corner = (16 * usize::from(y) + row, 16 * usize::from(x) + column);
+            let height = tile.outer[row][column];
+            cracks
+                .extend(heights.insert(corner, height).filter(|&it| it != height).map(|_| corner));
+        }
+    }
+    cracks
+}
+
+#[test]
+fn the_sea_opens_no_crack_in_a_real_map() {
+    let Some(root) = root("maps") else { return };
+    for folder in fs::read_dir(root).unwrap().map(|entry| entry.unwrap().path()) {
+        let own = folder.join(folder.file_name().unwrap()).with_extension("wdl");
+        let build = |flags: &str, base: Option<&PathBuf>| {
+            let mut command = Sandbox::new().command(&format!("build -o - {flags}"));
+            command.current_dir(&folder).args(base).arg(".");
+            cracks(&Wdl::decode(&Run(command.output().unwrap()).expect(0).0.stdout).unwrap())
+        };
+        let (bare, before) =
+            (build("", None), cracks(&Wdl::decode(&fs::read(&own).unwrap()).unwrap()));
+        assert!(build("--water", None).is_subset(&bare), "{own:?}");
+        assert!(build("--water --base", Some(&own)).is_subset(&(&bare | &before)), "{own:?}");
+    }
+}
+
+/// Asks as the game does: for each bone and code, its own track, or else a known lender's.
+#[test]
+fn a_real_character_is_copied_with_every_track_that_the_game_would_bind() {
+    let Some(root) = root("") else { return };
+    let (mut files, mut bound) = (worldcodec::FileSet::new(), 0);
+    for folder in ["pfs", "wld"] {
+        files = files.with_path(root.join(folder));
+    }
+    for (path, bytes) in files.into_files(DEFAULT_MAX_SIZE) {
+        let Ok(wld) = Wld::decode(&bytes.unwrap()) else { continue };
+        let tracks = |wld: &Wld| {
+            BTreeSet::from_iter(wld.all::<Track>().map(|it| it.name.to_string().to_uppercase()))
+        };
+        let all = tracks(&wld);
+        let codes = BTreeSet::from_iter(
+            all.iter().flat_map(|name| [name.get(..3), name.get(..4)]).flatten(),
+        );
+        let codes = Vec::from_iter(
+            codes.into_iter().filter(|it| it.as_bytes()[1..3].iter().all(u8::is_ascii_digit)),
+        );
+        for skeleton in wld.all::<Skeleton>() {
+            let tag = skeleton.name.to_string().to_uppercase().replace("_HS_DEF", "");
+            // `IT4` and the like are equipment, whose model may be a bare mesh.
+            let Some(model) = wld.find_model(&tag).filter(|_| !tag.starts_with("IT")) else {
+                continue;
+            };
+            let mut copy = Wld::new();
+            copy.version = wld.version;
+            copy.copy_from(&wld, [model.id()]).unwrap();
+            let (copied, is_luclin) = (
+                tracks(&copy),
+                skeleton.bones.iter().any(|it| it.name.to_string().ends_with("TUNIC_POINT_DAG")),
+            );
+            let lender = match &*tag {
+                "HUM" => "ELM",
+                "GNM" => "DWM",
+                "ERM" if is_luclin => "HUM",
+                own => own,
+            };
+            for bone in &skeleton.bones {
+                let own = bone.name.to_string().to_uppercase().replace("_DAG", "_TRACK");
+                for code in codes.iter().filter(|code| code.len() == 3 + usize::from(is_luclin)) {
+                    let names =
+                        [&own, &own.replacen(&tag, lender, 1)].map(|it| format!("{code}{it}"));
+                    let Some(name) = names.iter().find(|name| all.contains(*name)) else {
+                        continue;
+                    };
+                    assert!(copied.contains(name), "{path}: {tag} lacks {name}");
+                    bound += 1;
+                }
+            }
+        }
+    }
+    assert!(bound > 0);
 }

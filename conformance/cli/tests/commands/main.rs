@@ -6,13 +6,19 @@ mod check;
 mod convert;
 mod copy;
 mod corpus;
+mod damage;
 mod diff;
 mod diff_members;
 mod explain;
 mod fix;
 mod gateway;
 mod json;
+mod law;
+mod losses;
 mod members;
+#[path = "../../../../codec/tests/storage/mpq_builder.rs"]
+#[allow(dead_code, reason = "shared with other test binaries")]
+mod mpq_builder;
 mod pictures;
 mod policy;
 mod relocate;

@@ -24,8 +24,8 @@ fn install() -> Sandbox {
         sandbox.write(path, bytes);
     }
     fs::create_dir_all(sandbox.path("wow/Data")).unwrap();
-    sandbox.run("pack base -o wow/Data/lichking.MPQ").expect(0);
-    sandbox.run("pack patch -o wow/Data/patch-4.MPQ").expect(0);
+    sandbox.run("pack base -o wow/Data/lichking.MPQ --force").expect(0);
+    sandbox.run("pack patch -o wow/Data/patch-4.MPQ --force").expect(0);
     sandbox
 }
 

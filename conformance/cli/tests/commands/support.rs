@@ -1,5 +1,6 @@
 //! A folder to work in, and running the binary there.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -37,6 +38,8 @@ pub fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "{part:?} is not in:\n{text}");
 }
 
+pub type Files = BTreeMap<String, Vec<u8>>;
+
 pub struct Sandbox(TempDir);
 
 impl Sandbox {
@@ -64,6 +67,18 @@ impl Sandbox {
 
     pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn name_of(&self, path: &Path) -> String {
+        path.strip_prefix(self.0.path()).unwrap().to_str().unwrap().replace('\\', "/")
+    }
+
+    pub fn files(&self) -> Files {
+        let found = walkdir::WalkDir::new(&self.0).into_iter().map(Result::unwrap);
+        // On Windows a lock is a file, which no one else can open.
+        let found =
+            found.filter(|it| it.file_type().is_file() && it.file_name() != ".worldcodec-lock");
+        found.map(|it| (self.name_of(it.path()), fs::read(it.path()).unwrap())).collect()
     }
 
     /// The binary with these arguments, which are split at spaces.

@@ -1,6 +1,5 @@
 //! No command destroys a file by a slip.
 
-use std::collections::BTreeMap;
 use std::fs;
 
 use worldcodec::wdl::{Expansion, Wdl};
@@ -27,12 +26,11 @@ const WRITERS: &[(&str, &[&str])] = &[
     ("conform --write-known-failures OUT ADAPTER", &[]),
 ];
 
-/// The commands that write archives, or into a file that they read. `members.rs` and `copy.rs` have
-/// what they refuse.
-const ARCHIVERS: [&str; 3] = ["copy", "pack", "rm"];
+/// The commands that change no game's file. Any other has to be among the law's.
+const OTHERS: &str = "check explain diff ls rules census adapter help export generate hunt";
 
-/// The commands that write nothing, or only into a folder under names of their own.
-const OTHERS: &str = "check explain diff ls extract rules census adapter help export generate hunt";
+/// Those of the writers whose output is made of their input alone, whatever was there before.
+const PRINTERS: [&str; 6] = ["decode", "encode", "render", "cat", "compare", "conform"];
 
 fn run(sandbox: &Sandbox, call: &str) -> Run {
     let (call, has_adapter) = call.strip_suffix("ADAPTER").map_or((call, false), |it| (it, true));
@@ -55,28 +53,29 @@ fn furnished() -> Sandbox {
     sandbox
 }
 
-fn files(sandbox: &Sandbox) -> BTreeMap<String, Vec<u8>> {
-    let paths = fs::read_dir(sandbox.path("")).unwrap().map(|entry| entry.unwrap().path());
-    paths.map(|path| (path.display().to_string(), fs::read(path).unwrap_or_default())).collect()
-}
-
 #[test]
-fn every_command_is_known_to_write_or_not_to() {
+fn every_command_is_under_the_law_or_changes_nothing() {
     let help = Sandbox::new().run("--help").expect(0).out();
     let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let names: Vec<_> = commands.map_while(|line| line.split_whitespace().next()).collect();
     assert!(names.contains(&"put"), "{help}");
-    let writers = WRITERS.iter().filter_map(|(call, _)| call.split(' ').next());
-    let known: Vec<_> = writers.chain(ARCHIVERS).chain(OTHERS.split(' ')).collect();
+    for name in PRINTERS {
+        assert!(WRITERS.iter().any(|(call, _)| call.starts_with(name)), "{name} is not tried here");
+    }
+    let lawful = crate::law::COMMANDS.map(|(name, _)| name);
+    let known: Vec<_> = lawful.into_iter().chain(PRINTERS).chain(OTHERS.split(' ')).collect();
     for name in names {
-        assert!(known.contains(&name), "say here whether {name} writes");
+        assert!(
+            known.contains(&name),
+            "add {name} to the law, or say here that it changes nothing"
+        );
     }
 }
 
 #[test]
 fn no_command_replaces_an_archive_or_an_input_or_poses_as_an_archive() {
     let sandbox = furnished();
-    let before = files(&sandbox);
+    let before = sandbox.files();
     for &(call, inputs) in WRITERS {
         let write_to = |name: &str| run(&sandbox, &call.replace("OUT", name));
         write_to("valley.s3d").fails(2, "valley.s3d/name.wld");
@@ -90,7 +89,7 @@ fn no_command_replaces_an_archive_or_an_input_or_poses_as_an_archive() {
         if !call.starts_with("put") {
             write_to("valley.wld").fails(2, "this is a WLD file");
         }
-        assert!(files(&sandbox) == before, "{call}");
+        assert!(sandbox.files() == before, "{call}");
         write_to("fine").expect(0);
         fs::remove_file(sandbox.path("fine")).unwrap();
     }
@@ -99,7 +98,7 @@ fn no_command_replaces_an_archive_or_an_input_or_poses_as_an_archive() {
 #[test]
 fn every_output_can_be_thrown_away() {
     let sandbox = furnished();
-    let before = files(&sandbox);
+    let before = sandbox.files();
     let sinks: &[_] = if cfg!(windows) { &["NUL", r"\\.\nul"] } else { &["/dev/null"] };
     for sink in sinks {
         for (call, _) in WRITERS.iter().filter(|(call, _)| !call.starts_with("put")) {
@@ -107,8 +106,9 @@ fn every_output_can_be_thrown_away() {
         }
         sandbox.run(&format!("put empty {sink} --overlay cases")).expect(0);
         assert_eq!(sandbox.read("cases/empty"), b"");
+        fs::remove_file(sandbox.path("cases/empty")).unwrap();
     }
-    assert!(files(&sandbox) == before);
+    assert!(sandbox.files() == before);
 }
 
 #[cfg(windows)]
@@ -184,14 +184,14 @@ fn a_map_whose_table_comes_late_is_converted_in_place_too() {
 fn six_encoders_into_one_archive_lose_no_member() {
     let sandbox = Sandbox::with_samples();
     sandbox.run("decode valley.wld -o a.json").expect(0);
-    let before = files(&sandbox).len();
+    let before = sandbox.files().len();
     let member = |number| format!("valley.s3d{}m{number}.wld", std::path::MAIN_SEPARATOR);
     let encode = |member| sandbox.command(&format!("encode a.json -o {member}")).spawn().unwrap();
     for child in Vec::from_iter((0..6).map(member).map(encode)) {
         Run(child.wait_with_output().unwrap()).expect(0);
     }
     assert_eq!(sandbox.run("ls --json valley.s3d m?.wld").expect(0).column("name").len(), 6);
-    assert_eq!(files(&sandbox).len(), before);
+    assert_eq!(sandbox.files().len(), before);
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn a_zone_is_judged_alike_in_archives_in_folders_and_in_one_folder() {
 }
 
 #[test]
-fn a_file_that_is_absent_or_damaged_proves_nothing() {
+fn a_file_that_is_absent_proves_nothing_and_one_that_is_damaged_is_a_finding() {
     let (sandbox, [(_, zone), (_, models)]) =
         (Sandbox::new(), zone("HUT", ["a.bmp", "canvas.bmp"]));
     zone[..2].iter().for_each(|(name, bytes)| sandbox.write(format!("bare/{name}"), bytes));
@@ -62,7 +62,11 @@ fn a_file_that_is_absent_or_damaged_proves_nothing() {
     sandbox.write("valley_2_obj.s3d", pfs(&models));
     assert_eq!(messages(&sandbox, "valley.s3d"), ["there is no grass.bmp"]);
     sandbox.write("valley_obj.s3d", &pfs(&models)[..40]);
-    assert_eq!(messages(&sandbox, "valley.s3d"), [""; 0]);
+    let messages = messages(&sandbox, "valley.s3d");
+    assert_eq!(messages.len(), 2);
+    messages
+        .iter()
+        .for_each(|it| assert_has(it, "cannot be held against valley_obj.s3d: offset 40"));
 }
 
 #[test]

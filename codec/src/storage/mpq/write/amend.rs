@@ -11,8 +11,9 @@ use crate::storage::Mpq;
 use crate::storage::context::Context;
 use crate::storage::mpq::block_table::Block;
 use crate::storage::mpq::hash_table::{NEUTRAL_LOCALE, Slot, name_id};
-use crate::storage::mpq::list::{LISTFILE, lines, text_of};
+use crate::storage::mpq::list::{LISTFILE, lines};
 use crate::storage::mpq::member::MAX_OVERRUN;
+use crate::storage::mpq::text_of;
 
 const MD5_LEN: u64 = 16;
 
@@ -38,7 +39,7 @@ impl<R: Read + Seek> Mpq<R> {
         let (mut removed, mut added) = (Vec::from(BOOKKEEPING.map(Vec::from)), Vec::new());
         for &(name, content) in changes {
             match content {
-                Some(content) => added.push((self.name_to_add(name)?, content)),
+                Some(content) => added.push((self.stored_name(&member_name(name)?), content)),
                 None => removed.push(self.name_to_remove(name)?),
             }
         }
@@ -58,14 +59,10 @@ impl<R: Read + Seek> Mpq<R> {
         writer.finish()
     }
 
-    fn name_to_add(&self, name: &str) -> Result<Vec<u8>> {
-        let name = member_name(name)?;
-        let stored_name = self.stored_name(&name);
-        Ok(if self.hashes.known_id(&stored_name).is_some() { stored_name } else { name.into() })
-    }
-
     fn name_to_remove(&self, name: &str) -> Result<Vec<u8>> {
-        let stored_name = self.stored_name(&self.spelling(name));
+        let exact = self.stored_name(name);
+        let is_exact = self.hashes.known_id(&exact).is_some();
+        let stored_name = if is_exact { exact } else { self.stored_name(&self.spelling(name)) };
         if is_bookkeeping(name) {
             Err(error!(InvalidArgument, "the archive keeps this member for itself").about(name))
         } else if self.hashes.known_id(&stored_name).is_none() {
@@ -79,6 +76,8 @@ impl<R: Read + Seek> Mpq<R> {
         let slots = self.hashes.slots().len();
         if let Some(oddity) = self.oddities.first() {
             refuse(&oddity.message)
+        } else if self.hashes.has_noise() {
+            refuse("its hash table is damaged")
         } else if self.header.has_het_or_bet {
             refuse("it has HET and BET tables, which are not written")
         } else if self.header.stated_len < self.header.layout.header_len() {

@@ -16,7 +16,8 @@ pub(in crate::storage) use self::name::{is_bookkeeping, member_name};
 use super::attributes::{self, Attributes};
 use super::block_table::{Block, flag};
 use super::header::Layout;
-use super::list::{LISTFILE, text_of};
+use super::list::LISTFILE;
+use super::text::{bytes_of, text_of};
 use crate::core::error::{Result, error};
 use crate::storage::context::Context;
 use crate::wdl::Expansion;
@@ -71,14 +72,15 @@ impl<W: Write + Seek> MpqWriter<W> {
         Ok(writer)
     }
 
-    /// Adds a member. Its name may have either slash, and is stored as the game asks for it.
+    /// Adds a member. Its name may have either slash, and is stored as the game asks for it. Bytes
+    /// that are not UTF-8 are given as [`Mpq::names`](super::Mpq::names) has them.
     ///
     /// # Errors
     ///
     /// If the name is no game path, or was inserted before in any letter case; if the archive
     /// would outgrow 2 GiB, or from version 2 on 4 GiB; or if the output fails.
     pub fn insert(&mut self, name: &str, content: &[u8]) -> Result<()> {
-        self.add(member_name(name)?.as_bytes(), content)
+        self.add(&bytes_of(&member_name(name)?), content)
     }
 
     /// Writes `(listfile)`, the tables and the header. Until then the output is no archive.

@@ -4,6 +4,7 @@ use crate::core::error::{Result, error};
 use crate::storage::disk::is_plain_name;
 use crate::storage::mpq::attributes;
 use crate::storage::mpq::list::{LISTFILE, SIGNATURE_FILE};
+use crate::storage::mpq::text::bytes_of;
 
 /// Windows' longest path. It also keeps `(listfile)` in proportion to the tables.
 const MAX_LEN: usize = 259;
@@ -23,7 +24,7 @@ pub(in crate::storage) fn member_name(name: &str) -> Result<String> {
         "each part must be a name, not `..` or a drive"
     } else if spelling.starts_with([' ', '\u{FEFF}']) {
         "it starts with a blank, which readers of (listfile) drop"
-    } else if spelling.len() > MAX_LEN {
+    } else if bytes_of(&spelling).len() > MAX_LEN {
         &format!("it has more than {MAX_LEN} bytes")
     } else if is_bookkeeping(&spelling) {
         "the archive keeps that one for itself"
