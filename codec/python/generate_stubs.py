@@ -40,7 +40,8 @@ OWN_IMPORTS = {
     "scn": "from ._scene import Section",
 }
 CONVERT_OPTIONS = (
-    "*, listfile: Listfile | Path | None = None, drop_unresolved: bool = False"
+    "*, listfile: Listfile | Path | None = None, drop_unresolved: bool = False, "
+    "force: bool = False"
 )
 
 

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use pyo3::prelude::*;
 use worldcodec::tree::{Path, Step};
-use worldcodec::{Error, ErrorKind};
+use worldcodec::{Advice, Error, ErrorKind};
 
 pub type Outcome<T> = Result<T, Failure>;
 
@@ -59,7 +59,18 @@ impl From<Failure> for PyErr {
             }
             Failure::Codec(error) => {
                 let path = Some(error.path().to_owned()).filter(|path| !path.is_empty());
-                (error.to_string(), name_of(error.kind()), error.rule(), path, error.offset())
+                let advice = if error.advice() == Some(Advice::Force) {
+                    "; force=True forces it"
+                } else {
+                    ""
+                };
+                (
+                    format!("{error}{advice}"),
+                    name_of(error.kind()),
+                    error.rule(),
+                    path,
+                    error.offset(),
+                )
             }
         };
         Python::attach(|py| {

@@ -8,8 +8,8 @@ mod file;
 mod plain;
 mod schemas;
 mod sets;
-mod shared;
 mod storage;
+mod writing;
 
 #[pyo3::pymodule]
 mod _native {
@@ -20,7 +20,7 @@ mod _native {
     #[pymodule_export]
     use crate::sets::{check_bytes, check_files, diff_members, rules};
     #[pymodule_export]
-    use crate::storage::{
-        Gateway, Listfile, Members, edit_archive, holds_members, pack, read_path, write_path,
-    };
+    use crate::storage::{Gateway, Listfile, Members, holds_members, read_path};
+    #[pymodule_export]
+    use crate::writing::{edit_archive, pack, save};
 }

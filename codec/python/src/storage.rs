@@ -7,13 +7,13 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use worldcodec::ErrorKind;
 use worldcodec::storage::{
-    self, Archive, Client, ClientOptions, Extraction, Folder, Key, Keyring, Location, Packing,
-    Selection, Source, WriteOptions,
+    self, Archive, Client, ClientOptions, Extraction, Folder, Key, Keyring, Location, Selection,
+    Source,
 };
 use worldcodec::wdl::Expansion;
 
 use crate::failure::{Failure, Outcome, guarded, narrow, released, size};
-use crate::shared::Shared;
+use crate::writing::Writing;
 
 /// Clones share their rows, so handing one out is cheap.
 #[pyclass(frozen, module = "worldcodec._native")]
@@ -62,7 +62,7 @@ impl Listfile {
     }
 }
 
-fn key_of(key: &Bound<'_, PyAny>) -> Outcome<Key> {
+pub fn key_of(key: &Bound<'_, PyAny>) -> Outcome<Key> {
     match key.extract::<String>() {
         Ok(path) => Ok(path.into()),
         Err(_) => narrow::<u32>(key, "a path or a FileDataID").map(Key::from),
@@ -77,20 +77,14 @@ type Row = (String, Option<u64>, Option<u32>);
 
 impl Members {
     pub fn chosen(&self, patterns: &[String]) -> Selection {
-        Selection::new(Shared(Arc::clone(&self.0)), patterns)
+        Selection::new(Arc::clone(&self.0), patterns)
     }
 }
 
-fn entries(chosen: &Selection) -> Outcome<Vec<storage::Entry>> {
+fn listing(chosen: &Selection) -> Outcome<storage::Listing> {
     let unlisted =
         || Failure::invalid("it has no list of its files, so each has to be named in full");
-    let listing = chosen.list()?.ok_or_else(unlisted)?;
-    for omission in listing.omissions {
-        if let storage::Absence::Unreadable(error) = omission.cause {
-            return Err(error.into());
-        }
-    }
-    Ok(listing.entries)
+    chosen.list()?.ok_or_else(unlisted)
 }
 
 #[pymethods]
@@ -127,7 +121,15 @@ impl Members {
 
     fn list(&self, py: Python<'_>, patterns: Vec<String>) -> Outcome<Vec<Row>> {
         let row = |entry: storage::Entry| (entry.name.clone(), entry.size, entry.fdid());
-        released(py, || Ok(entries(&self.chosen(&patterns))?.into_iter().map(row).collect()))
+        released(py, || {
+            let listing = listing(&self.chosen(&patterns))?;
+            for omission in listing.omissions {
+                if let storage::Absence::Unreadable(error) = omission.cause {
+                    return Err(error.into());
+                }
+            }
+            Ok(listing.entries.into_iter().map(row).collect())
+        })
     }
 
     /// Goes on past a member that fails, and then gives the first such failure.
@@ -136,21 +138,21 @@ impl Members {
         py: Python<'_>,
         folder: PathBuf,
         patterns: Vec<String>,
-        #[pyo3(from_py_with = size)] max_size: u64,
+        writing: Writing,
     ) -> Outcome<Vec<PathBuf>> {
         released(py, || {
-            let (chosen, options) =
-                (self.chosen(&patterns), WriteOptions::new().max_size(max_size));
-            let extraction = Extraction::new(&chosen, entries(&chosen)?, folder, &options)?;
-            let paths = Vec::from_iter(extraction.map(|it| it.size.map(|_| it.path)));
-            Ok(paths.into_iter().collect::<Result<_, _>>()?)
+            let chosen = self.chosen(&patterns);
+            let done =
+                Extraction::run(&chosen, listing(&chosen)?, folder, &writing.options(), |_| {})?;
+            let paths = done.files.into_iter().map(|file| file.path).collect();
+            done.left_behind.into_iter().next().map_or(Ok(paths), |error| Err(error.into()))
         })
     }
 }
 
 #[pyclass(frozen, module = "worldcodec._native")]
 pub struct Gateway {
-    gateway: Arc<storage::Gateway>,
+    pub gateway: Arc<storage::Gateway>,
     #[pyo3(get)]
     product: Option<String>,
     #[pyo3(get)]
@@ -208,14 +210,20 @@ impl Gateway {
         Ok(PyBytes::new(py, &released(py, || Ok(storage::Gateway::read(&self.gateway, key)?))?))
     }
 
-    fn write(&self, py: Python<'_>, key: &Bound<'_, PyAny>, data: &[u8]) -> Outcome<PathBuf> {
+    fn write(
+        &self,
+        py: Python<'_>,
+        key: &Bound<'_, PyAny>,
+        data: &[u8],
+        writing: Writing,
+    ) -> Outcome<PathBuf> {
         let key = key_of(key)?;
-        released(py, || Ok(self.gateway.write(key, data)?))
+        released(py, || Ok(self.gateway.put(key, data, &writing.options())?))
     }
 }
 
 /// A file, or a member as in `zone.s3d/objects.wld`.
-fn location(path: PathBuf) -> Location {
+pub fn location(path: PathBuf) -> Location {
     match Location::of(&path) {
         Location::Standard => Location::Path(path),
         location => location,
@@ -242,49 +250,4 @@ pub fn read_path(
     #[pyo3(from_py_with = size)] max_size: u64,
 ) -> Outcome<Bound<'_, PyBytes>> {
     Ok(PyBytes::new(py, &released(py, || Ok(location(path).read(max_size)?))?))
-}
-
-#[pyfunction]
-pub fn write_path(
-    py: Python<'_>,
-    path: PathBuf,
-    data: &[u8],
-    #[pyo3(from_py_with = size)] max_size: u64,
-) -> Outcome<()> {
-    released(py, || {
-        Ok(location(path).write(data, &WriteOptions::new().max_size(max_size)).map(drop)?)
-    })
-}
-
-/// One write. A member without content is removed.
-#[pyfunction]
-pub fn edit_archive(
-    py: Python<'_>,
-    path: PathBuf,
-    changes: Vec<(String, Option<Vec<u8>>)>,
-    #[pyo3(from_py_with = size)] max_size: u64,
-) -> Outcome<()> {
-    released(py, || {
-        Ok(Archive::edit(path, &WriteOptions::new().max_size(max_size), |members| {
-            changes.iter().try_for_each(|(name, content)| match content {
-                Some(content) => members.put(name, content).map(drop),
-                None => members.remove(name),
-            })
-        })?)
-    })
-}
-
-#[pyfunction]
-pub fn pack(
-    py: Python<'_>,
-    folder: PathBuf,
-    archive: PathBuf,
-    expansion: Option<&str>,
-    #[pyo3(from_py_with = size)] max_size: u64,
-) -> Outcome<()> {
-    released(py, || {
-        let packing =
-            Packing::new(folder, archive)?.expansion(expansion.map(str::parse).transpose()?);
-        Ok(packing.write(&WriteOptions::new().max_size(max_size), |_| {}).map(drop)?)
-    })
 }

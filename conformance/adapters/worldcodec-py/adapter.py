@@ -57,9 +57,11 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         case "edit":
             for edit in request["edits"]:
                 apply(file, edit)
+            if isinstance(file, WDL):
+                file.accept_losses()
         case "convert" if isinstance(file, WDL):
             listfile = worldcodec.Listfile(request["listfile"].encode())
-            file = file.convert(str(request["to"]), listfile=listfile)
+            file = file.convert(str(request["to"]), listfile=listfile, force=True)
     return written(file)
 
 

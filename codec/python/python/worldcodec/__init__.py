@@ -81,6 +81,7 @@ def load(
     file: AnyFile = _file.around(
         _native.File.decode(data, None, name_of(expansion), max_size)
     )
+    file._origin = _file.place_of(source, key), data
     return file
 
 

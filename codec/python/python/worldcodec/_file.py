@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from typing import TYPE_CHECKING, Any, ClassVar, overload
 
 from . import _holders, _native
@@ -41,10 +42,12 @@ class File:
     A copy, shallow or deep, shares nothing with it.
     """
 
-    __slots__ = ("__weakref__", "_core", "_parts")
+    __slots__ = ("__weakref__", "_core", "_origin", "_parts")
     format: ClassVar[str]
     _kind: ClassVar[str]
     _catalogue: ClassVar[Catalogue]
+    _origin: tuple[object, bytes] | None
+    """Where it was read from, and the bytes that were there."""
 
     def __init__(self) -> None:
         if not hasattr(self, "_kind"):
@@ -68,32 +71,53 @@ class File:
     ) -> Self:
         """Replaces what it held. If that fails, it is as it was."""
         expansion = None if self._kind == self.format else self._kind
-        self._hold(
-            _native.File.decode(
-                fetch(source, key, max_size), self.format, expansion, max_size
-            )
-        )
+        data = fetch(source, key, max_size)
+        self._hold(_native.File.decode(data, self.format, expansion, max_size))
+        self._origin = place_of(source, key), data
         return self
 
     @overload
     def write(self, /) -> bytes: ...
     @overload
-    def write(self, gateway: Gateway, key: Key, /) -> pathlib.Path: ...
     def write(
-        self, gateway: Gateway | None = None, key: Key | None = None, /
+        self, gateway: Gateway, key: Key, /, *, force: bool = False
+    ) -> pathlib.Path: ...
+    def write(
+        self,
+        gateway: Gateway | None = None,
+        key: Key | None = None,
+        /,
+        *,
+        force: bool = False,
     ) -> bytes | pathlib.Path:
-        """Gives the bytes, or stores them in a gateway's overlay. It does not validate."""
+        """Gives the bytes, without validating. Or it stores them in an overlay, as `save` would."""
         if gateway is None:
             return self._settled().encode()
         if not isinstance(gateway, Gateway) or key is None:
             raise Error(
                 "write takes nothing, or a gateway and a key; save takes a path"
             )
-        return gateway.write(key, self.write())
+        return self._save((gateway._core, key), (gateway._max_size, force))
 
-    def save(self, path: Path, *, max_size: int = MAX_SIZE) -> None:
-        """Replaces a file atomically, or a member as in `zone.s3d/objects.wld`."""
-        _native.write_path(path, self.write(), max_size)
+    def save(
+        self, path: Path, *, force: bool = False, max_size: int = MAX_SIZE
+    ) -> None:
+        """Replaces a file atomically, or a member as in `zone.s3d/objects.wld`.
+
+        Without `force` it refuses to write an error, unless the file is as it was read, and to undo
+        what someone else has written there since.
+        """
+        self._save(path, (max_size, force))
+
+    def _save(
+        self, place: Path | tuple[_native.Gateway, Key], writing: tuple[int, bool]
+    ) -> pathlib.Path:
+        here = place if isinstance(place, tuple) else place_of(place, None)
+        origin = self._origin and (self._origin[1], self._origin[0] == here)
+        path, data = _native.save(self._settled(), place, origin, writing)
+        if origin and origin[1]:
+            self._origin = here, data
+        return path
 
     def validate(self) -> list[Finding]:
         return [
@@ -134,7 +158,9 @@ class File:
         return self._settled().equals(other._settled())
 
     def __copy__(self) -> Self:
-        return self._around(self._settled().copy())
+        twin = self._around(self._settled().copy())
+        twin._origin = self._origin and (None, self._origin[1])
+        return twin
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self.__copy__()
@@ -152,6 +178,7 @@ class File:
     def _hold(self, core: _native.File) -> None:
         self._core = core
         self._parts: dict[str, Any] = {}
+        self._origin = None
 
     def _fetch(self, name: str) -> Any:
         return self._catalogue.root[name].wrap(self._core.get(name))
@@ -184,6 +211,13 @@ def fetch(source: Buffer | Path | Gateway, key: Key | None, max_size: int) -> by
     if isinstance(source, Gateway) or key is not None:
         raise Error("give bytes, a path, or a gateway and a key")
     return content(source, max_size)
+
+
+def place_of(source: Buffer | Path | Gateway, key: Key | None) -> object:
+    """Equal for two ways of naming one file."""
+    if isinstance(source, Gateway):
+        return source._core, key
+    return os.path.realpath(source) if isinstance(source, (str, os.PathLike)) else None
 
 
 def around(core: _native.File) -> Any:

@@ -68,9 +68,15 @@ class Source:
     def _members(self) -> _native.Members:
         return self._opened
 
-    def extract(self, folder: Path, *patterns: str) -> list[pathlib.Path]:
-        """Copies files into a folder, and gives their paths there. No name leads out of it."""
-        return self._members.extract(folder, patterns, self._max_size)
+    def extract(
+        self, folder: Path, *patterns: str, force: bool = False
+    ) -> list[pathlib.Path]:
+        """Copies files into a folder, and gives their paths there. No name leads out of it.
+
+        A file there that differs from its member needs `force`. If one has to be left behind, the
+        others are extracted, and then that is raised.
+        """
+        return self._members.extract(folder, patterns, (self._max_size, force))
 
     def list(self, *patterns: str) -> list[Entry]:
         """The files that match, or all."""
@@ -131,9 +137,9 @@ class Gateway(Source):
     def read(self, key: Key) -> bytes:
         return self._core.read(key)
 
-    def write(self, key: Key, data: Buffer) -> pathlib.Path:
+    def write(self, key: Key, data: Buffer, *, force: bool = False) -> pathlib.Path:
         """Stores a file in the overlay, and gives its path there."""
-        return self._core.write(key, as_bytes(data))
+        return self._core.write(key, as_bytes(data), (self._max_size, force))
 
 
 class Archive(Source):
@@ -163,21 +169,25 @@ class Archive(Source):
     def read(self, name: str) -> bytes:
         return self._members.read(name, self._max_size)
 
-    def put(self, name: str, data: Buffer) -> None:
+    def put(self, name: str, data: Buffer, *, force: bool = False) -> None:
         """Adds or replaces a member."""
-        self.update({name: data})
+        self.update({name: data}, force=force)
 
-    def remove(self, *names: str) -> None:
-        self.update(remove=names)
+    def remove(self, *names: str, force: bool = False) -> None:
+        self.update(remove=names, force=force)
 
     def update(
-        self, put: Mapping[str, Buffer] | None = None, *, remove: Iterable[str] = ()
+        self,
+        put: Mapping[str, Buffer] | None = None,
+        *,
+        remove: Iterable[str] = (),
+        force: bool = False,
     ) -> None:
         """Makes all of these changes in one write, or none."""
         names = [remove] if isinstance(remove, str) else remove
         changes: list[tuple[str, bytes | None]] = [(name, None) for name in names]
         changes += [(name, as_bytes(data)) for name, data in (put or {}).items()]
-        _native.edit_archive(self._path, changes, self._max_size)
+        _native.edit_archive(self._path, changes, (self._max_size, force))
         self._seen = ()
 
 
@@ -186,8 +196,9 @@ def pack(
     archive: Path,
     *,
     expansion: Expansion | str | None = None,
+    force: bool = False,
     max_size: int = MAX_SIZE,
 ) -> Archive:
     """Makes an archive of a folder. Its extension picks the kind, and `expansion` an MPQ's version."""
-    _native.pack(folder, archive, name_of(expansion), max_size)
+    _native.pack(folder, archive, name_of(expansion), (max_size, force))
     return Archive(archive, max_size=max_size)

@@ -32,7 +32,7 @@ impl File {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn document(&self) -> Arc<Document> {
+    pub fn document(&self) -> Arc<Document> {
         Arc::clone(&self.lock())
     }
 

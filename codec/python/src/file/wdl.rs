@@ -31,6 +31,14 @@ impl File {
         self.with_map(|map| Ok(map.tiles().map(|(place, _)| place).collect()))
     }
 
+    fn damaged_tiles(&self) -> Outcome<Vec<(u8, u8)>> {
+        self.with_map(|map| Ok(map.damaged_tiles().collect()))
+    }
+
+    fn accept_losses(&self) -> Outcome<Vec<(u8, u8)>> {
+        self.change_map(|map| Ok(map.accept_losses()))
+    }
+
     fn tile_count(&self) -> Outcome<usize> {
         self.with_map(|map| Ok(map.tiles().len()))
     }

@@ -2,6 +2,6 @@
 
 from .._expansion import Expansion as Expansion
 from ._classes import *
-from ._map import Loss as Loss
+from ._loss import Loss as Loss
 from ._tiles import Tile as Tile
 from ._tiles import Tiles as Tiles

@@ -395,6 +395,7 @@ class WDL(Map):
         *,
         listfile: Listfile | Path | None = None,
         drop_unresolved: bool = False,
+        force: bool = False,
     ) -> WDLVanilla: ...
     @overload
     def convert(
@@ -403,6 +404,7 @@ class WDL(Map):
         *,
         listfile: Listfile | Path | None = None,
         drop_unresolved: bool = False,
+        force: bool = False,
     ) -> WDLTbc: ...
     @overload
     def convert(
@@ -411,6 +413,7 @@ class WDL(Map):
         *,
         listfile: Listfile | Path | None = None,
         drop_unresolved: bool = False,
+        force: bool = False,
     ) -> WDLWotlk: ...
     @overload
     def convert(
@@ -419,6 +422,7 @@ class WDL(Map):
         *,
         listfile: Listfile | Path | None = None,
         drop_unresolved: bool = False,
+        force: bool = False,
     ) -> WDLCata: ...
     @overload
     def convert(
@@ -427,6 +431,7 @@ class WDL(Map):
         *,
         listfile: Listfile | Path | None = None,
         drop_unresolved: bool = False,
+        force: bool = False,
     ) -> WDLMop: ...
     @overload
     def convert(
@@ -435,6 +440,7 @@ class WDL(Map):
         *,
         listfile: Listfile | Path | None = None,
         drop_unresolved: bool = False,
+        force: bool = False,
     ) -> WDLWod: ...
     @overload
     def convert(
@@ -443,6 +449,7 @@ class WDL(Map):
         *,
         listfile: Listfile | Path | None = None,
         drop_unresolved: bool = False,
+        force: bool = False,
     ) -> WDLLegion: ...
     @overload
     def convert(
@@ -451,6 +458,7 @@ class WDL(Map):
         *,
         listfile: Listfile | Path | None = None,
         drop_unresolved: bool = False,
+        force: bool = False,
     ) -> WDLBfa: ...
     @overload
     def convert(
@@ -459,6 +467,7 @@ class WDL(Map):
         *,
         listfile: Listfile | Path | None = None,
         drop_unresolved: bool = False,
+        force: bool = False,
     ) -> WDLShadowlands: ...
     @overload
     def convert(
@@ -467,6 +476,7 @@ class WDL(Map):
         *,
         listfile: Listfile | Path | None = None,
         drop_unresolved: bool = False,
+        force: bool = False,
     ) -> WDLDragonflight: ...
     @overload
     def convert(
@@ -475,6 +485,7 @@ class WDL(Map):
         *,
         listfile: Listfile | Path | None = None,
         drop_unresolved: bool = False,
+        force: bool = False,
     ) -> WDLTheWarWithin: ...
     @overload
     def convert(
@@ -483,6 +494,7 @@ class WDL(Map):
         *,
         listfile: Listfile | Path | None = None,
         drop_unresolved: bool = False,
+        force: bool = False,
     ) -> AnyWDL:
         """A copy for another expansion, whose `losses` say what it no longer has. Between
         Wod and Legion a building needs the listfile, to turn its path into an id or

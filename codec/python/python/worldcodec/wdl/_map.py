@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -17,25 +16,11 @@ from .._file import CLASSES, File, around
 from .._inputs import Path
 from .._renewal import Renewal
 from ..storage import Listfile, _table
+from ._loss import Loss
 from ._tiles import SIDE, Tile, Tiles
 
 CELLS = 16
 Grid = Literal["outer", "inner"]
-
-
-@dataclass(frozen=True)
-class Loss:
-    """What one step of a conversion could not carry over."""
-
-    source: Expansion
-    target: Expansion
-    path: str
-    message: str
-
-    def __str__(self) -> str:
-        return (
-            f"{self.source.value} to {self.target.value}, {self.path}: {self.message}"
-        )
 
 
 class Map(File):
@@ -43,7 +28,7 @@ class Map(File):
     format = "wdl"
     expansion: ClassVar[Expansion]
     losses: list[Loss]
-    """If `convert` made this map, what it could not carry over."""
+    """What the `convert` that made this map could not carry over, and the tiles given up since."""
     _catalogue = Catalogue("wdl")
     _tile_class: ClassVar[type[Tile]]
 
@@ -87,11 +72,24 @@ class Map(File):
         self._core.set_heights(grid == "inner", tiles.tobytes())
         self._renew()
 
-    def move_by(self, east: int, south: int) -> None:
-        """Moves every tile by so many tiles, and the buildings and doodads with them."""
+    def move_by(self, east: int, south: int, *, force: bool = False) -> None:
+        """Moves every tile by so many tiles, and the buildings and doodads with them.
+
+        A damaged map needs `force`, and each tile that it could not read is then among its `losses`.
+        """
+        self._tiles._refuse_damage(force)
         self._settled().move_by(east, south)
         self._tiles._move_by(int(east), int(south))
         self._renew()
+        self._tiles._accept_losses()
+
+    def accept_losses(self) -> None:
+        """Gives up the tiles whose offsets lead nowhere, if an edit has left them no place.
+
+        Until then `write` refuses such a map, which would pass for whole. Each is put in `losses`.
+        """
+        self._settled()
+        self._tiles._accept_losses()
 
     def __repr__(self) -> str:
         lists = ((name, getattr(self, name, None)) for name in self._catalogue.root)
@@ -113,19 +111,22 @@ class Map(File):
         *,
         listfile: Listfile | Path | None = None,
         drop_unresolved: bool = False,
+        force: bool = False,
     ) -> Map:
         """A copy for another expansion, whose `losses` say what it no longer has.
 
         Between Wod and Legion a building needs the listfile, to turn its path into an id or back.
         """
+        self._tiles._refuse_damage(force)
         core, losses = self._settled().convert(
             expansion_of(to).value, _table(listfile), drop_unresolved
         )
         converted: Map = around(core)
-        converted.losses = [
+        converted.losses += (
             Loss(Expansion(a), Expansion(b), *rest)
             for a, b, *rest in json.loads(losses)
-        ]
+        )
+        converted.accept_losses()
         return converted
 
     def _stacked(self, grid: Grid) -> NDArray[np.int16]:
@@ -145,8 +146,8 @@ class Map(File):
 
     def _hold(self, core: _native.File) -> None:
         super()._hold(core)
-        self._tiles: Tiles[Any] = Tiles(core, self._tile_class)
         self.losses = []
+        self._tiles: Tiles[Any] = Tiles(core, self._tile_class, self.losses)
 
     def _settled(self) -> _native.File:
         self._tiles._settle()

@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 
 from .. import _native
 from .._errors import Error, not_found
+from .._expansion import Expansion
 from .._record import Record
 from .._renewal import Renewal
+from ._loss import Loss
 
 SIDE = 64
 Place = tuple[int, int]
@@ -46,18 +48,23 @@ class Tiles(MutableMapping[Place, T]):
     A copy is a `dict` of copies.
     """
 
-    def __init__(self, core: _native.File, cls: type[T]) -> None:
-        self._core, self._cls = core, cls
+    def __init__(self, core: _native.File, cls: type[T], losses: list[Loss]) -> None:
+        self._core, self._cls, self._losses = core, cls, losses
         self._held: dict[Place, T] = {}
 
-    def add(self, x: int, y: int) -> T:
-        """Puts a flat tile at a free place, with a hole mask if the era has those."""
+    def add(self, x: int, y: int, *, force: bool = False) -> T:
+        """Puts a flat tile at a free place, with a hole mask if the era has those.
+
+        A damaged map needs `force`, and each tile that it could not read is then among its `losses`.
+        """
+        self._refuse_damage(force)
         if (x, y) in self:
             raise Error(f"there is a tile at {x, y} already", "refused")
         tile = self._cls()
         if holes := self._cls._layout.forms.get("holes"):
             setattr(tile, "holes", holes.wrap(bytearray(32)))  # noqa: B010
         self[x, y] = tile
+        self._accept_losses()
         return tile
 
     def __getitem__(self, key: Place) -> T:
@@ -98,6 +105,20 @@ class Tiles(MutableMapping[Place, T]):
 
     def __deepcopy__(self, memo: dict[int, Any]) -> dict[Place, T]:
         return self.__copy__()
+
+    def _refuse_damage(self, force: bool) -> None:
+        if (places := self._core.damaged_tiles()) and not force:
+            raise Error(
+                f"the map is damaged: the offsets of {len(places)} of its tiles lead nowhere, "
+                f"first that of {places[0]}; force=True gives them up",
+                "refused",
+            )
+
+    def _accept_losses(self) -> None:
+        own = Expansion(self._core.kind())
+        for place in self._core.accept_losses():
+            what = f"tile {place}, whose offset led to no heights"
+            self._losses.append(Loss(own, own, "tile_offsets", what))
 
     def _put(self, place: Place, tile: T) -> None:
         try:
