@@ -1,5 +1,6 @@
 //! Generated files of a chosen size, shaped like ordinary ones or like the worst there can be.
 
+pub mod changes;
 pub mod diffs;
 mod mpq;
 pub mod references;

@@ -100,6 +100,8 @@ fn main() {
     println!();
     sets::print_table();
     println!();
+    changes::print_table();
+    println!();
     references::print_table();
     println!();
 

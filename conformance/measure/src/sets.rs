@@ -17,7 +17,7 @@ type Shape = fn(&Path, u32) -> FileSet;
 const USUAL: u32 = 900;
 
 /// Linear growth is tenfold and quadratic a hundredfold. Between them is room for a busy machine.
-const MOST_GROWTH: f64 = 40.0;
+pub(crate) const MOST_GROWTH: f64 = 40.0;
 
 /// Prints the table, and fails if a shape's time grows much faster than its size.
 pub fn print_table() {
