@@ -6,6 +6,7 @@ mod commit;
 mod extract;
 mod overlay;
 mod shortcuts;
+mod terrain;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
@@ -116,11 +117,6 @@ impl Transaction {
             objections: Vec::new(),
             notices: Vec::new(),
         })
-    }
-
-    /// As [`WriteOptions::input`], for a file that was found only after the lock was taken.
-    pub fn spare(&mut self, input: Location) {
-        self.options.inputs.push(input);
     }
 
     /// Takes in an input that has these findings. The result may have them too.

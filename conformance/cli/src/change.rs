@@ -1,6 +1,7 @@
 //! What the commands that change files have in common. The rules are [`Transaction`]'s.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use clap::Args;
 use worldcodec::storage::{Location, WriteOptions};
@@ -15,6 +16,28 @@ pub struct Force {
     /// Each is then listed
     #[arg(long)]
     pub force: bool,
+}
+
+/// Where a command's one result goes.
+#[derive(Args)]
+pub struct Output {
+    /// Where to write it, which may be the same place, or - for standard output
+    #[arg(id = "output", short, long, value_name = "FILE")]
+    pub path: PathBuf,
+    #[command(flatten)]
+    forcing: Force,
+}
+
+impl Output {
+    /// As [`begin`], forced if the flag says so.
+    pub fn begin<T>(
+        &self,
+        options: WriteOptions,
+        input: &Path,
+        read: impl FnOnce() -> Outcome<T>,
+    ) -> Outcome<(Transaction, T)> {
+        begin(&self.path, &options.force(self.forcing.force), input, read)
+    }
 }
 
 /// Locks `output`, and then has `read` read `input`.
@@ -34,11 +57,7 @@ pub fn begin<T>(
 }
 
 /// Makes `document` the change's one result.
-pub fn commit(
-    mut change: Transaction,
-    output: &Path,
-    document: impl Into<Document>,
-) -> Outcome<()> {
+pub fn commit(mut change: Transaction, output: &Path, document: impl Into<Document>) -> Outcome {
     let output = Location::of(output);
     if output == Location::Standard {
         check_not_terminal()?;
@@ -46,5 +65,5 @@ pub fn commit(
     let written = change.save(&output, document)?;
     change.commit()?;
     note_member(&output, written);
-    Ok(())
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,12 +1,11 @@
 //! `convert`.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use clap::Args;
 use worldcodec::wdl::{ConvertOptions, Expansion};
 
-use crate::change::{self, Force};
+use crate::change::{self, Output};
 use crate::failure::{About, Failure, Outcome};
 use crate::input::{self, Limit};
 use crate::install::Install;
@@ -31,17 +30,14 @@ pub struct Convert {
     /// The expansion to convert it to
     #[arg(long, value_name = "E")]
     to: Expansion,
-    /// Where to write it, or - for standard output
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
+    #[command(flatten)]
+    output: Output,
     /// Write nothing if anything would be lost
     #[arg(long)]
     strict: bool,
     /// Drop the buildings that the listfile does not know, instead of failing
     #[arg(long)]
     drop_unresolved: bool,
-    #[command(flatten)]
-    forcing: Force,
     #[command(flatten)]
     limit: Limit,
     #[command(flatten)]
@@ -51,22 +47,20 @@ pub struct Convert {
 impl Convert {
     pub fn run(self) -> Outcome {
         let (file, opening) = (self.file.as_path(), &self.install.opening);
-        let options = self.limit.sparing(opening.files().chain([file])).force(self.forcing.force);
+        let options = self.limit.sparing(opening.files().chain([file]));
         let read = || input::read(file, &self.install, self.from, &self.limit);
-        let (mut change, bytes) = change::begin(&self.output, &options, file, read)?;
+        let (mut change, bytes) = self.output.begin(options, file, read)?;
         let from = self.from.or_else(|| self.install.expansion());
         let map = self.limit.decode_map(file, &bytes, from, "converts", "--from")?;
         change.admit(file.display(), &map.validate())?;
-        let listfile = opening.read_listfile(&self.limit)?;
-        let options =
-            ConvertOptions::new().listfile(listfile).drop_unresolved(self.drop_unresolved);
+        let options = ConvertOptions::new().listfile(opening.read_listfile(&self.limit)?);
+        let options = options.drop_unresolved(self.drop_unresolved);
         let conversion = map.convert(self.to, &options).about(file)?;
         conversion.losses.iter().for_each(|loss| say(format_args!("loss: {loss}")));
         if self.strict && !(conversion.losses.is_empty() && map.damaged_tiles().len() == 0) {
             let why = "nothing was written, because --strict refuses any loss";
             return Err(Failure::bad_file(format!("{}: {why}", file.display())));
         }
-        change::commit(change, &self.output, conversion.map)?;
-        Ok(ExitCode::SUCCESS)
+        change::commit(change, &self.output.path, conversion.map)
     }
 }

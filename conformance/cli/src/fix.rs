@@ -8,7 +8,7 @@ use serde::Serialize;
 use worldcodec::{Finding, Mend};
 use worldcodec_conformance::text::counted;
 
-use crate::change::{self, Force};
+use crate::change::{self, Output};
 use crate::failure::{Failure, Outcome};
 use crate::input::Reading;
 use crate::install::Install;
@@ -27,14 +27,11 @@ Examples:
 pub struct Fix {
     /// A file, a member of an archive, or - for standard input
     file: PathBuf,
-    /// Where to write it, which may be the same place, or - for standard output
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
+    #[command(flatten)]
+    output: Output,
     /// Print one JSON object, with what was mended and the findings that are left
     #[arg(long)]
     json: bool,
-    #[command(flatten)]
-    forcing: Force,
     #[command(flatten)]
     reading: Reading,
 }
@@ -48,24 +45,21 @@ struct Account {
 
 impl Fix {
     pub fn run(self) -> Outcome {
-        let (file, is_piped) = (self.file.as_path(), self.output == Path::new("-"));
+        let (file, is_piped) = (self.file.as_path(), self.output.path == Path::new("-"));
         if self.json && is_piped {
             return Err(Failure::bad_call("--json needs standard output; give -o a file"));
         }
         let read = || self.reading.document(file);
-        let (mut change, mut document) = change::begin(
-            &self.output,
-            &self.reading.sparing(file).force(self.forcing.force),
-            file,
-            read,
-        )?;
+        let (mut change, mut document) =
+            self.output.begin(self.reading.sparing(file), file, read)?;
         change.admit_damaged(&document.validate());
         let (path, mended) = (file.display().to_string(), document.fix());
         let account = Account { path, mended, findings: document.validate() };
         let Install { client, overlay, .. } = &self.reading.install;
-        let is_in_place = self.output == file && !is_piped && client.is_none() && overlay.is_none();
+        let is_in_place =
+            self.output.path == file && !is_piped && client.is_none() && overlay.is_none();
         if !(is_in_place && account.mended.is_empty()) {
-            change::commit(change, &self.output, document)?;
+            change::commit(change, &self.output.path, document)?;
         }
 
         let mut lines = Lines::new();

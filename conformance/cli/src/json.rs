@@ -69,8 +69,7 @@ impl Encode {
         }
         let options = self.limit.sparing([self.json.as_path()]).force(true);
         let change = Transaction::begin([&Location::of(&self.output)], &options)?;
-        change::commit(change, &self.output, document)?;
-        Ok(ExitCode::SUCCESS)
+        change::commit(change, &self.output, document)
     }
 
     fn read(&self) -> Outcome<Document> {

@@ -1,11 +1,10 @@
 //! `move`.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use clap::Args;
 
-use crate::change::{self, Force};
+use crate::change::{self, Output};
 use crate::failure::{About, Outcome};
 use crate::input::Reading;
 
@@ -21,11 +20,8 @@ pub struct Move {
     file: PathBuf,
     #[command(flatten)]
     by: Distance,
-    /// Where to write it, or - for standard output
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
     #[command(flatten)]
-    forcing: Force,
+    output: Output,
     #[command(flatten)]
     reading: Reading,
 }
@@ -43,13 +39,10 @@ struct Distance {
 
 impl Move {
     pub fn run(self) -> Outcome {
-        let (file, options) =
-            (&*self.file, self.reading.sparing(&self.file).force(self.forcing.force));
-        let read = || self.reading.map(file, "moves");
-        let (mut change, mut map) = change::begin(&self.output, &options, file, read)?;
+        let (file, read) = (&*self.file, || self.reading.map(&self.file, "moves"));
+        let (mut change, mut map) = self.output.begin(self.reading.sparing(file), file, read)?;
         change.admit(file.display(), &map.validate())?;
         map.move_by(self.by.east.unwrap_or(0), self.by.south.unwrap_or(0)).about(file)?;
-        change::commit(change, &self.output, map)?;
-        Ok(ExitCode::SUCCESS)
+        change::commit(change, &self.output.path, map)
     }
 }

@@ -14,8 +14,9 @@ use crate::wdl::{Conversion, ConvertOptions, Expansion, Loss, Tile, Wdl};
 /// How to build.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BuildOptions<'a> {
-    expansion: Option<Expansion>,
-    base: Option<&'a Wdl>,
+    pub(crate) expansion: Option<Expansion>,
+    pub(crate) base: Option<&'a Wdl>,
+    pub(crate) fresh: bool,
     beneath: &'a [Wdl],
     water: bool,
     buildings_over: Option<f32>,
@@ -45,9 +46,14 @@ impl<'a> BuildOptions<'a> {
         Self { base: base.into(), ..self }
     }
 
-    /// Takes each tile that the WDT has and the base lacks from the first of these maps that has it.
+    /// Has [`Transaction::build`](crate::Transaction::build) start from no WDL that it finds.
     #[must_use]
-    pub fn beneath(self, beneath: &'a [Wdl]) -> Self {
+    pub fn fresh(self, fresh: bool) -> Self {
+        Self { fresh, ..self }
+    }
+
+    /// Takes each tile that the WDT has and the base lacks from the first of these maps that has it.
+    pub(crate) fn beneath(self, beneath: &'a [Wdl]) -> Self {
         Self { beneath, ..self }
     }
 

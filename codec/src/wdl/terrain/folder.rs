@@ -100,12 +100,11 @@ impl MapFolder {
         entries.map(|entry| self.root.join(&entry.name))
     }
 
-    /// The WDLs that the map has now, each with its path: this folder's, and then the install's.
-    ///
-    /// # Errors
-    ///
-    /// If one of them, or the WDT, is there and cannot be read.
-    pub fn horizons(&self) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    /// The WDLs that an install has for the map, each with its path: a mod's first.
+    pub(crate) fn horizons(&self) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+        if self.client.is_none() && !self.root.as_os_str().is_empty() {
+            return Ok(Vec::new());
+        }
         let wdt = self.table()?;
         let read = |folder: &Self| {
             let bytes =

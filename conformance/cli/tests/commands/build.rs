@@ -70,7 +70,7 @@ fn on_any_failure_nothing_is_written() {
     sandbox.run(BUILD).expect(0);
     let before = sandbox.read("Isle/Isle.wdl");
     sandbox.write("cut.wdl", &before[..17_000]);
-    sandbox.run("build Isle -o cut.wdl").fails(1, "--fresh builds without it");
+    sandbox.run("build Isle -o cut.wdl").fails(1, "would lose its tiles, which cannot be read");
     sandbox.run("build . -o new.wdl").fails(2, ".adt in this folder; name one such as .");
 
     sandbox.write("Isle/Isle_30_30.adt", Land::flat(9.0).bytes());

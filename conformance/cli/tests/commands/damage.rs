@@ -45,7 +45,9 @@ fn an_output_that_no_longer_looks_like_a_map_is_not_built_over() {
     let (sandbox, mut bytes) = built();
     bytes[..512].fill(0);
     sandbox.write(MAP, &bytes);
-    sandbox.run(&format!("build Isle -o {MAP}")).fails(1, "--fresh builds without it");
+    sandbox
+        .run(&format!("build Isle -o {MAP}"))
+        .fails(1, "would lose its tiles, which cannot be read");
     assert!(sandbox.read(MAP) == bytes);
     sandbox.run(&format!("build Isle -o {MAP} --force")).fails(0, "loss: Isle/Isle.wdl: ");
 }
