@@ -1,7 +1,7 @@
 //! The law of edits, checked against models that share no code with the codec.
 
 use worldcodec::wdl::Wdl;
-use worldcodec::wld::{FragmentId, Wld};
+use worldcodec::wld::{FragmentId, Skeleton, Wld};
 use worldcodec::{Document, Result};
 
 use crate::Edit;
@@ -48,6 +48,9 @@ pub fn restamp_move(original: &Wdl, east: i8, south: i8) {
 
 /// [`restamp`], for removing the fragments with these numbers, and what only they used.
 pub fn restamp_removal(original: &Wld, numbers: &[u32]) {
+    if names_its_bones(original) {
+        return;
+    }
     let (mut wld, mut model, before) = with_model(original);
     let outcome = wld.remove_with_parts(numbers.iter().copied().map(FragmentId));
     let is_changed = assert_as_predicted(outcome, model.remove_with_parts(numbers).into(), numbers);
@@ -56,6 +59,9 @@ pub fn restamp_removal(original: &Wld, numbers: &[u32]) {
 
 /// [`restamp`], for copying the fragments with these numbers, and all that they need.
 pub fn restamp_copy(source: &Wld, numbers: &[u32], target: &Wld) {
+    if names_its_bones(source) {
+        return;
+    }
     let ((source, source_model, _), (mut wld, mut model, before)) =
         (with_model(source), with_model(target));
     let mut plain = source.clone();
@@ -65,6 +71,12 @@ pub fn restamp_copy(source: &Wld, numbers: &[u32], target: &Wld) {
     let prediction = model.copy((&source_model, plain.as_ref()), numbers, outcome.is_ok());
     let is_changed = assert_as_predicted(outcome, prediction, numbers);
     assert_follows(&model, &wld.into(), (!is_changed).then_some(&before));
+}
+
+/// The model does not know which tracks such a skeleton finds by name, or borrows.
+fn names_its_bones(wld: &Wld) -> bool {
+    let mut bones = wld.all::<Skeleton>().flat_map(|skeleton| &skeleton.bones);
+    bones.any(|bone| bone.name.to_string().to_ascii_uppercase().ends_with("_DAG"))
 }
 
 const FRAMED: &str = "the model can read what the codec wrote";

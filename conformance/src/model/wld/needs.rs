@@ -32,8 +32,8 @@ impl WldModel {
         (!is_refused).then(|| self.parts.retain(|part| stays[part.id as usize - 1]))
     }
 
-    /// `plain` is the source without its spelling, if that can be written. Whether two textures of
-    /// one name are alike is not modelled, so `was_made` settles that.
+    /// `plain` is the source without its spelling, if that can be written. Whether two textures or
+    /// tracks of one name are alike is not modelled, so `was_made` settles that.
     pub(crate) fn copy(
         &mut self,
         (source, plain): (&Self, Option<&Self>),
@@ -41,13 +41,19 @@ impl WldModel {
         was_made: bool,
     ) -> Prediction {
         let Some(asked) = source.marked(ids) else { return Prediction::Refused };
-        let wanted = spread(&source.needs(), asked, |_| true);
+        let used = Vec::from_iter(source.parts.iter().flat_map(|it| source.followed(it)));
+        let key = |it: &Part| Some((it.type_id(), capitals(it)?));
+        let clashes =
+            |part: &Part| key(part).is_some() && self.parts.iter().any(|it| key(it) == key(part));
+        let is_shared = |at: usize| {
+            let part = &source.parts[at];
+            was_made && part.type_id() == TRACK && !used.contains(&at) && clashes(part)
+        };
+        let wanted = spread(&source.needs(), asked, |at| !is_shared(at));
         let originals: Vec<_> =
             source.parts.iter().filter(|it| wanted[it.id as usize - 1]).collect();
         let differs_in_uvs = (source.version() >> 16 == 0x1000) != (self.version() >> 16 == 0x1000);
         let is_refused = |part: &&Part| {
-            let key = |it: &Part| Some((it.type_id(), capitals(it)?));
-            let clashes = key(part).is_some() && self.parts.iter().any(|it| key(it) == key(part));
             let has_regions =
                 part.type_id() == 0x28 && part.rest.iter().any(|it| it.1.get(8) >= Some(&0x80));
             part.opaque.is_some()
@@ -55,7 +61,7 @@ impl WldModel {
                 || matches!(part.type_id(), 0x21 | 0x22 | 0x29 | 0x2A | 0x2B)
                 || has_regions
                 || (part.type_id() == MESH && differs_in_uvs)
-                || (clashes && !(was_made && TEXTURES.contains(&part.type_id())))
+                || (clashes(part) && !(was_made && TEXTURES.contains(&part.type_id())))
         };
         if originals.iter().any(is_refused) {
             return Prediction::Refused;
@@ -123,13 +129,18 @@ impl WldModel {
         let name = capitals(part).filter(|_| part.opaque.is_none()).unwrap_or_default();
         let mut choices = Vec::new();
         match part.type_id() {
-            TRACK if let Some(bone) = after(&name, "A00") => {
-                choices
-                    .push(named(TRACK, bone).into_iter().filter(|at| used.contains(at)).collect());
-                let rest = after(bone, "A00_").or(after(bone, "_")).unwrap_or(bone);
-                let ends =
-                    (1..=rest.len()).rev().filter(|&end| after(&rest[end - 1..], "00").is_none());
-                choices.extend(ends.map(|end| models(&rest[..end])));
+            TRACK => {
+                let bones = after_code(&name);
+                let exact = bones.iter().flat_map(|bone| named(TRACK, bone));
+                choices.push(exact.filter(|at| used.contains(at)).collect());
+                for bone in bones {
+                    let mut starts = after_code(bone).into_iter().chain([bone]);
+                    let rest = starts.find_map(|it| after(it, "_")).unwrap_or(bone);
+                    let ends = (1..=rest.len())
+                        .rev()
+                        .filter(|&end| after(&rest[end - 1..], "00").is_none());
+                    choices.extend(ends.map(|end| models(&rest[..end])));
+                }
             }
             0x30 => choices.extend(before(&name, "AA0000", "_MDF").map(models)),
             MESH | 0x2C if let Some(tag) = before(&name, "00", "_DMSPRITEDEF") => {
@@ -172,6 +183,13 @@ fn after<'a>(name: &'a [u8], pattern: &str) -> Option<&'a [u8]> {
         _ => *byte == wanted,
     };
     start.iter().zip(pattern.bytes()).all(fits).then_some(rest)
+}
+
+/// What follows an animation's code, which in a Luclin model has a letter more.
+fn after_code(name: &[u8]) -> Vec<&[u8]> {
+    let patterns =
+        ["A00"].into_iter().chain(matches!(name.get(3), Some(b'A'..=b'H')).then_some("A00A"));
+    patterns.filter_map(|pattern| after(name, pattern)).collect()
 }
 
 /// What precedes `pattern` and `ending` in a name.
