@@ -86,7 +86,10 @@ pub fn save<'py>(
 fn admit(change: &mut Transaction, target: &Location, read: &[u8], now: &Document) -> Outcome<()> {
     let expansion = if let Document::Wdl(map) = now { Some(map.expansion()) } else { None };
     let options = ReadOptions::new().max_size(u64::MAX).format(now.format()).expansion(expansion);
-    let findings = Document::decode_with(read, &options)?.validate();
+    // A map may have been converted since.
+    let read_as_now = Document::decode_with(read, &options);
+    let findings =
+        read_as_now.or_else(|_| Document::decode_with(read, &options.expansion(None)))?.validate();
     if now.ensure_valid().is_ok() || now.encode().is_ok_and(|bytes| bytes == read) {
         change.admit_damaged(&findings);
         return Ok(());

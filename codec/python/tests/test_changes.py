@@ -6,7 +6,7 @@ import logging
 import pytest
 
 import worldcodec
-from worldcodec import Archive, Error, Gateway
+from worldcodec import Archive, Error, Gateway, wld
 from worldcodec.storage import pack
 from worldcodec.wdl import WDL
 
@@ -28,6 +28,7 @@ def cut():
     [
         lambda m, **how: m.move_by(1, 0, **how) or m,
         lambda m, **how: m.tiles.add(5, 5, **how) and m,
+        lambda m, **how: m.reset_layout(**how) or m,
         lambda m, **how: m.convert("legion", **how),
     ],
 )
@@ -94,8 +95,9 @@ def test_a_save_does_not_undo_what_another_has_saved(tmp_path):
         for x in (7, 8):
             theirs.tiles.add(x, 7)
             getattr(theirs, save)(*place)
-        with pytest.raises(Error, match="since it was read"):
-            getattr(ours, save)(*place)
+        for file in ours, copy.copy(ours), ours.convert("legion"):
+            with pytest.raises(Error, match="since it was read"):
+                getattr(file, save)(*place)
         assert len(worldcodec.load(path).tiles) == 4
 
 
@@ -116,3 +118,16 @@ def test_archives_and_folders_lose_nothing_unasked(tmp_path):
     assert [it.name for it in Archive(tmp_path / "a.mpq").list()] == ["a.wdl", "b.txt"]
     archive.extract(folder, force=True)
     assert (folder / "b.txt").read_text() == "b"
+
+
+def test_a_model_is_not_renamed_away_from_its_skins():
+    zone = wld.WLD()
+    model = wld.ActorDef(name="ELF_ACTORDEF")
+    skin = wld.Material(name="ELFCH0101_MDF")
+    zone.append(skin)
+    zone.append(model)
+    with pytest.raises(Error, match="1 of its parts"):
+        zone.rename(model, "ORC_ACTORDEF")
+    zone.rename(skin, "ORCCH0101_MDF")
+    zone.rename(model, "ORC_ACTORDEF")
+    assert zone.graph().needs(model) == [skin]

@@ -102,6 +102,7 @@ struct Slot {
     /// The name as it is spelt there.
     deleted: Option<String>,
     unreadable: Option<(String, Error)>,
+    is_localised: bool,
 }
 
 impl Comparison<'_> {
@@ -114,6 +115,9 @@ impl Comparison<'_> {
             if listing.lacks_names() && listing.strays.is_empty() {
                 let error = error!(Unsupported, "the {which} side has files that it does not list");
                 (self.sink)(&format!("{prefix}(unnamed)"), MemberChange::Unreadable(error));
+            }
+            for name in listing.localised() {
+                slots.entry(name.to_ascii_lowercase()).or_default()[side].is_localised = true;
             }
             for entry in listing.entries.into_iter().chain(listing.strays) {
                 slots.entry(entry.name.to_ascii_lowercase()).or_default()[side].entries.push(entry);
@@ -157,8 +161,12 @@ impl Comparison<'_> {
         if let Some((name, error)) = old.unreadable.or(new.unreadable) {
             return (self.sink)(&below(&name), MemberChange::Unreadable(error));
         }
+        let is_for_others = old.is_localised != new.is_localised;
         for pair in paired(old.entries, new.entries) {
             let (name, change) = match &pair {
+                (Some(old), Some(new)) if is_for_others => {
+                    (below(&new.name), Some(MemberChange::Changed(old.size, new.size)))
+                }
                 (Some(old), Some(new)) => {
                     let name = below(&new.name);
                     let compared = self.members(sources, [old, new], &name);

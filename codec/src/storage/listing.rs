@@ -27,6 +27,19 @@ impl Listing {
         self.findings.iter().any(|finding| finding.rule == rules::MPQ_UNLISTED_MEMBER.id)
     }
 
+    /// The members that are there for some locale, and not for all.
+    pub(crate) fn localised(&self) -> impl Iterator<Item = &str> {
+        let has_twin =
+            std::collections::HashSet::<_>::from_iter(self.strays.iter().map(Entry::stored_name));
+        let is_localised =
+            |it: &&Entry| it.findings.iter().any(|it| it.rule == rules::MPQ_LOCALISED_MEMBER.id);
+        self.entries
+            .iter()
+            .filter(is_localised)
+            .filter(move |it| !has_twin.contains(it.stored_name()))
+            .map(|it| &*it.name)
+    }
+
     /// Whether a name that has no file is that of a world file or an archive.
     pub(crate) fn is_worth_naming(name: &str) -> bool {
         Kind::of_name(name).is_some()

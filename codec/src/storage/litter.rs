@@ -25,3 +25,9 @@ pub(crate) fn is_litter(name: &str) -> bool {
 pub(crate) fn is_hidden(name: &str) -> bool {
     is_litter(name) || (name.starts_with('.') && !matches!(name, "." | ".."))
 }
+
+/// Whether the path is that of a file manager's cache, which no one would miss.
+pub(crate) fn is_thumbnails(path: &str) -> bool {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    [".DS_Store", "desktop.ini", "Thumbs.db"].iter().any(|known| known.eq_ignore_ascii_case(name))
+}

@@ -8,14 +8,19 @@ use crate::check::{Changed, Reviewer};
 use crate::core::finding::first_error;
 use crate::storage::kind::Kind;
 use crate::storage::view::View;
-use crate::storage::write::kind_of;
+use crate::storage::write::{asset_of, kind_of};
 use crate::storage::{Location, Notice};
 use crate::{Finding, Severity};
 
 impl Transaction {
-    /// A world file that something else replaces is lost. Each side is given by its start.
+    /// A world file, terrain or a texture that something else replaces is lost. Each side is given by its start.
     pub(super) fn account_for_kind(&mut self, place: &Location, old: Option<&[u8]>, new: &[u8]) {
-        let named_as = Kind::of_name(&place.to_string());
+        let name = place.to_string();
+        let asset = old.and_then(|old| asset_of(&name, old));
+        if let Some(asset) = asset.filter(|_| asset_of(&name, new).is_none()) {
+            self.lose(place, format_args!("{asset}, for another kind of file"));
+        }
+        let named_as = Kind::of_name(&name);
         let old = old.and_then(kind_of).filter(|&old| Some(old) == named_as);
         if let Some(old @ Kind::World(_)) = old.filter(|&old| kind_of(new) != Some(old)) {
             self.lose(place, format_args!("{old}, for another kind of file"));

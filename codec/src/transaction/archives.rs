@@ -9,6 +9,7 @@ use crate::check::Changed;
 use crate::core::error::Result;
 use crate::storage::key::fold;
 use crate::storage::kind::Kind;
+use crate::storage::litter::is_thumbnails;
 use crate::storage::{Absence, Archive, Key, Listing, Location, Notice, Source, rules};
 use crate::{Finding, Listfile};
 
@@ -58,7 +59,9 @@ impl Transaction {
         for name in names.into_iter().filter(|name| seen.insert(fold(name))) {
             let location = Location::Member { archive: path.into(), name: name.into() };
             let is_removed = !present.contains(&fold(name));
-            if !is_removed && let Some(Kind::World(_)) = Kind::of_name(name) {
+            // Reading all of a packed archive's members twice would take as long as packing.
+            let is_world = matches!(Kind::of_name(name), Some(Kind::World(_)));
+            if !is_removed && (is_world || !touched.is_empty()) {
                 let read = |it: &Opened| it.archive.read_member(name, self.options.max_size).ok();
                 let (old, new) = (old.as_ref().and_then(read), read(&new).unwrap_or_default());
                 self.account_for_kind(&location, old.as_deref(), &new);
@@ -92,8 +95,18 @@ impl Transaction {
         let place = path.display();
         let kept: HashSet<_> = holdings(&new.listing).map(|(name, ..)| fold(name)).collect();
         for (name, stored_name, what) in holdings(&old.listing) {
-            if !kept.contains(&fold(name)) && !asked.contains(&fold(stored_name)) {
+            if kept.contains(&fold(name)) || asked.contains(&fold(stored_name)) {
+                continue;
+            } else if is_thumbnails(name) {
+                self.tell(Notice::Note(format!("{place}: no longer has {name}")));
+            } else {
                 self.lose(&place, format_args!("{what}{name}"));
+            }
+        }
+        let still_localised: HashSet<_> = new.listing.localised().map(fold).collect();
+        for name in old.listing.localised().filter(|name| !asked.contains(&fold(name))) {
+            if kept.contains(&fold(name)) && !still_localised.contains(&fold(name)) {
+                self.lose(&place, format_args!("the locale of {name}"));
             }
         }
         for stray in new.listing.strays.iter().filter(|it| asked.contains(&fold(it.stored_name())))

@@ -1,5 +1,7 @@
 //! Copies files out of any source into a folder.
 
+use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -9,7 +11,7 @@ use super::commit::Staged;
 use crate::check::Changed;
 use crate::core::error::{Advice, Error, Result, error};
 use crate::storage::context::Context;
-use crate::storage::litter::is_hidden;
+use crate::storage::litter::{is_hidden, is_thumbnails};
 use crate::storage::members::disk_names;
 use crate::storage::write::{Purpose, Target};
 use crate::storage::{Absence, Entry, Listing, Location, Notice, Source, WriteOptions};
@@ -66,7 +68,7 @@ impl Extraction {
     /// also if the folder has a file of a member's name with other bytes. Nothing has then changed.
     pub fn run(
         source: &dyn Source,
-        listing: Listing,
+        mut listing: Listing,
         folder: impl AsRef<Path>,
         options: &WriteOptions,
         mut progress: impl FnMut(&Entry),
@@ -75,12 +77,15 @@ impl Extraction {
         disk::resolve(folder)?.ancestors().try_for_each(spare_client)?;
         let mut change = Transaction::in_folders(&[folder], true, options)?;
         let mut staged = Staged { are_copies: true, ..Staged::default() };
-        let (entries, left_behind) = sort_out(listing);
+        for entry in listing.entries.extract_if(.., |entry| is_thumbnails(&entry.name)) {
+            change.tell(Notice::Note(format!("{}: left out", entry.name)));
+        }
+        let ((entries, left_behind), mut spellings) = (sort_out(listing), Spellings::new());
         let mut done = Self { files: Vec::new(), left_behind };
 
         for (inside, entry) in disk_names::of(&entries).into_iter().zip(entries) {
             progress(&entry);
-            let read = place(folder, &inside, options)
+            let read = place(folder, &inside, &mut spellings, options)
                 .and_then(|target| Ok((source.read_entry(&entry, options.max_size)?, target)));
             let (bytes, target) = match read {
                 Ok(read) => read,
@@ -146,10 +151,25 @@ fn sort_out(listing: Listing) -> (Vec<Entry>, Vec<Error>) {
     (entries, left)
 }
 
-fn place(folder: &Path, inside: &str, options: &WriteOptions) -> Result<Target> {
+/// For each folder, the names that it has, by those in lower case.
+type Spellings = HashMap<PathBuf, HashMap<OsString, OsString>>;
+
+/// What is there in another letter case is the same file to the game.
+fn place(
+    folder: &Path,
+    inside: &str,
+    spellings: &mut Spellings,
+    options: &WriteOptions,
+) -> Result<Target> {
     let mut path = folder.to_owned();
     for part in inside.split('/') {
-        path.push(part);
+        let names = spellings.entry(path.clone()).or_insert_with(|| {
+            let names = path.read_dir().into_iter().flatten().flatten().map(|it| it.file_name());
+            names.map(|name| (name.to_ascii_lowercase(), name)).collect()
+        });
+        let twin =
+            names.get(OsStr::new(&part.to_ascii_lowercase())).filter(|_| !path.join(part).exists());
+        path.push(twin.map_or(part.as_ref(), OsString::as_os_str));
         if path.is_symlink() {
             let path = path.display();
             return Err(error!(InvalidArgument, "{path} is a link, which is not followed"));

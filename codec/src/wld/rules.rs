@@ -22,6 +22,10 @@ rules! {
         basis: "It follows from the layout. In 475 surveyed files nothing but the trailer follows \
             the counted fragments.",
         remedy: "Mend the writer. In the file, raise the `u32` at offset 8 to the true count.";
+    ZEROED: "wld.zeroed", Error, Inference, "Zeros stand where the header counts fragments",
+        why: "The fragments are gone. A download or a copy that did not finish leaves this.",
+        basis: "Zeros read as fragments of type 0 and no size, and no real file has one.",
+        remedy: "Restore the file from a good copy.";
     REGION_COUNT: "wld.region-count", Error, RealFiles, "The header's region count is not the number of regions",
         why: "A reader that sizes its table of regions from the header overruns it, or leaves \
             gaps.",

@@ -93,6 +93,8 @@ impl Build {
                 output.display()
             )));
         }
+        // The check of the result need not say those again.
+        change.admit_damaged(&built.findings);
         change::commit(change, &output, built.map)
     }
 

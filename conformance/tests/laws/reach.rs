@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use worldcodec::Format;
 use worldcodec::tree::{Tree, Type, Value};
-use worldcodec::wdl::{Chunk, Expansion};
+use worldcodec::wdl::{Chunk, Expansion, Wdl};
 use worldcodec::wld::{Sphere, Wld};
 use worldcodec_conformance::{generate, laws};
 
@@ -76,14 +76,17 @@ fn valid_scenes_reach_every_record_and_every_optional_field() {
     assert_reaches(Format::Scn, 500);
 }
 
-/// This is not among the mutations, since they make the released suites.
-fn fired_by_a_short_count() -> Vec<&'static str> {
+/// These faults are not among the mutations, since those make the released suites.
+fn fired_by_short_counts_and_zeros() -> Vec<&'static str> {
     let mut wld = Wld::new();
-    wld.push(Sphere::default());
-    let mut bytes = wld.encode().unwrap();
-    bytes[8] -= 1;
-    let report = worldcodec::check(&bytes, &worldcodec::ReadOptions::new());
-    report.findings.iter().map(|finding| finding.rule).collect()
+    (0..2).for_each(|_| _ = wld.push(Sphere::default()));
+    let [mut short, mut zeroed] = [(); 2].map(|()| wld.encode().unwrap());
+    short[8] -= 1;
+    zeroed[32..].fill(0);
+    let map = [Wdl::new(Expansion::Wotlk).encode().unwrap(), vec![0; 1098]].concat();
+    let reports =
+        [short, zeroed, map].map(|it| worldcodec::check(&it, &worldcodec::ReadOptions::new()));
+    reports.iter().flat_map(|report| &report.findings).map(|finding| finding.rule).collect()
 }
 
 #[test]
@@ -94,7 +97,7 @@ fn every_rule_has_a_mutation_that_fires_it() {
             .iter()
             .zip(1..)
             .flat_map(|(&expansion, seed)| laws::contracts(format, expansion, seed))
-            .chain(fired_by_a_short_count())
+            .chain(fired_by_short_counts_and_zeros())
             .collect();
         let silent: Vec<_> =
             format.rules().iter().map(|rule| rule.id).filter(|id| !fired.contains(id)).collect();

@@ -97,7 +97,9 @@ class File:
             raise Error(
                 "write takes nothing, or a gateway and a key; save takes a path"
             )
-        return self._save((gateway._core, key), (gateway._max_size, force))
+        return self._save(
+            (gateway._core, key), place_of(gateway, key), (gateway._max_size, force)
+        )
 
     def save(
         self, path: Path, *, force: bool = False, max_size: int = MAX_SIZE
@@ -107,12 +109,14 @@ class File:
         Without `force` it refuses to write an error, unless the file is as it was read, and to undo
         what someone else has written there since.
         """
-        self._save(path, (max_size, force))
+        self._save(path, place_of(path, None), (max_size, force))
 
     def _save(
-        self, place: Path | tuple[_native.Gateway, Key], writing: tuple[int, bool]
+        self,
+        place: Path | tuple[_native.Gateway, Key],
+        here: object,
+        writing: tuple[int, bool],
     ) -> pathlib.Path:
-        here = place if isinstance(place, tuple) else place_of(place, None)
         origin = self._origin and (self._origin[1], self._origin[0] == here)
         path, data = _native.save(self._settled(), place, origin, writing)
         if origin and origin[1]:
@@ -159,7 +163,7 @@ class File:
 
     def __copy__(self) -> Self:
         twin = self._around(self._settled().copy())
-        twin._origin = self._origin and (None, self._origin[1])
+        twin._origin = self._origin
         return twin
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
@@ -214,10 +218,12 @@ def fetch(source: Buffer | Path | Gateway, key: Key | None, max_size: int) -> by
 
 
 def place_of(source: Buffer | Path | Gateway, key: Key | None) -> object:
-    """Equal for two ways of naming one file."""
+    """Equal for two ways of naming one file. Letter case does not count, as in a game."""
     if isinstance(source, Gateway):
-        return source._core, key
-    return os.path.realpath(source) if isinstance(source, (str, os.PathLike)) else None
+        return source._core, str(key).lower().replace("\\", "/")
+    if isinstance(source, (str, os.PathLike)):
+        return os.path.realpath(source).lower()
+    return None
 
 
 def around(core: _native.File) -> Any:

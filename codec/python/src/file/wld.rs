@@ -3,8 +3,8 @@
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use worldcodec::tree::{FromTree, Tree};
-use worldcodec::wld::{Fragment, FragmentId, Mesh, Wld};
-use worldcodec::{Document, Format, Name};
+use worldcodec::wld::{ActorDef, Fragment, FragmentId, Mesh, Wld};
+use worldcodec::{Document, Error, ErrorKind, Format, Name};
 
 use super::{File, wrong_format};
 use crate::failure::{Failure, Outcome, guarded, narrow, released};
@@ -128,6 +128,18 @@ impl File {
             (FragmentId(id), guarded(|| self.schemas().build(name, "name"))?);
         self.change_wld(|wld| {
             let touched = numbers(wld.referrers(id).map(Fragment::id).chain([id]));
+            if wld.get(id).is_some_and(|it| it.body.get::<ActorDef>().is_some()) {
+                let mut renamed = wld.clone();
+                renamed.rename(id, name.clone())?;
+                let [before, after] = [&*wld, &renamed].map(|it| it.graph().needs(id).len());
+                if after < before {
+                    let why = format!(
+                        "{} of its parts belong to it by name; rename those first",
+                        before - after
+                    );
+                    return Err(Error::new(ErrorKind::Refused, why).into());
+                }
+            }
             Ok(wld.rename(id, name).map(|()| touched)?)
         })
     }

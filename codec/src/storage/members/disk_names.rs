@@ -63,9 +63,20 @@ impl Folders {
     }
 }
 
+/// The name that [`harmless`] made this one of, if it made it at all.
+pub(super) fn original(part: &str) -> Option<String> {
+    let decoded = percent_encoding::percent_decode_str(part).decode_utf8().ok()?;
+    let is_plain = decoded != part && !decoded.contains(['/', '\\']);
+    (is_plain && harmless(&decoded) == part).then(|| decoded.into())
+}
+
 /// Writes what a file's name cannot hold as `%` and its code, as URLs do.
 fn harmless(part: &str) -> String {
     let is_device = is_device_name(&part.to_ascii_lowercase());
+    // Such a name would pass for another's.
+    if part.len() <= MAX_PART_LEN && original(part).is_some() {
+        return part.replace('%', "%25");
+    }
     let mut name = String::new();
     for (at, character) in part.char_indices() {
         // Windows drops dots and spaces from the end. Escaping the last one also disarms `..`.

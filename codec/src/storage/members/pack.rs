@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::disk_names;
 use crate::core::error::{Error, Result, error};
 use crate::storage::context::Context;
 use crate::storage::key::fold;
@@ -15,7 +16,7 @@ use crate::storage::listing::Address;
 use crate::storage::litter::is_hidden;
 use crate::storage::mpq::{is_bookkeeping, member_name, text_of};
 use crate::storage::write::interrupted_change;
-use crate::storage::{Entry, Folder, MpqWriter, Pfs, disk, read_file};
+use crate::storage::{Entry, Folder, Mpq, MpqWriter, Pfs, disk, read_file};
 use crate::wdl::Expansion;
 
 /// The files of a folder, ready to become a new archive.
@@ -71,7 +72,8 @@ impl Packing {
         Ok(packing)
     }
 
-    /// Names the client that an MPQ is for, which picks its [version](MpqWriter::new).
+    /// Names the client that an MPQ is for, which picks its [version](MpqWriter::new). Without one,
+    /// an archive of version 4 stays one.
     #[must_use]
     pub fn expansion(self, expansion: Option<Expansion>) -> Self {
         Self { expansion, ..self }
@@ -102,7 +104,10 @@ impl Packing {
             })
         };
         if self.kind == Kind::Mpq {
-            let mut mpq = MpqWriter::new(BufWriter::new(out), self.expansion)?;
+            let old = self.archive.is_file().then(|| Mpq::open(&self.archive).ok()).flatten();
+            let expansion =
+                self.expansion.or(old.filter(Mpq::is_of_version_4).map(|_| Expansion::Cata));
+            let mut mpq = MpqWriter::new(BufWriter::new(out), expansion)?;
             each_file(&mut |name, content| mpq.insert(name, content))?;
             return mpq.finish().map(drop);
         }
@@ -159,7 +164,8 @@ impl Packing {
         }
         let parts = path.strip_prefix(&self.folder).unwrap_or(path).iter();
         let text = |part: &OsStr| {
-            part.to_str().map_or_else(|| text_of(part.as_encoded_bytes()), Into::into)
+            let restored = |part: &str| disk_names::original(part).unwrap_or(part.into());
+            part.to_str().map_or_else(|| text_of(part.as_encoded_bytes()), restored)
         };
         let name = parts.map(text).collect::<Vec<_>>().join("/");
         // So that a bad name is refused before any work is done.

@@ -30,7 +30,17 @@ impl Guard {
         if self.is_input && new_bytes.is_some() && self.old.as_deref() == new_bytes {
             return Ok(());
         }
-        self.admit_kind(new_bytes.and_then(kind_of))
+        self.admit_kind(new_bytes.and_then(kind_of))?;
+        let (name, old) = (self.path.to_string_lossy(), self.old.as_deref().unwrap_or_default());
+        match asset_of(&name, old).filter(|_| self.purpose == Purpose::Output) {
+            Some(old) if new_bytes.and_then(|new| asset_of(&name, new)) != Some(old) => {
+                Err(error!(
+                    InvalidArgument,
+                    "this is {old}, which another kind of file would replace; choose another name"
+                ))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn admit_kind(&self, new: Option<Kind>) -> Result<()> {
@@ -78,6 +88,18 @@ impl Guard {
 pub(crate) fn kind_of(bytes: &[u8]) -> Option<Kind> {
     let world = Format::detect(bytes).map(Kind::World);
     world.or_else(|| Kind::of_content(&bytes[..bytes.len().min(START_LEN)]))
+}
+
+/// A game's file that is no world file, if its name and its start agree on what it is.
+pub(crate) fn asset_of(name: &str, start: &[u8]) -> Option<&'static str> {
+    let is_chunked = || start.starts_with(b"REVM") && kind_of(start).is_none();
+    match &*name.rsplit_once('.')?.1.to_ascii_lowercase() {
+        "adt" | "wdt" if is_chunked() => Some("a map's terrain"),
+        "bmp" | "dds" if start.starts_with(b"BM") || start.starts_with(b"DDS ") => {
+            Some("a texture")
+        }
+        _ => None,
+    }
 }
 
 /// Whether the regular file at `path` is one of the inputs, or the archive of one.

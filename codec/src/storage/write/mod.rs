@@ -16,7 +16,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::batch::Batch;
-pub(crate) use self::guard::{Guard, is_input_file, is_input_member, kind_of};
+pub(crate) use self::guard::{Guard, asset_of, is_input_file, is_input_member, kind_of};
 pub(crate) use self::journal::interrupted_change;
 pub use self::options::{Notice, WriteOptions};
 use self::replace::Draft;

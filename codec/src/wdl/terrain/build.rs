@@ -146,7 +146,7 @@ impl MapFolder {
         built.unlisted =
             self.listed_slots().into_iter().map(Slot::xy).filter(|&it| !is_loaded(it)).collect();
         for map in options.beneath {
-            built.fill_from(map, is_loaded)?;
+            built.fill_from(map, is_loaded, &options.conversion)?;
         }
 
         let mut gathered = Gathered::default();
@@ -215,7 +215,7 @@ impl MapFolder {
         map_in_order(slots.into_iter(), read, |(slot, terrain)| -> Result<()> {
             let Terrain { adt, buildings } = terrain?;
             if let Some(adt) = adt {
-                let takes_sea = built.renew(slot, &adt, options.water)?;
+                let takes_sea = built.renew(slot, &adt, options)?;
                 gathered.shore.add(slot.xy(), &adt, takes_sea);
                 made.push(slot.xy());
             }
@@ -284,20 +284,25 @@ impl Built {
         })
     }
 
-    /// Adds the tiles of `other` that are wanted, and that the map lacks.
-    fn fill_from(&mut self, other: &Wdl, is_wanted: impl Fn((u8, u8)) -> bool) -> Result<()> {
-        let is_gap = |(x, y)| is_wanted((x, y)) && self.map.tile(x, y).is_none();
-        let mut gaps = Wdl::new(other.expansion);
-        for ((x, y), tile) in other.tiles().filter(|&(place, _)| is_gap(place)) {
-            gaps.insert_tile(x, y, tile.clone())?;
+    /// Adds the tiles of `other` that are wanted and that the map lacks, and then its buildings too.
+    fn fill_from(
+        &mut self,
+        other: &Wdl,
+        is_wanted: impl Fn((u8, u8)) -> bool,
+        options: &ConvertOptions<'_>,
+    ) -> Result<()> {
+        let is_gap = |&(x, y): &(u8, u8)| is_wanted((x, y)) && self.map.tile(x, y).is_none();
+        let gaps = Vec::from_iter(other.tiles().map(|(place, _)| place).filter(is_gap));
+        if gaps.is_empty() {
+            return Ok(());
         }
-        let Conversion { map: gaps, losses } =
-            gaps.convert(self.map.expansion, &ConvertOptions::new())?;
+        let Conversion { map: mut other, losses } = other.convert(self.map.expansion, options)?;
+        for &(x, y) in &gaps {
+            other.remove_tile(x, y).map(|tile| self.map.insert_tile(x, y, tile)).transpose()?;
+        }
+        place::complete(other, &mut self.map);
         self.losses.extend(losses);
-        for ((x, y), tile) in gaps.tiles() {
-            self.map.insert_tile(x, y, tile.clone())?;
-            self.filled.push((x, y));
-        }
+        self.filled.extend(gaps);
         Ok(())
     }
 
@@ -308,11 +313,13 @@ impl Built {
     }
 
     /// Says whether the tile takes the sea.
-    fn renew(&mut self, slot: Slot, adt: &Adt, water: bool) -> Result<bool> {
+    fn renew(&mut self, slot: Slot, adt: &Adt, options: &BuildOptions<'_>) -> Result<bool> {
         let (bare, with_sea) =
             (adt.tile(self.map.expansion), adt.tile_with_sea(self.map.expansion));
-        let old = self.map.tiles.get(slot);
-        let keeps_sea = !water && old.is_some_and(|old| has_sea(old, &bare, &with_sea));
+        let (old, water) = (self.map.tiles.get(slot), options.water);
+        let mut earlier =
+            old.into_iter().chain(options.beneath.iter().filter_map(|it| it.tiles.get(slot)));
+        let keeps_sea = !water && earlier.any(|old| has_sea(old, &bare, &with_sea));
         let mut tile = if water || keeps_sea { with_sea } else { bare };
         if let Some(old) = old {
             tile.occlusion = old.occlusion.clone();

@@ -87,6 +87,21 @@ fn drop_paths_of(removed: &[WmoPlacement], map: &mut Wdl) {
     map.spelling.paths = Default::default();
 }
 
+/// Gives `map` the buildings of `other` that it lacks, and its doodads if it has none.
+pub(super) fn complete(mut other: Wdl, map: &mut Wdl) {
+    let (known, paths) = (unique_ids(map), other.wmo_paths.len());
+    let has_path = |it: &WmoPlacement| (it.name_id as usize) < paths;
+    other.wmo_placements.retain(|it| !known.contains(&it.unique_id) && has_path(it));
+    let is_known = Vec::from_iter(other.lod_wmos.iter().map(|it| known.contains(&it.unique_id)));
+    take_marked(&mut other.lod_wmos, &is_known);
+    take_marked(&mut other.lod_wmo_extents, &is_known);
+    if map.doodads.is_empty() {
+        map.doodads = std::mem::take(&mut other.doodads);
+        map.doodad_extents = std::mem::take(&mut other.doodad_extents);
+    }
+    merge(other, map);
+}
+
 /// Adds the buildings of `taken` to `map`, each in the place of any that has its `unique_id`, and
 /// counts them.
 pub(super) fn merge(taken: Wdl, map: &mut Wdl) -> usize {
@@ -115,14 +130,15 @@ pub(super) fn merge(taken: Wdl, map: &mut Wdl) -> usize {
             extents.push(extent);
         }
     }
-    // All have the same radius, and the list is sorted by it.
-    if let Some(radius) = extents.first().map(|extent| extent.radius) {
-        let ahead = map.lod_wmo_extents.iter().take_while(|it| it.radius >= radius).count();
+    // The list is sorted by radius.
+    let mut wmos = wmos.into_iter();
+    for run in extents.chunk_by(|a, b| a.radius == b.radius) {
+        let ahead = map.lod_wmo_extents.iter().take_while(|it| it.radius >= run[0].radius).count();
         if !map.mlmb.is_empty() {
-            insert_all(&mut map.mlmb, ahead, vec![0; wmos.len()]);
+            insert_all(&mut map.mlmb, ahead, vec![0; run.len()]);
         }
-        insert_all(&mut map.lod_wmos, ahead, wmos);
-        insert_all(&mut map.lod_wmo_extents, ahead, extents);
+        insert_all(&mut map.lod_wmos, ahead, wmos.by_ref().take(run.len()).collect());
+        insert_all(&mut map.lod_wmo_extents, ahead, run.into());
     }
     count
 }

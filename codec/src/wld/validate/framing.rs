@@ -9,7 +9,7 @@ use crate::core::plain::Plain;
 use crate::core::plural::{counted, counted_as};
 use crate::wld::opaque::Reason;
 use crate::wld::spelling::{FRAME_LEN, HEADER_LEN, count_strings, is_clean};
-use crate::wld::{Body, Wld, coded, rules};
+use crate::wld::{Body, Fragment, Wld, coded, rules};
 
 pub(super) fn check(wld: &Wld, encoded: Option<&[u8]>, findings: &mut Findings) {
     let spelling = &wld.spelling;
@@ -79,6 +79,17 @@ fn whole_fragments(mut bytes: &[u8]) -> usize {
 }
 
 fn opaque_fragments(wld: &Wld, findings: &mut Findings) {
+    let is_zeros = |it: &Fragment| matches!(&it.body, Body::Opaque(it) if it.type_id == 0 && it.data.is_empty());
+    if let Some(first) = wld.fragments.array_windows().position(|[a, b]| is_zeros(a) && is_zeros(b))
+    {
+        let count = wld.fragments.iter().filter(|it| is_zeros(it)).count();
+        report!(
+            findings,
+            rules::ZEROED,
+            path!["fragments", first],
+            "{count} fragments are nothing but zeros"
+        );
+    }
     for (index, fragment) in wld.fragments.iter().enumerate() {
         let Body::Opaque(opaque) = &fragment.body else { continue };
         let (place, type_id) = (path!["fragments", index], opaque.type_id);

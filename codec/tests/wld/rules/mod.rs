@@ -24,7 +24,7 @@ fn only_what_no_real_file_does_is_an_error() {
     };
     assert_eq!(
         ids(Severity::Error),
-        "truncated unencodable fragment-layout uncounted-fragment region-count max-size-too-small pool-start \
+        "truncated unencodable fragment-layout uncounted-fragment zeroed region-count max-size-too-small pool-start \
          positive-name own-name dangling-reference forward-reference reference-type mesh-counts \
          triangle-index run-total skin-bone bone-order tree-parent tree-region region-index \
          misread-opaque"

@@ -31,7 +31,7 @@ pub struct Pack {
     /// The archive: .mpq, or .s3d, .eqg, .pfs or .pak. One that is there is replaced, if no member is lost
     #[arg(short, long, value_name = "ARCHIVE")]
     output: PathBuf,
-    /// The client that an MPQ is for: cata and mop get version 4 [default: version 1]
+    /// The client that an MPQ is for: cata and mop get version 4 [default: 4 if it was, or else 1]
     #[arg(long, value_name = "E")]
     expansion: Option<Expansion>,
     #[command(flatten)]

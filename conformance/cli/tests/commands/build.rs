@@ -144,7 +144,7 @@ fn a_mod_of_one_tile_keeps_the_rest_of_the_clients_map() {
     // One that was built without the client gets the tiles that it lacks.
     sandbox.run("build mod/World/Maps/Isle -o short.wdl").expect(0);
     sandbox.run("build mod/World/Maps/Isle -o short.wdl --client wow").fails(0, "filled in 1");
-    assert_eq!(places(&sandbox, "short.wdl"), [(30, 30), (40, 40)]);
+    assert_eq!(sandbox.decode("short.wdl"), sandbox.decode("out.wdl"));
 }
 
 #[test]

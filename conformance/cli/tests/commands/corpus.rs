@@ -268,7 +268,7 @@ fn the_sea_opens_no_crack_in_a_real_map() {
 fn a_real_character_is_copied_with_every_track_that_the_game_would_bind() {
     let Some(root) = root("") else { return };
     let (mut files, mut bound) = (worldcodec::FileSet::new(), 0);
-    for folder in ["pfs", "wld"] {
+    for folder in ["pfs", "wld", "wld-survey"] {
         files = files.with_path(root.join(folder));
     }
     for (path, bytes) in files.into_files(DEFAULT_MAX_SIZE) {

@@ -135,3 +135,17 @@ fn a_damaged_file_is_stored_only_by_force() {
         sandbox.run(&format!("{call} --force")).fails(0, "written, but invalid");
     }
 }
+
+#[test]
+fn a_file_whose_later_part_is_zeros_is_invalid_and_stays_so() {
+    let sandbox = Sandbox::new();
+    for (name, from, rule) in
+        [("island.wdl", 4096, "wdl.zeroed"), ("valley.wld", 400, "wld.zeroed")]
+    {
+        let mut bytes = sample(name);
+        bytes[from..].fill(0);
+        sandbox.write(name, bytes);
+        sandbox.run(&format!("fix {name} -o {name}")).expect(0);
+        assert_has(&sandbox.run(&format!("check {name}")).expect(1).out(), rule);
+    }
+}

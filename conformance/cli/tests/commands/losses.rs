@@ -222,3 +222,60 @@ fn a_name_means_the_same_kind_of_archive_to_every_command() {
         );
     }
 }
+
+#[test]
+fn terrain_and_textures_are_not_replaced_by_another_kind_of_file() {
+    let sandbox = crate::build::isle();
+    sandbox.write("a.wdl", sample("island.wdl"));
+    sandbox.write("Isle/a.bmp", "BM");
+    sandbox.run("pack Isle -o a.mpq").expect(0);
+    let before = sandbox.files();
+    for name in ["Isle.wdt", "Isle_30_30.adt", "a.bmp"] {
+        for home in ["Isle", "a.mpq"] {
+            sandbox.run(&format!("fix a.wdl -o {home}/{name}")).fails(2, "another kind of file");
+        }
+        for call in [format!("put a.mpq/{name} a.wdl"), format!("put {name} a.wdl --overlay Isle")]
+        {
+            sandbox.run(&call).fails(1, "for another kind of file");
+        }
+    }
+    assert!(sandbox.files() == before);
+}
+
+#[test]
+fn a_name_that_a_folder_cannot_hold_is_packed_as_it_was() {
+    let members = [r"Sound\aux.wav", r"Sound\%61ux.wav", "What?.txt", r"dir.\x.txt"]
+        .map(|name| plain(name, name));
+    let sandbox = Sandbox::new();
+    sandbox.write("a.mpq", Builder::listing(members).bytes());
+    for call in ["extract a.mpq -o out", "pack out -o b.mpq", "diff a.mpq b.mpq"] {
+        sandbox.run(call).expect(0);
+    }
+}
+
+#[test]
+fn a_file_in_another_letter_case_is_the_same_file_and_thumbnails_are_no_loss() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.mpq",
+        Builder::listing([plain(r"Tex\A.txt", "theirs"), plain(r"Tex\Thumbs.db", "")]).bytes(),
+    );
+    sandbox.write("mod/tex/a.txt", "mine");
+    sandbox.run("extract a.mpq -o mod").fails(1, "would lose its content");
+    sandbox.run("extract a.mpq -o mod --force").fails(0, "Thumbs.db: left out");
+    assert_eq!(Vec::from_iter(sandbox.files().into_keys()), ["a.mpq", "mod/tex/a.txt"]);
+    sandbox.run("pack mod -o a.mpq").fails(0, "no longer has Tex/Thumbs.db");
+}
+
+#[test]
+fn a_pack_keeps_an_archives_version_and_does_not_drop_a_members_locale() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a", "a");
+    sandbox.run("pack in -o a.mpq --expansion mop").expect(0);
+    let before = sandbox.read("a.mpq");
+    sandbox.run("pack in -o a.mpq").expect(0);
+    assert!(sandbox.read("a.mpq") == before);
+    sandbox.write("b.mpq", Builder::listing([german("a", "a")]).bytes());
+    sandbox.run("diff a.mpq b.mpq").expect(1);
+    sandbox.run("pack in -o b.mpq").fails(1, "would lose the locale of a");
+}

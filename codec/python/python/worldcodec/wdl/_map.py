@@ -83,6 +83,12 @@ class Map(File):
         self._renew()
         self._tiles._accept_losses()
 
+    def reset_layout(self, *, force: bool = False) -> None:
+        """Forgets how the file was spelt. A damaged map needs `force`, as for `move_by`."""
+        self._tiles._refuse_damage(force)
+        self._tiles._give_up(self._core.damaged_tiles())
+        super().reset_layout()
+
     def accept_losses(self) -> None:
         """Gives up the tiles whose offsets lead nowhere, if an edit has left them no place.
 
@@ -126,6 +132,7 @@ class Map(File):
             Loss(Expansion(a), Expansion(b), *rest)
             for a, b, *rest in json.loads(losses)
         )
+        converted._origin = self._origin
         converted.accept_losses()
         return converted
 

@@ -115,8 +115,11 @@ class Tiles(MutableMapping[Place, T]):
             )
 
     def _accept_losses(self) -> None:
+        self._give_up(self._core.accept_losses())
+
+    def _give_up(self, places: list[Place]) -> None:
         own = Expansion(self._core.kind())
-        for place in self._core.accept_losses():
+        for place in places:
             what = f"tile {place}, whose offset led to no heights"
             self._losses.append(Loss(own, own, "tile_offsets", what))
 

@@ -59,6 +59,10 @@ impl<R: Read + Seek> Mpq<R> {
         writer.finish()
     }
 
+    pub(crate) fn is_of_version_4(&self) -> bool {
+        self.header.layout.version == 4
+    }
+
     fn name_to_remove(&self, name: &str) -> Result<Vec<u8>> {
         let exact = self.stored_name(name);
         let is_exact = self.hashes.known_id(&exact).is_some();

@@ -31,7 +31,8 @@ fn hold(step: &Step, before: &State, run: &Run, after: &State) -> &'static str {
     };
     assert!(matches!(run.0.status.code(), Some(0..=2)), "it crashed");
     // What `extract` has to leave behind is a failure that stops no other file.
-    if !run.0.status.success() && !(step.call.starts_with("extract") && !run.out().is_empty()) {
+    let is_partial = step.call.starts_with("extract") && !run.out().is_empty();
+    if !run.0.status.success() && !is_partial {
         assert!(before.files == after.files, "a refusal changed something");
         return "refused";
     }
