@@ -54,8 +54,8 @@ pub(super) struct Walk {
     tasks: Vec<Task>,
     listfile: Option<Listfile>,
     max_size: u64,
-    /// Kept so that naming many members of one archive opens it once.
-    last_archive: Option<(PathBuf, Arc<Archive>)>,
+    /// Kept so that naming many members of one archive opens and lists it once.
+    last_archive: Option<(Arc<Archive>, Arc<Container>)>,
 }
 
 impl Iterator for Walk {
@@ -90,11 +90,11 @@ impl Walk {
         let name = path.display().to_string();
         let named = |place| vec![at(&name, Find::File(File { place, is_named: true }))];
         let tasks = match Location::of(path) {
-            Location::Member { archive: file, name } => self.open_once(&file).map(|archive| {
-                let (entry, name) = (Archive::entry(&archive, &name), file.display().to_string());
-                let container = Container::new(name, archive, Some(file));
-                named(Place::Member(container.into(), entry))
-            }),
+            Location::Member { archive: file, name } => {
+                self.open_once(&file).map(|(archive, container)| {
+                    named(Place::Member(container, Archive::entry(&archive, &name)))
+                })
+            }
             Location::Path(_) if path.is_dir() => Folder::open(path)
                 .map(|folder| source_contents(name.clone(), Arc::new(folder), false)),
             Location::Path(_) if path.is_file() => Ok(self.on_disk(path, true)),
@@ -107,13 +107,17 @@ impl Walk {
         tasks.unwrap_or_else(|error| vec![unchecked(&name, Unchecked::of_named(error))])
     }
 
-    fn open_once(&mut self, file: &Path) -> Result<Arc<Archive>> {
-        let open = self.last_archive.take().filter(|(last, _)| last == file);
-        let open = match open {
-            Some(open) => open,
-            None => (file.to_owned(), Archive::open(file, self.max_size)?.into()),
+    fn open_once(&mut self, file: &Path) -> Result<(Arc<Archive>, Arc<Container>)> {
+        let open = match self.last_archive.take() {
+            Some(open) if open.1.file.as_deref() == Some(file) => open,
+            _ => {
+                let archive = Arc::new(Archive::open(file, self.max_size)?);
+                let container =
+                    Container::new(file.display().to_string(), archive.clone(), Some(file.into()));
+                (archive, container.into())
+            }
         };
-        Ok(Arc::clone(&self.last_archive.insert(open).1))
+        Ok(self.last_archive.insert(open).clone())
     }
 
     fn mpq(&self, name: &str, file: Option<&Path>, opened: Result<Archive>) -> Vec<Task> {
