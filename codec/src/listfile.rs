@@ -86,7 +86,7 @@ impl Listfile {
     /// As [`parse`](Self::parse), if the first line starts with a number or has a separator.
     pub fn parse_names(bytes: &[u8]) -> Result<Self> {
         let text = decode_text(bytes)?;
-        let names = text.lines().map(trim).filter(|line| !line.is_empty());
+        let names = text.split(['\r', '\n']).map(trim).filter(|line| !line.is_empty());
         let is_bare = |line: &str| !line.contains([';', ',', '\t']) && !is_number(line);
         if names.clone().next().is_some_and(is_bare) {
             return Ok(Self::of_names(names));

@@ -164,7 +164,7 @@ fn a_listfile_names_what_an_archive_does_not() {
         "a.mpq",
         Builder::new([Member::new(r"World\A.wdl", sample("island.wdl"), 0)]).bytes(),
     );
-    for list in ["World\\A.wdl\r\nWorld\\B.wdl\r\n", "1;World/A.wdl\n"] {
+    for list in ["World\\A.wdl\r\nWorld\\B.wdl\r\n", "B\rWorld\\A.wdl", "1;World/A.wdl\n"] {
         sandbox.write("names.txt", list);
         let run = |call: &str| sandbox.run(&format!("{call} --listfile names.txt")).expect(0);
         assert_eq!(run("ls --json a.mpq").column("name"), ["World/A.wdl"]);
