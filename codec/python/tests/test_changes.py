@@ -4,7 +4,6 @@ import copy
 import logging
 
 import pytest
-
 import worldcodec
 from worldcodec import Archive, Error, Gateway, wld
 from worldcodec.storage import pack
