@@ -181,7 +181,7 @@ fn padding(map: &Wdl, plan: &Plan<'_>, findings: &mut Findings) {
         }
     }
     // A map of Noggit's keeps its zeros when its tiles are removed.
-    if plan.zero_tail >= MARE_LEN && plan.zero_tail % 32 != 0 && map.tiles().len() == 0 {
+    if plan.zero_tail >= MARE_LEN && !plan.zero_tail.is_multiple_of(32) && map.tiles().len() == 0 {
         let zeros = counted(plan.zero_tail, "zero byte");
         report!(
             findings,

@@ -15,6 +15,7 @@ type Tag = [u8; 3];
 const WALK: &[u8] = b"L01";
 
 /// What a skeleton borrows.
+#[cfg_attr(not(feature = "storage"), expect(dead_code, reason = "only `copy_models` names them"))]
 pub(super) struct Loan {
     pub(super) borrower: Tag,
     /// The one that the game's table is known to give.
