@@ -21,7 +21,10 @@ pub(super) const REPAIRS: &[Repair<Wdl>] = &[
     Repair {
         rule: rules::ZERO_TAIL,
         action: "removed the zeros at the end",
-        is_safe: |_| true,
+        // Without a tile, they are all that shows that the table and the tiles were wiped.
+        is_safe: |map| {
+            map.tiles().len() > 0 || map.spelling.zero_tail < 8 + 2 * (17 * 17 + 16 * 16)
+        },
         apply: |map| {
             settle_order(map);
             map.spelling.zero_tail = 0;

@@ -133,10 +133,6 @@ rules! {
             next chunk misses it.",
         basis: "It follows from the layout, which has no padding.",
         remedy: "Run `worldcodec fix`.";
-    ZEROED: "wdl.zeroed", Error, Inference, "The map has no tile, and ends in enough zeros for one",
-        why: "Its table and its tiles are gone. A download or a copy that did not finish leaves this.",
-        basis: "Only Noggit is known to write zeros there, and a multiple of 32, which does not count.",
-        remedy: "Restore the file from a good copy, or `build --fresh` it.";
     ZERO_TAIL: "wdl.zero-tail", Warning, RealFiles, "The file ends in zeros, as Noggit Red writes it",
         why: "It wastes space, and a reader that walks the chunks sees empty ones with id 0. A \
             client follows offsets and never reaches it.",

@@ -52,7 +52,7 @@ fn every_rule_fires_where_it_should() {
         Format::Wdl,
         "truncated chunk-size missing-table unencodable version-position version dangling-offset \
          header-order partial-holes path-offset name-index early-file-id extent-count \
-         parallel-count scene-range parameter-index schedule-index zeroed",
+         parallel-count scene-range parameter-index schedule-index",
     );
 }
 
@@ -144,7 +144,6 @@ fn extras(t: &mut Tally) {
     for len in [1, 8, 31616] {
         t.words(Tbc, &format!("MVER MAOF zeros:{len}"), &[tail]);
     }
-    t.words(Tbc, "MVER MAOF zeros:1098", &[("wdl.zeroed", "layout.tail", 16404)]);
     t.words(Tbc, "MVER MAOF junk:1", &[("wdl.trailing-bytes", "layout.trailing", 16404)]);
     t.words(
         Tbc,

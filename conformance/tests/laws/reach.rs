@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use worldcodec::Format;
 use worldcodec::tree::{Tree, Type, Value};
-use worldcodec::wdl::{Chunk, Expansion, Wdl};
+use worldcodec::wdl::{Chunk, Expansion};
 use worldcodec::wld::{Sphere, Wld};
 use worldcodec_conformance::{generate, laws};
 
@@ -83,9 +83,7 @@ fn fired_by_short_counts_and_zeros() -> Vec<&'static str> {
     let [mut short, mut zeroed] = [(); 2].map(|()| wld.encode().unwrap());
     short[8] -= 1;
     zeroed[32..].fill(0);
-    let map = [Wdl::new(Expansion::Wotlk).encode().unwrap(), vec![0; 1098]].concat();
-    let reports =
-        [short, zeroed, map].map(|it| worldcodec::check(&it, &worldcodec::ReadOptions::new()));
+    let reports = [short, zeroed].map(|it| worldcodec::check(&it, &worldcodec::ReadOptions::new()));
     reports.iter().flat_map(|report| &report.findings).map(|finding| finding.rule).collect()
 }
 

@@ -7,9 +7,6 @@ use crate::core::text::quoted;
 use crate::wdl::spelling::{HEADER_LEN, Piece, Plan};
 use crate::wdl::{Chunk, Expansion, VERSION, Wdl, rules};
 
-/// With its header.
-const MARE_LEN: u32 = 8 + 2 * (17 * 17 + 16 * 16);
-
 pub(super) fn check(map: &Wdl, findings: &mut Findings) {
     let plan = map.plan();
     header(map, &plan.pieces, findings);
@@ -180,16 +177,7 @@ fn padding(map: &Wdl, plan: &Plan<'_>, findings: &mut Findings) {
             );
         }
     }
-    // A map of Noggit's keeps its zeros when its tiles are removed.
-    if plan.zero_tail >= MARE_LEN && !plan.zero_tail.is_multiple_of(32) && map.tiles().len() == 0 {
-        let zeros = counted(plan.zero_tail, "zero byte");
-        report!(
-            findings,
-            rules::ZEROED,
-            path!["layout", "tail"],
-            "there is no tile, but {zeros} at the end"
-        );
-    } else if plan.zero_tail > 0 {
+    if plan.zero_tail > 0 {
         report!(
             findings,
             rules::ZERO_TAIL,

@@ -137,15 +137,15 @@ fn a_damaged_file_is_stored_only_by_force() {
 }
 
 #[test]
-fn a_file_whose_later_part_is_zeros_is_invalid_and_stays_so() {
+fn a_file_whose_later_part_is_zeros_is_not_fixed_into_a_clean_one() {
     let sandbox = Sandbox::new();
     for (name, from, rule) in
-        [("island.wdl", 4096, "wdl.zeroed"), ("valley.wld", 400, "wld.zeroed")]
+        [("island.wdl", 4096, "wdl.zero-tail"), ("valley.wld", 400, "wld.zeroed")]
     {
         let mut bytes = sample(name);
         bytes[from..].fill(0);
         sandbox.write(name, bytes);
         sandbox.run(&format!("fix {name} -o {name}")).expect(0);
-        assert_has(&sandbox.run(&format!("check {name}")).expect(1).out(), rule);
+        assert_has(&sandbox.run(&format!("check {name} --deny warnings")).expect(1).out(), rule);
     }
 }
