@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
 use worldcodec::storage::{self, Archive, Location, Notice, Packing, WriteOptions};
-use worldcodec::{Document, ReadOptions, Transaction};
+use worldcodec::{Document, ErrorKind, ReadOptions, Transaction};
 
 use crate::failure::{Outcome, released, size};
 use crate::file::File;
@@ -66,8 +66,14 @@ pub fn save<'py>(
                 Some((gateway, key)) => storage::Gateway::read(gateway, key),
                 None => target.read(writing.0),
             };
-            if is_here && now().is_ok_and(|now| now != *read) {
-                change.lose(&target, "what has been written there since it was read");
+            match is_here.then(now) {
+                Some(Ok(now)) if now != *read => {
+                    change.lose(&target, "what has been written there since it was read");
+                }
+                Some(Err(error)) if error.kind() != ErrorKind::NotFound => {
+                    change.lose(&target, format_args!("what cannot be read ({})", error.reason()));
+                }
+                _ => {}
             }
             admit(&mut change, &target, &read, &document)?;
         }

@@ -5,6 +5,7 @@ use std::path::{self, Component, Path, PathBuf};
 use std::{fs, io};
 
 use super::context::Context;
+use super::write::is_in_journal;
 use crate::core::error::{Result, error};
 
 /// What a folder holds, sorted. Empty if there is no such folder.
@@ -78,13 +79,7 @@ pub(crate) fn resolve(path: &Path) -> Result<PathBuf> {
             Component::Normal(name) => {
                 resolved.push(name);
                 if resolved.symlink_metadata().is_ok() {
-                    resolved = resolved.canonicalize().map_err(|why| {
-                        error!(
-                            Refused,
-                            "{} is a link that leads nowhere: {why}",
-                            resolved.display()
-                        )
-                    })?;
+                    resolved = follow(resolved)?;
                 }
             }
             // On Windows a root has to be spelled as what lies below it will be: `\\?\C:\`.
@@ -96,4 +91,12 @@ pub(crate) fn resolve(path: &Path) -> Result<PathBuf> {
         }
     }
     Ok(resolved)
+}
+
+fn follow(path: PathBuf) -> Result<PathBuf> {
+    match path.canonicalize() {
+        Ok(real) => Ok(if is_in_journal(&real) { path } else { real }),
+        Err(_) if fs::read_link(&path).is_ok_and(|to| is_in_journal(&to)) => Ok(path),
+        Err(why) => Err(error!(Refused, "{} is a link that leads nowhere: {why}", path.display())),
+    }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::context::Context;
 use super::overlay_ids::OverlayIds;
-use super::{Key, Overlay, Source, WriteOptions};
+use super::{Key, Overlay, Source};
 use crate::ReadOptions;
 use crate::core::error::{Result, error};
 use crate::core::limits::{DEFAULT_MAX_SIZE, check_size};
@@ -123,22 +123,8 @@ impl Gateway {
     ///
     /// If there is no overlay, or it overlaps a source's folder; and as [`Overlay::write`].
     pub fn write(&self, key: impl Into<Key>, bytes: &[u8]) -> Result<PathBuf> {
-        self.write_with(key, bytes, &WriteOptions::new())
-    }
-
-    /// As [`write`](Self::write), and spares the inputs that `options` name.
-    ///
-    /// # Errors
-    ///
-    /// As [`write`](Self::write), and if an input would be replaced with another kind of file.
-    pub fn write_with(
-        &self,
-        key: impl Into<Key>,
-        bytes: &[u8],
-        options: &WriteOptions,
-    ) -> Result<PathBuf> {
         let key = key.into().completed(&self.listfile);
-        let stored = self.overlay_to_write()?.write_with(key, bytes, options);
+        let stored = self.overlay_to_write()?.write(key, bytes);
         self.overlay_ids.forget();
         stored
     }

@@ -1,15 +1,8 @@
 //! What version control and file managers leave in a folder.
 
 const REPOSITORIES: [&str; 3] = [".git", ".hg", ".svn"];
-const OTHERS: [&str; 7] = [
-    ".gitattributes",
-    ".github",
-    ".gitignore",
-    ".gitkeep",
-    ".DS_Store",
-    "desktop.ini",
-    "Thumbs.db",
-];
+const GIT_FILES: [&str; 4] = [".gitattributes", ".github", ".gitignore", ".gitkeep"];
+const THUMBNAILS: [&str; 3] = [".DS_Store", "desktop.ini", "Thumbs.db"];
 
 /// Such a folder may hold old versions of every file, as Git LFS keeps them.
 pub(super) fn is_repository(name: &str) -> bool {
@@ -17,7 +10,8 @@ pub(super) fn is_repository(name: &str) -> bool {
 }
 
 pub(crate) fn is_litter(name: &str) -> bool {
-    is_repository(name) || OTHERS.iter().any(|known| known.eq_ignore_ascii_case(name))
+    is_repository(name)
+        || GIT_FILES.iter().chain(&THUMBNAILS).any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// What does not pass between a folder and an archive: litter, and any name that starts with a dot,
@@ -29,5 +23,5 @@ pub(crate) fn is_hidden(name: &str) -> bool {
 /// Whether the path is that of a file manager's cache, which no one would miss.
 pub(crate) fn is_thumbnails(path: &str) -> bool {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-    [".DS_Store", "desktop.ini", "Thumbs.db"].iter().any(|known| known.eq_ignore_ascii_case(name))
+    THUMBNAILS.iter().any(|known| known.eq_ignore_ascii_case(name))
 }

@@ -41,22 +41,8 @@ impl Overlay {
     /// or enter a client's `Data` folder; if it would replace an archive with something else, or
     /// anything but a regular file; or if the disk refuses.
     pub fn write(&self, key: impl Into<Key>, bytes: &[u8]) -> Result<PathBuf> {
-        self.write_with(key, bytes, &WriteOptions::new())
-    }
-
-    /// As [`write`](Self::write), and spares the inputs that `options` name.
-    ///
-    /// # Errors
-    ///
-    /// As [`write`](Self::write), and if an input would be replaced with another kind of file.
-    pub fn write_with(
-        &self,
-        key: impl Into<Key>,
-        bytes: &[u8],
-        options: &WriteOptions,
-    ) -> Result<PathBuf> {
         let path = self.place(&key.into())?;
-        write::file(&path, Content::Bytes(bytes), options, Purpose::Stored)
+        write::file(&path, Content::Bytes(bytes), &WriteOptions::new(), Purpose::Stored)
             .about(path.display())?;
         Ok(path)
     }

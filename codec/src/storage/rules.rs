@@ -79,8 +79,9 @@ rules! {
         remedy: "Rename it to fit the client's pattern for patches, such as `patch-4.MPQ`, or \
             move it out of `Data`.";
     FOLDER_INTERRUPTED_CHANGE: "folder.interrupted-change", Error, Inference, "A change to several files of a folder was cut off while they were being put in place",
-        why: "Some of the files may be new and others old.",
+        why: "The files may be links into the journal, or, where there are no links, some new and \
+            others old.",
         basis: "The folder holds the change's journal, `.worldcodec-undo`.",
-        remedy: "Run the command again. Any change in the folder first takes the interrupted one \
-            back.";
+        remedy: "Run the command again, and do not delete the journal. Any change in the folder \
+            first completes the interrupted one or takes it back.";
 }

@@ -45,7 +45,7 @@ impl Gateway {
     ///
     /// # Errors
     ///
-    /// As [`write_with`](Self::write_with) and [`Transaction::commit`].
+    /// As [`write`](Self::write) and [`Transaction::commit`].
     pub fn put(
         &self,
         key: impl Into<Key>,

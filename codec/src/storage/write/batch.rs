@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::journal::Journal;
+use super::journal::{Journal, Recovery};
 use super::lock::Lock;
 use super::replace::{Draft, folder_of};
 use super::{Notice, Target, WriteOptions};
@@ -38,8 +38,9 @@ impl Batch {
     fn take_lock(&mut self, folder: &Path, creates: bool) -> Result<()> {
         let on_wait = || self.options.tell(&Notice::Waiting(folder.into()));
         self.locks.push(Lock::take(folder, creates, &on_wait).about(folder.display())?);
-        if Journal(folder).clear().about(folder.display())? {
-            let note = format!("{}: took back a change that had been cut off", folder.display());
+        if let Some(recovery) = Journal(folder).clear().about(folder.display())? {
+            let done = if recovery == Recovery::Completed { "completed" } else { "took back" };
+            let note = format!("{}: {done} a change that had been cut off", folder.display());
             self.options.tell(&Notice::Note(note));
         }
         Ok(())

@@ -2,11 +2,16 @@
 //!
 //! ```text
 //! .worldcodec-staged/new/NAME    each new file, whole
-//! .worldcodec-staged/old/NAME    a link to each file that one of them replaces
+//! .worldcodec-staged/old/NAME    a hard link to each file that one of them replaces
+//! .worldcodec-staged/shown       a symbolic link to `old`, and later to `new`
 //! ```
 //!
-//! While the files go to their places, that folder is called `.worldcodec-undo`. Whoever next takes
-//! the lock and finds it so, takes the change back.
+//! While the files go to their places, that folder is called `.worldcodec-undo`. No system renames
+//! several files in one step, so each target first becomes a link to `shown/NAME`. Turning `shown`
+//! then changes them all at once, and the links give way to the new files. Whoever takes the lock
+//! and finds the journal, completes the change if `shown` was turned, and else takes it back.
+//!
+//! Without symbolic links, as on Windows and FAT, the targets are replaced one by one.
 
 use std::fs::{self, File};
 use std::io;
@@ -14,12 +19,18 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::replace::{folder_of, link_or_copy, put_copy_at, with_patience};
+use super::replace::{folder_of, link_or_copy, put_copy_at, put_link_at, with_patience};
 use crate::Finding;
-use crate::storage::{are_alike, disk, rules};
+use crate::storage::{are_alike, rules};
 
 const STAGED: &str = ".worldcodec-staged";
 const UNDO: &str = ".worldcodec-undo";
+const SHOWN: &str = "shown";
+
+/// Whether a link that leads here only stands in for a file while that is being changed.
+pub(in crate::storage) fn is_in_journal(path: &Path) -> bool {
+    path.iter().any(|part| part == UNDO)
+}
 
 /// The finding for a path that is the journal of an unfinished change.
 pub(crate) fn interrupted_change(path: &Path) -> Option<Finding> {
@@ -27,6 +38,13 @@ pub(crate) fn interrupted_change(path: &Path) -> Option<Finding> {
         let message = format!("a change to {} was cut off midway", folder_of(path).display());
         Finding::of(rules::FOLDER_INTERRUPTED_CHANGE, message)
     })
+}
+
+/// What became of a change that had been cut off.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Recovery {
+    Completed,
+    TakenBack,
 }
 
 /// That of a folder whose lock is held.
@@ -45,42 +63,76 @@ impl Journal<'_> {
 
     /// From here until [`finish`](Self::finish), the change is one to take back.
     pub(super) fn apply(&self) -> io::Result<()> {
+        let has_links = put_link_at("old".as_ref(), &self.0.join(STAGED).join(SHOWN)).is_ok();
         self.rename(STAGED, UNDO)?;
         self.each_file(|new, old, target| {
             if !old.exists() && target.symlink_metadata().is_ok() {
                 let why = format!("{} has appeared since it was looked for", target.display());
                 return Err(io::Error::other(why));
             }
-            put_copy_at(new, &with_folders(target.into())?)
+            let target = with_folders(target.into())?;
+            match has_links {
+                true => put_link_at(&self.stand_in(&target), &target),
+                false => put_copy_at(new, &target),
+            }
         })
     }
 
     pub(super) fn finish(&self) -> io::Result<()> {
+        if self.shown().is_symlink() {
+            put_link_at("new".as_ref(), &self.shown())?;
+        }
+        self.each_file(|new, _, target| match self.is_standing_in(target) && is_plain(new) {
+            true => put_copy_at(new, target),
+            false => Ok(()),
+        })?;
         self.rename(UNDO, STAGED)
     }
 
-    /// Takes back what was applied and not finished, and says whether there was any such thing.
-    /// Then removes the journal.
-    pub(super) fn clear(&self) -> io::Result<bool> {
-        let is_unfinished = self.0.join(UNDO).symlink_metadata().is_ok_and(|it| it.is_dir());
-        if is_unfinished {
-            self.each_file(|new, old, target| {
-                // A file that someone has changed since stays. A journal may also have come with a
-                // download, so no link is followed.
-                let is_plain = |path: &Path| disk::resolve(path).is_ok_and(|real| real == path);
-                let is_ours = [new, old, target].into_iter().all(is_plain)
-                    && target.is_file()
-                    && are_alike(new, target)?;
-                match (is_ours, old.is_file()) {
-                    (false, _) => Ok(()),
-                    (true, true) => put_copy_at(old, target),
-                    (true, false) => fs::remove_file(target),
-                }
-            })?;
-            self.remove(STAGED)?;
-            self.finish()?;
+    /// Ends a change that was cut off, and says how, if there was one. Then removes the journal.
+    pub(super) fn clear(&self) -> io::Result<Option<Recovery>> {
+        self.remove(STAGED)?;
+        if !self.0.join(UNDO).symlink_metadata().is_ok_and(|it| it.is_dir()) {
+            return Ok(None);
         }
-        self.remove(STAGED).map(|()| is_unfinished)
+        let is_turned = fs::read_link(self.shown()).is_ok_and(|side| side == Path::new("new"));
+        if is_turned {
+            self.finish()?;
+        } else {
+            self.take_back()?;
+        }
+        self.remove(STAGED)?;
+        Ok(Some(if is_turned { Recovery::Completed } else { Recovery::TakenBack }))
+    }
+
+    fn take_back(&self) -> io::Result<()> {
+        self.each_file(|new, old, target| {
+            // A file that someone has changed since stays.
+            let is_ours = self.is_standing_in(target)
+                || (is_plain(new) && is_plain(target) && are_alike(new, target)?);
+            match (is_ours, is_plain(old)) {
+                (false, _) => Ok(()),
+                (true, true) => put_copy_at(old, target),
+                (true, false) => fs::remove_file(target),
+            }
+        })?;
+        self.rename(UNDO, STAGED)
+    }
+
+    fn shown(&self) -> PathBuf {
+        self.0.join(UNDO).join(SHOWN)
+    }
+
+    /// The link that takes the place of `target`. It is relative, so the folder may be moved.
+    fn stand_in(&self, target: &Path) -> PathBuf {
+        let name = target.strip_prefix(self.0).unwrap_or(target);
+        let up: PathBuf = name.iter().skip(1).map(|_| "..").collect();
+        up.join(UNDO).join(SHOWN).join(name)
+    }
+
+    fn is_standing_in(&self, target: &Path) -> bool {
+        fs::read_link(target).is_ok_and(|to| to == self.stand_in(target))
+            && folder_of(target).canonicalize().is_ok_and(|real| real == folder_of(target))
     }
 
     /// Visits the new file, the old one and their place, sorted by name.
@@ -106,6 +158,11 @@ impl Journal<'_> {
     }
 }
 
+/// Whether this is a file with no link on the way to it. A journal may have come with a download.
+fn is_plain(path: &Path) -> bool {
+    path.is_file() && path.canonicalize().is_ok_and(|real| real == path)
+}
+
 fn with_folders(file: PathBuf) -> io::Result<PathBuf> {
     fs::create_dir_all(folder_of(&file)).map(|()| file)
 }
@@ -119,7 +176,7 @@ mod tests {
     /// `a` and `z` are replaced, and `sub/b` is new.
     fn staged() -> (tempfile::TempDir, PathBuf) {
         let temporary = tempfile::tempdir().unwrap();
-        let folder = disk::resolve(temporary.path()).unwrap();
+        let folder = temporary.path().canonicalize().unwrap();
         let journal = Journal(&folder);
         for name in ["a", "sub/b", "z"].map(Path::new) {
             journal.create(name).unwrap().0.write_all(b"new").unwrap();
@@ -145,9 +202,23 @@ mod tests {
             [Journal::apply, Journal::finish][..steps]
                 .iter()
                 .for_each(|step| step(&journal).unwrap());
-            assert_eq!(journal.clear().unwrap(), steps == 1);
+            assert_eq!(journal.clear().unwrap(), (steps == 1).then_some(Recovery::TakenBack));
             assert_eq!(contents(&folder), expected, "after {steps} steps");
         }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn one_rename_shows_all_the_new_files() {
+        let (_temporary, folder) = staged();
+        let journal = Journal(&folder);
+        let seen = || ["a", "sub/b", "z"].map(|it| fs::read_to_string(folder.join(it)).ok());
+        journal.apply().unwrap();
+        assert_eq!(seen(), [Some("old".into()), None, Some("old".into())]);
+        put_link_at("new".as_ref(), &journal.shown()).unwrap();
+        assert_eq!(seen(), ["new"; 3].map(|it| Some(it.into())));
+        assert_eq!(journal.clear().unwrap(), Some(Recovery::Completed));
+        assert_eq!(contents(&folder), ["new"; 3]);
     }
 
     #[test]
@@ -155,7 +226,7 @@ mod tests {
         let (_temporary, folder) = staged();
         fs::write(folder.join("sub"), "in the way").unwrap();
         Journal(&folder).apply().unwrap_err();
-        assert_eq!(fs::read(folder.join("a")).unwrap(), b"new");
+        assert_eq!(fs::read(folder.join("a")).unwrap(), if cfg!(unix) { b"old" } else { b"new" });
         Journal(&folder).clear().unwrap();
         assert_eq!(contents(&folder), ["old", "", "old"]);
     }

@@ -18,6 +18,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use self::batch::Batch;
 pub(crate) use self::guard::{Guard, asset_of, is_input_file, is_input_member, kind_of};
 pub(crate) use self::journal::interrupted_change;
+pub(super) use self::journal::is_in_journal;
 pub use self::options::{Notice, WriteOptions};
 use self::replace::Draft;
 pub(crate) use self::replace::folder_of;

@@ -66,6 +66,18 @@ pub(super) fn put_copy_at(from: &Path, target: &Path) -> io::Result<()> {
     rename(named(target, |name| link_or_copy(from, name))?.into_temp_path(), target)
 }
 
+/// Makes `target` a symbolic link to `to`, in one step.
+#[cfg(unix)]
+pub(super) fn put_link_at(to: &Path, target: &Path) -> io::Result<()> {
+    rename(named(target, |name| std::os::unix::fs::symlink(to, name))?.into_temp_path(), target)
+}
+
+/// Windows lets few users make one.
+#[cfg(not(unix))]
+pub(super) fn put_link_at(_: &Path, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 /// Some file systems, such as FAT, have no hard links.
 pub(super) fn link_or_copy(from: &Path, to: &Path) -> io::Result<()> {
     #[cfg(target_os = "linux")]

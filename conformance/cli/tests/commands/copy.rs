@@ -197,3 +197,47 @@ fn a_character_whose_animations_are_in_another_file_is_said_to_lack_them() {
         .run("copy hut_obj.s3d HUM_HS_DEF --into new.wld --create")
         .fails(0, "HUM borrows the animations of ELM");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_copy_into_a_folder_that_is_killed_is_whole_or_absent() {
+    use worldcodec::wld::BitmapInfo;
+
+    // Many textures give the kill time to land among the renames.
+    let textures = Vec::from_iter((0..200).map(|number| format!("t{number}.bmp")));
+    let furnish = |sandbox: &Sandbox, folder: &str, color: u8| {
+        let mut wld = valley::model("HUT", "STRAW");
+        let bitmap = wld.fragments_mut().iter_mut().find_map(|it| it.body.get_mut::<BitmapInfo>());
+        bitmap.unwrap().files = textures.iter().map(|name| name.as_str().into()).collect();
+        let mesh = wld.fragments_mut().iter_mut().find_map(|it| it.body.get_mut::<Mesh>());
+        mesh.unwrap().positions[0][0] = color.into();
+        sandbox.write(format!("{folder}/a.wld"), wld.encode().unwrap());
+        let texture = valley::texture([color; 3]);
+        textures.iter().for_each(|name| sandbox.write(format!("{folder}/{name}"), &texture));
+    };
+    let is_cut_off_midway = |renamed: &str| {
+        let sandbox = Sandbox::new();
+        furnish(&sandbox, "from", 1);
+        furnish(&sandbox, "to", 2);
+        let seen = || {
+            let names = textures.iter().map(String::as_str).chain(["a.wld"]);
+            Vec::from_iter(names.map(|name| sandbox.read(&format!("to/{name}"))))
+        };
+        let (call, old) = ("copy from hut --into to --replace", seen());
+        let (journal, marker) = (sandbox.path("to/.worldcodec-undo"), sandbox.path(renamed));
+        let is_reached = || journal.exists() && marker.is_symlink();
+        let mut child = sandbox.command(call).spawn().unwrap();
+        while !is_reached() && child.try_wait().unwrap().is_none() {}
+        child.kill().and_then(|()| child.wait()).unwrap();
+        let (after_kill, is_midway) = (seen(), journal.exists());
+        sandbox.run(call).expect(0);
+        let new = seen();
+        assert!(old.iter().zip(&new).all(|(old, new)| old != new));
+        assert!(after_kill == old || after_kill == new, "killed after {renamed}");
+        assert_eq!(sandbox.files().len(), 2 * new.len(), "only plain files are left");
+        is_midway
+    };
+    for renamed in ["to/a.wld", "to/t99.bmp"] {
+        assert!((0..100).any(|_| is_cut_off_midway(renamed)), "no kill came in time");
+    }
+}
