@@ -31,15 +31,17 @@
 //! | `diff` (default) | What differs between two files, by meaning |
 //! | `json` (default) | `to_json` and `from_json` |
 //! | `storage` (default) | PFS and MPQ archives, the gateway, the project overlay, `FileSet` to check many files, and `Transaction` to change them |
+//! | `text` (with `json` or `storage`) | `decode_text`, and `Listfile::parse` |
 //! | `render` | A picture of any file, as a PNG |
 //!
-//! With all off, the only run-time dependencies are winnow and encoding_rs.
+//! With all off, the only run-time dependency is winnow.
 
 mod check;
 mod core;
 #[cfg(feature = "diff")]
 pub mod diff;
 mod document;
+#[cfg(feature = "text")]
 mod encoding;
 #[cfg(feature = "storage")]
 mod everquest;
@@ -60,6 +62,8 @@ pub mod storage;
 #[cfg(feature = "storage")]
 mod transaction;
 pub mod tree;
+#[cfg(feature = "storage")]
+mod warcraft;
 pub mod wdl;
 pub mod wld;
 
@@ -74,6 +78,7 @@ pub use crate::core::limits::DEFAULT_MAX_SIZE;
 pub use crate::core::name::Name;
 pub use crate::core::text::Text;
 pub use crate::document::{Document, Format, explain};
+#[cfg(feature = "text")]
 pub use crate::encoding::decode_text;
 #[cfg(feature = "storage")]
 pub use crate::everquest::{Copied, CopyOptions, copy_models};

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use self::Origin::{Foreign, Mishap, Unknown};
 use crate::core::error::{Error, error};
 use crate::core::text::quoted;
-use crate::decode_text;
 
 /// How a file that is none of ours came by one of our extensions.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,10 +91,10 @@ fn start_of(bytes: &[u8]) -> &[u8] {
 }
 
 fn as_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    // Without a mark, much that is binary would pass for UTF-16.
-    let is_marked = matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
-    let marked = is_marked.then(|| decode_text(start_of(bytes)).ok()).flatten();
-    let text = marked.unwrap_or_else(|| String::from_utf8_lossy(start_of(bytes)));
+    #[cfg(feature = "text")]
+    let text = crate::encoding::decode_text_lossily(start_of(bytes)).ok()?;
+    #[cfg(not(feature = "text"))]
+    let text = String::from_utf8_lossy(start_of(bytes));
     let is_binary = |it: char| it.is_ascii_control() && !it.is_ascii_whitespace();
     (!text.contains(is_binary)).then_some(text)
 }

@@ -175,6 +175,12 @@ impl Field {
         content_of("Vec", self.present_type()).is_some()
     }
 
+    /// What is parsed: the field, or with `#[len]` each of its items.
+    pub fn wire_type(&self) -> &Type {
+        let item = content_of("Vec", self.present_type()).filter(|_| self.len.is_some());
+        item.unwrap_or(self.present_type())
+    }
+
     /// The type of the field when it is present.
     pub fn present_type(&self) -> &Type {
         content_of("Option", &self.ty).unwrap_or(&self.ty)

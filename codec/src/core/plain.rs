@@ -2,7 +2,11 @@
 
 use std::fmt::Debug;
 
+use winnow::Parser;
+
 use super::byte_map::{Observer, Role};
+use super::error::Result;
+use super::input::{Input, offset, take};
 use super::path::Step;
 
 pub(crate) trait Plain: Copy + Debug {
@@ -51,6 +55,17 @@ pub(crate) trait Plain: Copy + Debug {
     fn trace(&self, offset: usize, observer: &mut impl Observer) {
         observer.leaf(offset, Self::SIZE, || format!("{self:?}"));
     }
+}
+
+/// Parses any plain value: `le_u32` for a `u32`, and likewise an array or a whole record.
+#[inline(always)]
+pub(crate) fn plain<T: Plain, O: Observer, S>(input: &mut Input<'_, O, S>) -> Result<T> {
+    let start = offset(input);
+    let value = T::get(take(T::SIZE).parse_next(input)?);
+    if input.state.observer.wants(start, T::SIZE) {
+        value.trace(start, &mut input.state.observer);
+    }
+    Ok(value)
 }
 
 #[inline]

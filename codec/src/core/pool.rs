@@ -120,8 +120,8 @@ fn text_at(bytes: &[u8], offset: u32) -> Option<&[u8]> {
 
 /// Finds each name a place: in the pool that was read if it has the text, or else after it.
 #[derive(Default)]
-pub(crate) struct PoolWriter<'a> {
-    recorded: Option<&'a Arc<Pool>>,
+pub(crate) struct PoolWriter {
+    recorded: Option<Arc<Pool>>,
     added: Vec<u8>,
     added_at: HashMap<Vec<u8>, u32>,
     /// Offsets that were written as bare numbers, which must go on naming nothing; each with its record.
@@ -130,13 +130,13 @@ pub(crate) struct PoolWriter<'a> {
     pub(crate) record: usize,
 }
 
-impl<'a> PoolWriter<'a> {
-    pub(crate) fn extending(recorded: &'a Arc<Pool>) -> Self {
-        Self { recorded: Some(recorded), ..Self::default() }
+impl PoolWriter {
+    pub(crate) fn extending(recorded: &Arc<Pool>) -> Self {
+        Self { recorded: Some(recorded.clone()), ..Self::default() }
     }
 
     fn recorded_len(&self) -> usize {
-        self.recorded.map_or(0, |pool| pool.bytes.len())
+        self.recorded.as_ref().map_or(0, |pool| pool.bytes.len())
     }
 
     /// The strings that follow the recorded ones.
@@ -147,7 +147,8 @@ impl<'a> PoolWriter<'a> {
     /// The offset to write for the text at `offset` of `pool`. It is never one of `reserved`.
     #[inline]
     pub(crate) fn place(&mut self, pool: &Arc<Pool>, offset: u32, reserved: &[u32]) -> Result<u32> {
-        let is_recorded = self.recorded.is_some_and(|recorded| recorded.has_at(pool, offset));
+        let is_recorded =
+            self.recorded.as_ref().is_some_and(|recorded| recorded.has_at(pool, offset));
         if is_recorded && !reserved.contains(&offset) {
             return Ok(offset);
         }
@@ -159,8 +160,10 @@ impl<'a> PoolWriter<'a> {
             let name = quoted(text);
             return Err(error!(Unencodable, "{name} has a NUL or more than {MAX_NAME_LEN} bytes"));
         }
-        let known =
-            [self.recorded.and_then(|pool| pool.find(text)), self.added_at.get(text).copied()];
+        let known = [
+            self.recorded.as_ref().and_then(|pool| pool.find(text)),
+            self.added_at.get(text).copied(),
+        ];
         if let Some(offset) = known.into_iter().flatten().find(|at| !reserved.contains(at)) {
             return Ok(offset);
         }
@@ -188,7 +191,7 @@ impl<'a> PoolWriter<'a> {
         self.unresolved.iter().copied().find(|&(offset, _)| {
             match offset.checked_sub(recorded_len) {
                 Some(inside_added) => text_at(&self.added, inside_added).is_some(),
-                None => self.recorded.is_some_and(|pool| pool.resolves(offset)),
+                None => self.recorded.as_ref().is_some_and(|pool| pool.resolves(offset)),
             }
         })
     }

@@ -4,11 +4,10 @@ use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
-use super::byte_map::{Observer, Role};
-use super::error::{Result, error};
-use super::input::{Input, number, span};
-use super::output::Output;
-use super::wire::{Wire, narrow_count};
+use super::binary::le_u32;
+use super::declared::*;
+use super::error::error;
+use super::input::{number, span, take};
 
 /// A string from a file. No format says what code page it uses, so it is kept as bytes.
 ///
@@ -140,21 +139,26 @@ pub(crate) fn quoted(bytes: &[u8]) -> String {
 }
 
 /// A `u32` length, and then the bytes.
-impl Wire for Text {
+impl<S: Scope> Wire<S> for Text {
     const MIN_SIZE: usize = 4;
 
     #[inline(always)]
-    fn parse<O: Observer>(input: &mut Input<'_, O>, _: u32) -> Result<Self> {
-        let len: u32 = number(input, "length", Role::Count)?;
-        // Copying a fixed number of bytes is much quicker than copying just enough.
-        let window = input.input.first_chunk().filter(|_| len as usize <= INLINE_LEN);
-        let text = span(input, len.into(), quoted)?;
-        Ok(window.map_or_else(|| text.into(), |window| Self(Repr::Inline(len as u8, *window))))
+    fn parser<'a, O: Observer>(_: u32) -> impl Parser<Input<'a, O, S>, Self, Error> {
+        text
     }
 
-    fn write(&self, output: &mut Output<'_>, _: u32) -> Result<()> {
+    fn write(&self, output: &mut Output<S>, _: u32) -> Result<()> {
         output.put(&narrow_count::<u32>(self.len())?);
         output.bytes.extend_from_slice(self);
         Ok(())
     }
+}
+
+#[inline(always)]
+fn text<O: Observer, S>(input: &mut Input<'_, O, S>) -> Result<Text> {
+    let len = number("length", Role::Count, le_u32).parse_next(input)? as usize;
+    // Copying a fixed number of bytes is much quicker than copying just enough.
+    let window = input.input.first_chunk().filter(|_| len <= INLINE_LEN);
+    let text = span(take(len), |text| quoted(text)).parse_next(input)?;
+    Ok(window.map_or_else(|| text.into(), |window| Text(Repr::Inline(len as u8, *window))))
 }

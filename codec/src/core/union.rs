@@ -5,7 +5,7 @@
 macro_rules! union {
     (
         $(#[doc = $doc:literal])*
-        $name:ident tagged by $tag_type:ty {
+        $name:ident tagged by $tag_type:ty, in $scope:ty {
             $($record:ident($held:ty) = $tag:literal, $json:literal;)*
         }
         $(else { $(#[doc = $other_doc:literal])* $other:ident = $other_json:literal })?
@@ -113,11 +113,11 @@ macro_rules! union {
 
                 /// Replaces `place` with what is read. `None` if `tag` has no layout.
                 #[inline(always)]
-                pub(crate) fn parse<O: Observer>(tag: $tag_type, input: &mut Input<'_, O>, arg: u32, place: &mut Self) -> Option<Result<()>> {
+                pub(crate) fn parse<O: Observer>(tag: $tag_type, input: &mut Input<'_, O, $scope>, arg: u32, place: &mut Self) -> Option<Result<()>> {
                     // Apart, each record is built in its place; together, they all pass through one copy.
                     #[inline(never)]
-                    fn read<R: Wire + Into<$name>, O: Observer>(input: &mut Input<'_, O>, arg: u32, place: &mut $name) -> Result<()> {
-                        *place = R::parse(input, arg)?.into();
+                    fn read<R: Wire<$scope> + Into<$name>, O: Observer>(input: &mut Input<'_, O, $scope>, arg: u32, place: &mut $name) -> Result<()> {
+                        *place = R::parser(arg).parse_next(input)?.into();
                         Ok(())
                     }
                     match tag {
@@ -126,7 +126,7 @@ macro_rules! union {
                     }
                 }
 
-                pub(crate) fn write(&self, output: &mut Output<'_>, arg: u32) -> Result<()> {
+                pub(crate) fn write(&self, output: &mut Output<$scope>, arg: u32) -> Result<()> {
                     match self {
                         $(Self::$record(record) => record.write(output, arg),)*
                         $(Self::$other(record) => record.write(output),)?

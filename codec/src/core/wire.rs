@@ -2,37 +2,52 @@
 
 use std::fmt::Debug;
 
+use winnow::Parser;
+use winnow::combinator::trace;
+
+use super::binary::le_u32;
 use super::byte_map::{Observer, Role};
 use super::error::{Error, Result, error};
-use super::input::{Input, bytes, field, number, offset};
+use super::input::{Input, field, number, offset, take};
 use super::output::Output;
-use super::plain::{Plain, trace_all};
+use super::plain::{Plain, plain, trace_all};
 use super::plural::{counted, counted_as};
 
+/// What a format's values need to know of the whole file while they are read, such as the strings
+/// that names point into. A format that needs nothing has `()`.
+pub(crate) trait Scope: Default {
+    /// The same, while they are written.
+    type Writer: Default;
+}
+
+impl Scope for () {
+    type Writer = ();
+}
+
 /// `arg` is what the enclosing record hands down: a version, flags or a count.
-pub(crate) trait Wire: Sized {
+pub(crate) trait Wire<S: Scope = ()>: Sized {
     /// The fewest bytes that a value takes. It bounds a count before anything is allocated.
     const MIN_SIZE: usize;
 
-    fn parse<O: Observer>(input: &mut Input<'_, O>, arg: u32) -> Result<Self>;
+    fn parser<'a, O: Observer>(arg: u32) -> impl Parser<Input<'a, O, S>, Self, Error>;
 
-    fn write(&self, output: &mut Output<'_>, arg: u32) -> Result<()>;
+    fn write(&self, output: &mut Output<S>, arg: u32) -> Result<()>;
 
-    /// Parses `count` values. [`parse_list`] has held the count against the input.
+    /// Parses `count` values. [`list`] has held the count against the input.
     #[inline]
     fn parse_all<O: Observer>(
-        input: &mut Input<'_, O>,
+        input: &mut Input<'_, O, S>,
         count: usize,
         arg: u32,
     ) -> Result<Vec<Self>> {
         let mut items = Vec::with_capacity(count);
         for index in 0..count {
-            items.push(field(input, index, Role::Data, |input| Self::parse(input, arg))?);
+            items.push(field(index, Role::Data, Self::parser(arg)).parse_next(input)?);
         }
         Ok(items)
     }
 
-    fn write_all(items: &[Self], output: &mut Output<'_>, arg: u32) -> Result<()> {
+    fn write_all(items: &[Self], output: &mut Output<S>, arg: u32) -> Result<()> {
         for (index, item) in items.iter().enumerate() {
             item.write(output, arg).map_err(|error| error.within(index))?;
         }
@@ -40,52 +55,58 @@ pub(crate) trait Wire: Sized {
     }
 }
 
-impl<T: Plain> Wire for T {
+impl<T: Plain, S: Scope> Wire<S> for T {
     const MIN_SIZE: usize = T::SIZE;
 
     #[inline(always)]
-    fn parse<O: Observer>(input: &mut Input<'_, O>, _: u32) -> Result<Self> {
-        let start = offset(input);
-        let value = T::get(bytes(input, T::SIZE as u64)?);
-        if input.state.observer.wants(start, T::SIZE) {
-            value.trace(start, &mut input.state.observer);
-        }
-        Ok(value)
+    fn parser<'a, O: Observer>(_: u32) -> impl Parser<Input<'a, O, S>, Self, Error> {
+        plain
     }
 
     #[inline(always)]
-    fn write(&self, output: &mut Output<'_>, _: u32) -> Result<()> {
+    fn write(&self, output: &mut Output<S>, _: u32) -> Result<()> {
         output.put(self);
         Ok(())
     }
 
+    /// One `take` and a bulk conversion, with no parser for each item.
     #[inline]
-    fn parse_all<O: Observer>(input: &mut Input<'_, O>, count: usize, _: u32) -> Result<Vec<Self>> {
+    fn parse_all<O: Observer>(
+        input: &mut Input<'_, O, S>,
+        count: usize,
+        _: u32,
+    ) -> Result<Vec<Self>> {
         let start = offset(input);
-        let raw = bytes(input, (count * T::SIZE) as u64)?;
+        let raw = take(count * T::SIZE).parse_next(input)?;
         let items = if count == 0 { Vec::new() } else { T::get_list(raw, count) };
         trace_all(&items, start, &mut input.state.observer);
         Ok(items)
     }
 
     #[inline]
-    fn write_all(items: &[Self], output: &mut Output<'_>, _: u32) -> Result<()> {
+    fn write_all(items: &[Self], output: &mut Output<S>, _: u32) -> Result<()> {
         T::put_all(items, output.grow(items.len() * T::SIZE));
         Ok(())
     }
 }
 
 /// A `u32` count, and then the items.
-impl<T: Wire> Wire for Vec<T> {
+impl<T: Wire<S>, S: Scope> Wire<S> for Vec<T> {
     const MIN_SIZE: usize = 4;
 
     #[inline]
-    fn parse<O: Observer>(input: &mut Input<'_, O>, arg: u32) -> Result<Self> {
-        let count: u32 = number(input, "count", Role::Count)?;
-        parse_list(input, count.into(), arg)
+    fn parser<'a, O: Observer>(arg: u32) -> impl Parser<Input<'a, O, S>, Self, Error> {
+        trace(
+            "counted",
+            #[inline]
+            move |input: &mut Input<'a, O, S>| {
+                let count = number("count", Role::Count, le_u32).parse_next(input)?;
+                list(count.into(), arg).parse_next(input)
+            },
+        )
     }
 
-    fn write(&self, output: &mut Output<'_>, arg: u32) -> Result<()> {
+    fn write(&self, output: &mut Output<S>, arg: u32) -> Result<()> {
         output.put(&narrow_count::<u32>(self.len())?);
         T::write_all(self, output, arg)
     }
@@ -95,19 +116,24 @@ impl<T: Wire> Wire for Vec<T> {
 /// hold its count to this, so that a few bytes cannot ask for billions of them.
 pub(crate) const MAX_EMPTY_ITEMS: u32 = 16;
 
-/// Parses a list whose count came from the file.
+/// A list whose count came from the file. This is the one place where such a count is distrusted.
 #[inline]
-pub(crate) fn parse_list<T: Wire, O: Observer>(
-    input: &mut Input<'_, O>,
+pub(crate) fn list<'a, T: Wire<S>, O: Observer, S: Scope>(
     count: u64,
     arg: u32,
-) -> Result<Vec<T>> {
-    let left = input.input.len();
-    let most = left.checked_div(T::MIN_SIZE).unwrap_or(left + MAX_EMPTY_ITEMS as usize);
-    if count > most as u64 {
-        return Err(count_too_large(count, left).at(offset(input)));
-    }
-    T::parse_all(input, count as usize, arg)
+) -> impl Parser<Input<'a, O, S>, Vec<T>, Error> {
+    trace(
+        "list",
+        #[inline]
+        move |input: &mut Input<'a, O, S>| {
+            let left = input.len();
+            let most = left.checked_div(T::MIN_SIZE).unwrap_or(left + MAX_EMPTY_ITEMS as usize);
+            if count > most as u64 {
+                return Err(count_too_large(count, left).at(offset(input)));
+            }
+            T::parse_all(input, count as usize, arg)
+        },
+    )
 }
 
 #[cold]
@@ -121,8 +147,8 @@ pub(crate) fn count_too_large(count: u64, left: usize) -> Error {
 
 /// Writes a list whose count has been written elsewhere.
 #[inline]
-pub(crate) fn write_list<T: Wire>(
-    output: &mut Output<'_>,
+pub(crate) fn write_list<T: Wire<S>, S: Scope>(
+    output: &mut Output<S>,
     items: &[T],
     count: u64,
     arg: u32,

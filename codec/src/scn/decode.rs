@@ -1,29 +1,37 @@
 //! Bytes to sections.
+//!
+//! ```text
+//! file    = text "[Scenefile]" | section * | text "[EOS]" | anything
+//! section = text, which is its name | the record of that name
+//! text    = length: u32 | `length` bytes
+//! ```
+
+use winnow::combinator::seq;
 
 use super::section::{ALIASES, NAMES_WITHOUT_LAYOUT, Spelt};
 use super::{Backdrop, Body, END, MAGIC, Scn, Section, rules};
 use crate::Text;
 use crate::core::declared::*;
 use crate::core::error::error;
-use crate::core::input::{self, nested, rest, span};
-use crate::core::path::path;
+use crate::core::input::{layout, open_at, rest, span, take};
 use crate::core::text::quoted;
 
-pub(super) fn file<O: Observer>(bytes: &[u8], observer: O) -> Result<Scn> {
-    let input = &mut input::open(bytes, 0, observer);
-    field(input, "magic", Role::Selector, |input| {
-        span(input, MAGIC.len() as u64, |magic| quoted(&magic[4..]))
-    })?;
+pub(super) fn file<O: Observer>(file: &[u8], observer: O) -> Result<Scn> {
+    seq!(Scn {
+        _: field("magic", Role::Selector, span(take(MAGIC.len()), |magic| quoted(&magic[4..]))),
+        sections: field("sections", Role::Data, sections),
+        _: field("end", Role::Selector, Text::parser(0)),
+        trailing: layout("trailing", rest).map(<[u8]>::to_vec),
+    })
+    .parse_next(&mut open_at(file, 0, observer))
+}
+
+fn sections<O: Observer>(input: &mut Input<'_, O>) -> Result<Vec<Section>> {
     let mut sections = Vec::new();
-    field(input, "sections", Role::Data, |input| {
-        while !is_at_end(input)? {
-            sections.push(field(input, sections.len(), Role::Data, section)?);
-        }
-        Ok(())
-    })?;
-    field(input, "end", Role::Selector, |input| Text::parse(input, 0))?;
-    let trailing = nested(input, &path!["layout", "trailing"], Role::Layout, rest)?.to_vec();
-    Ok(Scn { sections, trailing })
+    while !is_at_end(input)? {
+        sections.push(field(sections.len(), Role::Data, section).parse_next(input)?);
+    }
+    Ok(sections)
 }
 
 fn is_at_end<O>(input: &Input<'_, O>) -> Result<bool> {
@@ -36,7 +44,7 @@ fn is_at_end<O>(input: &Input<'_, O>) -> Result<bool> {
 
 fn section<O: Observer>(input: &mut Input<'_, O>) -> Result<Section> {
     let start = offset(input);
-    let name = field(input, "type", Role::Selector, |input| Text::parse(input, 0))?;
+    let name = field("type", Role::Selector, Text::parser(0)).parse_next(input)?;
     let alias = ALIASES.iter().find(|(alias, _)| name == *alias);
     let usual = Body::TYPES.iter().map(|&(tag, _)| tag).find(|&tag| name == tag);
     let mut body = Backdrop::default().into();

@@ -6,7 +6,7 @@ use crate::core::declared::*;
 use crate::core::path::path;
 
 pub(super) fn file(scene: &Scn) -> Result<Vec<u8>> {
-    let mut output = Output::default();
+    let mut output = Output::<()>::default();
     output.bytes.extend_from_slice(MAGIC);
     for (index, section) in scene.sections.iter().enumerate() {
         Text::from(section.name()).write(&mut output, 0)?;

@@ -5,7 +5,7 @@ use crate::core::union::union;
 
 union! {
     /// What a section holds. The variants stand in the order in which the game's editor writes them.
-    Body tagged by &'static str {
+    Body tagged by &'static str, in () {
         Version(Box<Version>) = "[Version]", "version";
         Misc(Box<Misc>) = "[Misc]", "misc";
         Backdrop(Backdrop) = "[Backdrop]", "backdrop";

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
+use super::decode::records;
 use super::spelling::HEADER_LEN;
 use super::{Expansion, Wdl};
 use crate::core::byte_map::Observer;
 use crate::core::error::{Advice, Error, Result, error};
-use crate::core::input::{Input, offset};
+use crate::core::input::Input;
 use crate::core::plain::Plain;
-use crate::core::wire::Wire;
 
 /// The one statement of which expansion has which chunk. Rows are in canonical order.
 macro_rules! chunks {
@@ -246,14 +246,4 @@ impl<T: Plain> List for Vec<T> {
     fn remove_all(&mut self) {
         self.clear();
     }
-}
-
-/// Parses a whole payload as records.
-pub(super) fn records<T: Plain, O: Observer>(input: &mut Input<'_, O>) -> Result<Vec<T>> {
-    let (len, size) = (input.input.len(), T::SIZE);
-    if len % size != 0 {
-        let error = error!(Malformed, "the chunk's size, {len}, is not a multiple of {size}");
-        return Err(error.at(offset(input)));
-    }
-    T::parse_all(input, len / size, 0)
 }

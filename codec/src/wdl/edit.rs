@@ -101,3 +101,19 @@ impl Wdl {
         tiles.filter_map(|(position, tile)| Some((position, tile.ocean.as_ref()?)))
     }
 }
+
+/// For building a map from its terrain.
+#[cfg(feature = "storage")]
+impl Wdl {
+    pub(crate) fn tile_in(&self, slot: Slot) -> Option<&Tile> {
+        self.tiles.get(slot)
+    }
+
+    pub(crate) fn forget_order(&mut self) {
+        self.spelling.forget_order();
+    }
+
+    pub(crate) fn forget_path_block(&mut self) {
+        self.spelling.paths = Default::default();
+    }
+}

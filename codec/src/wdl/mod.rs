@@ -11,12 +11,14 @@ mod encode;
 mod expansion;
 mod fix;
 mod flags;
+mod framing;
 mod records;
 mod relocate;
 mod rules;
 mod spelling;
+mod survey;
 pub mod terrain;
-mod tile;
+pub(crate) mod tile;
 mod tree;
 mod usual_tile;
 mod validate;
@@ -148,7 +150,7 @@ impl Codec for Wdl {
     };
 
     fn recognizes(bytes: &[u8]) -> bool {
-        decode::recognizes(bytes)
+        survey::recognizes(bytes)
     }
 
     fn parse<O: Observer>(bytes: &[u8], options: &ReadOptions, observer: O) -> Result<Self> {

@@ -104,7 +104,7 @@ pub(crate) struct Slot(u16);
 impl Slot {
     pub(super) const COUNT: usize = 4096;
 
-    pub(super) fn new(x: u8, y: u8) -> Result<Self> {
+    pub(crate) fn new(x: u8, y: u8) -> Result<Self> {
         if x >= 64 || y >= 64 {
             return Err(error!(
                 InvalidArgument,
@@ -114,7 +114,7 @@ impl Slot {
         Ok(Self(u16::from(y) * 64 + u16::from(x)))
     }
 
-    pub(super) fn all() -> impl Iterator<Item = Self> {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
         (0..Self::COUNT as u16).map(Self)
     }
 
@@ -122,7 +122,7 @@ impl Slot {
         self.0.into()
     }
 
-    pub(super) fn xy(self) -> (u8, u8) {
+    pub(crate) fn xy(self) -> (u8, u8) {
         ((self.0 % 64) as u8, (self.0 / 64) as u8)
     }
 }

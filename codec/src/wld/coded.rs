@@ -1,9 +1,10 @@
 //! The XOR coding of strings, and the coded strings that stand inside fragments.
 
 use crate::Text;
+use crate::core::binary::{le_u16, le_u32};
 use crate::core::declared::*;
 use crate::core::error::error;
-use crate::core::input::{number, span};
+use crate::core::input::{number, span, take};
 use crate::core::text::quoted;
 use crate::tree::implement::*;
 
@@ -40,6 +41,17 @@ pub type FileName = CodedString<2>;
 pub type UserData = CodedString<4>;
 
 impl<const WIDTH: usize> CodedString<WIDTH> {
+    #[inline(always)]
+    fn parse<O: Observer, S>(input: &mut Input<'_, O, S>) -> Result<Self> {
+        let len = match WIDTH {
+            2 => number("length", Role::Count, le_u16).parse_next(input)?.into(),
+            _ => number("length", Role::Count, le_u32).parse_next(input)? as usize,
+        };
+        let coded = span(take(len), |coded| quoted(&toggled(coded))).parse_next(input)?;
+        // Nearly all user data is empty.
+        Ok(if WIDTH == 4 && coded.is_empty() { Self::default() } else { Self::decoded(coded) })
+    }
+
     fn decoded(coded: &[u8]) -> Self {
         let decoded = toggled(coded);
         let end = decoded.iter().position(|&byte| byte == 0).unwrap_or(decoded.len());
@@ -71,21 +83,15 @@ impl<const WIDTH: usize> From<&str> for CodedString<WIDTH> {
     }
 }
 
-impl<const WIDTH: usize> Wire for CodedString<WIDTH> {
+impl<const WIDTH: usize, S: Scope> Wire<S> for CodedString<WIDTH> {
     const MIN_SIZE: usize = WIDTH;
 
     #[inline(always)]
-    fn parse<O: Observer>(input: &mut Input<'_, O>, _: u32) -> Result<Self> {
-        let len: u32 = match WIDTH {
-            2 => number::<u16, O>(input, "length", Role::Count)?.into(),
-            _ => number(input, "length", Role::Count)?,
-        };
-        let coded = span(input, len.into(), |coded| quoted(&toggled(coded)))?;
-        // Nearly all user data is empty.
-        Ok(if WIDTH == 4 && coded.is_empty() { Self::default() } else { Self::decoded(coded) })
+    fn parser<'a, O: Observer>(_: u32) -> impl Parser<Input<'a, O, S>, Self, Error> {
+        Self::parse
     }
 
-    fn write(&self, output: &mut Output<'_>, _: u32) -> Result<()> {
+    fn write(&self, output: &mut Output<S>, _: u32) -> Result<()> {
         if self.text.contains(&0) {
             return Err(error!(
                 Unencodable,

@@ -1,19 +1,19 @@
 //! Fragments to bytes. The header and the pool depend on the fragments, so they are finished last.
 
 use super::coded::toggle;
+use super::numbering::Numbering;
 use super::spelling::{FRAME_LEN, HEADER_LEN, Miscount, aligning_zeros, count_strings};
-use super::{Body, Fragment, MAGIC, TRAILER, Wld};
+use super::{Body, Fragment, Links, MAGIC, TRAILER, Wld};
 use crate::core::declared::*;
 use crate::core::error::error;
-use crate::core::output::Numbering;
 use crate::core::path::path;
 use crate::core::pool::PoolWriter;
 
 pub(super) fn file(wld: &Wld) -> Result<Vec<u8>> {
     let spelling = &wld.spelling;
-    let mut output = Output::with_capacity(spelling.size_hint);
-    output.pool = PoolWriter::extending(&spelling.strings);
-    output.numbering = wld.numbering()?;
+    let mut output = Output::<Links>::with_capacity(spelling.size_hint);
+    output.scope.pool = PoolWriter::extending(&spelling.strings);
+    output.scope.numbering = wld.numbering()?;
     wld.check_numbers_are_kept()?;
     wld.check_pool_is_kept()?;
 
@@ -26,7 +26,7 @@ pub(super) fn file(wld: &Wld) -> Result<Vec<u8>> {
 
     let mut largest = 0;
     for (index, fragment) in wld.fragments.iter().enumerate() {
-        output.pool.record = index;
+        output.scope.pool.record = index;
         let size = write_fragment(fragment, &mut output, wld.version);
         largest = largest.max(size.map_err(|error| error.under(&path!["fragments", index]))?);
     }
@@ -35,7 +35,7 @@ pub(super) fn file(wld: &Wld) -> Result<Vec<u8>> {
     }
     output.bytes.extend_from_slice(&spelling.trailing);
 
-    let Output { mut bytes, pool, .. } = output;
+    let (mut bytes, pool) = (output.bytes, output.scope.pool);
     if let Some((offset, holder)) = pool.captured() {
         let error = error!(
             Unencodable,
@@ -72,7 +72,7 @@ pub(super) fn file(wld: &Wld) -> Result<Vec<u8>> {
 
 /// Gives the fragment's size.
 #[inline]
-fn write_fragment(fragment: &Fragment, output: &mut Output<'_>, version: u32) -> Result<u32> {
+fn write_fragment(fragment: &Fragment, output: &mut Output<Links>, version: u32) -> Result<u32> {
     let start = output.bytes.len();
     output.put(&[0, fragment.body.tag()]);
     fragment.body.write(output, version)?;

@@ -61,7 +61,7 @@ macro_rules! fragment_types {
     ($($tag:literal $json:literal $record:ident($held:ty) $($name:ident)?;)*) => {
         union! {
             /// What a fragment holds: a record for each type that has a known layout.
-            Body tagged by u32 { $($record($held) = $tag, $json;)* }
+            Body tagged by u32, in super::Links { $($record($held) = $tag, $json;)* }
             else {
                 /// Any other type, or a body that does not fit its type's layout.
                 Opaque = "opaque"

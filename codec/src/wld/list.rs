@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
 use super::index::{Index, IsOpaque, Key, ModelName, Named, Referred};
 use super::{Fragment, FragmentId};
 use crate::Name;
-use crate::core::output::Numbering;
+use crate::wld::numbering::Numbering;
 
 /// Numbering the ids costs about as much as this many searches for one.
 const SEARCHES_PER_NUMBERING: u8 = 4;

@@ -32,6 +32,7 @@ mod hidden;
 mod index;
 mod list;
 mod names;
+mod numbering;
 mod opaque;
 mod pack;
 mod records;
@@ -50,6 +51,7 @@ pub use opaque::Opaque;
 pub use records::*;
 pub use reference::{Link, Ref, Target, Volume, target};
 
+use self::reference::Links;
 use crate::core::byte_map::Observer;
 use crate::core::finding::Findings;
 use crate::fix::Repair;

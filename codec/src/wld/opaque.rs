@@ -3,11 +3,11 @@
 use worldcodec_derive::Tree;
 
 use super::spelling::FRAME_LEN;
-use super::{BitmapInfo, Body};
+use super::{BitmapInfo, Body, Links};
 use crate::Name;
 use crate::core::byte_map::Silent;
 use crate::core::declared::*;
-use crate::core::input::{open, rest};
+use crate::core::input::{open_at, rest};
 
 /// A fragment that is kept as bytes: its type has no known layout, it is another game's use of
 /// the id, or it does not fit its layout. Any references in it cannot be seen or renumbered.
@@ -48,9 +48,11 @@ pub(super) fn is_tanarus_vertices(type_id: u32, body: &[u8]) -> bool {
 
 /// Return to Krondor: a bitmap's record, with one more word after the name.
 fn is_krondor_bitmap(type_id: u32, body: &[u8]) -> bool {
-    let input = &mut open(body.get(4..).unwrap_or_default(), 0, Silent);
+    let input = &mut open_at::<_, Links>(body.get(4..).unwrap_or_default(), 0, Silent);
     let has_names = |bitmap: BitmapInfo| bitmap.files.iter().all(|file| !file.text.is_empty());
-    type_id == FLOAT_MESH && BitmapInfo::parse(input, 0).is_ok_and(has_names) && input.len() < 4
+    type_id == FLOAT_MESH
+        && BitmapInfo::parser(0).parse_next(input).is_ok_and(has_names)
+        && input.len() < 4
 }
 
 fn starts_with_name(type_id: u32, body: &[u8]) -> bool {
@@ -58,14 +60,17 @@ fn starts_with_name(type_id: u32, body: &[u8]) -> bool {
 }
 
 impl Opaque {
-    pub(super) fn parse<O: Observer>(type_id: u32, input: &mut Input<'_, O>) -> Result<Self> {
-        let name = starts_with_name(type_id, input.input)
-            .then(|| field(input, "name", Role::Data, |input| Name::parse(input, 0)))
-            .transpose()?;
-        Ok(Self { type_id, name, data: field(input, "data", Role::Opaque, rest)?.to_vec() })
+    pub(super) fn parse<O: Observer>(
+        type_id: u32,
+        input: &mut Input<'_, O, Links>,
+    ) -> Result<Self> {
+        let name =
+            cond(starts_with_name(type_id, input), field("name", Role::Data, Name::parser(0)));
+        let (name, data) = (name, field("data", Role::Opaque, rest)).parse_next(input)?;
+        Ok(Self { type_id, name, data: data.to_vec() })
     }
 
-    pub(super) fn write(&self, output: &mut Output<'_>) -> Result<()> {
+    pub(super) fn write(&self, output: &mut Output<Links>) -> Result<()> {
         if let Some(name) = &self.name {
             name.write(output, 0).map_err(|error| error.within("name"))?;
         }
@@ -86,7 +91,7 @@ impl Opaque {
         let word = |name: &Name| (name.as_unresolved().unwrap_or(0) as i32).to_le_bytes();
         let body = [self.name.as_ref().map(word).as_slice().as_flattened(), &self.data].concat();
         let is_tanarus = is_tanarus_vertices(self.type_id, &body);
-        let (input, record) = (&mut open(&body, FRAME_LEN, Silent), &mut Self::default().into());
+        let (input, record) = (&mut open_at(&body, FRAME_LEN, Silent), &mut Self::default().into());
         let parsed = Body::parse(self.type_id, input, version, record).filter(|_| !is_tanarus);
         match (parsed, starts_with_name(self.type_id, &body), &self.name) {
             (Some(Ok(())), ..) => Reason::Misread(format!("a record of {}", record.type_name())),

@@ -2,13 +2,35 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use super::FragmentId;
+use super::numbering::Numbering;
 use crate::Name;
+use crate::core::binary::le_i32;
 use crate::core::declared::*;
 use crate::core::error::error;
-use crate::core::input::bytes;
+use crate::core::input::{recast, span};
 use crate::core::name::Repr;
+use crate::core::pool::{Pool, PoolWriter};
+
+/// What names and references lead to, while a file is read.
+#[derive(Default)]
+pub(crate) struct Links {
+    pub(super) pool: Option<Arc<Pool>>,
+    pub(super) fragment_count: u32,
+}
+
+/// What gives names their offsets and references their numbers, while a file is written.
+#[derive(Default)]
+pub(crate) struct LinkWriter {
+    pub(super) pool: PoolWriter,
+    pub(super) numbering: Numbering,
+}
+
+impl Scope for Links {
+    type Writer = LinkWriter;
+}
 
 /// Where a reference leads.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -147,49 +169,55 @@ const BONE_MESHES: i32 = -3;
 const NO_NAME: &[u32] = &[0];
 const NO_NAME_OR_MARKER: &[u32] = &[0, OWN_MESH.unsigned_abs(), BONE_MESHES.unsigned_abs()];
 
-/// Reads the `i32` that every kind of reference is.
+/// Every kind of reference is an `i32`.
+///
+/// ```text
+///  0   nothing
+/// -n   the string at offset n of the pool
+///  n   the nth fragment, from 1
+/// ```
 #[inline(always)]
-fn reference<O: Observer, T: fmt::Debug>(
-    input: &mut Input<'_, O>,
-    meaning: impl FnOnce(i32, &Input<'_, O>) -> T,
-) -> Result<T> {
-    let start = offset(input);
-    let value = meaning(i32::get(bytes(input, 4)?), input);
-    input.state.observer.recast(Role::Reference);
-    input.state.observer.leaf(start, 4, || format!("{value:?}"));
-    Ok(value)
+fn reference<'a, O: Observer, T: fmt::Debug>(
+    meaning: impl Fn(i32, &Links) -> T,
+) -> impl Parser<Input<'a, O, Links>, T, Error> {
+    let resolved = move |input: &mut Input<'a, O, Links>| {
+        le_i32(input).map(|stored| meaning(stored, &input.state.scope))
+    };
+    recast(Role::Reference, span(resolved, |value| format!("{value:?}")))
 }
 
 #[inline]
-fn name<O>(stored: i32, input: &Input<'_, O>) -> Name {
+fn name(stored: i32, links: &Links) -> Name {
     match stored {
         0 => Name::NONE,
-        ..0 => Name::resolve(input.state.pool.as_ref(), stored.unsigned_abs(), stored.into()),
+        ..0 => Name::resolve(links.pool.as_ref(), stored.unsigned_abs(), stored.into()),
         _ => Name::unresolved(stored.into()),
     }
 }
 
 #[inline]
-fn link<O>(stored: i32, input: &Input<'_, O>) -> Link {
+fn link(stored: i32, links: &Links) -> Link {
     match stored.unsigned_abs() {
         0 => Link::None,
-        _ if stored < 0 => Link::Name(name(stored, input)),
-        number if number <= input.state.numbered_records => Link::Id(FragmentId(number)),
+        _ if stored < 0 => Link::Name(name(stored, links)),
+        number if number <= links.fragment_count => Link::Id(FragmentId(number)),
         number => Link::Dangling(number),
     }
 }
 
 #[inline]
-fn name_number(name: &Name, output: &mut Output<'_>, reserved: &[u32]) -> Result<i32> {
+fn name_number(name: &Name, output: &mut Output<Links>, reserved: &[u32]) -> Result<i32> {
     match name.0 {
         Repr::None => Ok(0),
-        Repr::Pooled(ref pool, offset) => {
-            output.pool.place(pool, offset, reserved).map(|offset| (offset as i32).wrapping_neg())
-        }
+        Repr::Pooled(ref pool, offset) => output
+            .scope
+            .pool
+            .place(pool, offset, reserved)
+            .map(|offset| (offset as i32).wrapping_neg()),
         Repr::Unresolved(stored) => match i32::try_from(stored) {
             Ok(positive @ 1..) => Ok(positive),
             Ok(negative) if !reserved.contains(&negative.unsigned_abs()) => {
-                output.pool.note_unresolved(negative.unsigned_abs());
+                output.scope.pool.note_unresolved(negative.unsigned_abs());
                 Ok(negative)
             }
             _ => Err(error!(Unencodable, "{stored} cannot stand for an unresolved name here")),
@@ -198,10 +226,11 @@ fn name_number(name: &Name, output: &mut Output<'_>, reserved: &[u32]) -> Result
 }
 
 #[inline]
-fn link_number(link: &Link, output: &mut Output<'_>, reserved: &[u32]) -> Result<i32> {
+fn link_number(link: &Link, output: &mut Output<Links>, reserved: &[u32]) -> Result<i32> {
     match link {
         Link::None => Ok(0),
         Link::Id(id) => output
+            .scope
             .numbering
             .number(id.0)
             .map(|number| number as i32)
@@ -211,52 +240,53 @@ fn link_number(link: &Link, output: &mut Output<'_>, reserved: &[u32]) -> Result
         }
         Link::Name(name) => name_number(name, output, reserved),
         Link::Dangling(number) => {
-            let dangles = i32::try_from(*number).ok().filter(|_| *number > output.numbering.len());
+            let dangles =
+                i32::try_from(*number).ok().filter(|_| *number > output.scope.numbering.len());
             dangles.ok_or_else(|| error!(Unencodable, "{number} is no longer a dangling reference"))
         }
     }
 }
 
-impl Wire for Name {
+impl Wire<Links> for Name {
     const MIN_SIZE: usize = 4;
 
     #[inline]
-    fn parse<O: Observer>(input: &mut Input<'_, O>, _: u32) -> Result<Self> {
-        reference(input, name)
+    fn parser<'a, O: Observer>(_: u32) -> impl Parser<Input<'a, O, Links>, Self, Error> {
+        reference(name)
     }
 
     #[inline]
-    fn write(&self, output: &mut Output<'_>, _: u32) -> Result<()> {
+    fn write(&self, output: &mut Output<Links>, _: u32) -> Result<()> {
         name_number(self, output, NO_NAME).map(|number| output.put(&number))
     }
 }
 
-impl<T> Wire for Ref<T> {
+impl<T> Wire<Links> for Ref<T> {
     const MIN_SIZE: usize = 4;
 
     #[inline]
-    fn parse<O: Observer>(input: &mut Input<'_, O>, _: u32) -> Result<Self> {
-        reference(input, link).map(Self::from)
+    fn parser<'a, O: Observer>(_: u32) -> impl Parser<Input<'a, O, Links>, Self, Error> {
+        reference(link).map(Self::from)
     }
 
     #[inline]
-    fn write(&self, output: &mut Output<'_>, _: u32) -> Result<()> {
+    fn write(&self, output: &mut Output<Links>, _: u32) -> Result<()> {
         link_number(&self.link, output, NO_NAME).map(|number| output.put(&number))
     }
 }
 
-impl Wire for Volume {
+impl Wire<Links> for Volume {
     const MIN_SIZE: usize = 4;
 
-    fn parse<O: Observer>(input: &mut Input<'_, O>, _: u32) -> Result<Self> {
-        reference(input, |stored, input| match stored {
+    fn parser<'a, O: Observer>(_: u32) -> impl Parser<Input<'a, O, Links>, Self, Error> {
+        reference(|stored, links| match stored {
             OWN_MESH => Self::OwnMesh,
             BONE_MESHES => Self::BoneMeshes,
-            _ => Self::Ref(link(stored, input).into()),
+            _ => Self::Ref(link(stored, links).into()),
         })
     }
 
-    fn write(&self, output: &mut Output<'_>, _: u32) -> Result<()> {
+    fn write(&self, output: &mut Output<Links>, _: u32) -> Result<()> {
         let number = match self {
             Self::Ref(volume) => link_number(&volume.link, output, NO_NAME_OR_MARKER)?,
             Self::OwnMesh => OWN_MESH,

@@ -243,19 +243,22 @@ fn it_is_read_as_windows_saves_it() {
     for mark in ["", "\u{FEFF}"] {
         let text = format!("{mark}{}", scene.to_json().replace('\n', "\r\n"));
         let utf16 = |unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
-        for bytes in [text.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+        let all = [text.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
+        for bytes in &all[..if mark.is_empty() { 1 } else { 3 }] {
             assert_eq!(
                 Document::from_json(bytes).unwrap().encode().unwrap(),
                 scene.encode().unwrap()
             );
         }
     }
-    let cases: [(&[u8], &str); 5] = [
+    let nul = "line 1: there is a NUL, as in UTF-32, or UTF-16 without its byte order mark";
+    let cases: [(&[u8], &str); 6] = [
         (b"{\n\"T\xFCr\"", "line 2: the text is not valid UTF-8"),
-        (b"\xFF\xFE{\0\n\0\n\0\0\xD8", "line 3: the text is not valid UTF-16"),
-        (b"\xFF\xFE{\0}", "line 1: the text is not valid UTF-16"),
-        (b"\xFF\xFE\0\0{\0\0\0", "the text is UTF-32"),
-        (b"\0\0\xFE\xFF\0\0\0{", "the text is UTF-32"),
+        (b"\xFF\xFE{\0\n\0\n\0\0\xD8", "line 3: the text is not valid UTF-16LE"),
+        (b"\xFF\xFE{\0}", "line 1: the text is not valid UTF-16LE"),
+        (b"{\0}\0", nul),
+        (b"\xFF\xFE\0\0{\0\0\0", nul),
+        (b"\0\0\xFE\xFF\0\0\0{", nul),
     ];
     for (bytes, why) in cases {
         let text = format!("this is not JSON: {why}; save it as UTF-8");

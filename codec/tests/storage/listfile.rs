@@ -64,16 +64,18 @@ fn an_insertion_wins_before_and_after_the_paths_are_indexed() {
 
 #[test]
 fn reads_every_encoding() {
-    for text in ["1;île🌊.wdl\r\n", "\u{FEFF}1;île🌊.wdl\r\n"] {
-        for bytes in [text.into(), utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes)] {
-            assert_eq!(Listfile::parse(&bytes).unwrap().path(1), Some("île🌊.wdl"));
-        }
+    let (bare, text) = ("1;île🌊.wdl\r\n", "\u{FEFF}1;île🌊.wdl\r\n");
+    let [little, big] = [u16::to_le_bytes, u16::to_be_bytes].map(|unit| utf16(text, unit));
+    for bytes in [bare.into(), text.into(), little, big] {
+        assert_eq!(Listfile::parse(&bytes).unwrap().path(1), Some("île🌊.wdl"));
     }
+    let unmarked = Listfile::parse(&utf16(bare, u16::to_le_bytes));
+    assert_fails(unmarked, Malformed, "UTF-16 without its byte order mark");
 }
 
 #[test]
 fn names_the_line_of_bad_text() {
-    let start = utf16("1;a\n2;b\n3;", u16::to_le_bytes);
+    let start = utf16("\u{FEFF}1;a\n2;b\n3;", u16::to_le_bytes);
     for (bytes, words) in [
         (b"1;a\n2;\xEEle\n".to_vec(), "line 2: the text is not valid UTF-8"),
         ([&start, &b"\x00\xD8a\0"[..]].concat(), "line 3: the text is not valid UTF-16"),
@@ -81,8 +83,8 @@ fn names_the_line_of_bad_text() {
     ] {
         assert_fails(Listfile::parse(&bytes), Malformed, words);
     }
-    assert_fails(Listfile::parse(b"\xFF\xFE\0\x001\0\0\0"), Unsupported, "UTF-32");
-    assert_fails(Listfile::parse(b"\0\0\xFE\xFF\0\0\x001"), Unsupported, "UTF-32");
+    assert_fails(Listfile::parse(b"\xFF\xFE\0\x001\0\0\0"), Malformed, "UTF-32");
+    assert_fails(Listfile::parse(b"\0\0\xFE\xFF\0\0\x001"), Malformed, "UTF-32");
 }
 
 #[test]
@@ -123,7 +125,7 @@ fn names_the_line_and_cause_of_a_malformed_row() {
         ("1;\"a.wdl", "the path has a stray quote"),
         ("1;\"a\"\"b\"", "the path has a stray quote"),
         ("1;a.wdl\r2;b.wdl", "lines end in a lone CR"),
-        ("1;a\0.wdl", "the path has a control character"),
+        ("1;a\x01.wdl", "the path has a control character"),
     ] {
         let result = Listfile::parse(format!("9;fine\n\n{line}\n").as_bytes());
         let error = assert_fails(result, Malformed, &format!("line 3: {cause}"));

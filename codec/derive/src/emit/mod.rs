@@ -49,12 +49,3 @@ fn child_arg(record: &Record, field: &Field) -> TokenStream {
     let inherited = &record.arg;
     field.with.as_ref().map_or_else(|| quote!(#inherited), |with| quote!(#with))
 }
-
-/// Makes `value` happen only when the field is present.
-fn when_present(field: &Field, value: TokenStream) -> TokenStream {
-    match field.condition() {
-        Some(present) if field.is_option() => quote!(if #present { Some(#value) } else { None }),
-        Some(present) => quote!(if #present { #value } else { Vec::new() }),
-        None => value,
-    }
-}

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-use super::{child_arg, when_present};
+use super::child_arg;
 use crate::declaration::{Field, Record};
 
 pub fn emit(record: &Record) -> TokenStream {
@@ -13,17 +13,20 @@ pub fn emit(record: &Record) -> TokenStream {
     let parse = record.fields.iter().map(|field| parse(record, field));
     let write = record.fields.iter().map(|field| write(record, field));
     let stored = record.stored().map(|field| &field.name);
+    let parts = record.fields.iter().map(Field::wire_type);
     quote! {
-        impl Wire for #name {
-            const MIN_SIZE: usize = 0 #(+ <#always as Wire>::MIN_SIZE)*;
+        impl<S: Scope> Wire<S> for #name where #(#parts: Wire<S>),* {
+            const MIN_SIZE: usize = 0 #(+ <#always as Wire<S>>::MIN_SIZE)*;
 
             #[inline]
-            fn parse<O: Observer>(input: &mut Input<'_, O>, #arg: u32) -> Result<Self> {
-                #(#parse)*
-                Ok(Self { #(#stored),* })
+            fn parser<'a, O: Observer>(#arg: u32) -> impl Parser<Input<'a, O, S>, Self, Error> {
+                trace(stringify!(#name), #[inline] move |input: &mut Input<'a, O, S>| {
+                    #(#parse)*
+                    Ok(Self { #(#stored),* })
+                })
             }
 
-            fn write(&self, output: &mut Output<'_>, #arg: u32) -> Result<()> {
+            fn write(&self, output: &mut Output<S>, #arg: u32) -> Result<()> {
                 #(#write)*
                 Ok(())
             }
@@ -31,20 +34,27 @@ pub fn emit(record: &Record) -> TokenStream {
     }
 }
 
+/// Such as `let sleep_ms = cond(flags & 0x8 != 0, field("sleep_ms", role, parser)).parse_next(input)?;`.
+/// It is not a `seq!`, since counts are read and not kept.
 fn parse(record: &Record, field: &Field) -> TokenStream {
     let (name, label) = (&field.name, field.name.to_string());
-    let (ty, arg) = (field.present_type(), child_arg(record, field));
+    let (ty, arg) = (field.wire_type(), child_arg(record, field));
     let parser = match &field.len {
-        Some(len) => quote!(|input| parse_list(input, u64::from(#len), #arg)),
-        None => quote!(|input| <#ty as Wire>::parse(input, #arg)),
+        Some(len) => quote!(list::<#ty, O, S>(u64::from(#len), #arg)),
+        None => quote!(<#ty as Wire<S>>::parser(#arg)),
     };
     let role = match (field.is_count, record.depends_on(field)) {
         (true, _) => quote!(Role::Count),
         (false, true) => quote!(Role::Selector),
         (false, false) => quote!(Role::Data),
     };
-    let value = when_present(field, quote!(field(input, #label, #role, #parser)?));
-    let place = quote!(.within(#label).at(offset(input) - <#ty as Wire>::MIN_SIZE));
+    let parser = quote!(field(#label, #role, #parser));
+    let value = match field.condition() {
+        None => quote!(#parser.parse_next(input)?),
+        Some(present) if field.is_option() => quote!(cond(#present, #parser).parse_next(input)?),
+        Some(present) => quote!(cond(#present, #parser).parse_next(input)?.unwrap_or_default()),
+    };
+    let place = quote!(.within(#label).at(offset(input) - <#ty as Wire<S>>::MIN_SIZE));
     let guards = guards(field, &place);
     let ty = &field.ty;
     quote!(let #name: #ty = #value; #guards)

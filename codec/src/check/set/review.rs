@@ -16,7 +16,7 @@ use crate::storage::disk::resolve;
 use crate::storage::kind::{Kind, start_of};
 use crate::storage::view::{View, name_of};
 use crate::storage::{Archive, Location, Source};
-use crate::wdl::terrain::map_of_file;
+use crate::warcraft::map_of_file;
 use crate::{Finding, Format, ReadOptions};
 
 /// A file or a member that a change writes or removes.

@@ -5,8 +5,9 @@ use std::path::{self, Path};
 use super::file::{File, Place};
 use super::neighbours::Neighbours;
 use crate::Finding;
+use crate::warcraft::tile_of_adt;
 use crate::wdl::Wdl;
-use crate::wdl::terrain::{Adt, Wdt, tile_of_adt};
+use crate::wdl::terrain::{Adt, Wdt};
 
 pub(super) fn check(map: &Wdl, file: &File, neighbours: &Neighbours) -> Vec<Finding> {
     let Some((folder, name)) = names(file) else { return Vec::new() };

@@ -1,21 +1,30 @@
 //! BLTE, the stored form of a file. Its key vouches for its table, and the table for each chunk.
+//!
+//! ```text
+//! file  = "BLTE" | size of all but the chunks: u32, or 0 if there is no table | table | chunk *
+//! table = form: u8 | count: 24 bits | (stored size: u32 | size: u32 | MD5) * count
+//! ```
+//!
+//! The numbers are big-endian.
 
 use std::collections::HashMap;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 
-use super::Keyring;
 use super::chunk::{self, Extent, PLAIN};
 use super::digest::{Digest, md5};
-use super::fields::Fields;
+use super::{Keyring, parse};
+use crate::core::binary::{be_u24, be_u32, u8};
 use crate::core::error::{Result, error};
+use crate::core::input::{rest, take};
+use crate::core::plain::plain;
 use crate::storage::context::Context;
 
 const MAGIC: &[u8] = b"BLTE";
 /// What may stand before the magic in an archive. It is often zeros or garbage, so it is not read.
 const ENTRY_HEADER_LEN: u64 = 30;
 const TABLE_FORM: u8 = 0x0F;
-const ROW_LEN: u64 = 24;
+const ROW_LEN: usize = 24;
 /// A range is read straight from a larger plain chunk, as a real encoding file's pages are.
 const MAX_KEPT_PLAIN_LEN: u64 = 2 << 20;
 
@@ -45,10 +54,10 @@ impl<R: Read + Seek> Blte<R> {
         let head =
             read(&mut reader, entry.start..entry.end.min(entry.start + ENTRY_HEADER_LEN + 8))?;
         let mut starts = [0, ENTRY_HEADER_LEN].into_iter();
-        let (skipped, rest) = starts
+        let (skipped, after) = starts
             .find_map(|at| Some((at, head.get(at as usize..)?.strip_prefix(MAGIC)?)))
             .ok_or_else(|| error!(Damaged, "it does not start with BLTE"))?;
-        let (start, header_len) = (entry.start + skipped, Fields(rest).big(4)?);
+        let (start, header_len) = (entry.start + skipped, u64::from(parse(after, be_u32)?));
 
         let chunks = if header_len == 0 {
             let size = size.ok_or_else(|| error!(Unsupported, "nothing gives its size"))?;
@@ -154,27 +163,21 @@ impl<R: Read + Seek> Blte<R> {
 
 /// The chunks, which follow each other from the start of `body`.
 fn table(header: &[u8], body: Range<u64>) -> Result<Vec<Chunk>> {
-    let mut fields = Fields(header);
-    fields.take(8)?;
-    let (form, count) = (fields.byte()?, fields.big(3)?);
+    let (_, form, count, rows) = parse(header, (take(8), u8, be_u24, rest))?;
     if form != TABLE_FORM {
         return Err(error!(Unsupported, "a chunk table of form {form:#04X} is not supported"));
-    } else if count == 0 || count * ROW_LEN != fields.0.len() as u64 {
+    } else if count == 0 || count as usize * ROW_LEN != rows.len() {
         return Err(error!(Damaged, "its table does not have room for {count} chunks exactly"));
     }
     let (mut stored, mut decoded) = (body.start..body.start, 0..0);
-    let chunks = (0..count).map(|position| {
-        stored = stored.end..stored.end + fields.big(4)?;
-        decoded = decoded.end..decoded.end + fields.big(4)?;
+    let chunks = rows.chunks(ROW_LEN).enumerate().map(|(position, row)| {
+        let (stored_size, size, checksum) = parse(row, (be_u32, be_u32, plain))?;
+        stored = stored.end..stored.end + u64::from(stored_size);
+        decoded = decoded.end..decoded.end + u64::from(size);
         if stored.end > body.end {
             return Err(error!(Damaged, "chunk {position} runs past the end of its entry"));
         }
-        Ok(Chunk {
-            stored: stored.clone(),
-            lead: 0,
-            checksum: fields.array()?,
-            decoded: decoded.clone(),
-        })
+        Ok(Chunk { stored: stored.clone(), lead: 0, checksum, decoded: decoded.clone() })
     });
     chunks.collect()
 }

@@ -1,11 +1,19 @@
 //! One chunk of a stored file: plain, deflated, or either of those encrypted.
+//!
+//! ```text
+//! chunk = "N" | bytes
+//!       / "Z" | zlib stream
+//!       / "E" | length: u8 | the key's name | length: u8 | IV | cipher: u8 | an encrypted chunk
+//! ```
 
 use salsa20::cipher::StreamCipher;
 use salsa20::{Salsa20, SalsaCore};
+use winnow::binary::length_take;
 
-use super::Keyring;
-use super::fields::Fields;
+use super::{Keyring, parse};
+use crate::core::binary::{le_u64, u8};
 use crate::core::error::{Advice, ErrorKind, Result, error};
+use crate::core::input::{rest, take};
 use crate::storage::decompress::Method;
 
 pub(super) const PLAIN: u8 = b'N';
@@ -28,15 +36,13 @@ pub(super) fn decode(
     keys: &Keyring,
     out: &mut Vec<u8>,
 ) -> Result<()> {
-    let [ENCRYPTED, rest @ ..] = stored else { return unpack(stored, extent, out) };
-    let mut fields = Fields(rest);
-    let name_len = fields.byte()?;
+    let [ENCRYPTED, stored @ ..] = stored else { return unpack(stored, extent, out) };
+    let (name_len, stored) = parse(stored, (u8, rest))?;
     if name_len != 8 {
         return Err(error!(Unsupported, "a key's name of {name_len} bytes is not supported"));
     }
-    let (name, iv_len) = (u64::from_le_bytes(fields.array()?), fields.byte()?);
-    let (iv, cipher) = (fields.take(iv_len.into())?, fields.byte()?);
-    if cipher != b'S' || !matches!(iv_len, 4 | 8) {
+    let (name, iv, cipher, encrypted) = parse(stored, (le_u64, length_take(u8), u8, rest))?;
+    if cipher != b'S' || !matches!(iv.len(), 4 | 8) {
         let cipher = if cipher == b'A' { "ARC4" } else { "this cipher" };
         return Err(error!(
             Unsupported,
@@ -46,7 +52,7 @@ pub(super) fn decode(
     let key = keys.get(name).ok_or_else(|| {
         error!(Encrypted, "it needs the key {name:016X}").advising(Advice::GiveKey)
     })?;
-    let mut plain = fields.0.to_vec();
+    let mut plain = encrypted.to_vec();
     crypt(&mut plain, key, iv, position);
     // The stored bytes have passed their checksum, so whatever fails now is the key's fault.
     unpack(&plain, extent, out).map_err(|cause| {
@@ -56,16 +62,16 @@ pub(super) fn decode(
 }
 
 fn unpack(stored: &[u8], extent: Extent, out: &mut Vec<u8>) -> Result<()> {
-    let mut fields = Fields(stored);
-    let unpacked = match (fields.byte()?, extent) {
-        (PLAIN, Extent::Whole(len)) if fields.0.len() as u64 != len => {
-            return Err(error!(Damaged, "its size is {}, not {len}", fields.0.len()));
+    let (mode, body) = parse(stored, (u8, rest))?;
+    let unpacked = match (mode, extent) {
+        (PLAIN, Extent::Whole(len)) if body.len() as u64 != len => {
+            return Err(error!(Damaged, "its size is {}, not {len}", body.len()));
         }
         (PLAIN, Extent::Whole(len) | Extent::Start(len)) => {
-            fields.take(len).map(|bytes| out.extend_from_slice(bytes))
+            parse(body, take(len as usize)).map(|bytes| out.extend_from_slice(bytes))
         }
-        (DEFLATED, Extent::Whole(len)) => Method::Zlib.unpack(fields.0, len, out),
-        (DEFLATED, Extent::Start(len)) => Method::Zlib.unpack_prefix(fields.0, len, out),
+        (DEFLATED, Extent::Whole(len)) => Method::Zlib.unpack(body, len, out),
+        (DEFLATED, Extent::Start(len)) => Method::Zlib.unpack_prefix(body, len, out),
         (mode, _) => {
             return Err(error!(Unsupported, "the mode `{}` is not supported", mode.escape_ascii()));
         }

@@ -2,11 +2,16 @@
 
 use std::io::{Read, Seek};
 
-use super::Keyring;
+use winnow::Parser;
+use winnow::combinator::seq;
+
 use super::blte::Blte;
 use super::digest::{Digest, md5};
-use super::fields::Fields;
+use super::{Keyring, parse};
+use crate::core::binary::{be_u16, be_u32, u8};
 use crate::core::error::{Result, error};
+use crate::core::input::{Input, take};
+use crate::core::plain::plain;
 use crate::storage::context::Context;
 
 const HEADER_LEN: u64 = 22;
@@ -36,20 +41,18 @@ pub struct Forms {
 impl<R: Read + Seek> Encoding<R> {
     pub fn open(mut blte: Blte<R>) -> Result<Self> {
         let header = blte.read_range(0..HEADER_LEN, &Keyring::default())?;
-        let mut fields = Fields(&header);
-        if fields.take(2)? != b"EN" {
+        let Header { magic, form: form @ [version, ..], page_len, count, specs_len } =
+            parse(&header, self::header)?;
+        if magic != *b"EN" {
             return Err(error!(Damaged, "it does not start with EN"));
         }
-        let form @ [version, ..] = fields.array::<3>()?;
         if form != FORM {
             return Err(error!(
                 Unsupported,
                 "version {version} with these lengths of key is not supported"
             ));
         }
-        let (page_len, _, count) = (fields.big(2)? << 10, fields.take(2)?, fields.big(4)?);
-        fields.take(5)?;
-        let index_start = HEADER_LEN + fields.big(4)?;
+        let index_start = HEADER_LEN + specs_len;
         let pages_start = index_start + count * size_of::<[Digest; 2]>() as u64;
         if pages_start + count * page_len > blte.size() {
             return Err(error!(Damaged, "it ends before its last page"));
@@ -62,7 +65,7 @@ impl<R: Read + Seek> Encoding<R> {
     pub fn find(&mut self, content: &Digest) -> Result<Option<Forms>> {
         let after = self.index.partition_point(|[first, _]| first <= content);
         let Some(number) = after.checked_sub(1) else { return Ok(None) };
-        let found = self.page(number).and_then(|page| scan(page, content));
+        let found = self.page(number).and_then(|page| parse(page, |it: &mut _| scan(it, content)));
         found.in_part(format_args!("page {number}"))
     }
 
@@ -83,16 +86,40 @@ impl<R: Read + Seek> Encoding<R> {
     }
 }
 
-fn scan(page: &[u8], content: &Digest) -> Result<Option<Forms>> {
-    let mut fields = Fields(page);
-    while fields.0.len() >= MIN_ENTRY_LEN && fields.0[0] != 0 {
-        let (count, size, key) = (fields.byte()?, fields.take(5)?, fields.array()?);
-        let keys = fields.take(u64::from(count) * size_of::<Digest>() as u64)?;
-        if content == &key {
-            return Ok(Some(Forms {
-                size: Fields(size).big(5)?,
-                keys: keys.as_chunks().0.to_vec(),
-            }));
+struct Header {
+    magic: [u8; 2],
+    form: [u8; 3],
+    page_len: u64,
+    count: u64,
+    /// The size of the strings that stand between the header and the index.
+    specs_len: u64,
+}
+
+/// Its numbers are big-endian. What is skipped is about the other table, that of encoding keys.
+fn header(input: &mut Input<'_>) -> Result<Header> {
+    seq!(Header {
+        magic: plain,
+        form: plain,
+        page_len: be_u16.map(|kib| u64::from(kib) << 10),
+        _: take(2),
+        count: be_u32.output_into(),
+        _: take(5),
+        specs_len: be_u32.output_into(),
+    })
+    .parse_next(input)
+}
+
+/// ```text
+/// page  = entry * | zeros
+/// entry = count: u8 | size: 40 bits, big-endian | content key | encoding key * count
+/// ```
+fn scan(page: &mut Input<'_>, content: &Digest) -> Result<Option<Forms>> {
+    while page.len() >= MIN_ENTRY_LEN && page[0] != 0 {
+        let (count, high, low, key) = (u8, u8, be_u32, plain::<Digest, _, _>).parse_next(page)?;
+        let keys = take(usize::from(count) * size_of::<Digest>()).parse_next(page)?;
+        if *content == key {
+            let size = u64::from(high) << 32 | u64::from(low);
+            return Ok(Some(Forms { size, keys: keys.as_chunks().0.to_vec() }));
         }
     }
     Ok(None)

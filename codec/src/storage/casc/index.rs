@@ -1,10 +1,22 @@
 //! An `.idx` file, which says where the stored files of one bucket are.
+//!
+//! ```text
+//! index   = guarded header | 8 bytes | guarded entries | padding to 4096 | pages of updates
+//! guarded = size: u32 | hash: u32 | `size` bytes
+//! header  = version: u16 | bucket: u8 | 0 | the widths of an entry's parts | 8 bytes
+//! entry   = key: 9 bytes | archive and offset: 40 bits, big-endian | size: u32
+//! ```
 
 use std::collections::{HashMap, HashSet};
 
+use winnow::Parser;
+use winnow::combinator::preceded;
+
 use super::digest::{Digest, jenkins};
-use super::fields::Fields;
+use super::parse;
+use crate::core::binary::{le_u16, le_u32, u8};
 use crate::core::error::{Result, error};
+use crate::core::input::{Input, rest, take};
 
 pub const BUCKETS: usize = 16;
 
@@ -44,27 +56,24 @@ pub fn bucket_of(key: &Digest) -> usize {
 
 impl Index {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let mut fields = Fields(bytes);
-        let (len, hash) = (fields.little()?, fields.little()?);
-        let mut header = Fields(fields.take(len.into())?);
-        if jenkins(header.0, (0, 0)).0 != hash {
+        let (hash, header) = parse(bytes, guarded)?;
+        if jenkins(header, (0, 0)).0 != hash {
             return Err(error!(Damaged, "the header's hash is wrong"));
         }
-        let (version, bucket) = (u16::from_le_bytes(header.array()?), header.byte()?);
+        let (version, bucket, widths) = parse(header, (le_u16, u8, rest))?;
         if version != VERSION {
             return Err(error!(Unsupported, "an index of version {version} is not supported"));
-        } else if len != 16 || header.byte()? != 0 || header.array()? != WIDTHS {
+        } else if header.len() != 16 || widths[0] != 0 || widths[1..5] != WIDTHS {
             return Err(error!(Unsupported, "an index with these widths is not supported"));
         }
-        fields.take(8)?;
-        let (len, hash) = (fields.little()?, fields.little()?);
-        let (entries, rest) = fields.take(len.into())?.as_chunks();
+        let (hash, entries) = parse(bytes, preceded((guarded, take(8)), guarded))?;
+        let (len, (entries, rest)) = (entries.len(), entries.as_chunks());
         if !rest.is_empty() || !has_hash(entries, hash) {
             return Err(error!(Damaged, "the entries' hash is wrong"));
         }
         let (updates, torn) = Default::default();
         let mut index = Self { bucket: bucket.into(), entries: entries.to_vec(), updates, torn };
-        let updates_start = (ENTRIES_START + len as usize).next_multiple_of(UPDATES_ALIGNMENT);
+        let updates_start = (ENTRIES_START + len).next_multiple_of(UPDATES_ALIGNMENT);
         for page in bytes.get(updates_start..).unwrap_or_default().chunks(UPDATE_PAGE_LEN) {
             page.as_chunks().0.iter().for_each(|record| index.apply(record));
         }
@@ -104,6 +113,12 @@ impl Index {
             (true, _) => {}
         }
     }
+}
+
+/// Gives the hash, and the bytes that it is of.
+fn guarded<'a>(input: &mut Input<'a>) -> Result<(u32, &'a [u8])> {
+    let (size, hash) = (le_u32, le_u32).parse_next(input)?;
+    Ok((hash, take(size as usize).parse_next(input)?))
 }
 
 /// The client chains both halves of the hash from entry to entry, and one downloader the first.

@@ -10,7 +10,6 @@ pub mod chunk;
 mod content;
 pub mod digest;
 pub mod encoding;
-mod fields;
 mod folders;
 pub mod index;
 mod keyring;
@@ -22,6 +21,8 @@ mod store;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use winnow::Parser;
+
 use self::content::Content;
 pub(super) use self::folders::{Folders, is_data};
 pub use self::keyring::Keyring;
@@ -29,8 +30,9 @@ use self::lazy::Lazy;
 use self::root::Root;
 use super::context::Context;
 use super::{ClientOptions, Entry, Key, Listing, Locale, Source};
-use crate::core::error::ErrorKind::{Damaged, Encrypted, NotOnDisk, Unsupported};
+use crate::core::error::ErrorKind::{Damaged, Encrypted, NotOnDisk, Truncated, Unsupported};
 use crate::core::error::{Advice, Error, Result, error};
+use crate::core::input::{Input, open};
 use crate::wdl::Expansion;
 use crate::wdl::terrain::Wdt;
 use crate::{DEFAULT_MAX_SIZE, Listfile};
@@ -213,4 +215,12 @@ impl fmt::Debug for Casc {
             .field("version", &self.version)
             .finish_non_exhaustive()
     }
+}
+
+/// Runs `parser` on the start of `bytes`. In an install, a part that ends early is damaged.
+fn parse<'a, T>(bytes: &'a [u8], mut parser: impl Parser<Input<'a>, T, Error>) -> Result<T> {
+    parser.parse_next(&mut open(bytes)).map_err(|error| match error.kind() {
+        Truncated => error!(Damaged, "it ends early"),
+        _ => error,
+    })
 }

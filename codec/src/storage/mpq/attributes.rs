@@ -3,9 +3,12 @@
 use std::io::{Read, Seek};
 
 use md5::{Digest, Md5};
+use winnow::Parser;
 
 use super::block_table::{Block, flag};
 use super::{Lookup, Mpq};
+use crate::core::binary::le_u32;
+use crate::core::input::{open, rest, take};
 
 pub(super) const NAME: &str = "(attributes)";
 const VERSION: u32 = 100;
@@ -27,17 +30,14 @@ pub(super) struct Attributes {
 impl Attributes {
     /// `None` if the length does not fit the number of blocks, for then StormLib ignores them.
     fn parse(bytes: &[u8], blocks: usize) -> Option<Self> {
-        let (flags, mut rest) = bytes.strip_prefix(&VERSION.to_le_bytes())?.split_first_chunk()?;
-        let flags = u32::from_le_bytes(*flags);
-        if flags > ALL_FLAGS || bytes.len() != len(flags, blocks) {
+        let input = &mut open(bytes);
+        let (version, flags) = (le_u32, le_u32).parse_next(input).ok()?;
+        if version != VERSION || flags > ALL_FLAGS || bytes.len() != len(flags, blocks) {
             return None;
         }
-        let columns = widths(flags).map(|width| {
-            let column;
-            (column, rest) = rest.split_at(width * blocks);
-            column.to_vec()
-        });
-        Some(Self { flags, columns, delta_marks: rest.into() })
+        let [crcs, times, md5s] = widths(flags).map(|it| take(it * blocks));
+        let (crcs, times, md5s, marks) = (crcs, times, md5s, rest).parse_next(input).ok()?;
+        Some(Self { flags, columns: [crcs, times, md5s].map(Vec::from), delta_marks: marks.into() })
     }
 
     /// Describes a block anew, with no time. One that has no `content` gets zeros.

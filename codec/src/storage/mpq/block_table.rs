@@ -3,14 +3,14 @@
 use std::io::{Read, Seek};
 
 use winnow::Parser;
-use winnow::binary::{le_u16, le_u32};
 use winnow::combinator::{empty, seq};
-use winnow::error::EmptyError;
 
 use super::header::{Header, position};
 use super::table::{self, Entries, Table};
 use super::window::Window;
-use crate::core::error::{Result, error};
+use crate::core::binary::{le_u16, le_u32};
+use crate::core::error::{Error, Result, error};
+use crate::core::input::Input;
 use crate::core::plural::there_are;
 use crate::storage::context::Context;
 
@@ -73,10 +73,10 @@ impl Block {
     }
 }
 
-fn block(input: &mut &[u8]) -> Result<Block, EmptyError> {
+fn block(input: &mut Input<'_>) -> Result<Block> {
     seq!(Block {
         position_low: le_u32,
-        position_high: empty.value(0),
+        position_high: empty::<_, Error>.value(0),
         stored_size: le_u32,
         size: le_u32,
         flags: le_u32,

@@ -6,15 +6,15 @@
 use std::io::{Read, Seek};
 
 use winnow::Parser;
-use winnow::binary::{le_u16, le_u32};
 use winnow::combinator::seq;
-use winnow::error::EmptyError;
 
 use super::cipher::{Purpose, hash};
 use super::header::Header;
 use super::table::{self, Entries};
 use super::window::Window;
+use crate::core::binary::{le_u16, le_u32};
 use crate::core::error::Result;
+use crate::core::input::Input;
 use crate::storage::context::Context;
 
 const KEY: u32 = 0xC3AF_3770;
@@ -61,7 +61,7 @@ pub(super) fn encode(slots: &[Slot]) -> Vec<u8> {
     table::encode(slots.iter().map(words), KEY)
 }
 
-fn slot(input: &mut &[u8]) -> Result<Slot, EmptyError> {
+fn slot(input: &mut Input<'_>) -> Result<Slot> {
     seq!(Slot { name: (le_u32, le_u32), locale: le_u16, platform: le_u16, block_index: le_u32 })
         .parse_next(input)
 }

@@ -1,16 +1,16 @@
-//! The header, in its four versions.
+//! The header, in its four versions. Each has the fields of the one before, and then its own.
 
 use std::io::{Read, Seek};
 
 use winnow::Parser;
-use winnow::binary::{le_u16, le_u32, le_u64};
 use winnow::combinator::{cond, seq};
-use winnow::error::EmptyError;
 
 use super::table::{StoredSize, Table};
 use super::window::{SIGNATURE, Window};
 use crate::Finding;
+use crate::core::binary::{le_u16, le_u32, le_u64};
 use crate::core::error::{Result, error};
+use crate::core::input::{Input, literal, open};
 use crate::storage::rules;
 
 /// As far as the last field that is read.
@@ -91,9 +91,9 @@ struct V4 {
     raw_chunk_size: u32,
 }
 
-fn v1(input: &mut &[u8]) -> Result<V1, EmptyError> {
+fn v1(input: &mut Input<'_>) -> Result<V1> {
     seq!(V1 {
-        _: SIGNATURE,
+        _: literal(SIGNATURE),
         header_size: le_u32,
         archive_size: le_u32,
         version: le_u16,
@@ -106,7 +106,7 @@ fn v1(input: &mut &[u8]) -> Result<V1, EmptyError> {
     .parse_next(input)
 }
 
-fn fields(input: &mut &[u8]) -> Result<(V1, V2, V3, V4), EmptyError> {
+fn fields(input: &mut Input<'_>) -> Result<(V1, V2, V3, V4)> {
     let v1 = v1(input)?;
     let v2 = seq!(V2 {
         high_block_position: le_u64,
@@ -122,13 +122,15 @@ fn fields(input: &mut &[u8]) -> Result<(V1, V2, V3, V4), EmptyError> {
         raw_chunk_size: le_u32,
     });
     let has = |version| (version..=3).contains(&v1.true_version());
-    let (v2, v3, v4) = (cond(has(1), v2), cond(has(2), v3), cond(has(3), v4)).parse_next(input)?;
-    Ok((v1, v2.unwrap_or_default(), v3.unwrap_or_default(), v4.unwrap_or_default()))
+    let later = (cond(has(1), v2), cond(has(2), v3), cond(has(3), v4)).parse_next(input);
+    later.map(|(v2, v3, v4)| {
+        (v1, v2.unwrap_or_default(), v3.unwrap_or_default(), v4.unwrap_or_default())
+    })
 }
 
 /// Whether `bytes` start with a header whose tables start within the `len` bytes from there on.
-pub(super) fn is_credible(mut bytes: &[u8], len: u64) -> bool {
-    fields(&mut bytes).is_ok_and(|(v1, v2, ..)| {
+pub(super) fn is_credible(bytes: &[u8], len: u64) -> bool {
+    fields(&mut open(bytes)).is_ok_and(|(v1, v2, ..)| {
         let hash_table = position(v1.hash_position, v2.hash_position_high);
         let block_table = position(v1.block_position, v2.block_position_high);
         v1.header_size >= V1_LEN && hash_table.max(block_table) <= len
@@ -137,7 +139,7 @@ pub(super) fn is_credible(mut bytes: &[u8], len: u64) -> bool {
 
 impl Header {
     pub(super) fn read(window: &mut Window<impl Read + Seek>) -> Result<Self> {
-        let (v1, v2, v3, v4) = fields(&mut window.read_up_to(0, USED_LEN)?.as_slice())
+        let (v1, v2, v3, v4) = fields(&mut open(&window.read_up_to(0, USED_LEN)?))
             .map_err(|_| window.cut_at(0, "the archive ends inside its header"))?;
         let stated_version = u32::from(v1.version) + 1;
         if v1.version > 3 {

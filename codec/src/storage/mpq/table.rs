@@ -4,11 +4,11 @@ use std::io::{Read, Seek};
 
 use winnow::Parser;
 use winnow::combinator::repeat;
-use winnow::error::EmptyError;
 
 use super::window::Window;
 use super::{cipher, sector};
 use crate::core::error::{Result, error};
+use crate::core::input::{Input, open};
 use crate::core::limits::{DEFAULT_MAX_SIZE, check_ceiling};
 
 /// 524,288 entries. The file's length does not vouch for a compressed table's count.
@@ -36,7 +36,7 @@ pub(super) enum StoredSize {
 pub(super) struct Entries<'a, T> {
     pub(super) key: Option<u32>,
     pub(super) len: u64,
-    pub(super) parser: fn(&mut &[u8]) -> Result<T, EmptyError>,
+    pub(super) parser: fn(&mut Input<'_>) -> Result<T>,
     /// Whether a count that reaches past the end of the file stands for the entries that are there.
     pub(super) may_end_early: bool,
     /// Tells an entry from the noise that a damaged compressed table is, taken for a plain one.
@@ -108,8 +108,8 @@ impl Table {
         Ok(bytes)
     }
 
-    fn parse<T>(self, mut bytes: &[u8], entries: &Entries<'_, T>) -> Result<Vec<T>> {
-        let parsed = repeat(self.count as usize, entries.parser).parse_next(&mut bytes);
+    fn parse<T>(self, bytes: &[u8], entries: &Entries<'_, T>) -> Result<Vec<T>> {
+        let parsed = repeat(self.count as usize, entries.parser).parse_next(&mut open(bytes));
         parsed.map_err(|_| error!(Truncated, "it ends inside an entry"))
     }
 }

@@ -4,11 +4,11 @@ use std::io::Read;
 
 use flate2::{Compression, bufread::ZlibEncoder};
 use winnow::Parser;
-use winnow::binary::le_u32;
-use winnow::error::EmptyError;
-use winnow::token::take;
 
+use crate::core::binary::le_u32;
+use crate::core::byte_map::Silent;
 use crate::core::error::{Result, error};
+use crate::core::input::{self, Input, open, open_at, take};
 use crate::core::plural::counted;
 use crate::storage::context::Context;
 use crate::storage::decompress::Method;
@@ -22,10 +22,14 @@ pub(super) struct Blocks {
     size: u32,
 }
 
-/// Parses a block into its plain size and its zlib stream.
-fn block<'a>(input: &mut &'a [u8]) -> Result<(u32, &'a [u8]), EmptyError> {
+/// Gives the plain size and the stream.
+///
+/// ```text
+/// block = packed size: u32 | plain size: u32 | zlib stream: `packed size` bytes
+/// ```
+fn block<'a>(input: &mut Input<'a>) -> Result<(u32, &'a [u8])> {
     let (packed_size, plain_size) = (le_u32, le_u32).parse_next(input)?;
-    Ok((plain_size, take(packed_size).parse_next(input)?))
+    Ok((plain_size, take(packed_size as usize).parse_next(input)?))
 }
 
 impl Blocks {
@@ -35,10 +39,10 @@ impl Blocks {
             error!(Truncated, "an entry starts at {offset}, past the end of the archive")
                 .at(archive.len())
         })?;
-        let mut input = start;
+        let mut input = open_at(start, offset, Silent);
         let mut missing = size;
         while missing > 0 {
-            let at = archive.len() - input.len();
+            let at = input::offset(&input);
             let (plain_size, _) = block(&mut input).map_err(|_| {
                 error!(Truncated, "a block reaches past the end of the archive").at(at)
             })?;
@@ -74,9 +78,13 @@ impl Blocks {
         self.size
     }
 
+    fn each(&self) -> impl Iterator<Item = (u32, &[u8])> {
+        let mut input = open(&self.packed);
+        std::iter::from_fn(move || (!input.is_empty()).then(|| block(&mut input).ok())?)
+    }
+
     pub(super) fn has_large_block(&self) -> bool {
-        let mut input = self.packed.as_slice();
-        std::iter::from_fn(|| block(&mut input).ok()).any(|(size, _)| size as usize > BLOCK_SIZE)
+        self.each().any(|(size, _)| size as usize > BLOCK_SIZE)
     }
 
     pub(super) fn holds(&self, content: &[u8]) -> bool {
@@ -88,10 +96,8 @@ impl Blocks {
     }
 
     pub(super) fn unpack_prefix(&self, len: usize) -> Result<Vec<u8>> {
-        let mut input = self.packed.as_slice();
         let mut content = Vec::new();
-        let blocks = std::iter::from_fn(|| block(&mut input).ok());
-        for (number, (plain_size, stream)) in blocks.enumerate() {
+        for (number, (plain_size, stream)) in self.each().enumerate() {
             let unpacked = match (len - content.len()) as u64 {
                 0 => break,
                 wanted if wanted < plain_size.into() => {

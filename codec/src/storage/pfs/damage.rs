@@ -37,7 +37,7 @@ fn widened(bytes: &[u8]) -> Option<Error> {
 
 /// The index is whole, but not where the header says.
 fn moved_index(bytes: &[u8]) -> Option<Error> {
-    let (stated, _) = decode::header(&mut &*bytes).ok()?;
+    let (stated, _) = decode::header(&mut crate::core::input::open(bytes)).ok()?;
     let found = index_candidates(bytes).min_by_key(|offset| offset.abs_diff(stated))?;
     let shift = found.abs_diff(stated);
     // Each converted line ending moves the index by one byte, and leaves an LF behind.

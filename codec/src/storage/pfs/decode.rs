@@ -1,17 +1,24 @@
 //! Bytes to archive.
+//!
+//! ```text
+//! archive = header | the members' blocks | index | footer, if any
+//! header  = offset of the index: u32 | "PFS " | version: u32
+//! index   = count: u32 | (CRC of the name: u32 | offset: u32 | plain size: u32) * count
+//! footer  = "STEVE" | time: u32, big-endian
+//! ```
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use winnow::Parser;
-use winnow::binary::{be_u32, le_u32};
-use winnow::combinator::{preceded, repeat, seq};
-use winnow::error::EmptyError;
+use winnow::combinator::{opt, preceded, repeat, seq};
 
 use super::blocks::Blocks;
 use super::directory::{self, DIRECTORY_CRCS, exact_crc, name_crc};
 use super::{Catalogue, ENTRY_LEN, FOOTER_MAGIC, HEADER_LEN, MAGIC, Member, Pfs, Placement};
+use crate::core::binary::{be_u32, le_u32};
 use crate::core::error::{Result, error};
+use crate::core::input::{Input, open};
 use crate::storage::Listing;
 use crate::storage::context::Context;
 use crate::storage::sharing::Sharing;
@@ -23,30 +30,30 @@ struct Entry {
     size: u32,
 }
 
-fn offset(input: &mut &[u8]) -> Result<usize, EmptyError> {
+fn offset(input: &mut Input<'_>) -> Result<usize> {
     le_u32.map(|offset| offset as usize).parse_next(input)
 }
 
 /// Parses the header into the index's offset and the version.
-pub(super) fn header(input: &mut &[u8]) -> Result<(usize, u32), EmptyError> {
+pub(super) fn header(input: &mut Input<'_>) -> Result<(usize, u32)> {
     (offset, preceded(MAGIC, le_u32)).parse_next(input)
 }
 
-fn index(input: &mut &[u8]) -> Result<Vec<Entry>, EmptyError> {
+fn index(input: &mut Input<'_>) -> Result<Vec<Entry>> {
     let room = input.len() / ENTRY_LEN;
     let count = le_u32.map(|n| n as usize).verify(|&count| count <= room).parse_next(input)?;
     repeat(count, seq!(Entry { crc: le_u32, offset: offset, size: le_u32 })).parse_next(input)
 }
 
-fn footer(input: &mut &[u8]) -> Result<u32, EmptyError> {
+fn footer(input: &mut Input<'_>) -> Result<u32> {
     preceded(FOOTER_MAGIC, be_u32).parse_next(input)
 }
 
 pub(super) fn archive(bytes: &[u8]) -> Result<Pfs> {
     let len = bytes.len();
-    let (index_offset, version) = header(&mut &*bytes)
+    let (index_offset, version) = header(&mut open(bytes))
         .map_err(|_| error!(Truncated, "the archive ends inside its header").at(len))?;
-    let mut input = bytes.get(index_offset..).unwrap_or_default();
+    let mut input = open(bytes.get(index_offset..).unwrap_or_default());
     let entries = index(&mut input).map_err(|_| {
         error!(
             Truncated,
@@ -55,8 +62,7 @@ pub(super) fn archive(bytes: &[u8]) -> Result<Pfs> {
         )
         .at(index_offset.min(len))
     })?;
-    let (input, footer_time) =
-        footer.parse_peek(input).map_or((input, None), |(rest, time)| (rest, Some(time)));
+    let footer_time = opt(footer).parse_next(&mut input)?;
 
     let mut blocks_by_crc = find_blocks(bytes, &entries)?;
     let mut parts = vec![0..HEADER_LEN, index_offset..len - input.len()];

@@ -1,11 +1,12 @@
 //! The member that lists the names, and the CRC that pairs a name with its entry.
 
 use winnow::Parser;
-use winnow::binary::{le_u32, length_take};
-use winnow::error::EmptyError;
+use winnow::binary::length_take;
 
 use super::blocks::Blocks;
-use crate::core::error::{Result, error};
+use crate::core::binary::le_u32;
+use crate::core::error::{Error, Result, error};
+use crate::core::input::open;
 use crate::core::limits::check_ceiling;
 
 /// The CRC of the reserved name `__pfsfilenames__`.
@@ -37,14 +38,18 @@ fn latin1_with_nul(name: &str) -> impl Iterator<Item = u8> {
 }
 
 /// Hands each listed name to `visit`, in order.
+///
+/// ```text
+/// directory = count: u32 | (length: u32 | name | NUL) * count
+/// ```
 pub(super) fn for_each_name(directory: &Blocks, mut visit: impl FnMut(String)) -> Result<()> {
     check_ceiling(directory.size().into(), MAX_SIZE)?;
     let plain = directory.unpack()?;
-    let mut input = plain.as_slice();
-    let count = le_u32(&mut input).map_err(|EmptyError| error!(Truncated, "it has no count"))?;
+    let mut input = open(&plain);
+    let count = le_u32(&mut input).map_err(|_: Error| error!(Truncated, "it has no count"))?;
     for number in 0..count {
         let name = length_take(le_u32).parse_next(&mut input);
-        match name.map_err(|EmptyError| error!(Truncated, "it ends at name {number} of {count}"))? {
+        match name.map_err(|_: Error| error!(Truncated, "it ends at name {number} of {count}"))? {
             [name @ .., 0] => visit(name.iter().copied().map(char::from).collect()),
             _ => return Err(error!(Malformed, "name {number} does not end in a NUL")),
         }

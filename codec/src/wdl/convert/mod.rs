@@ -99,7 +99,7 @@ impl Wdl {
 
     /// For a map of Legion or later that has only MODF: the same buildings in MLMD.
     #[cfg(feature = "storage")]
-    pub(super) fn with_only_lod_wmos(self, options: &ConvertOptions<'_>) -> Result<Conversion> {
+    pub(crate) fn with_only_lod_wmos(self, options: &ConvertOptions<'_>) -> Result<Conversion> {
         let mut step = Step { to: self.expansion, map: self, losses: Vec::new(), options };
         step.buildings_to_file_ids()?;
         Ok(Conversion { map: step.map, losses: step.losses })

@@ -2,24 +2,50 @@
 
 use std::array::from_fn;
 
-use super::framing::{self, Framed};
+use winnow::Parser;
+use winnow::combinator::seq;
+
 use super::liquid::{self, Liquid};
+use super::{RawChunk, chunks_of};
+use crate::core::binary::{le_f32, le_u16, le_u32};
 use crate::core::error::{Result, error};
+use crate::core::input::{Input, take};
+use crate::core::plain::plain;
 use crate::wdl::spelling::HEADER_LEN;
 use crate::wdl::{Chunk, Expansion, Tile};
 
-pub(super) const SIDE: usize = 16;
-pub(super) const CELLS: usize = SIDE * SIDE;
+pub(crate) const SIDE: usize = 16;
+pub(crate) const CELLS: usize = SIDE * SIDE;
 
-/// The header of MCNK, which is one cell.
-mod header {
-    pub(super) const FLAGS: usize = 0x00;
-    pub(super) const COLUMN_AND_ROW: usize = 0x04;
-    /// Or, with [`FINE_HOLES`](super::FINE_HOLES), 64 hole bits.
-    pub(super) const HEIGHTS_OFFSET: usize = 0x14;
-    pub(super) const HOLES: usize = 0x3C;
-    pub(super) const BASE_HEIGHT: usize = 0x70;
-    pub(super) const LEN: usize = 128;
+/// The start of MCNK, which is one cell. Its own chunks follow, after 128 bytes.
+struct CellHeader {
+    flags: u32,
+    column: u32,
+    row: u32,
+    /// The offset of MCVT and of another chunk; or, with [`FINE_HOLES`], 64 hole bits.
+    offsets: [u32; 2],
+    holes: u16,
+    base_height: f32,
+}
+
+const CELL_HEADER_LEN: usize = 128;
+
+/// ```text
+/// 0x00 flags | 0x04 column | 0x08 row | 0x14 offsets | 0x3C holes | 0x70 base height
+/// ```
+fn cell_header(input: &mut Input<'_>) -> Result<CellHeader> {
+    seq!(CellHeader {
+        flags: le_u32,
+        column: le_u32,
+        row: le_u32,
+        _: take(0x14 - 0x0C),
+        offsets: plain,
+        _: take(0x3C - 0x1C),
+        holes: le_u16,
+        _: take(0x70 - 0x3E),
+        base_height: le_f32,
+    })
+    .parse_next(input)
 }
 
 const FINE_HOLES: u32 = 0x10000;
@@ -37,15 +63,15 @@ pub struct Adt {
 
 /// Editors make a height whole in either of two ways.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Height {
+pub(crate) struct Height {
     /// Toward zero, as Noggit does, and as we do.
-    pub(super) truncated: i16,
+    pub(crate) truncated: i16,
     /// To the nearest, as MapUpconverter does. It takes a half to the even one of these two.
-    pub(super) rounded: i16,
+    pub(crate) rounded: i16,
 }
 
 impl Height {
-    pub(super) fn of(yards: f32) -> Option<Self> {
+    pub(crate) fn of(yards: f32) -> Option<Self> {
         let truncated = i16::try_from(yards as i32).ok().filter(|_| !yards.is_nan())?;
         Some(Self { truncated, rounded: yards.round() as i16 })
     }
@@ -69,11 +95,12 @@ impl Adt {
     /// and cannot hold. The error has the offset of the chunk.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         let (mut cells, mut liquids) = (vec![None; CELLS], None);
-        for chunk in framing::file(bytes, "an ADT file")? {
+        for chunk in chunks_of(bytes, "an ADT file")? {
             let chunk = chunk?;
             match &chunk.id {
                 b"MCNK" => {
-                    let [column, row] = chunk.get::<[u32; 2]>(header::COLUMN_AND_ROW)?;
+                    let header @ CellHeader { column, row, .. } =
+                        chunk.parse_at((0, 0x74), cell_header)?;
                     let misplaced = |how| {
                         chunk.malformed(format_args!("is for row {row}, column {column}, {how}"))
                     };
@@ -81,7 +108,7 @@ impl Adt {
                         return Err(misplaced("but both run from 0 to 15"));
                     }
                     let place = &mut cells[row as usize * SIDE + column as usize];
-                    if place.replace(Cell::read(&chunk)?).is_some() {
+                    if place.replace(Cell::read(&chunk, header)?).is_some() {
                         return Err(misplaced("as an earlier one is"));
                     }
                 }
@@ -129,13 +156,13 @@ impl Adt {
     }
 
     /// The terrain at a corner. The last row and column have no cell of their own.
-    pub(super) fn ground(&self, row: usize, column: usize) -> i16 {
+    pub(crate) fn ground(&self, row: usize, column: usize) -> i16 {
         self.cell(row.min(SIDE - 1), column.min(SIDE - 1)).corners[row / SIDE][column / SIDE]
             .truncated
     }
 
     /// For each of the cells that meet at a corner, its height there and its liquid.
-    pub(super) fn around(
+    pub(crate) fn around(
         &self,
         row: usize,
         column: usize,
@@ -150,11 +177,11 @@ impl Adt {
     }
 
     /// The level of the sea in the cells that meet at a corner.
-    pub(super) fn sea(&self, row: usize, column: usize) -> Option<i16> {
+    pub(crate) fn sea(&self, row: usize, column: usize) -> Option<i16> {
         self.around(row, column).filter_map(|(_, liquid)| liquid.sea).max()
     }
 
-    pub(super) fn has_sea(&self) -> bool {
+    pub(crate) fn has_sea(&self) -> bool {
         self.cells.iter().any(|cell| cell.liquid.sea.is_some())
     }
 
@@ -170,24 +197,22 @@ impl Adt {
 }
 
 impl Cell {
-    fn read(chunk: &Framed<'_>) -> Result<Self> {
-        let (flags, base): (u32, f32) =
-            (chunk.get(header::FLAGS)?, chunk.get(header::BASE_HEIGHT)?);
+    fn read(chunk: &RawChunk<'_>, header: CellHeader) -> Result<Self> {
+        let CellHeader { flags, offsets, holes, base_height, .. } = header;
         let (is_hole, search_from) = if flags & FINE_HOLES != 0 {
-            (chunk.get::<[u32; 2]>(header::HEIGHTS_OFFSET)? == [u32::MAX; 2], header::LEN)
+            (offsets == [u32::MAX; 2], CELL_HEADER_LEN)
         } else {
-            let stated = chunk.get::<u32>(header::HEIGHTS_OFFSET)? as usize;
-            let stated = stated.saturating_sub(HEADER_LEN).max(header::LEN);
-            (chunk.get::<u16>(header::HOLES)? == u16::MAX, stated)
+            let stated = (offsets[0] as usize).saturating_sub(HEADER_LEN);
+            (holes == u16::MAX, stated.max(CELL_HEADER_LEN))
         };
         // Chunks after MCVT may state a wrong size, so none of them is looked at.
         let is_the_last =
-            |it: &Result<Framed<'_>>| it.as_ref().map_or(true, |it| it.id == *b"MCVT");
+            |it: &Result<RawChunk<'_>>| it.as_ref().map_or(true, |it| it.id == *b"MCVT");
         let heights = chunk.inner(search_from).find(is_the_last);
         let heights =
             heights.ok_or_else(|| chunk.malformed("has no MCVT, and so no heights"))??;
         let height = |index: usize| {
-            let sum = base + heights.get::<f32>(index * size_of::<f32>())?;
+            let sum = base_height + heights.get::<f32>(index * size_of::<f32>())?;
             Height::of(sum).ok_or_else(|| {
                 heights
                     .malformed(format_args!("gives a height of {sum:?}, which a WDL cannot hold"))
@@ -205,15 +230,15 @@ impl Cell {
 }
 
 /// A corner on the whole map, by its row and column there. Tiles that meet share it.
-pub(super) type Point = (usize, usize);
+pub(crate) type Point = (usize, usize);
 
 /// That of a tile's corner, if it is on the tile's edge.
-pub(super) fn edge_point((x, y): (u8, u8), row: usize, column: usize) -> Option<Point> {
+pub(crate) fn edge_point((x, y): (u8, u8), row: usize, column: usize) -> Option<Point> {
     let is_on_edge = row.is_multiple_of(SIDE) || column.is_multiple_of(SIDE);
     is_on_edge.then(|| (usize::from(y) * SIDE + row, usize::from(x) * SIDE + column))
 }
 
 /// The row and the column of each of a tile's corners.
-pub(super) fn corners() -> impl Iterator<Item = (usize, usize)> {
+pub(crate) fn corners() -> impl Iterator<Item = (usize, usize)> {
     (0..=SIDE).flat_map(|row| (0..=SIDE).map(move |column| (row, column)))
 }

@@ -1,6 +1,6 @@
 //! The buildings that an ADT places.
 
-use super::framing::{self, Framed};
+use super::{RawChunk, chunks_of};
 use crate::core::plain::Plain;
 use crate::core::pool::Pool;
 use crate::wdl::WmoPlacement;
@@ -27,9 +27,9 @@ impl Building {
     }
 
     /// `None` if the file has no MODF, as the root of a split tile has not.
-    pub(super) fn decode_list(bytes: &[u8]) -> Result<Option<Vec<Self>>> {
+    pub(crate) fn decode_list(bytes: &[u8]) -> Result<Option<Vec<Self>>> {
         let mut found = [None; 3];
-        for chunk in framing::file(bytes, "an ADT file")? {
+        for chunk in chunks_of(bytes, "an ADT file")? {
             let chunk = chunk?;
             if let Some(index) = [b"MWMO", b"MWID", b"MODF"].iter().position(|id| **id == chunk.id)
             {
@@ -39,7 +39,7 @@ impl Building {
         if found[2].is_none() {
             return Ok(None);
         }
-        let [paths, offsets, placements] = found.map(Option::<Framed<'_>>::unwrap_or_default);
+        let [paths, offsets, placements] = found.map(Option::<RawChunk<'_>>::unwrap_or_default);
         let (paths, _) = Pool::from_block(paths.payload.to_vec());
         let path_of = |name_id: u32| {
             let offset: u32 = offsets.get((name_id as usize).checked_mul(u32::SIZE)?).ok()?;

@@ -1,7 +1,7 @@
 //! What covers a cell of an ADT.
 
+use super::RawChunk;
 use super::adt::Height;
-use super::framing::Framed;
 use crate::Result;
 
 /// In a cell's flags, for the MCLQ of maps before 3.3.5.
@@ -19,9 +19,9 @@ const OCEAN: u16 = 2;
 const MAX_LAYERS: u32 = 64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Liquid {
+pub(crate) struct Liquid {
     /// The level of the sea.
-    pub(super) sea: Option<i16>,
+    pub(crate) sea: Option<i16>,
     /// The lowest and the highest level of any surface.
     levels: Option<(i16, i16)>,
 }
@@ -51,7 +51,7 @@ pub(super) fn of_flags(flags: u32) -> Liquid {
 }
 
 /// The layers that MH2O has for the cell with this index.
-pub(super) fn of_cell(chunk: &Framed<'_>, index: usize) -> Result<Liquid> {
+pub(super) fn of_cell(chunk: &RawChunk<'_>, index: usize) -> Result<Liquid> {
     let [offset, count] = chunk.get::<[u32; 2]>(index * ENTRY_LEN)?;
     if count > MAX_LAYERS {
         let how = format_args!("gives a cell {count} layers, but the limit is {MAX_LAYERS}");

@@ -9,29 +9,30 @@
 //! The layouts were checked on real maps for 3.3.5. Split tiles, high-resolution holes and the
 //! liquid flags of older maps rest on wowlib alone.
 
-mod adt;
-#[cfg(feature = "storage")]
-mod build;
+pub(crate) mod adt;
 mod buildings;
 mod compare;
-#[cfg(feature = "storage")]
-mod folder;
-mod framing;
 mod liquid;
-#[cfg(feature = "storage")]
-mod names;
-#[cfg(feature = "storage")]
-mod place;
-#[cfg(feature = "storage")]
-mod shore;
 mod wdt;
 
 pub use adt::Adt;
-#[cfg(feature = "storage")]
-pub use build::{BuildOptions, Built};
 pub use buildings::Building;
-#[cfg(feature = "storage")]
-pub use folder::MapFolder;
-#[cfg(feature = "storage")]
-pub(crate) use names::{map_of_file, tile_of_adt};
 pub use wdt::Wdt;
+
+use super::Chunk;
+use super::framing::{RawChunk, chunks};
+use crate::Result;
+use crate::lookalikes::not_a;
+#[cfg(feature = "storage")]
+pub use crate::warcraft::{BuildOptions, Built, MapFolder};
+
+/// The chunks of a file, which has to be `what` and so start with MVER.
+fn chunks_of<'a>(
+    bytes: &'a [u8],
+    what: &str,
+) -> Result<impl Iterator<Item = Result<RawChunk<'a>>> + use<'a>> {
+    if !bytes.starts_with(&Chunk::Mver.header(4)) {
+        return Err(not_a(what, bytes));
+    }
+    Ok(chunks(bytes, 0))
+}

@@ -1,6 +1,6 @@
 //! The WDT: which tiles a map has.
 
-use super::framing;
+use super::chunks_of;
 use crate::core::error::{Result, error};
 use crate::wdl::tile::Slot;
 
@@ -32,7 +32,7 @@ impl Wdt {
     /// If the file is cut short, or has no whole MAIN, as `<Name>_lgt.wdt` has not.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         let (mut flags, mut wdl_id, mut table, mut file_ids) = (None, None, None, Vec::new());
-        for chunk in framing::file(bytes, "a WDT file")? {
+        for chunk in chunks_of(bytes, "a WDT file")? {
             let chunk = chunk?;
             match &chunk.id {
                 b"MPHD" => {
@@ -78,7 +78,7 @@ impl Wdt {
         ids.copied().unwrap_or_default().map(|id| Some(id).filter(|&id| id != 0))
     }
 
-    pub(super) fn has_slot(&self, slot: Slot) -> bool {
+    pub(crate) fn has_slot(&self, slot: Slot) -> bool {
         self.slots.binary_search(&slot).is_ok()
     }
 

@@ -10,8 +10,8 @@ mod zones;
 use super::{Body, Fragment, Link, Ref, Wld};
 use crate::Finding;
 use crate::core::finding::Findings;
-use crate::core::output::Numbering;
 use crate::root::validate_with;
+use crate::wld::numbering::Numbering;
 
 /// A file whose references can be followed in constant time, however it was edited.
 struct Graph<'a> {

@@ -103,7 +103,8 @@ fn keys_as_people_save_them() {
         format!("0x{name} = 0x{key}"),
         format!("{name} {}\n{}", "0".repeat(32), KEY_LINE.to_lowercase()),
     ];
-    let utf16 = texts.iter().map(|text| text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+    let marked = texts.iter().map(|text| format!("\u{FEFF}{text}"));
+    let utf16 = marked.map(|text| text.encode_utf16().flat_map(u16::to_le_bytes).collect());
     let latin1 = [KEY_LINE.as_bytes(), b" caf\xE9"].concat();
     for bytes in texts.iter().map(|text| text.as_bytes().to_vec()).chain(utf16).chain([latin1]) {
         assert_eq!(Keyring::parse(&bytes).unwrap().get(KEY_NAME), Some(KEY), "{bytes:?}");

@@ -1,7 +1,12 @@
 //! The four forms of a root, each a header and then blocks of records.
 
-use crate::core::error::{Result, error};
-use crate::storage::casc::fields::Fields;
+use winnow::Parser;
+use winnow::combinator::preceded;
+
+use crate::core::binary::{le_u32, u8};
+use crate::core::error::{Error, Result, error};
+use crate::core::input::{Input, rest, take};
+use crate::storage::casc::parse;
 use crate::storage::context::Context;
 
 const LOW_VIOLENCE: u32 = 0x80;
@@ -35,12 +40,13 @@ pub struct Block {
 /// The blocks that have records. The form is told from the bytes, since Classic keeps old ones.
 pub fn blocks(root: &[u8]) -> Result<Vec<Block>> {
     let (form, header_len) = form(root)?;
-    let (mut fields, mut blocks) = (Fields(root), Vec::new());
-    fields.take(header_len.into())?;
-    while !fields.0.is_empty() {
-        let start = root.len() - fields.0.len();
-        let block = Block::parse(&mut fields, root.len(), form);
-        let block = block.in_part(format_args!("the block at {start}"))?;
+    let (mut left, mut blocks) =
+        (parse(root, preceded(take(header_len as usize), rest))?, Vec::new());
+    while !left.is_empty() {
+        let (start, block) = (root.len() - left.len(), Block::parser(root.len(), form));
+        let (block, after) =
+            parse(left, (block, rest)).in_part(format_args!("the block at {start}"))?;
+        left = after;
         blocks.extend((block.count > 0).then_some(block));
     }
     Ok(blocks)
@@ -50,10 +56,9 @@ fn form(root: &[u8]) -> Result<(Form, u32)> {
     if root.starts_with(b"TVFS") {
         return Err(error!(Unsupported, "TVFS is not supported"));
     }
-    let Some(rest) = root.strip_prefix(b"TSFM") else { return Ok((Form::Legacy, 0)) };
-    let mut fields = Fields(rest);
+    let Some(header) = root.strip_prefix(b"TSFM") else { return Ok((Form::Legacy, 0)) };
     // The form of 8.2 has two counts of files here, and no real root has so few.
-    match (fields.little()?, fields.little()?) {
+    match parse(header, (le_u32, le_u32))? {
         (len @ 20.., 1) => Ok((Form::Split, len)),
         (len @ 20.., 2) => Ok((Form::Wide, len)),
         (HEADER_LEN, version) => Err(error!(Unsupported, "version {version} is not supported")),
@@ -62,22 +67,29 @@ fn form(root: &[u8]) -> Result<(Form, u32)> {
 }
 
 impl Block {
-    fn parse(fields: &mut Fields<'_>, root_len: usize, form: Form) -> Result<Self> {
-        let (count, first, second) = (fields.little()?, fields.little()?, fields.little()?);
-        let (content, locales) = match form {
-            Form::Wide => (second | fields.little()? | u32::from(fields.byte()?) << 17, first),
-            Form::Legacy | Form::Split => (first, second),
-        };
-        let has_hashes = form == Form::Legacy || content & NO_NAME_HASHES == 0;
-        let steps = root_len - fields.0.len();
-        fields.take(u64::from(count) * if has_hashes { 28 } else { 20 })?;
-        let count = count as usize;
-        let keys = steps + 4 * count;
-        let (keys, hashes) = match form {
-            Form::Legacy => ((keys, 24), (keys + 16, 24)),
-            Form::Split | Form::Wide => ((keys, 16), (keys + 16 * count, 8)),
-        };
-        Ok(Self { count, content, locales, steps, keys, hashes: has_hashes.then_some(hashes) })
+    /// ```text
+    /// block = count: u32 | flags | steps between ids: u32 * count | keys and name hashes
+    /// flags = content: u32 | locales: u32; or if wide, locales: u32 | content: u32, u32, u8
+    /// ```
+    fn parser<'a>(root_len: usize, form: Form) -> impl Parser<Input<'a>, Self, Error> {
+        let wide = (le_u32, le_u32, le_u32, u8);
+        let mut wide = wide.map(|(locales, a, b, c)| (a | b | u32::from(c) << 17, locales));
+        move |input: &mut Input<'a>| {
+            let count = le_u32(input)? as usize;
+            let (content, locales) = match form {
+                Form::Wide => wide.parse_next(input),
+                Form::Legacy | Form::Split => (le_u32, le_u32).parse_next(input),
+            }?;
+            let has_hashes = form == Form::Legacy || content & NO_NAME_HASHES == 0;
+            let steps = root_len - input.len();
+            take(count.saturating_mul(if has_hashes { 28 } else { 20 })).parse_next(input)?;
+            let keys = steps + 4 * count;
+            let (keys, hashes) = match form {
+                Form::Legacy => ((keys, 24), (keys + 16, 24)),
+                Form::Split | Form::Wide => ((keys, 16), (keys + 16 * count, 8)),
+            };
+            Ok(Self { count, content, locales, steps, keys, hashes: has_hashes.then_some(hashes) })
+        }
     }
 
     /// Whether any client outside China loads it.

@@ -1,19 +1,18 @@
 //! Blizzard's variant of bsdiff 4: nothing in it is compressed, and its steps have 32-bit fields.
 
 use winnow::Parser;
-use winnow::binary::{le_u32, le_u64};
 use winnow::combinator::{preceded, seq};
-use winnow::error::EmptyError;
-use winnow::token::{rest, take};
 
+use crate::core::binary::{le_u32, le_u64};
 use crate::core::error::{Error, Result, error};
+use crate::core::input::{Input, open, rest, take};
 
 const BACKWARDS: u32 = 1 << 31;
 
 /// Each part is consumed from its front.
 struct Diff<'a> {
     new_size: usize,
-    steps: &'a [u8],
+    steps: Input<'a>,
     addends: &'a [u8],
     insertions: &'a [u8],
 }
@@ -24,17 +23,22 @@ struct Step {
     seek: i64,
 }
 
-fn size(input: &mut &[u8]) -> Result<usize, EmptyError> {
+fn size(input: &mut Input<'_>) -> Result<usize> {
     le_u64.verify_map(|size| usize::try_from(size).ok()).parse_next(input)
 }
 
-fn diff<'a>(input: &mut &'a [u8]) -> Result<Diff<'a>, EmptyError> {
+fn diff<'a>(input: &mut Input<'a>) -> Result<Diff<'a>> {
     let (steps, addends) = preceded(b"BSDIFF40", (size, size)).parse_next(input)?;
-    seq!(Diff { new_size: size, steps: take(steps), addends: take(addends), insertions: rest })
-        .parse_next(input)
+    seq!(Diff {
+        new_size: size,
+        steps: take(steps).map(open),
+        addends: take(addends),
+        insertions: rest
+    })
+    .parse_next(input)
 }
 
-fn step(input: &mut &[u8]) -> Result<Step, EmptyError> {
+fn step(input: &mut Input<'_>) -> Result<Step> {
     let (add, insert, seek) = (le_u32, le_u32, le_u32).parse_next(input)?;
     // Sign and magnitude, not two's complement.
     let distance = i64::from(seek & !BACKWARDS);
@@ -42,11 +46,11 @@ fn step(input: &mut &[u8]) -> Result<Step, EmptyError> {
     Ok(Step { add: add as usize, insert: insert as usize, seek })
 }
 
-pub(super) fn apply(mut bytes: &[u8], old: &[u8], new_size: usize) -> Result<Vec<u8>> {
+pub(super) fn apply(bytes: &[u8], old: &[u8], new_size: usize) -> Result<Vec<u8>> {
     // It makes no more bytes than it has, whatever it claims.
     let capacity = new_size.min(bytes.len());
-    let mut diff =
-        diff(&mut bytes).map_err(|_| damaged("is no BSDIFF40, or its parts reach past its end"))?;
+    let mut diff = diff(&mut open(bytes))
+        .map_err(|_| damaged("is no BSDIFF40, or its parts reach past its end"))?;
     if diff.new_size != new_size {
         return Err(damaged("is for a new file of another size"));
     }

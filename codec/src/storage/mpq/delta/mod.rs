@@ -8,13 +8,13 @@ use std::fmt;
 
 use md5::{Digest, Md5};
 use winnow::Parser;
-use winnow::binary::le_u32;
 use winnow::combinator::seq;
-use winnow::error::EmptyError;
-use winnow::token::take;
 
+use crate::core::binary::le_u32;
 use crate::core::error::{Result, error};
+use crate::core::input::{Input, literal, open, take};
 use crate::core::limits::check_size;
+use crate::core::plain::plain;
 use crate::core::plural::counted;
 
 const MAGIC: &[u8; 4] = b"PTCH";
@@ -79,22 +79,18 @@ struct Head<'a> {
     kind: &'a [u8],
 }
 
-fn version(input: &mut &[u8]) -> Result<Version, EmptyError> {
-    take(16_usize).verify_map(|sum: &[u8]| sum.try_into().ok()).map(Version).parse_next(input)
-}
-
-fn head<'a>(input: &mut &'a [u8]) -> Result<Head<'a>, EmptyError> {
+fn head<'a>(input: &mut Input<'a>) -> Result<Head<'a>> {
     seq!(Head {
-        _: MAGIC,
+        _: literal(MAGIC),
         total_len: le_u32,
         _: le_u32, // the old size, which the old MD5 implies
         new_size: le_u32,
-        _: (b"MD5_", le_u32),
-        old: version,
-        new: version,
-        _: b"XFRM",
+        _: (literal(b"MD5_"), le_u32),
+        old: plain.map(Version),
+        new: plain.map(Version),
+        _: literal(b"XFRM"),
         transform_len: le_u32,
-        kind: take(4_usize),
+        kind: take(4),
     })
     .parse_next(input)
 }
@@ -106,12 +102,13 @@ impl Delta {
     ///
     /// If it is damaged or too large; [`Unsupported`](crate::ErrorKind::Unsupported) if its kind
     /// is neither `COPY` nor `BSD0`.
-    pub fn parse(mut bytes: &[u8], max_size: u64) -> Result<Self> {
+    pub fn parse(bytes: &[u8], max_size: u64) -> Result<Self> {
         if bytes.len() < HEAD_LEN && bytes.starts_with(MAGIC) {
             return Err(error!(Truncated, "the delta ends inside its head"));
         }
-        let head = head(&mut bytes)
+        let head = head(&mut open(bytes))
             .map_err(|_| error!(Malformed, "the delta lacks its PTCH, MD5_ or XFRM signature"))?;
+        let bytes = &bytes[HEAD_LEN..];
         check_size(head.new_size.into(), max_size)?;
         check_len(head.total_len, max_size)?;
         let lens = (head.transform_len as usize).checked_sub(TRANSFORM_HEAD_LEN);

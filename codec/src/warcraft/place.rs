@@ -84,7 +84,7 @@ fn drop_paths_of(removed: &[WmoPlacement], map: &mut Wdl) {
         placement.name_id -= unused.partition_point(|&it| it < placement.name_id) as u32;
     }
     // The recorded block would keep their text.
-    map.spelling.paths = Default::default();
+    map.forget_path_block();
 }
 
 /// Gives `map` the buildings of `other` that it lacks, and its doodads if it has none.

@@ -170,7 +170,7 @@ impl MapFolder {
         });
         if let (Some(client), Some(wdt)) = (&self.client, &wdt) {
             let mut gaps = client.slots(Some(wdt));
-            gaps.retain(|&slot| built.map.tiles.get(slot).is_none());
+            gaps.retain(|&slot| built.map.tile_in(slot).is_none());
             let filled = client.renew(gaps, Some(wdt), options, &mut built, &mut gathered)?;
             built.filled.extend(filled);
         }
@@ -178,7 +178,7 @@ impl MapFolder {
         let map = &mut built.map;
         if map.damaged_tiles().len() > 0 {
             // What is built must not point at nothing, so these have to be given up.
-            map.spelling.forget_order();
+            map.forget_order();
         }
         gathered.shore.join(map);
         if map.hole_masks().next().is_some() {
@@ -190,7 +190,7 @@ impl MapFolder {
         let is_shown = |it: &Building| it.size() > over || known.contains(&it.placement.unique_id);
         let Conversion { map: taken, losses } = place::converted(
             gathered.buildings.into_values().filter(is_shown),
-            map.expansion,
+            map.expansion(),
             &options.conversion,
         )
         .map_err(|error| error.about(self.path.display()))?;
@@ -209,7 +209,7 @@ impl MapFolder {
         built: &mut Built,
         gathered: &mut Gathered,
     ) -> Result<Vec<(u8, u8)>> {
-        let (expansion, mut made) = (built.map.expansion, Vec::new());
+        let (expansion, mut made) = (built.map.expansion(), Vec::new());
         let takes_buildings = options.buildings_over.is_some();
         let read = |slot| (slot, self.terrain(slot, wdt, takes_buildings, expansion));
         map_in_order(slots.into_iter(), read, |(slot, terrain)| -> Result<()> {
@@ -296,7 +296,7 @@ impl Built {
         if gaps.is_empty() {
             return Ok(());
         }
-        let Conversion { map: mut other, losses } = other.convert(self.map.expansion, options)?;
+        let Conversion { map: mut other, losses } = other.convert(self.map.expansion(), options)?;
         for &(x, y) in &gaps {
             other.remove_tile(x, y).map(|tile| self.map.insert_tile(x, y, tile)).transpose()?;
         }
@@ -315,10 +315,10 @@ impl Built {
     /// Says whether the tile takes the sea.
     fn renew(&mut self, slot: Slot, adt: &Adt, options: &BuildOptions<'_>) -> Result<bool> {
         let (bare, with_sea) =
-            (adt.tile(self.map.expansion), adt.tile_with_sea(self.map.expansion));
-        let (old, water) = (self.map.tiles.get(slot), options.water);
+            (adt.tile(self.map.expansion()), adt.tile_with_sea(self.map.expansion()));
+        let (old, water) = (self.map.tile_in(slot), options.water);
         let mut earlier =
-            old.into_iter().chain(options.beneath.iter().filter_map(|it| it.tiles.get(slot)));
+            old.into_iter().chain(options.beneath.iter().filter_map(|it| it.tile_in(slot)));
         let keeps_sea = !water && earlier.any(|old| has_sea(old, &bare, &with_sea));
         let mut tile = if water || keeps_sea { with_sea } else { bare };
         if let Some(old) = old {
