@@ -3,26 +3,36 @@
 //!
 //! The hidden modules serve our own tests, fuzz targets and command line, and may change.
 
-mod case;
-pub mod census;
-mod edit;
+// Each module imports only those above it. A test holds them to that.
 mod entropy;
+
 mod file;
-#[doc(hidden)]
-pub mod fuzz;
-pub mod generate;
-mod grade;
+
 mod json_form;
-#[doc(hidden)]
-pub mod laws;
-mod model;
-mod mutation;
-pub mod oracle;
+
 mod root;
-mod shrink;
-pub mod suite;
+
 #[doc(hidden)]
 pub mod text;
 
-pub use case::{Acceptance, Case, Task};
-pub use edit::Edit;
+#[doc(hidden)]
+pub mod census;
+
+mod case;
+
+mod model;
+
+pub mod generate;
+
+#[doc(hidden)]
+pub mod laws;
+
+pub mod suite;
+
+pub mod oracle;
+
+#[cfg(feature = "fuzz")]
+#[doc(hidden)]
+pub mod fuzz;
+
+pub use case::{Acceptance, Case, Edit, Task};

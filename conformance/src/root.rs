@@ -8,16 +8,16 @@ use worldcodec::wdl::Wdl;
 use worldcodec::wld::Wld;
 use worldcodec::{Document, Format};
 
-const _: () = assert!(Format::ALL.len() == 3, "add the new format to `Kind` and `Root`");
+const _: () = assert!(Format::ALL.len() == 3, "add the new format to `KnownFormat` and `Root`");
 
 #[derive(Clone, Copy)]
-pub(crate) enum Kind {
+pub(crate) enum KnownFormat {
     Wdl,
     Wld,
     Scn,
 }
 
-impl Kind {
+impl KnownFormat {
     pub(crate) fn of(format: Format) -> Self {
         match format {
             Format::Wdl => Self::Wdl,

@@ -144,7 +144,18 @@ impl<S: Scope> Wire<S> for Text {
 
     #[inline(always)]
     fn parser<'a, O: Observer>(_: u32) -> impl Parser<Input<'a, O, S>, Self, Error> {
-        text
+        trace(
+            "text",
+            #[inline(always)]
+            |input: &mut Input<'a, O, S>| {
+                let len = number("length", Role::Count, le_u32).parse_next(input)? as usize;
+                // Copying a fixed number of bytes is much quicker than copying just enough.
+                let window = input.input.first_chunk().filter(|_| len <= INLINE_LEN);
+                let text = span(take(len), |text| quoted(text)).parse_next(input)?;
+                Ok(window
+                    .map_or_else(|| text.into(), |window| Text(Repr::Inline(len as u8, *window))))
+            },
+        )
     }
 
     fn write(&self, output: &mut Output<S>, _: u32) -> Result<()> {
@@ -152,13 +163,4 @@ impl<S: Scope> Wire<S> for Text {
         output.bytes.extend_from_slice(self);
         Ok(())
     }
-}
-
-#[inline(always)]
-fn text<O: Observer, S>(input: &mut Input<'_, O, S>) -> Result<Text> {
-    let len = number("length", Role::Count, le_u32).parse_next(input)? as usize;
-    // Copying a fixed number of bytes is much quicker than copying just enough.
-    let window = input.input.first_chunk().filter(|_| len <= INLINE_LEN);
-    let text = span(take(len), |text| quoted(text)).parse_next(input)?;
-    Ok(window.map_or_else(|| text.into(), |window| Text(Repr::Inline(len as u8, *window))))
 }

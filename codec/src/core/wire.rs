@@ -60,7 +60,11 @@ impl<T: Plain, S: Scope> Wire<S> for T {
 
     #[inline(always)]
     fn parser<'a, O: Observer>(_: u32) -> impl Parser<Input<'a, O, S>, Self, Error> {
-        plain
+        trace(
+            "plain",
+            #[inline(always)]
+            |input: &mut Input<'a, O, S>| plain(input),
+        )
     }
 
     #[inline(always)]

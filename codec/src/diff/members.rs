@@ -6,7 +6,7 @@ use std::fmt;
 use super::{Change, Options, each_change};
 use crate::core::error::{Error, Result, error};
 use crate::core::plural::counted;
-use crate::storage::kind::Kind;
+use crate::storage::kind::FileKind;
 use crate::storage::litter::{is_hidden, is_litter};
 use crate::storage::{Absence, Archive, Entry, Source, are_alike};
 use crate::tree::Tree;
@@ -191,16 +191,16 @@ impl Comparison<'_> {
         entries: [&Entry; 2],
         name: &str,
     ) -> Result<()> {
-        let (max_size, named_as) = (self.reading.max_size, Kind::of_name(name));
+        let (max_size, named_as) = (self.reading.max_size, FileKind::of_name(name));
         let changed = || MemberChange::Changed(entries[0].size, entries[1].size);
         if let [Some(old), Some(new)] = entries.map(Entry::file) {
             if are_alike(old, new)? {
                 return Ok(());
             }
             let start = sources[1].peek(entries[1])?.unwrap_or_default();
-            match Kind::of(new, &start) {
-                Some(Kind::World(_)) => {}
-                Some(Kind::Pfs | Kind::Mpq) => {
+            match FileKind::of(new, &start) {
+                Some(FileKind::World(_)) => {}
+                Some(FileKind::Pfs | FileKind::Mpq) => {
                     let [old, new] = [old, new].map(|path| Archive::open(path, max_size));
                     let inside = || self.sources([&old?, &new?], &format!("{name}/"));
                     return inside().inspect_err(|_| (self.sink)(name, changed()));
@@ -216,7 +216,7 @@ impl Comparison<'_> {
             && old.max(new) > max_size
         {
             (self.sink)(name, changed());
-            if !matches!(named_as, Some(Kind::World(_))) {
+            if !matches!(named_as, Some(FileKind::World(_))) {
                 return Ok(());
             }
         }
@@ -226,7 +226,7 @@ impl Comparison<'_> {
             return Ok(());
         }
         (self.sink)(name, MemberChange::Changed(Some(old.len() as u64), Some(new.len() as u64)));
-        if !matches!(Kind::of_content(&new).or(named_as), Some(Kind::World(_))) {
+        if !matches!(FileKind::of_content(&new).or(named_as), Some(FileKind::World(_))) {
             return Ok(());
         }
         let decode =

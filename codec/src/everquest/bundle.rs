@@ -9,7 +9,7 @@ use super::family::{Part, companions};
 use crate::Format;
 use crate::core::error::{Result, error};
 use crate::storage::context::Context;
-use crate::storage::kind::Kind;
+use crate::storage::kind::FileKind;
 use crate::storage::view::View;
 use crate::storage::{Archive, Entry, Source, read_file};
 
@@ -56,7 +56,7 @@ impl Bundle {
     }
 
     pub(crate) fn wlds(&self) -> impl Iterator<Item = &str> {
-        self.names().filter(|name| Kind::of_name(name) == Some(Kind::World(Format::Wld)))
+        self.names().filter(|name| FileKind::of_name(name) == Some(FileKind::World(Format::Wld)))
     }
 
     pub(crate) fn has(&self, name: &str) -> bool {
@@ -92,8 +92,9 @@ impl Bundle {
         let names =
             self.files.range::<str, _>((Included(zone), Unbounded)).map(|(name, _)| &**name);
         let names = names.take_while(move |name| name.starts_with(zone));
-        let is_of_zone =
-            move |name: &&str| Kind::of_name(name) == Some(Kind::Pfs) && Part::of(name).0 == zone;
+        let is_of_zone = move |name: &&str| {
+            FileKind::of_name(name) == Some(FileKind::Pfs) && Part::of(name).0 == zone
+        };
         names.filter(is_of_zone).filter_map(|name| Some((name, self.open_inside(self.path(name)?))))
     }
 
@@ -103,7 +104,7 @@ impl Bundle {
         own: &str,
     ) -> impl Iterator<Item = (Part, &'a str, Result<Self>)> + use<'a> {
         companions(own, &self.files).filter_map(|(part, name, file)| match file {
-            File::Disk(path) if path.is_dir() || Kind::of_name(name).is_some() => {
+            File::Disk(path) if path.is_dir() || FileKind::of_name(name).is_some() => {
                 Some((part, name, self.open_inside(path)))
             }
             _ => None,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Bound;
 
-use crate::storage::kind::Kind;
+use crate::storage::kind::FileKind;
 
 /// What an archive, a folder or a WLD is to its zone.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,7 +33,9 @@ impl Part {
 
 /// Without the extension of an archive or a world file. A folder may have one or not.
 pub(super) fn stem(name: &str) -> &str {
-    name.rsplit_once('.').filter(|_| Kind::of_name(name).is_some()).map_or(name, |(stem, _)| stem)
+    name.rsplit_once('.')
+        .filter(|_| FileKind::of_name(name).is_some())
+        .map_or(name, |(stem, _)| stem)
 }
 
 /// Whether a WLD has the name of a zone, and not that of a zone's part or of characters.
@@ -52,11 +54,11 @@ pub(crate) fn companions<'a, T>(
     let (zone, mut by_stem) = (Part::of(own).0, BTreeMap::new());
     let from_zone = siblings.range::<str, _>((Bound::Included(zone), Bound::Unbounded));
     for (name, sibling) in from_zone.take_while(|(name, _)| name.starts_with(zone)) {
-        let ((their_zone, part), kind) = (Part::of(name), Kind::of_name(name));
+        let ((their_zone, part), kind) = (Part::of(name), FileKind::of_name(name));
         if their_zone == zone
             && stem(name) != stem(own)
-            && matches!(kind, None | Some(Kind::Pfs))
-            && (kind == Kind::of_name(own) || !by_stem.contains_key(stem(name)))
+            && matches!(kind, None | Some(FileKind::Pfs))
+            && (kind == FileKind::of_name(own) || !by_stem.contains_key(stem(name)))
         {
             by_stem.insert(stem(name), (part, name.as_str(), sibling));
         }

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::context::Context;
-use super::kind::{Kind, start_of};
+use super::kind::{FileKind, start_of};
 use super::mpq::Lookup;
 use super::names::Names;
 use super::{Entry, Key, Listfile, Listing, Mpq, Pfs, Source, read_file};
@@ -56,10 +56,10 @@ impl Archive {
         let path = path.as_ref();
         let is_file = path.metadata().about(path.display())?.is_file();
         let start = is_file.then(|| start_of(path)).transpose().about(path.display())?;
-        let opened = match start.and_then(|start| Kind::of(path, &start)) {
-            Some(Kind::Pfs) => Pfs::decode(&read_file(path, max_size)?).map(Self::from),
-            Some(Kind::Mpq) => Self::mpq(File::open(path).about(path.display())?),
-            Some(Kind::World(_)) | None => {
+        let opened = match start.and_then(|start| FileKind::of(path, &start)) {
+            Some(FileKind::Pfs) => Pfs::decode(&read_file(path, max_size)?).map(Self::from),
+            Some(FileKind::Mpq) => Self::mpq(File::open(path).about(path.display())?),
+            Some(FileKind::World(_)) | None => {
                 let path = path.display();
                 return Err(error!(NotFound, "{path} is neither a folder nor an archive"));
             }
@@ -89,10 +89,10 @@ impl Archive {
         Self { names: OnceLock::new(), ..self }
     }
 
-    pub(crate) fn kind(&self) -> Kind {
+    pub(crate) fn kind(&self) -> FileKind {
         match self.container {
-            Container::Pfs(_) => Kind::Pfs,
-            Container::Mpq(_) => Kind::Mpq,
+            Container::Pfs(_) => FileKind::Pfs,
+            Container::Mpq(_) => FileKind::Mpq,
         }
     }
 

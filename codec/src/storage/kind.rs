@@ -13,13 +13,13 @@ pub(crate) const START_LEN: usize = 64 << 10;
 
 /// A kind of file that this crate reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum FileKind {
     World(Format),
     Pfs,
     Mpq,
 }
 
-impl Kind {
+impl FileKind {
     /// Goes by the content, and by the extension only if that says nothing.
     pub(crate) fn of(path: &Path, start: &[u8]) -> Option<Self> {
         Self::of_content(start).or_else(|| Self::of_path(path))
@@ -52,7 +52,7 @@ impl Kind {
     }
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for FileKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::World(format) => write!(f, "a {} file", format.name().to_ascii_uppercase()),

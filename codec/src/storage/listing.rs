@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::kind::Kind;
+use super::kind::FileKind;
 use super::rules;
 use crate::{Error, Finding};
 
@@ -42,7 +42,7 @@ impl Listing {
 
     /// Whether a name that has no file is that of a world file or an archive.
     pub(crate) fn is_worth_naming(name: &str) -> bool {
-        Kind::of_name(name).is_some()
+        FileKind::of_name(name).is_some()
     }
 
     pub(super) fn omit(&mut self, name: &str, cause: Absence) {

@@ -6,7 +6,7 @@ use super::Transaction;
 use super::commit::Staged;
 use crate::check::{Changed, Reviewer};
 use crate::core::finding::first_error;
-use crate::storage::kind::Kind;
+use crate::storage::kind::FileKind;
 use crate::storage::view::View;
 use crate::storage::write::{asset_of, kind_of};
 use crate::storage::{Location, Notice};
@@ -20,9 +20,9 @@ impl Transaction {
         if let Some(asset) = asset.filter(|_| asset_of(&name, new).is_none()) {
             self.lose(place, format_args!("{asset}, for another kind of file"));
         }
-        let named_as = Kind::of_name(&name);
+        let named_as = FileKind::of_name(&name);
         let old = old.and_then(kind_of).filter(|&old| Some(old) == named_as);
-        if let Some(old @ Kind::World(_)) = old.filter(|&old| kind_of(new) != Some(old)) {
+        if let Some(old @ FileKind::World(_)) = old.filter(|&old| kind_of(new) != Some(old)) {
             self.lose(place, format_args!("{old}, for another kind of file"));
         }
     }

@@ -8,7 +8,7 @@ use super::commit::{Members, Staged};
 use crate::check::Changed;
 use crate::core::error::Result;
 use crate::storage::key::fold;
-use crate::storage::kind::Kind;
+use crate::storage::kind::FileKind;
 use crate::storage::litter::is_thumbnails;
 use crate::storage::{Absence, Archive, Key, Listing, Location, Notice, Source, rules};
 use crate::{Finding, Listfile};
@@ -60,7 +60,7 @@ impl Transaction {
             let location = Location::Member { archive: path.into(), name: name.into() };
             let is_removed = !present.contains(&fold(name));
             // Reading all of a packed archive's members twice would take as long as packing.
-            let is_world = matches!(Kind::of_name(name), Some(Kind::World(_)));
+            let is_world = matches!(FileKind::of_name(name), Some(FileKind::World(_)));
             if !is_removed && (is_world || !touched.is_empty()) {
                 let read = |it: &Opened| it.archive.read_member(name, self.options.max_size).ok();
                 let (old, new) = (old.as_ref().and_then(read), read(&new).unwrap_or_default());

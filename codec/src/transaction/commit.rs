@@ -10,7 +10,7 @@ use crate::core::error::{Advice, Result};
 use crate::core::limits::check_size;
 use crate::core::plural::counted;
 use crate::storage::context::Context;
-use crate::storage::kind::{Kind, start_of};
+use crate::storage::kind::{FileKind, start_of};
 use crate::storage::view::View;
 use crate::storage::write::{self, Purpose, Target};
 use crate::storage::{Location, disk};
@@ -68,7 +68,7 @@ impl Transaction {
         self.finish()
     }
 
-    pub(super) fn archive_target(&self, path: &Path, kind: Kind) -> Result<Target> {
+    pub(super) fn archive_target(&self, path: &Path, kind: FileKind) -> Result<Target> {
         let target = Target::at(path, &self.options, Purpose::Stored).about(path.display())?;
         target.guard.admit_kind(Some(kind)).about(path.display())?;
         Ok(target)
@@ -87,14 +87,14 @@ impl Transaction {
         let content = self.batch.stage(target, is_lone, fill).about(path.display())?;
         staged.view.stage(&disk::resolve(path)?, content.clone());
         let start = start_of(&content).about(path.display())?;
-        let kind = Kind::of_content(&start);
-        if kind == Some(Kind::Pfs) {
+        let kind = FileKind::of_content(&start);
+        if kind == Some(FileKind::Pfs) {
             // No command could open it again.
             let size = content.metadata().about(path.display())?.len();
             let refused = |error: crate::Error| error.in_part("the archive would be too large");
             check_size(size, self.options.max_size).map_err(refused).about(path.display())?;
         }
-        if kind.is_some_and(Kind::is_archive) {
+        if kind.is_some_and(FileKind::is_archive) {
             return self.account_for_archive(path, &content, members, staged);
         }
         let location = Location::Path(path.clone());

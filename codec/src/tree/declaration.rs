@@ -12,7 +12,7 @@ pub struct Declared {
     /// Its type when it is present.
     pub ty: &'static Type,
     /// What the layout needs it for.
-    pub duty: Duty,
+    pub purpose: Purpose,
     /// Whether the record keeps it. If not, writing derives it.
     pub is_stored: bool,
     /// What it is, for people to read.
@@ -23,22 +23,22 @@ pub struct Declared {
     pub len_text: &'static str,
     /// When it is present, for people to read. Empty if it always is.
     pub condition_text: &'static str,
-    pub(crate) demand: fn(&[Value<'_>], u32) -> Demand,
+    pub(crate) requirement: fn(&[Value<'_>], u32) -> Requirement,
 }
 
 impl Declared {
     /// What the layout asks of this field, given the values of the fields declared before it and
-    /// the [`argument`](Demand::argument) that its record was handed. A WLD hands its version to
+    /// the [`argument`](Requirement::argument) that its record was handed. A WLD hands its version to
     /// each fragment.
-    pub fn demand(&self, earlier: &[Value<'_>], argument: u32) -> Demand {
-        (self.demand)(earlier, argument)
+    pub fn requirement(&self, earlier: &[Value<'_>], argument: u32) -> Requirement {
+        (self.requirement)(earlier, argument)
     }
 }
 
 /// What the layout needs a field for.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub enum Duty {
+pub enum Purpose {
     /// Nothing: any value will do.
     Data,
     /// It says how long a list is.
@@ -49,7 +49,7 @@ pub enum Duty {
     Selector(fn() -> Vec<i64>),
 }
 
-impl Duty {
+impl Purpose {
     pub(crate) fn numbers<T: Typed>(values: &[T]) -> Vec<i64> {
         values.iter().filter_map(|value| value.view().as_integer()).collect()
     }
@@ -58,7 +58,7 @@ impl Duty {
 /// What the layout asks of a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Demand {
+pub struct Requirement {
     /// Whether the file has it.
     pub is_present: bool,
     /// How many items it has, if it is a list that does not say so itself.
@@ -67,7 +67,7 @@ pub struct Demand {
     pub argument: u32,
 }
 
-impl Demand {
+impl Requirement {
     pub(crate) fn nothing(_: &[Value<'_>], argument: u32) -> Self {
         Self { is_present: true, len: None, argument }
     }

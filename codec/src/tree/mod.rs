@@ -50,7 +50,7 @@ pub(crate) mod tagged;
 mod value;
 mod walk;
 
-pub use declaration::{Declared, Demand, Duty};
+pub use declaration::{Declared, Purpose, Requirement};
 pub use edit::{FromTree, Tree};
 pub use path::{Locate, Path};
 pub use schema::{Enumeration, Field, Schema, Type};
@@ -63,6 +63,6 @@ pub(crate) mod implement {
     pub(crate) use super::node::{Builder, Fields, Items, Node, Part, Root, Typed, odd_spellings};
     pub(crate) use super::schema::Presence;
     pub(crate) use super::{
-        Declared, Demand, Duty, Enumeration, Field, List, Record, Schema, Step, Type, Value,
+        Declared, Enumeration, Field, List, Purpose, Record, Requirement, Schema, Step, Type, Value,
     };
 }

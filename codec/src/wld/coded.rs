@@ -41,17 +41,6 @@ pub type FileName = CodedString<2>;
 pub type UserData = CodedString<4>;
 
 impl<const WIDTH: usize> CodedString<WIDTH> {
-    #[inline(always)]
-    fn parse<O: Observer, S>(input: &mut Input<'_, O, S>) -> Result<Self> {
-        let len = match WIDTH {
-            2 => number("length", Role::Count, le_u16).parse_next(input)?.into(),
-            _ => number("length", Role::Count, le_u32).parse_next(input)? as usize,
-        };
-        let coded = span(take(len), |coded| quoted(&toggled(coded))).parse_next(input)?;
-        // Nearly all user data is empty.
-        Ok(if WIDTH == 4 && coded.is_empty() { Self::default() } else { Self::decoded(coded) })
-    }
-
     fn decoded(coded: &[u8]) -> Self {
         let decoded = toggled(coded);
         let end = decoded.iter().position(|&byte| byte == 0).unwrap_or(decoded.len());
@@ -88,7 +77,23 @@ impl<const WIDTH: usize, S: Scope> Wire<S> for CodedString<WIDTH> {
 
     #[inline(always)]
     fn parser<'a, O: Observer>(_: u32) -> impl Parser<Input<'a, O, S>, Self, Error> {
-        Self::parse
+        trace(
+            "coded string",
+            #[inline(always)]
+            |input: &mut Input<'a, O, S>| {
+                let len = match WIDTH {
+                    2 => number("length", Role::Count, le_u16).parse_next(input)?.into(),
+                    _ => number("length", Role::Count, le_u32).parse_next(input)? as usize,
+                };
+                let coded = span(take(len), |coded| quoted(&toggled(coded))).parse_next(input)?;
+                // Nearly all user data is empty.
+                Ok(if WIDTH == 4 && coded.is_empty() {
+                    Self::default()
+                } else {
+                    Self::decoded(coded)
+                })
+            },
+        )
     }
 
     fn write(&self, output: &mut Output<S>, _: u32) -> Result<()> {

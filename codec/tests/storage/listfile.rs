@@ -1,4 +1,4 @@
-use worldcodec::ErrorKind::{Malformed, Unsupported};
+use worldcodec::ErrorKind::Malformed;
 use worldcodec::storage::Listfile;
 
 use crate::support::{assert_fails, seeds};

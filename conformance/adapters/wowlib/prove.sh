@@ -16,9 +16,9 @@ chmod +x "$adapter"
 blames conform --json >"$work/report.json"
 shows "swapped tiles" roundtrip wdl/wotlk/odd/offsets-out-of-order damaged "tiles trade places"
 shows "tiles paired by rank" decode wdl/wotlk/odd/offsets-out-of-order misread "tiles trade places"
-shows "ocean mask moved by an insertion" edit wdl/legion/edit/insert-ahead-of-ocean damaged "another tile, after insert_tile"
-shows "ocean mask moved by a removal" edit wdl/legion/edit/remove-ahead-of-ocean damaged "another tile, after remove_tile"
-shows "MAOC moved by a removal" edit wdl/wotlk/edit/remove-ahead-of-occlusion damaged "another tile, after remove_tile"
+shows "ocean mask moved by an insertion" edit wdl/legion/edit/insert-ahead-of-ocean damaged "masks trade places, after insert_tile"
+shows "ocean mask moved by a removal" edit wdl/legion/edit/remove-ahead-of-ocean damaged "masks trade places, after remove_tile"
+shows "MAOC moved by a removal" edit wdl/wotlk/edit/remove-ahead-of-occlusion damaged "masks trade places, after remove_tile"
 shows "first building after the tiles" edit wdl/wotlk/edit/first-building-without-lists damaged wdl.late-buildings
 shows "dropped MODF" edit wdl/wotlk/edit/insert-with-no-placements respelt wdl.header-order
 shows "unchecked version" validate wdl/wotlk/odd/wrong-version accepted wdl.version
@@ -26,13 +26,13 @@ shows "unchecked extent count" validate wdl/legion/odd/doodad-extents-missing ac
 shows "unchecked name index" validate wdl/wotlk/odd/name-index accepted wdl.name-index
 shows "exception on a path that is not UTF-8" decode wdl/wotlk/odd/path-not-utf8 crashed UnicodeDecodeError
 shows "exception on a cut chunk whose id is not UTF-8" roundtrip wdl/wotlk/odd/cut-unknown-chunk crashed UnicodeDecodeError
-shows "dropped empty chunks" edit wdl/wotlk/edit/insert-into-empty respelt layout.chunks
+shows "dropped empty chunks" edit wdl/wotlk/edit/insert-into-empty respelt "an empty chunk is lost"
 
 # A fault of the adapter's would show here, as a failure that none of the above explains.
 jq -e '
     ([.checks[] | select(.verdict == "passed") | .op] | unique | length == 6)
     and all(.checks[] | select(.verdict == "failed") | .fault.causes[];
-        test("^(tiles trade|masks go|layout.chunks|UnicodeDecodeError)")
+        test("^(tiles trade|masks trade|an empty chunk is lost|UnicodeDecodeError)")
         or test("^wdl.(late-buildings|header-order|version|extent-count|name-index)$"))
 ' "$work/report.json" >/dev/null || fail "that all six ops pass but for those faults"
 echo "shown: no other failure"

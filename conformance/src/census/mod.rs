@@ -16,6 +16,7 @@
 //! # Ok::<(), worldcodec::Error>(())
 //! ```
 
+pub mod disputes;
 mod files;
 pub(crate) mod records;
 mod shape;
@@ -34,9 +35,12 @@ pub use shape::{Shape, Subject};
 /// The files that have a shape, each by its number among those of its format.
 pub(crate) type Files = BTreeSet<u32>;
 
-/// A short number for the text of a shape: its FNV-1a hash.
-pub(crate) fn tag(shape: &str) -> u32 {
-    shape.bytes().fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+/// A short number for the text of a shape, or for any bytes: their FNV-1a hash.
+pub(crate) fn tag(bytes: impl AsRef<[u8]>) -> u32 {
+    bytes
+        .as_ref()
+        .iter()
+        .fold(0x811C_9DC5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
 /// Shapes, each with the files that have it.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use worldcodec::Format;
-use worldcodec::tree::{Duty, Field, Record, Reference, Schema, Type, Value};
+use worldcodec::tree::{Field, Purpose, Record, Reference, Schema, Type, Value};
 
 use super::{Shape, Subject};
 
@@ -61,7 +61,7 @@ impl fmt::Display for Length {
 /// Whether a field's very value is part of its record's shape.
 pub(crate) fn selects(schema: &Schema, field: &Field) -> bool {
     let mut declared = schema.declaration().iter().filter(|it| it.name == field.name());
-    field.name() == "flags" || declared.any(|it| matches!(it.duty, Duty::Selector(_)))
+    field.name() == "flags" || declared.any(|it| matches!(it.purpose, Purpose::Selector(_)))
 }
 
 /// A trait says how a field departs from being simply there: a plain value, or a name, has none.

@@ -7,7 +7,7 @@ use super::{Census, Shape, Subject};
 
 /// What tells an ordinary value from an odd one, without saying what it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum ValueKind {
     Zero,
     Positive,
     Negative,
@@ -22,23 +22,23 @@ pub(crate) enum Kind {
     OtherBytes,
 }
 
-const KINDS: [(Kind, &str); 11] = [
-    (Kind::Zero, "zero"),
-    (Kind::Positive, "positive"),
-    (Kind::Negative, "negative"),
-    (Kind::Extreme, "extreme"),
-    (Kind::NegativeZero, "negative-zero"),
-    (Kind::NotFinite, "not-finite"),
-    (Kind::Listed, "listed"),
-    (Kind::Unlisted, "unlisted"),
-    (Kind::Empty, "empty"),
-    (Kind::Ascii, "ascii"),
-    (Kind::OtherBytes, "other-bytes"),
+const KINDS: [(ValueKind, &str); 11] = [
+    (ValueKind::Zero, "zero"),
+    (ValueKind::Positive, "positive"),
+    (ValueKind::Negative, "negative"),
+    (ValueKind::Extreme, "extreme"),
+    (ValueKind::NegativeZero, "negative-zero"),
+    (ValueKind::NotFinite, "not-finite"),
+    (ValueKind::Listed, "listed"),
+    (ValueKind::Unlisted, "unlisted"),
+    (ValueKind::Empty, "empty"),
+    (ValueKind::Ascii, "ascii"),
+    (ValueKind::OtherBytes, "other-bytes"),
 ];
 
 const TRAIT: &str = "is";
 
-impl Kind {
+impl ValueKind {
     /// What a census has if a field has a value of this kind.
     pub(crate) fn entry(self, format: Format, record: &str, field: &str) -> Shape {
         let mut entry = Shape::new(format, Subject::Value, &format!("{record}.{field}"));
@@ -83,15 +83,15 @@ impl Kinds {
     pub(super) fn add(&mut self, value: &Value<'_>) {
         match value {
             Value::List(list) => list.iter().for_each(|item| self.add(&item)),
-            _ => self.0 |= Kind::of(value).map_or(0, |kind| 1 << kind as u16),
+            _ => self.0 |= ValueKind::of(value).map_or(0, |kind| 1 << kind as u16),
         }
     }
 
-    pub(crate) fn has(self, kind: Kind) -> bool {
+    pub(crate) fn has(self, kind: ValueKind) -> bool {
         self.0 >> kind as u16 & 1 == 1
     }
 
-    pub(crate) fn is_only(self, kind: Kind) -> bool {
+    pub(crate) fn is_only(self, kind: ValueKind) -> bool {
         self.0 == 1 << kind as u16
     }
 

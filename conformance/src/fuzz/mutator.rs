@@ -3,7 +3,7 @@
 use worldcodec::Format;
 
 use crate::entropy::Entropy;
-use crate::mutation::framed;
+use crate::generate::mutation::framed;
 
 /// libFuzzer's own mutator: a buffer, the length in use and the greatest, giving the new length.
 type Inner = fn(&mut [u8], usize, usize) -> usize;

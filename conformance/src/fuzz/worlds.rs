@@ -93,7 +93,7 @@ impl Law {
                 changed if entropy.one_in(16) && changed.encode().is_ok() => laws::json(&changed),
                 _ => {}
             },
-            (Self::Restamp, _) => restamp(document, &edits::wide::sequence(entropy, document)),
+            (Self::Restamp, _) => restamp(document, &edits::sequence(entropy, document)),
             (Self::Whole, Document::Wdl(map)) => {
                 let [east, south] = [(); 2].map(|()| [0, 1, -1, 31, -32, 64][entropy.below(6)]);
                 laws::restamp_move(map, east, south);
@@ -168,7 +168,7 @@ where
         return made::<Edited<S>>(data).check(|it| restamp(&document(&it.start), &it.edits));
     }
     // Passing over the edits' bytes, it is the same file whichever law is drawn.
-    made::<S>(data.get(edits::wide::CHOICES..).unwrap_or_default()).check(|start| {
+    made::<S>(data.get(edits::CHOICES..).unwrap_or_default()).check(|start| {
         let document = document(start);
         also(&document);
         law.on_value(&document, choice);

@@ -1,10 +1,10 @@
 //! Makes a value of any type from its declaration, so that it has an encoding whatever is chosen.
 
 use worldcodec::Name;
-use worldcodec::tree::{Declared, Duty, Record, Reference, Schema, Type, Value};
+use worldcodec::tree::{Declared, Purpose, Record, Reference, Schema, Type, Value};
 
 use super::filler::Filler;
-use super::ordinary::is_usually_null;
+use super::usual::is_usually_null;
 
 impl Filler<'_, '_, '_> {
     /// `place` is the record and field that it is for. `argument` is what that record hands down,
@@ -57,13 +57,13 @@ impl Filler<'_, '_, '_> {
     pub(super) fn record(&mut self, schema: &'static Schema, argument: u32) -> Value<'static> {
         let mut made = Vec::new();
         for field in schema.declaration() {
-            let demand = field.demand(&made, argument);
-            made.push(match (demand.len, field.ty.item()) {
-                _ if !demand.is_present => Value::Absent,
+            let requirement = field.requirement(&made, argument);
+            made.push(match (requirement.len, field.ty.item()) {
+                _ if !requirement.is_present => Value::Absent,
                 (Some(len), Some(item)) => (0..len)
-                    .map(|_| self.value(Some((schema, field.name)), item, demand.argument))
+                    .map(|_| self.value(Some((schema, field.name)), item, requirement.argument))
                     .collect(),
-                _ => self.field(schema, field, demand.argument),
+                _ => self.field(schema, field, requirement.argument),
             });
         }
         let take = |name: &str| match schema.declaration().iter().position(|it| it.name == name) {
@@ -74,10 +74,10 @@ impl Filler<'_, '_, '_> {
     }
 
     fn field(&mut self, schema: &Schema, field: &Declared, argument: u32) -> Value<'static> {
-        match field.duty {
-            Duty::Count => self.count().into(),
-            Duty::Flags(gates) => self.flags(schema, gates).into(),
-            Duty::Selector(values) => {
+        match field.purpose {
+            Purpose::Count => self.count().into(),
+            Purpose::Flags(gates) => self.flags(schema, gates).into(),
+            Purpose::Selector(values) => {
                 let (values, label) = (values(), format!("{}.{}", schema.name(), field.name));
                 let names = values.iter().map(|&value| variant_name(field.ty, value)).collect();
                 values[self.variant(label, names)].into()

@@ -4,6 +4,7 @@ use worldcodec::Format;
 use worldcodec::tree::{FromTree, Schema, Type};
 use worldcodec::wld::{Body, Fragment, Opaque, Wld};
 
+use crate::census::disputes::safe_flags;
 use crate::entropy::Entropy;
 
 /// How a value is to turn out. The default leaves everything to chance.
@@ -22,8 +23,6 @@ pub(crate) struct Script {
     pub(crate) open_question: u32,
     /// How many characters every string has beyond the usual.
     pub(crate) longer_text: usize,
-    /// Tiles may stand anywhere.
-    pub(crate) is_varied: bool,
     /// One list that is longer than the others: how many come before it, and its length.
     pub(crate) long_list: Option<(usize, u32)>,
     /// The length of every list.
@@ -71,11 +70,6 @@ pub(crate) struct Filler<'r, 'a, 'b> {
 const MAX_DEPTH: usize = 5;
 const SIMPLE_SPRITE: u32 = 0x05;
 
-/// Bits that every real record has, and that other readers need in order to agree with us.
-fn usual_flags(record: &str) -> u32 {
-    if matches!(record, "SimpleSpriteDef" | "Sprite2dDef") { 0x10 } else { 0 }
-}
-
 /// The gates that real files have open, where closing them is disputed or opening them unseen.
 fn usual_gates(record: &str) -> u32 {
     match record {
@@ -84,20 +78,6 @@ fn usual_gates(record: &str) -> u32 {
         "TrackDef" => 0x8,
         "Region" => 0x81,
         _ => 0,
-    }
-}
-
-/// The gates on whose fields sources disagree: when they are closed, and when they are open.
-fn disputed_gates(record: &str) -> (u32, u32) {
-    match record {
-        "PolyhedronDef" => (0x1, 0x2),
-        "LightDef" => (0x4, 0),
-        "Region" => (0, 0x40),
-        "FloatMesh" => (0, 0x400),
-        "SimpleSpriteDef" => (0, 0x4),
-        "PointLight" => (0, 0x80),
-        "ParticleCloud" => (0x4, 0x3),
-        _ => (0, 0),
     }
 }
 
@@ -182,13 +162,17 @@ impl Filler<'_, '_, '_> {
             _ => self.script.gates.unwrap_or_else(|| self.entropy.bits()),
         };
         if self.script.is_ordinary {
-            let (needed, avoided) = disputed_gates(record);
+            let (needed, avoided) = safe_flags(record);
             let settled = !self.script.open_question;
             let open = (open | needed & settled) & !(avoided & settled);
             return open & gates | self.usual_flags(self.format, schema) & !gates;
         }
         let has_unknown_bits = !self.script.tame && self.entropy.one_in(3);
-        let others = if has_unknown_bits { self.entropy.bits() } else { usual_flags(record) };
+        let others = if has_unknown_bits {
+            self.entropy.bits()
+        } else {
+            self.usual_flags(self.format, schema)
+        };
         open & gates | others & !gates
     }
 

@@ -5,11 +5,11 @@ use std::sync::OnceLock;
 use worldcodec::wdl::Expansion;
 use worldcodec::{Document, Format};
 
-use super::{any_expansion, specimen, varied};
+use super::{any_expansion, specimen, valid};
 use crate::entropy::Entropy;
 use crate::file::File;
-use crate::mutation::{self, framed};
-use crate::root::Kind;
+use crate::generate::mutation::{self, framed};
+use crate::root::KnownFormat;
 
 /// A file that decodes.
 pub(super) fn document(entropy: &mut Entropy<'_, '_>, format: Format) -> Document {
@@ -35,14 +35,14 @@ pub(super) fn damaged(entropy: &mut Entropy<'_, '_>, format: Format) -> File {
 fn spoilt(entropy: &mut Entropy<'_, '_>, format: Format) -> Vec<File> {
     entropy.split(24, |for_changes, for_file| {
         let mut history = vec![match for_changes.one_in(5) {
-            true => kept_specimen(format, any_expansion(for_file, None)).clone(),
-            false => File::of(&varied::document(for_file, format)),
+            true => kept_specimen(format, any_expansion(for_file)).clone(),
+            false => File::of(&valid::document(for_file, format, None)),
         }];
         for _ in 0..=for_changes.below(3) {
             let file = &history[history.len() - 1];
             let changed = if file.expansion.is_some() && for_changes.one_in(8) {
                 // To an earlier client, the newer chunks are unknown ones.
-                Some(File { expansion: Some(varied::expansion(for_changes)), ..file.clone() })
+                Some(File { expansion: Some(any_expansion(for_changes)), ..file.clone() })
             } else if for_changes.one_in(3) {
                 let named = for_changes.pick(mutation::all(format));
                 named.and_then(|it| it.apply(file)).map(|(file, _)| file)
@@ -61,10 +61,10 @@ fn spoilt(entropy: &mut Entropy<'_, '_>, format: Format) -> Vec<File> {
 fn kept_specimen(format: Format, expansion: Expansion) -> &'static File {
     const MAPS: usize = Expansion::ALL.len();
     static KEPT: [OnceLock<File>; MAPS + 2] = [const { OnceLock::new() }; MAPS + 2];
-    let index = match Kind::of(format) {
-        Kind::Wdl => expansion as usize,
-        Kind::Wld => MAPS,
-        Kind::Scn => MAPS + 1,
+    let index = match KnownFormat::of(format) {
+        KnownFormat::Wdl => expansion as usize,
+        KnownFormat::Wld => MAPS,
+        KnownFormat::Scn => MAPS + 1,
     };
     KEPT[index].get_or_init(|| File::of(&specimen(format, expansion, 1)))
 }

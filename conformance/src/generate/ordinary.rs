@@ -1,81 +1,91 @@
-//! Values of the kinds that real files have, so that nothing rides along with what a case is about.
+//! Random files in which every shape is one that real files have.
 
-use worldcodec::Format;
-use worldcodec::tree::{Field, Schema, Type, Value};
+use worldcodec::scn::Section;
+use worldcodec::wdl::{Expansion, Wdl};
+use worldcodec::wld::{Body, Fragment};
+use worldcodec::{Document, Format};
 
-use super::filler::Filler;
-use crate::census::Census;
-use crate::census::records::name_of;
-use crate::census::values::Kind;
+use super::filler::{Filler, Script};
+use super::shaped::Choice;
+use super::{scn, wdl, wld};
+use crate::census::{Census, FILE, Shape, Subject, shapes_of};
+use crate::entropy::Entropy;
+use crate::root::KnownFormat;
 
-/// Where only a few numbers of a wide range are in use, one of those.
-const USUAL: [(&str, i64); 3] =
-    [("render_method", 0x8000_0001), ("particle_type", 3), ("scale", 8)];
+/// Making a file's numbers agree can change a shape, so some attempts come to nothing.
+const ATTEMPTS: usize = 1000;
 
-impl Filler<'_, '_, '_> {
-    /// A number or a string for `field`. `None` if it is of another type, or any value will do.
-    pub(super) fn ordinary(
-        &mut self,
-        format: Format,
-        schema: &Schema,
-        field: &str,
-        ty: &Type,
-    ) -> Option<Value<'static>> {
-        let kinds = Census::built_in().kinds(format, name_of(schema), field);
-        let usual = USUAL.iter().find(|(name, _)| *name == field).map(|&(_, number)| number);
-        // The top bit of this one is a flag that only one source has.
-        let is_large = self.script.is_large && field != "heading_word";
-        Some(match *ty {
-            Type::Integer { .. } | Type::Float if kinds.is_only(Kind::Zero) => 0.into(),
-            Type::Integer { .. } if field == "flags" => self.usual_flags(format, schema).into(),
-            Type::Integer { .. } if let Some(usual) = usual.filter(|_| format == Format::Wld) => {
-                usual.into()
-            }
-            Type::Integer { min, max, .. } => {
-                let small = i64::from(self.bits());
-                let lacks_small = !kinds.has(Kind::Positive);
-                if min < 0 && (is_large || lacks_small && kinds.has(Kind::Negative)) {
-                    if is_large { min + small } else { -small }.into()
-                } else if is_large || lacks_small && kinds.has(Kind::Extreme) {
-                    (max - small).into()
-                } else {
-                    small.into()
-                }
-            }
-            Type::Float if is_large => (self.float() * -1234.567).into(),
-            Type::Float if kinds.has(Kind::Negative) && !kinds.has(Kind::Positive) => {
-                (-self.float()).into()
-            }
-            _ => return None,
-        })
+/// Every real map in the census is of Wotlk. One of another `expansion` is as like them as it can be.
+pub(super) fn document(
+    entropy: &mut Entropy<'_, '_>,
+    format: Format,
+    expansion: Option<Expansion>,
+) -> Document {
+    let (entropy, expansion) = (&mut entropy.fork(), expansion.unwrap_or(Expansion::Wotlk));
+    let attempts = (0..ATTEMPTS).filter_map(|_| {
+        let filler = &mut Filler::new(entropy, format, Script::full());
+        match KnownFormat::of(format) {
+            KnownFormat::Wdl => map(filler.entropy, expansion),
+            KnownFormat::Wld => fragments(filler),
+            KnownFormat::Scn => scene(filler),
+        }
+    });
+    // As a reader would have it, with the spelling that a file has.
+    let mut read = attempts.filter_map(|made| crate::file::File::encoded(&made).ok()?.decode());
+    read.find(|it| expansion != Expansion::Wotlk || keeps_to_the_census(it))
+        .expect("one attempt in a few succeeds")
+}
+
+pub(super) fn keeps_to_the_census(document: &Document) -> bool {
+    let is_known = |shape: &Shape| shape.subject() != Subject::Record || is_real(shape);
+    document.ensure_valid().is_ok()
+        && document.encode().is_ok_and(|file| shapes_of(document, &file).iter().all(is_known))
+}
+
+fn is_real(shape: &Shape) -> bool {
+    !Census::built_in().files_with(shape).is_empty()
+}
+
+fn any_shape(filler: &mut Filler<'_, '_, '_>, record: &str) -> Option<&'static Shape> {
+    let mut shapes = Census::built_in().plainest_first(filler.format, record);
+    shapes.retain(|shape| is_real(shape));
+    filler.entropy.pick(&shapes).copied()
+}
+
+fn any_choice(filler: &mut Filler<'_, '_, '_>) -> Choice<'static> {
+    Choice { inner: None, attempt: filler.entropy.below(32) }
+}
+
+/// Real maps have only terrain.
+fn map(entropy: &mut Entropy<'_, '_>, expansion: Expansion) -> Option<Document> {
+    let (mut map, relief) = (Wdl::new(expansion), entropy.bits());
+    for _ in 0..entropy.below(6) {
+        let (x, y) = wdl::any_place(entropy);
+        map.insert_tile(x, y, wdl::tile(map.expansion(), (x, y), relief)).ok()?;
     }
-
-    /// The flags of a record's plainest real shape.
-    pub(super) fn usual_flags(&self, format: Format, schema: &Schema) -> u32 {
-        let real = plainest_trait(format, schema, "flags").and_then(number_of);
-        // Readers need this bit of a 0x06 to agree with us, and a light needs one to shine on anything.
-        real.map_or_else(
-            || match schema.name() {
-                "Sprite2dDef" => 0x10,
-                "Light" if format == Format::Scn => 0x3,
-                _ => 0,
-            },
-            |flags| flags as u32,
-        )
+    let mut bytes = map.encode().ok()?;
+    if entropy.one_in(3) {
+        bytes.resize(bytes.len() + 32 * map.tiles().len(), 0);
     }
+    Wdl::decode_as(&bytes, map.expansion()).ok().map(Document::from)
 }
 
-/// Whether a name or a reference is null in a record's plainest real shape.
-pub(super) fn is_usually_null(format: Format, schema: &Schema, field: &str) -> bool {
-    let is_single = |field: &Field| !field.is_optional() && field.ty().item().is_none();
-    schema.field(field).is_some_and(is_single)
-        && plainest_trait(format, schema, field).is_some_and(|kind| kind != "by-name")
+fn fragments(filler: &mut Filler<'_, '_, '_>) -> Option<Document> {
+    for _ in 0..=filler.entropy.below(3) {
+        let &(type_id, name) = filler.entropy.pick(Body::TYPES)?;
+        let (Some(shape), choice) = (any_shape(filler, name), any_choice(filler)) else { continue };
+        wld::add_regions(filler, if wld::needs_regions(type_id) { 2 } else { 0 });
+        let fragment: Fragment = filler.shaped(shape, choice)?;
+        filler.wld.push(fragment.body);
+    }
+    (!filler.wld.fragments().is_empty()).then(|| wld::finished(filler).into())
 }
 
-fn plainest_trait(format: Format, schema: &Schema, field: &str) -> Option<&'static str> {
-    Census::built_in().plainest_first(format, name_of(schema)).first()?.get(field)
-}
-
-pub(super) fn number_of(hex: &str) -> Option<i64> {
-    Some(u64::from_str_radix(hex.strip_prefix("0x")?, 16).ok()? as i64)
+fn scene(filler: &mut Filler<'_, '_, '_>) -> Option<Document> {
+    let names = any_shape(filler, FILE)?.get("sections")?.split(',');
+    let sections = names.map(|name| {
+        let (shape, choice) = (any_shape(filler, name)?, any_choice(filler));
+        filler.shaped::<Section>(shape, choice)
+    });
+    Some(scn::of_sections(sections.collect::<Option<_>>()?).into())
 }

@@ -2,30 +2,25 @@
 
 use worldcodec::Format;
 use worldcodec::scn::{
-    Behaviours, Body, Dataset, Label, LabelKind, Labels, Lights, Models, Samples3d, SceneType, Scn,
-    Section, WaypointSystem,
+    Behaviours, Body, Dataset, Label, LabelKind, Labels, Models, SceneType, Scn, Section,
+    WaypointSystem,
 };
 
 use super::filler::Filler;
 use super::shaped::Choice;
+use super::undisputed;
 use crate::census::Census;
+use crate::census::disputes::is_disputed_type;
 
-/// A scene with the sections that `wanted` picks by their index, in the editor's order.
-pub(crate) fn scene(
-    filler: &mut Filler<'_, '_, '_>,
-    mut wanted: impl FnMut(&mut Filler<'_, '_, '_>, usize) -> bool,
-) -> Scn {
-    let mut sections = Vec::new();
-    for index in 0..Body::TYPES.len() {
-        if wanted(filler, index) {
-            sections.push(filler.make_type(index));
-        }
-    }
-    of_sections(sections)
+/// A scene with a random third of the sections, in the editor's order.
+pub(crate) fn scene(filler: &mut Filler<'_, '_, '_>) -> Scn {
+    let maybe = |index| filler.entropy.one_in(3).then(|| filler.make_type(index));
+    of_sections((0..Body::TYPES.len()).filter_map(maybe).collect())
 }
 
-/// The section that one document has, and that no implementation reads.
-pub(crate) const UNREAD: &str = "sound_provider";
+pub(crate) fn undisputed_types() -> Vec<&'static str> {
+    Body::TYPES.iter().map(|&(_, name)| name).filter(|name| !is_disputed_type(name)).collect()
+}
 
 /// A scene with the editor's sections. Those of the given types are filled, and other lists empty.
 pub(crate) fn with_types(filler: &mut Filler<'_, '_, '_>, types: &[&str]) -> Scn {
@@ -53,7 +48,7 @@ pub(crate) fn with_types(filler: &mut Filler<'_, '_, '_>, types: &[&str]) -> Scn
 /// As [`with_types`], without a finding or an open question.
 pub(crate) fn specimen(filler: &mut Filler<'_, '_, '_>, types: &[&str]) -> Scn {
     filler.script.variant = Some(("Light.kind".into(), 2));
-    settled(with_types(filler, types))
+    undisputed(with_types(filler, types))
 }
 
 /// A scene whose sections have been made to agree with each other.
@@ -148,16 +143,4 @@ fn link(scene: &mut Scn) {
     {
         dataset.scene_type = SceneType::ARENA;
     }
-}
-
-/// Zeroes the floats that some sources read as integers, so that both readings agree.
-pub(crate) fn settled(mut scene: Scn) -> Scn {
-    for sample in scene.get_mut::<Samples3d>().into_iter().flat_map(|list| &mut list.records) {
-        (sample.min_distance, sample.max_distance) = (0.0, 0.0);
-    }
-    for light in scene.get_mut::<Lights>().into_iter().flat_map(|list| &mut list.records) {
-        light.radius =
-            light.radius.map(|radius| if light.look_at.is_some() { 0.0 } else { radius });
-    }
-    scene
 }

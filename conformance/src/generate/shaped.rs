@@ -6,7 +6,7 @@ use worldcodec::wld::Fragment;
 use worldcodec::{Format, Name};
 
 use super::filler::Filler;
-use super::ordinary::number_of;
+use super::usual::number_of;
 use crate::census::records::{Length, bytes_like, name_of, selects, size_of};
 use crate::census::{Census, Shape};
 

@@ -4,7 +4,7 @@ use worldcodec::tree::{Path, Record, Reference, Schema, Tree, Type, Value};
 use worldcodec::wld::Wld;
 use worldcodec::{Document, Name, Result};
 
-use super::edits::wide;
+use super::edits;
 use crate::entropy::Entropy;
 
 /// A value that was put at a path.
@@ -21,7 +21,7 @@ pub(crate) fn tamper(
     document: &mut Document,
 ) -> Result<Option<Assignment>> {
     match (entropy.below(8), &mut *document) {
-        (5, _) => wide::sequence(entropy, document)[0].apply(document)?,
+        (5, _) => edits::sequence(entropy, document)[0].apply(document)?,
         (6 | 7, Document::Wld(wld)) => with_fragments(entropy, wld)?,
         (6, Document::Wdl(map)) => {
             map.move_by(entropy.below(3) as i8 - 1, entropy.below(2) as i8)?

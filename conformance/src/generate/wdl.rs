@@ -5,6 +5,7 @@ use worldcodec::wdl::{Chunk, Expansion, Tile, Wdl};
 use worldcodec::{Bounds, Listfile};
 
 use super::filler::Filler;
+use super::undisputed;
 use crate::entropy::Entropy;
 
 /// The buildings that generated maps place, so that any of them can be converted.
@@ -53,13 +54,13 @@ pub(crate) fn map(filler: &mut Filler<'_, '_, '_>, expansion: Expansion) -> Wdl 
         sky(filler, &mut map);
     }
     if filler.script.tame {
-        bring_ashore(&mut map);
+        place_over_first_tile(&mut map);
     }
-    map
+    if filler.script.is_ordinary { undisputed(map) } else { map }
 }
 
 /// Puts every building and doodad over the first tile of a tame map, (31, 40).
-fn bring_ashore(map: &mut Wdl) {
+fn place_over_first_tile(map: &mut Wdl) {
     let old = map.wmo_placements.iter_mut().map(|it| &mut it.position);
     let new = map.lod_wmos.iter_mut().map(|it| &mut it.position);
     for [east, _, south] in old.chain(new).chain(map.doodads.iter_mut().map(|it| &mut it.position))
@@ -76,11 +77,7 @@ fn terrain(filler: &mut Filler<'_, '_, '_>, map: &mut Wdl) {
     let (expansion, tame, relief) = (map.expansion(), filler.script.tame, filler.entropy.bits());
     let has_holes = tame || !filler.entropy.one_in(5);
     for index in 0..filler.count().min(MOST_TILES) as u8 {
-        let place = match (tame, filler.script.is_varied) {
-            (true, _) => (31 + index, 40),
-            (_, true) => any_place(filler.entropy),
-            _ => [(); 2].map(|()| USUAL_COORDINATES[filler.entropy.below(6)]).into(),
-        };
+        let place = if tame { (31 + index, 40) } else { any_place(filler.entropy) };
         let mut tile = tile(expansion, place, relief);
         tile.holes = tile.holes.filter(|_| has_holes);
         if !tame && filler.entropy.one_in(3) {
@@ -125,9 +122,7 @@ fn upright(bounds: &mut Bounds) {
 fn buildings(filler: &mut Filler<'_, '_, '_>, map: &mut Wdl) {
     let (count, tame) = (filler.count() as usize, filler.script.tame);
     let is_old = map.expansion() < Expansion::Legion;
-    // Sources disagree on whether a map of vanilla has buildings.
-    let is_disputed = filler.script.is_ordinary && map.expansion() == Expansion::Vanilla;
-    if (is_old && !is_disputed) || (!tame && filler.entropy.one_in(3)) {
+    if is_old || (!tame && filler.entropy.one_in(3)) {
         map.wmo_paths = PATHS[..count.min(PATHS.len())].iter().map(|&path| path.into()).collect();
         map.wmo_placements = list(filler, map, Chunk::Modf, count);
         for (index, wmo) in (0..).zip(&mut map.wmo_placements) {

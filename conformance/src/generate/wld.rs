@@ -4,10 +4,9 @@
 use worldcodec::wld::{Body, FloatMesh, Mesh, Run, Skeleton, TreeNode, Wld};
 
 use super::filler::Filler;
+use super::undisputed;
 
 const LIGHT_DEF: u32 = 0x1B;
-/// Sources disagree on what these are.
-const OPEN_TYPES: [u32; 2] = [0x0F, 0x1E];
 const REGION: u32 = 0x22;
 const UNKNOWN_TYPES: [u32; 4] = [0x02, 0x0E, 0x1F, 0x99];
 
@@ -17,15 +16,13 @@ pub(crate) fn file(mut filler: Filler<'_, '_, '_>) -> Wld {
         filler.wld.version = Wld::NEW_VERSION;
     }
     for _ in 0..=filler.entropy.below(4) {
-        let type_id = match filler.entropy.one_in(12) && !filler.script.is_ordinary {
+        let type_id = match filler.entropy.one_in(12) {
             true => UNKNOWN_TYPES[filler.entropy.below(UNKNOWN_TYPES.len())],
             false => Body::TYPES[filler.entropy.below(Body::TYPES.len())].0,
         };
-        if !(filler.script.is_ordinary && OPEN_TYPES.contains(&type_id)) {
-            filler.add_fragment(type_id);
-        }
+        filler.add_fragment(type_id);
     }
-    if filler.script.is_ordinary { finished(&mut filler) } else { settled(filler.wld) }
+    settled(filler.wld)
 }
 
 /// The types of a small zone, in an order in which each finds what it refers to.
@@ -97,17 +94,12 @@ pub(crate) fn with_type(filler: &mut Filler<'_, '_, '_>, type_id: u32) -> Wld {
 /// Ends an ordinary file with a plain named fragment, on which harm from what precedes it shows.
 pub(crate) fn finished(filler: &mut Filler<'_, '_, '_>) -> Wld {
     filler.supporting(|filler| filler.add_fragment(LIGHT_DEF));
-    let mut wld = settled(std::mem::take(&mut filler.wld));
+    let mut wld = undisputed(settled(std::mem::take(&mut filler.wld)));
+    // The shapes of real meshes are those of the old version.
     let is_new = wld.version == Wld::NEW_VERSION;
-    for fragment in wld.fragments_mut() {
-        match &mut fragment.body {
-            // Only one frame has been seen, and other readers know of no more.
-            Body::ColorTrackDef(colors) => colors.frames.truncate(1),
-            // The shapes of real meshes are those of the old version.
-            Body::Mesh(mesh) if is_new => {
-                mesh.float_uvs.extend(mesh.uvs.drain(..).map(|uv| uv.map(f32::from)))
-            }
-            _ => {}
+    for mesh in wld.fragments_mut().iter_mut().filter_map(|it| it.body.get_mut::<Mesh>()) {
+        if is_new {
+            mesh.float_uvs.extend(mesh.uvs.drain(..).map(|uv| uv.map(f32::from)));
         }
     }
     wld
@@ -165,8 +157,6 @@ fn settle(body: &mut Body, regions: u32) {
         Body::Zone(zone) => within(&mut zone.regions),
         Body::AmbientLight(light) => within(&mut light.regions),
         Body::VertexAnimation(animation) => animation.scale %= 15,
-        // Sources disagree on the first one's type, and agree that 0 is 0.
-        Body::Material(material) => material.uv_shift.iter_mut().for_each(|shift| shift[0] = 0.0),
         Body::TrackDef(track) => {
             // Four different parts whose squares add up to 1.
             let unit = [0.1, 0.3, -0.5, 0.806_225_8];

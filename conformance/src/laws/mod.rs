@@ -37,7 +37,7 @@ pub fn on_bytes(input: &[u8], options: &ReadOptions) {
     map(input, options, Detail::Folded);
     let Ok(document) = Document::decode_with(input, options) else { return };
     if !is_inflated(&document, input) {
-        let choice = crc32fast::hash(input) as usize;
+        let choice = crate::census::tag(input) as usize;
         json(&document);
         locality(input, options, choice);
         lists(&document, choice);

@@ -4,7 +4,7 @@ use worldcodec::wdl::Expansion;
 use worldcodec::{Format, ReadOptions, Status, check};
 
 use crate::file::File;
-use crate::{generate, mutation};
+use crate::generate::{self, mutation};
 
 /// **total**: `input` gets a verdict, in which every offset lies within it. The callers' caps on
 /// time and memory supply the rest of this law.

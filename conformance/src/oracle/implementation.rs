@@ -6,7 +6,7 @@ use std::{fmt, panic, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 use worldcodec::wdl::Expansion;
-use worldcodec::{Error, ErrorKind, Format, ReadOptions};
+use worldcodec::{Document, Error, ErrorKind, Format, ReadOptions};
 
 use super::{FaultKind, crash};
 use crate::Edit;
@@ -119,6 +119,14 @@ impl<'a> Input<'a> {
     /// The options with which our codec reads it.
     pub fn read_options(&self) -> ReadOptions {
         ReadOptions::new().format(self.format).expansion(self.expansion)
+    }
+
+    pub(super) fn decode(self) -> worldcodec::Result<Document> {
+        Document::decode_with(self.data, &self.read_options())
+    }
+
+    pub(super) fn check(self) -> worldcodec::Report {
+        worldcodec::check(self.data, &self.read_options())
     }
 }
 

@@ -22,16 +22,21 @@
 //! assert!(report.passed(), "{report}");
 //! ```
 //!
-//! A program in any other language is reached through an [`Adapter`] or a [`Template`].
+//! `judge.rs` shows how a check is made: the question, the verdict, and then its causes.
 
+mod cause;
+mod compare;
 mod crash;
-
+mod diagnose;
+mod hang_limit;
 mod hunt;
 mod implementation;
 mod judge;
 mod known;
-pub(crate) mod manifest;
+mod leeway;
+mod lift;
 mod own_file;
+#[cfg(feature = "process")]
 mod process;
 mod protocol;
 mod reference;
@@ -40,19 +45,25 @@ mod runner;
 mod serve;
 mod shell;
 mod text;
+mod verdict;
 
-pub use hunt::{Find, Hunt, HuntSummary};
+pub use self::cause::{Cause, Difference, Fault, FaultKind, Topic};
+pub use self::hunt::{Find, Hunt, HuntSummary};
+pub use self::implementation::{Answer, Breakdown, Implementation, Input, Op, Problem, Refusal};
+pub use self::known::KnownFailures;
+#[cfg(feature = "process")]
 #[doc(hidden)]
-pub use implementation::Retraction;
-pub use implementation::{Answer, Breakdown, Implementation, Input, Op, Problem, Refusal};
-pub use judge::{Cause, Fault, FaultKind};
-pub use known::KnownFailures;
-pub use manifest::{export, import};
-pub use own_file::case_from_file;
-pub use process::{Adapter, Limits, StartFailure, Template};
+pub use self::process::{Adapter, Limits, StartFailure, Template};
+pub use self::report::{Check, Report};
+pub use self::runner::Runner;
+pub use self::serve::serve;
+pub use self::verdict::Verdict;
 #[doc(hidden)]
-pub use protocol::fuzz_reply;
-pub use reference::Reference;
-pub use report::{Check, Report, Verdict, html};
-pub use runner::Runner;
-pub use serve::serve;
+pub use {
+    self::implementation::Retraction,
+    self::own_file::case_from_file,
+    self::protocol::fuzz_reply,
+    self::reference::Reference,
+    self::report::html,
+    crate::case::manifest::{export, import},
+};

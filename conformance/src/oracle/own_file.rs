@@ -29,6 +29,6 @@ pub fn case_from_file(name: &str, input: Vec<u8>, expansion: Option<Expansion>) 
         evidence,
         input,
         task: Task::Read(acceptance),
-        notes: Notes::new(),
+        notes: Notes::default(),
     })
 }

@@ -10,21 +10,17 @@ use crate::Edit;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Reference;
 
-fn read(input: Input<'_>) -> worldcodec::Result<Document> {
-    Document::decode_with(input.data, &input.read_options())
-}
-
 impl Implementation for Reference {
     fn name(&self) -> String {
         concat!("worldcodec ", env!("CARGO_PKG_VERSION")).into()
     }
 
     fn roundtrip(&mut self, input: Input<'_>) -> Answer<Vec<u8>> {
-        Ok(read(input)?.encode()?)
+        Ok(input.decode()?.encode()?)
     }
 
     fn decode(&mut self, input: Input<'_>) -> Answer<String> {
-        Ok(read(input)?.to_json())
+        Ok(input.decode()?.to_json())
     }
 
     fn encode(&mut self, _: Format, _: Option<Expansion>, json: &str) -> Answer<Vec<u8>> {
@@ -32,7 +28,7 @@ impl Implementation for Reference {
     }
 
     fn validate(&mut self, input: Input<'_>) -> Answer<Vec<Problem>> {
-        let findings = worldcodec::check(input.data, &input.read_options()).findings;
+        let findings = input.check().findings;
         let problems = findings.into_iter().map(|finding| Problem {
             is_error: finding.severity == Severity::Error,
             rule: Some(finding.rule.into()),
@@ -42,13 +38,13 @@ impl Implementation for Reference {
     }
 
     fn edit(&mut self, input: Input<'_>, edits: &[Edit]) -> Answer<Vec<u8>> {
-        let mut document = read(input)?;
+        let mut document = input.decode()?;
         edits.iter().try_for_each(|edit| edit.apply(&mut document))?;
         Ok(document.encode()?)
     }
 
     fn convert(&mut self, input: Input<'_>, to: Expansion, listfile: &str) -> Answer<Vec<u8>> {
-        let Document::Wdl(map) = read(input)? else {
+        let Document::Wdl(map) = input.decode()? else {
             return Err(Refusal::Unsupported("only a WDL can be converted".into()));
         };
         let listfile = (!listfile.is_empty()).then(|| Listfile::parse(listfile.as_bytes()));

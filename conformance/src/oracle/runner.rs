@@ -3,15 +3,20 @@
 use std::borrow::Borrow;
 use std::collections::{HashMap, HashSet};
 
+use wildmatch::WildMatchPattern;
 use worldcodec::Format;
 use worldcodec::wdl::Expansion;
 
-use super::judge::{self, Charge, Judge, Outcome};
-use super::process::Patience;
+use super::hang_limit::HangLimit;
+use super::judge::{self, Judgement};
 use super::shell::native_line;
-use super::text::{excerpt, matches};
-use super::{Check, Fault, Implementation, KnownFailures, Op, Report, Verdict};
+use super::text::excerpt;
+use super::verdict::{Policy, Standard};
+use super::{Check, Implementation, KnownFailures, Op, Report, Verdict, diagnose};
 use crate::{Acceptance, Case, Task, suite};
+
+/// Only `*` is special, since a file's name may have a `?`.
+type Pattern = WildMatchPattern<'*', '\0'>;
 
 /// Which checks to run, and how to count them. A filter that is given several values keeps what
 /// fits any of them.
@@ -23,12 +28,11 @@ pub struct Runner {
     ops: Vec<Op>,
     patterns: Vec<String>,
     skipped: Vec<String>,
-    allow_respelling: bool,
-    strict: bool,
+    pub(super) policy: Policy,
     fail_fast: bool,
-    suite: Option<u32>,
     known: KnownFailures,
     rerun: Option<(Vec<String>, Vec<String>)>,
+    renewal: Option<Vec<String>>,
 }
 
 impl Runner {
@@ -69,28 +73,17 @@ impl Runner {
 
     /// Passes output that means the same in other bytes.
     pub fn allow_respelling(self, allow_respelling: bool) -> Self {
-        Self { allow_respelling, ..self }
+        Self { policy: Policy { allow_respelling, ..self.policy }, ..self }
     }
 
     /// Makes advice count as failure.
     pub fn strict(self, strict: bool) -> Self {
-        Self { strict, ..self }
+        Self { policy: Policy { strict, ..self.policy }, ..self }
     }
 
     /// Stops at the first failure.
     pub fn fail_fast(self, fail_fast: bool) -> Self {
         Self { fail_fast, ..self }
-    }
-
-    /// Pins the version of the suite that [`run`](Self::run) runs. Without this, it is the one that
-    /// the known failures were written for, or else the latest.
-    pub fn suite(self, version: u32) -> Self {
-        Self { suite: Some(version), ..self }
-    }
-
-    /// The version of the suite that [`run`](Self::run) runs.
-    fn suite_version(&self) -> u32 {
-        self.suite.or(self.known.suite()).unwrap_or(suite::VERSION)
     }
 
     /// Excuses these failures. A new cause on a known case fails the run, and so does an entry that
@@ -100,24 +93,27 @@ impl Runner {
     }
 
     /// Gives each fault a command that reruns it: `before`, then `--case NAME --op OP`, then `after`.
+    #[doc(hidden)]
     pub fn rerun_with(self, before: Vec<String>, after: Vec<String>) -> Self {
         Self { rerun: Some((before, after)), ..self }
     }
 
+    /// The command that a report gives for renewing known failures of an earlier version.
+    #[doc(hidden)]
+    pub fn renew_with(self, command: Vec<String>) -> Self {
+        Self { renewal: Some(command), ..self }
+    }
+
     /// Runs the built-in suite.
     pub fn run(&self, implementation: &mut dyn Implementation) -> Report {
-        let version = self.suite_version();
-        let Some(cases) = self.cases_for(implementation) else {
-            let stopped = Some(format!("at once: there is no suite {version}"));
-            return Report { stopped, ..Report::new(implementation.name(), version) };
-        };
+        let cases = self.cases_for(implementation);
         self.run_cases(implementation, cases)
     }
 
-    /// The cases that [`run`](Self::run) goes through, or `None` if there is no such suite. Those of
-    /// a format that cannot be asked about may be missing, since it takes time to make them.
+    /// The cases that [`run`](Self::run) goes through. Those of a format that cannot be asked about
+    /// are left out, since it takes time to make them.
     #[doc(hidden)]
-    pub fn cases_for(&self, implementation: &dyn Implementation) -> Option<Vec<Case>> {
+    pub fn cases_for(&self, implementation: &dyn Implementation) -> Vec<Case> {
         let (mut formats, _) = self.scope(implementation);
         let may_fit = |pattern: &String, format: &Format| {
             let (start, own) =
@@ -127,7 +123,11 @@ impl Runner {
         formats.retain(|format| {
             self.patterns.is_empty() || self.patterns.iter().any(|it| may_fit(it, format))
         });
-        suite::at_least(self.suite_version(), &formats)
+        Format::ALL
+            .iter()
+            .filter(|it| formats.contains(it))
+            .flat_map(|&it| suite::of_format(it))
+            .collect()
     }
 
     /// Runs any cases.
@@ -137,8 +137,8 @@ impl Runner {
         cases: impl IntoIterator<Item = impl Borrow<Case>>,
     ) -> Report {
         let (formats, ops) = self.scope(implementation);
-        let mut report = Report::new(implementation.name(), self.suite_version());
-        let mut subject = Patience::new(implementation);
+        let mut report = Report::new(implementation.name());
+        let mut subject = HangLimit::new(implementation);
         let (mut names, mut purposes) = (HashMap::new(), Vec::new());
         'run: for case in cases {
             let case = case.borrow();
@@ -146,19 +146,18 @@ impl Runner {
             if !formats.contains(&case.format) || !self.selects(case) {
                 continue;
             }
-            // Someone's own files are judged by the rules of the suite that they have pinned.
-            let pinned =
-                (case.suite() > report.suite).then(|| case.clone().judged_as(report.suite));
-            let case = pinned.as_ref().unwrap_or(case);
-            let mut judge = Judge::new(case);
+            let mut standard = Standard::of(case);
             for &op in judge::ops(case).iter().filter(|op| ops.contains(op)) {
-                let outcome = judge.ask(&mut subject, op);
+                let judgement = judge::check(&mut subject, &mut standard, op, self.policy);
                 if !matches!(case.task, Task::Read(Acceptance::Either | Acceptance::Reject)) {
                     report.good_files.asked += 1;
-                    report.good_files.answered +=
-                        usize::from(!matches!(outcome, Outcome::Unsupported(_)));
+                    report.good_files.answered += usize::from(judgement.reason.is_none());
                 }
-                report.checks.push(self.check(case, op, outcome));
+                report.checks.push(self.conclude(
+                    Check::unjudged(case, op),
+                    &case.purpose,
+                    judgement,
+                ));
                 purposes.push(case.purpose.clone());
                 let retracted = self.retract(&mut subject, &mut report.checks, &purposes);
                 let latest = report.checks.last().map(|check| check.verdict);
@@ -172,13 +171,25 @@ impl Runner {
                     break 'run;
                 }
             }
-            report.fields_compared += judge.coverage.given;
-            report.fields_total += judge.coverage.total;
-            report.left_out.append(&mut judge.coverage.left_out);
+            report.fields_compared += standard.coverage.given;
+            report.fields_total += standard.coverage.total;
+            report.left_out.append(&mut standard.coverage.left_out);
         }
         subject.finish();
         self.retract(&mut subject, &mut report.checks, &purposes);
         report.stale = self.stale(&report, &names);
+        if self.known.is_outdated() {
+            let command = self
+                .renewal
+                .as_ref()
+                .map(|words| native_line(&Vec::from_iter(words.iter().map(String::as_str))));
+            let how = command.unwrap_or_else(|| "KnownFailures::renewed".into());
+            report.notes =
+                report.stale.drain(..).map(|it| format!("the known failure {it}")).collect();
+            report.notes.push(format!(
+                "the known failures are of an earlier version, so each excuses any cause; renew them with: {how}"
+            ));
+        }
         report
     }
 
@@ -191,8 +202,8 @@ impl Runner {
     ) -> Option<Verdict> {
         let retraction = subject.take_retraction()?;
         let index = retraction.index(checks.len())?;
-        let verdict = self.verdict(Charge::from(retraction.breakdown).into());
-        checks[index] = self.conclude(checks[index].clone(), &purposes[index], verdict);
+        let fault = diagnose::retracted(&checks[index].format, &retraction.breakdown);
+        checks[index] = self.conclude(checks[index].clone(), &purposes[index], fault.into());
         Some(checks[index].verdict)
     }
 
@@ -212,7 +223,8 @@ impl Runner {
     /// Whether the filters keep any check of this case.
     #[doc(hidden)]
     pub fn selects(&self, case: &Case) -> bool {
-        let fits = |patterns: &[String]| patterns.iter().any(|it| matches(it, &case.name));
+        let fits =
+            |patterns: &[String]| patterns.iter().any(|it| Pattern::new(it).matches(&case.name));
         let is_of_expansion = case.expansion.is_some_and(|own| self.expansions.contains(&own));
         (self.patterns.is_empty() || fits(&self.patterns))
             && !fits(&self.skipped)
@@ -221,50 +233,17 @@ impl Runner {
             && (self.ops.is_empty() || judge::ops(case).iter().any(|op| self.ops.contains(op)))
     }
 
-    pub(super) fn verdict(&self, outcome: Outcome) -> (Verdict, Option<Fault>) {
-        let (mut charges, can_fail) = match outcome {
-            Outcome::Unsupported(_) => return (Verdict::Unsupported, None),
-            Outcome::Judged(charges) => (charges, true),
-            Outcome::Noted(charges) => (charges, false),
-        };
-        charges.retain(|charge| !(self.allow_respelling && charge.is_respelling()));
-        let (failing, advice): (Vec<_>, Vec<_>) =
-            charges.into_iter().partition(|it| can_fail && (self.strict || !it.is_doubtful));
-        match (Fault::of(failing), Fault::of(advice)) {
-            (None, None) => (Verdict::Passed, None),
-            (None, advice) => (Verdict::Advice, advice),
-            (failure, _) => (Verdict::Failed, failure),
+    /// Fills in a check, and excuses what is known.
+    pub(super) fn conclude(&self, check: Check, purpose: &str, judgement: Judgement) -> Check {
+        let Judgement { mut verdict, fault, reason } = judgement;
+        let causes = fault.iter().filter(|_| verdict == Verdict::Failed).flat_map(|it| &it.causes);
+        let (known, new): (Vec<_>, Vec<_>) =
+            causes.map(|cause| cause.id.clone()).partition(|id| self.known.excuses(&check, id));
+        if verdict == Verdict::Failed && new.is_empty() {
+            verdict = Verdict::Known;
         }
-    }
-
-    fn check(&self, case: &Case, op: Op, outcome: Outcome) -> Check {
-        let reason =
-            if let Outcome::Unsupported(why) = &outcome { Some(excerpt(why, 200)) } else { None };
-        self.conclude(
-            Check { reason, ..Check::unjudged(case, op) },
-            &case.purpose,
-            self.verdict(outcome),
-        )
-    }
-
-    pub(super) fn conclude(
-        &self,
-        check: Check,
-        purpose: &str,
-        (mut verdict, fault): (Verdict, Option<Fault>),
-    ) -> Check {
-        let causes = fault.as_ref().map_or(&[][..], |fault| &fault.causes);
-        let is_known = |cause: &String| self.known.excuses(&check.case, check.op, cause);
-        let mut known: Vec<_> = causes
-            .iter()
-            .filter(|cause| verdict == Verdict::Failed && is_known(cause))
-            .cloned()
-            .collect();
-        if verdict == Verdict::Failed && known.len() == causes.len() {
-            (verdict, known) = (Verdict::Known, Vec::new());
-        }
-        let new = causes.iter().find(|cause| !known.is_empty() && !known.contains(cause));
-        let fault = new.and_then(|new| Some(fault.as_ref()?.led_by(new))).or(fault);
+        let fault = fault.map(|fault| fault.led_by(|cause| new.contains(&cause.id)));
+        let known = if new.is_empty() { Vec::new() } else { known };
         let edits = check.edits.clone().filter(|_| fault.is_some());
         let rerun = self.rerun.as_ref().filter(|_| fault.is_some()).map(|(before, after)| {
             let filter = ["--case", &check.case, "--op", check.op.name()];
@@ -278,6 +257,7 @@ impl Runner {
             rerun,
             known,
             edits,
+            reason: reason.map(|why| excerpt(&why, 200)),
             ..check
         }
     }

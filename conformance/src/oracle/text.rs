@@ -27,14 +27,6 @@ pub(super) fn markup(text: &str) -> String {
     safe
 }
 
-/// Whether `text` fits `pattern`, in which `*` stands for any run of characters.
-pub(super) fn matches(pattern: &str, text: &str) -> bool {
-    let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = text.strip_prefix(head).and_then(|text| text.strip_suffix(tail));
-    middle.split('*').fold(inner, |text, part| Some(text?.split_once(part)?.1)).is_some()
-}
-
 /// A message with `N` for each number, so that it is the same for each case with the same cause.
 pub(super) fn without_numbers(message: &str) -> String {
     let mut general = String::new();
@@ -55,15 +47,6 @@ pub(super) fn without_indices(path: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn patterns_match_whole_names() {
-        assert!(matches("wdl/*/zero-*", "wdl/wotlk/odd/zero-tail"));
-        assert!(matches("*", ""));
-        assert!(!matches("wdl", "wdl/a"));
-        assert!(!matches("ab*ba", "aba"));
-        assert!(!matches("*b*a*", "ab"));
-    }
 
     #[test]
     fn causes_lose_what_varies() {

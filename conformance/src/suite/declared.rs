@@ -7,7 +7,7 @@ use worldcodec::{Document, Format};
 
 use super::{Group, scripted, slug};
 use crate::census::records::name_of;
-use crate::census::values::Kind;
+use crate::census::values::ValueKind;
 use crate::census::{Census, Parts};
 use crate::file::File;
 use crate::generate::filler::{Filler, Fork, Script};
@@ -174,7 +174,7 @@ impl<'a, 'b> Declared<'a, 'b> {
                     ) {
                         *case = case.clone().about("unknown flags");
                     }
-                } else if kinds.is_only(Kind::Zero) {
+                } else if kinds.is_only(ValueKind::Zero) {
                     let how = format!("whose {shown} is not 0, as it is in every real file");
                     // If that is disputed, an array may still be judged from its second number on.
                     for (first, name) in [(1, "nonzero"), (0, "partly-nonzero")] {

@@ -8,59 +8,34 @@
 mod declared;
 mod edits;
 mod real;
-mod released;
 mod scn;
 mod wdl;
 mod wld;
 
 use worldcodec::{Detail, Document, Format, check};
 
+use crate::case::ABSURD;
+pub use crate::case::SUITE_VERSION as VERSION;
 use crate::entropy::Entropy;
 use crate::file::File;
 use crate::generate::filler::{Filler, Script};
-use crate::mutation::Mutation;
-use crate::root::Kind;
+use crate::generate::mutation::Mutation;
+use crate::root::KnownFormat;
 use crate::{Case, Edit};
-
-/// Goes up whenever a case is added or changed.
-pub const VERSION: u32 = 2;
-
-/// What the cases are about that are cut short or have a count that cannot be.
-pub(crate) const ABSURD: &str = "a wrong count or size";
 
 /// Every case, in a stable order.
 pub fn cases() -> Vec<Case> {
     Format::ALL.iter().flat_map(|&format| of_format(format)).collect()
 }
 
-fn of_format(format: Format) -> Vec<Case> {
+pub(crate) fn of_format(format: Format) -> Vec<Case> {
     let mut cases = Vec::new();
-    match Kind::of(format) {
-        Kind::Wdl => wdl::add(&mut cases),
-        Kind::Wld => wld::add(&mut cases),
-        Kind::Scn => scn::add(&mut cases),
+    match KnownFormat::of(format) {
+        KnownFormat::Wdl => wdl::add(&mut cases),
+        KnownFormat::Wld => wld::add(&mut cases),
+        KnownFormat::Scn => scn::add(&mut cases),
     }
     cases
-}
-
-/// The cases of one version, from 1 to [`VERSION`].
-pub fn of_version(version: u32) -> Option<Vec<Case>> {
-    at_least(version, Format::ALL)
-}
-
-/// The cases of one version that are of these formats, and perhaps others.
-pub(crate) fn at_least(version: u32, formats: &[Format]) -> Option<Vec<Case>> {
-    let wanted = Format::ALL.iter().filter(|format| formats.contains(format));
-    match version {
-        1 => Some(released::version_1()),
-        VERSION => Some(wanted.flat_map(|&format| of_format(format)).collect()),
-        _ => None,
-    }
-}
-
-/// Whether what breaks a rule was an error when a suite was released.
-pub(crate) fn knows_error(version: u32, rule: &str) -> bool {
-    version > 1 || rule != "scn.crashing-section"
 }
 
 /// Cases whose names start alike.

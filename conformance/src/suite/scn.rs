@@ -6,12 +6,14 @@ use worldcodec::{Document, Format};
 
 use super::declared::Declared;
 use super::{Group, edits, real, scripted, slug};
+use crate::Case;
 use crate::census::{Census, FILE, Shape};
 use crate::file::File;
 use crate::generate::filler::{Filler, Script};
-use crate::generate::scn::{UNREAD, of_sections, settled, specimen, with_types};
+use crate::generate::mutation;
+use crate::generate::scn::{of_sections, specimen, undisputed_types, with_types};
 use crate::generate::shaped::Choice;
-use crate::{Case, mutation};
+use crate::generate::undisputed;
 
 pub(super) fn add(cases: &mut Vec<Case>) {
     let mut group = Group { cases, format: Format::Scn, prefix: "scn".into() };
@@ -27,9 +29,8 @@ pub(super) fn add(cases: &mut Vec<Case>) {
     for shape in real::shapes(Format::Scn).filter(|shape| shape.record() == FILE) {
         group.real(shape, file_like(shape).into_iter());
     }
-    let types: Vec<_> = Body::TYPES.iter().map(|&(_, name)| name).collect();
-    types.iter().for_each(|name| declared(&mut group, name));
-    let everything = with(&types.into_iter().filter(|&name| name != UNREAD).collect::<Vec<_>>());
+    Body::TYPES.iter().for_each(|(_, name)| declared(&mut group, name));
+    let everything = with(&undisputed_types());
     group.read_file("everything", "Every section, with two records each.", everything.clone());
     for mutation in mutation::all(Format::Scn) {
         group.odd(mutation, &[&with(&mutation.types()), &everything]);
@@ -53,7 +54,7 @@ fn declared(group: &mut Group<'_>, name: &str) {
         (Document::from(scene), path)
     };
     let types = |filler: &mut Filler<'_, '_, '_>| with_types(filler, &[name]);
-    let make = |filler: &mut Filler<'_, '_, '_>| about(settled(types(filler)));
+    let make = |filler: &mut Filler<'_, '_, '_>| about(undisputed(types(filler)));
     let mut cases = Declared::new(group, name, &make);
     let (fullest, path) = cases.add_all();
     if matches!(name, "lights" | "samples_3d") {
@@ -81,7 +82,7 @@ fn candidates(filler: &mut Filler<'_, '_, '_>, shape: &Shape, choice: Choice<'_>
         return Vec::new();
     };
     scene.sections[place] = section;
-    vec![settled(of_sections(scene.sections.clone())).into(), scene.into()]
+    vec![undisputed(of_sections(scene.sections.clone())).into(), scene.into()]
 }
 
 /// A scene with the sections that `shape` lists, each in its plainest real shape.
@@ -95,7 +96,7 @@ fn file_like(shape: &Shape) -> Option<File> {
         };
         shape.get("sections")?.split(',').map(plainest).collect::<Option<_>>()
     });
-    let mut scene = settled(of_sections(sections?));
+    let mut scene = undisputed(of_sections(sections?));
     scene.reset_layout();
     File::encoded(&scene.into()).ok()
 }

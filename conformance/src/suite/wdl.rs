@@ -8,10 +8,11 @@ use crate::census::Shape;
 use crate::census::records::{Length, bytes_like};
 use crate::file::File;
 use crate::generate::filler::Script;
+use crate::generate::mutation;
 use crate::generate::specimen;
 use crate::generate::wdl::{LISTFILE, listfile, map, tile};
 use crate::model::wdl::{RawChunk, RawMap};
-use crate::{Case, Task, mutation};
+use crate::{Case, Task};
 
 pub(super) fn add(cases: &mut Vec<Case>) {
     let mut group =

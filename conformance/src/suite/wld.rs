@@ -6,16 +6,17 @@ use worldcodec::{Document, Format};
 
 use super::declared::Declared;
 use super::{Group, edits, real, scripted, slug};
+use crate::Case;
 use crate::census::records::bytes_like;
 use crate::census::{FILE, Shape};
 use crate::file::File;
 use crate::generate::filler::{Filler, Script};
+use crate::generate::mutation;
 use crate::generate::shaped::Choice;
 use crate::generate::wld::{
     ZONE, add_regions, finished, needs_regions, specimen, type_id, with_type,
 };
 use crate::model::wld::{RawWld, coded};
-use crate::{Case, mutation};
 
 pub(super) fn add(cases: &mut Vec<Case>) {
     let mut group = Group { cases, format: Format::Wld, prefix: "wld".into() };

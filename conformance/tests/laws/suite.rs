@@ -100,31 +100,13 @@ fn contents_are_pinned() {
     let mut text = format!("version {}, {} cases\n", suite::VERSION, CASES.len());
     for case in CASES.iter() {
         let open = if case.is_open_question() { ", open" } else { "" };
-        writeln!(text, "{:08x} {} ({}{open})", hash(0, case) >> 32, case.name, case.evidence)
-            .unwrap();
+        writeln!(text, "{:08x} {} ({}{open})", hash(case) >> 32, case.name, case.evidence).unwrap();
     }
     assert_snapshot("contents", &text);
 }
 
-#[test]
-fn version_1_is_as_it_was_released() {
-    let (cases, mut groups) =
-        (suite::of_version(1).unwrap(), BTreeMap::<String, (usize, u64)>::new());
-    for case in &cases {
-        let depth = if case.name.starts_with("scn") { 1 } else { 2 };
-        let group = case.name.split('/').take(depth).collect::<Vec<_>>().join("/");
-        let (count, own) = groups.entry(format!("{group:17} {}", case.evidence)).or_default();
-        (*count, *own) = (*count + 1, hash(*own, case));
-    }
-    let mut text = format!("version 1, {} cases\n", cases.len());
-    groups.iter().for_each(|(group, (count, hash))| {
-        writeln!(text, "{group:33} {count:4} {hash:016x}").unwrap()
-    });
-    assert_snapshot("version_1", &text);
-}
-
 /// FNV-1a of a case's name, input, task and expected answer.
-fn hash(start: u64, case: &Case) -> u64 {
+fn hash(case: &Case) -> u64 {
     let (task, expected) = match &case.task {
         Task::Edit { edits, expected, .. } => {
             (serde_json::to_string(edits).unwrap(), expected.clone())
@@ -136,7 +118,7 @@ fn hash(start: u64, case: &Case) -> u64 {
     };
     let bytes = [case.name.as_bytes(), &case.input, task.as_bytes(), &expected.unwrap_or_default()]
         .concat();
-    bytes.iter().fold(start, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3))
+    bytes.iter().fold(0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3))
 }
 
 fn assert_snapshot(name: &str, text: &str) {

@@ -9,7 +9,7 @@ use worldcodec_conformance::oracle::{
 };
 use worldcodec_conformance::{Case, Edit};
 
-use crate::{SUITE, case, drops_bytes_after_eos, rewriter};
+use crate::{SUITE, case, drops_bytes_after_eos, names, rewriter};
 
 const TRAILING: &str = "scn/odd/bytes-after-end";
 
@@ -24,7 +24,7 @@ fn outcome(
     case: Case,
 ) -> (Verdict, Option<FaultKind>) {
     let check = only_check(runner, subject, case);
-    (check.verdict, check.fault.map(|fault| fault.kind))
+    (check.verdict, check.fault.map(|fault| fault.first().kind))
 }
 
 fn inferred(name: &str) -> Case {
@@ -77,10 +77,10 @@ fn a_difference_is_named_by_offset_and_field() {
     });
     let fault = only_check(Runner::new(), &mut flipper, map).fault.unwrap();
     assert_eq!(
-        (fault.offset, fault.field.as_deref()),
+        (fault.first().offset, fault.first().field.as_deref()),
         (Some(offset as u64), Some("tiles[0].outer[3][4]"))
     );
-    assert_eq!(fault.causes, ["tiles[].outer"]);
+    assert_eq!(names(&fault), ["tiles[].outer"]);
 }
 
 #[test]
@@ -100,8 +100,11 @@ fn saying_nothing_does_not_pass() {
 fn a_panic_fails_its_case_and_the_run_goes_on() {
     let report = Runner::new()
         .run_cases(&mut rewriter(|_| panic!("boom")), [case(TRAILING), case("scn/shortest")]);
-    let messages: Vec<_> =
-        report.checks.iter().map(|it| it.fault.as_ref().unwrap().message.as_str()).collect();
+    let messages: Vec<_> = report
+        .checks
+        .iter()
+        .map(|it| it.fault.as_ref().unwrap().first().message.as_str())
+        .collect();
     assert_eq!(messages, ["panicked: boom"; 2]);
 }
 
@@ -185,7 +188,7 @@ fn one_difference_does_not_hide_another() {
     for cause in
         ["sections[lights].records[].radius", "sections[music] is added", "layout.trailing"]
     {
-        assert!(fault.causes.iter().any(|it| it == cause), "{:?}", fault.causes);
+        assert!(names(&fault).iter().any(|it| it == cause), "{:?}", names(&fault));
     }
 }
 

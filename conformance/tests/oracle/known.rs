@@ -1,13 +1,15 @@
 //! Lists of known failures.
 
-use worldcodec::scn::Scn;
 use worldcodec_conformance::oracle::{
-    Implementation, KnownFailures, Reference, Report, Runner, Verdict, case_from_file, html,
+    Implementation, KnownFailures, Reference, Report, Runner, Verdict, html,
 };
+use worldcodec_conformance::suite::VERSION;
 
 use crate::{case, drops_bytes_after_eos, rewriter};
 
 const TRAILING: &str = "scn/odd/bytes-after-end";
+const CAUSE: &str = "scn:respelt:layout.trailing:value";
+const HEADER: &str = "# worldcodec known failures, version";
 
 fn run(known: &str, subject: &mut dyn Implementation) -> Report {
     Runner::new()
@@ -26,7 +28,7 @@ fn failures_are_excused_until_they_pass() {
     assert_eq!(
         known,
         format!(
-            "# worldcodec known failures, version 2\nsuite 2\nroundtrip {TRAILING}\n  - layout.trailing\n"
+            "# worldcodec known failures, version 3\nsuite {VERSION}\nroundtrip {TRAILING}\n  - {CAUSE}\n"
         )
     );
     assert!(run(&known, &mut drops_bytes_after_eos()).passed());
@@ -38,7 +40,10 @@ fn failures_are_excused_until_they_pass() {
         [format!("roundtrip {TRAILING} no longer fails"), "decode scn/gone names no check".into()]
     );
     for typo in ["roundtrip snc/shortest", "edit scn/shortest"] {
-        assert_eq!(run(typo, &mut Reference).stale, [format!("{typo} names no check")]);
+        assert_eq!(
+            run(&format!("{HEADER} 3\n{typo}"), &mut Reference).stale,
+            [format!("{typo} names no check")]
+        );
     }
     let partly = run(&format!("{known}  - another cause"), &mut drops_bytes_after_eos());
     assert_eq!(
@@ -61,7 +66,7 @@ fn a_new_fault_cannot_hide_behind_a_known_one() {
     let report = run(&written(), &mut worse);
     assert_eq!(
         (report.checks[0].verdict, &report.checks[0].known[..]),
-        (Verdict::Failed, &["layout.trailing".to_owned()][..])
+        (Verdict::Failed, &[CAUSE.to_owned()][..])
     );
     let text = report.to_string();
     assert!(
@@ -73,47 +78,57 @@ fn a_new_fault_cannot_hide_behind_a_known_one() {
 #[test]
 fn a_bad_line_is_named() {
     let error = |text: &str| text.parse::<KnownFailures>().unwrap_err().to_string();
-    let header = "# worldcodec known failures, version";
     assert!(error("\nreed scn/shortest").starts_with("line 2: \"reed\" is not an op"));
-    assert_eq!(error(&format!("{header} 3")), "line 1: version \"3\" needs a later worldcodec");
+    assert_eq!(error(&format!("{HEADER} 4")), "line 1: version \"4\" needs a later worldcodec");
     assert_eq!(
-        error(&format!("{header} 2\nsuite 3")),
-        "line 2: suite \"3\" needs a later worldcodec"
+        error(&format!("{HEADER} 2\nsuite 99")),
+        "line 2: suite \"99\" needs a later worldcodec"
     );
-    assert_eq!(error(&format!("{header} 2\n- a cause")), "line 2: a cause has to follow a check");
+    assert_eq!(error(&format!("{HEADER} 2\n- a cause")), "line 2: a cause has to follow a check");
 }
 
-/// The first release wrote these for a scene codec that stops at `[EOS]`.
+/// Each release wrote one of these for a scene codec that stops at `[EOS]`.
 #[test]
-fn a_list_and_a_report_of_version_1_still_serve() {
-    let known: KnownFailures = include_str!("stored/known-failures-1.txt").parse().unwrap();
-    let runner = Runner::new().named("scn/*").known_failures(known);
-    let report = runner.run(&mut drops_bytes_after_eos());
-    assert!(report.passed() && report.suite == 1 && report.count(Verdict::Known) == 1, "{report}");
-    assert!(!runner.run(&mut Reference).passed());
+fn a_list_of_an_earlier_version_excuses_its_checks_and_fails_nothing() {
+    for stored in
+        [include_str!("stored/known-failures-1.txt"), include_str!("stored/known-failures-2.txt")]
+    {
+        let report = run(&format!("{stored}decode scn/gone"), &mut drops_bytes_after_eos());
+        assert!(report.passed() && report.count(Verdict::Known) == 1, "{report}");
+        assert_eq!(report.notes[0], "the known failure decode scn/gone names no check");
+        assert!(report.to_string().contains("renew them with: KnownFailures::renewed"), "{report}");
 
-    let stored = Report::from_json(include_bytes!("stored/report-1.json")).unwrap();
-    assert!(stored.to_string().ends_with("FAILED: 1 of 1 check, from 1 cause\n"), "{stored}");
-    assert!(html(&[stored]).contains("scn, respelt: layout.trailing (1 check)"));
+        let mended = run(stored, &mut Reference);
+        assert!(mended.passed() && mended.notes[0].ends_with("no longer fails"), "{mended}");
+        assert!(!run(stored, &mut rewriter(|_| Ok(Vec::new()))).passed());
+    }
 }
 
 #[test]
-fn a_stored_list_of_version_2_still_serves() {
-    assert!(
-        run(include_str!("stored/known-failures-2.txt"), &mut drops_bytes_after_eos()).passed()
+fn comments_survive_renewal() {
+    let old = format!(
+        "{HEADER} 2\n# Ours.\nsuite 2\n# Mended soon.\ndecode scn/gone\n# We stop at the end.\n\
+         roundtrip {TRAILING}\n  # On purpose.\n  - layout.trailing\n# The end.\n"
     );
+    let report = run(&old, &mut drops_bytes_after_eos());
+    let new = old.parse::<KnownFailures>().unwrap().renewed(&report).to_string();
+    let expected = format!(
+        "{HEADER} 3\n# Ours.\n# Mended soon.\n# The end.\nsuite {VERSION}\n# We stop at the end.\n\
+         # On purpose.\nroundtrip {TRAILING}\n  - {CAUSE}\n"
+    );
+    assert_eq!(new, expected);
+    assert_eq!(new.parse::<KnownFailures>().unwrap().renewed(&report).to_string(), expected);
 }
 
 #[test]
-fn own_files_are_judged_by_the_rules_of_the_pinned_suite() {
-    let own = case_from_file("corpus/a.scn", case("scn/editor-order").input, None).unwrap();
-    let mut tidier = rewriter(|input| {
-        let mut scene = Scn::decode(input.data)?;
-        scene.sections.retain(|section| section.body.type_name() != "lights");
-        Ok(scene.encode()?)
-    });
-    let mut passes = |suite| {
-        Runner::new().suite(suite).allow_respelling(true).run_cases(&mut tidier, [&own]).passed()
-    };
-    assert!(!passes(1) && passes(2));
+fn the_reports_of_both_releases_open() {
+    for (json, title) in [
+        (&include_bytes!("stored/report-1.json")[..], "scn, respelt: layout.trailing (1 check)"),
+        (include_bytes!("stored/report-of-suite-2.json"), "scn, damaged: sections[misc].far_clip"),
+    ] {
+        let stored = Report::from_json(json).unwrap();
+        assert!(stored.to_string().ends_with("FAILED: 1 of 1 check, from 1 cause\n"), "{stored}");
+        assert!(html(std::slice::from_ref(&stored)).contains(title));
+        assert_eq!(Report::from_json(stored.to_json().as_bytes()).unwrap(), stored);
+    }
 }

@@ -10,7 +10,7 @@ mod saved;
 
 use std::sync::LazyLock;
 
-use worldcodec_conformance::oracle::{Answer, Implementation, Input, Op, Reference};
+use worldcodec_conformance::oracle::{Answer, Fault, Implementation, Input, Op, Reference};
 use worldcodec_conformance::{Case, suite};
 
 static SUITE: LazyLock<Vec<Case>> = LazyLock::new(suite::cases);
@@ -47,4 +47,9 @@ fn drops_bytes_after_eos() -> impl Implementation {
         scene.as_object_mut().unwrap().shift_remove("layout");
         Reference.encode(input.format, None, &scene.to_string())
     })
+}
+
+/// The names of a fault's causes.
+fn names(fault: &Fault) -> Vec<String> {
+    fault.causes.iter().map(|cause| cause.topic.to_string()).collect()
 }

@@ -155,7 +155,8 @@ fn a_fault_in_the_framing_is_one_cause_and_hides_no_other() {
             spoil(&mut output);
             Ok(output)
         });
-        Runner::new().run_cases(&mut subject, [case(name)]).checks.remove(0).fault.unwrap().causes
+        let check = Runner::new().run_cases(&mut subject, [case(name)]).checks.remove(0);
+        crate::names(&check.fault.unwrap())
     };
     let no_end =
         causes("scn/editor-order", "sections[1].far_clip", |file| file.truncate(file.len() - 9));

@@ -1,10 +1,13 @@
 //! Cases as files.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use worldcodec::Document;
-use worldcodec_conformance::oracle::{export, import};
+use worldcodec::scn::Scn;
+use worldcodec_conformance::generate::{Edited, Sample, Valid};
+use worldcodec_conformance::oracle::{Reference, Runner, export, import};
 
 use crate::{SUITE, case};
 
@@ -42,10 +45,20 @@ fn the_manifest_gives_the_expected_form_and_findings() {
     assert!(import(folder.path()).unwrap_err().to_string().contains("leads out of"));
 }
 
+fn stored(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/oracle/stored").join(name)
+}
+
 #[test]
-fn a_folder_of_the_first_release_opens() {
-    let folder =
-        std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/oracle/stored/manifest-1");
-    let [stored] = &import(&folder).unwrap()[..] else { panic!("it has one case") };
-    assert_eq!((stored.suite(), &stored.input), (1, &case("scn/shortest").input));
+fn the_exports_of_both_releases_open_and_run() {
+    for (name, checks) in [("manifest-1", 4), ("export-2", 5)] {
+        let report = Runner::new().run_cases(&mut Reference, import(&stored(name)).unwrap());
+        assert!(report.passed() && report.checks.len() == checks, "{report}");
+    }
+}
+
+#[test]
+fn a_saved_failure_of_a_property_opens() {
+    let sample = Edited::<Valid<Scn>>::load(stored("edited-scn-156612c7")).unwrap();
+    assert_eq!((sample.start.sections.len(), sample.edits.len()), (0, 1));
 }

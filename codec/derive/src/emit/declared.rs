@@ -14,53 +14,54 @@ pub fn emit(record: &Record, field: &Field) -> TokenStream {
     let len_text = field.len.as_ref().map(source_text).unwrap_or_default();
     let flag = field.flag.as_ref().map(|mask| format!("flags & {}", source_text(mask)));
     let condition_text = flag.or(field.when.as_ref().map(source_text)).unwrap_or_default();
-    let (duty, demand) = (duty(record, field), demand(record, field));
+    let (purpose, requirement) = (purpose(record, field), requirement(record, field));
     quote! {
         Declared {
             name: #name,
             ty: <#ty as Typed>::TYPE,
-            duty: #duty,
+            purpose: #purpose,
             is_stored: #is_stored,
             doc: #doc,
             type_text: #type_text,
             len_text: #len_text,
             condition_text: #condition_text,
-            demand: #demand,
+            requirement: #requirement,
         }
     }
 }
 
-fn duty(record: &Record, field: &Field) -> TokenStream {
+fn purpose(record: &Record, field: &Field) -> TokenStream {
     let Field { ty, variants, .. } = field;
     let gates: Vec<_> =
         record.gated_by(field).flat_map(|gated| &gated.flag).chain(&field.child_flags).collect();
     if !variants.is_empty() {
-        quote!(Duty::Selector(|| Duty::numbers::<#ty>(&[#(#variants),*])))
+        quote!(Purpose::Selector(|| Purpose::numbers::<#ty>(&[#(#variants),*])))
     } else if field.is_count {
-        quote!(Duty::Count)
+        quote!(Purpose::Count)
     } else if !gates.is_empty() {
-        quote!(Duty::Flags(0 #(| #gates)*))
+        quote!(Purpose::Flags(0 #(| #gates)*))
     } else {
-        quote!(Duty::Data)
+        quote!(Purpose::Data)
     }
 }
 
 /// The declaration's own expressions, over the earlier fields that they mention.
-fn demand(record: &Record, field: &Field) -> TokenStream {
+fn requirement(record: &Record, field: &Field) -> TokenStream {
     if field.condition().is_none() && field.len.is_none() && field.with.is_none() {
-        return quote!(Demand::nothing);
+        return quote!(Requirement::nothing);
     }
     let is_present = field.condition().unwrap_or_else(|| quote!(true));
     let len = field.len.as_ref().map_or_else(|| quote!(None), |len| quote!(Some(u64::from(#len))));
     let (inherited, argument) = (&record.arg, child_arg(record, field));
-    let demand = quote!(Demand { is_present: #is_present, len: #len, argument: #argument });
+    let requirement =
+        quote!(Requirement { is_present: #is_present, len: #len, argument: #argument });
     let earlier = record.fields.iter().take_while(|other| other.name != field.name).enumerate();
-    let bindings = earlier.filter(|(_, other)| mentions(demand.clone(), &other.name)).map(
-        |(index, Field { name, ty, .. })| quote!(let #name: #ty = Demand::given(earlier, #index);),
+    let bindings = earlier.filter(|(_, other)| mentions(requirement.clone(), &other.name)).map(
+        |(index, Field { name, ty, .. })| quote!(let #name: #ty = Requirement::given(earlier, #index);),
     );
     quote!(|#[allow(unused_variables)] earlier, #[allow(unused_variables)] #inherited| {
         #(#bindings)*
-        #demand
+        #requirement
     })
 }
 
@@ -83,10 +84,14 @@ mod tests {
     #[test]
     fn each_field_has_its_duty() {
         let record = sample();
-        let duties: Vec<_> = record.fields.iter().map(|it| duty(&record, it).to_string()).collect();
-        let selector = quote!(Duty::Selector(|| Duty::numbers::<i32>(&[1, -2])));
-        let expected =
-            [quote!(Duty::Flags(0 | 0x4 | 0x80)), quote!(Duty::Count), quote!(Duty::Count)];
+        let duties: Vec<_> =
+            record.fields.iter().map(|it| purpose(&record, it).to_string()).collect();
+        let selector = quote!(Purpose::Selector(|| Purpose::numbers::<i32>(&[1, -2])));
+        let expected = [
+            quote!(Purpose::Flags(0 | 0x4 | 0x80)),
+            quote!(Purpose::Count),
+            quote!(Purpose::Count),
+        ];
         assert_eq!(duties[..3], expected.map(|it| it.to_string()));
         assert_eq!(duties[3].replace(' ', ""), selector.to_string().replace(' ', ""));
         let stored: Vec<_> = record.stored().map(|field| field.name.to_string()).collect();
@@ -96,7 +101,7 @@ mod tests {
     #[test]
     fn a_demand_reads_only_the_fields_that_it_mentions() {
         let record = sample();
-        let code = demand(&record, &record.fields[4]).to_string();
+        let code = requirement(&record, &record.fields[4]).to_string();
         assert!(code.contains("let flags") && code.contains("let count"), "{code}");
         assert!(!code.contains("let kind") && !code.contains("let idle"), "{code}");
     }

@@ -7,7 +7,7 @@ use super::textures::is_texture;
 use super::unchecked::Unchecked;
 use super::walk::{Find, Task, at, unchecked};
 use crate::ErrorKind;
-use crate::storage::kind::Kind;
+use crate::storage::kind::FileKind;
 use crate::storage::{Absence, Entry, Listing, Omission};
 
 /// `round_trip` and `why_unlisted` are what only the opener of the container knows.
@@ -38,12 +38,12 @@ pub(super) fn contents(
     let (mut tasks, mut omissions) = (Vec::new(), omissions.into_iter().peekable());
     // Looking into each of a CASC install's files would take minutes, so there a name is trusted.
     let is_trusted = |it: &Entry| it.fdid().is_some() && it.file().is_none() && !it.is_nameless();
-    let may_be_world = |it: &Entry| !is_trusted(it) || Kind::of_name(&it.name).is_some();
+    let may_be_world = |it: &Entry| !is_trusted(it) || FileKind::of_name(&it.name).is_some();
     for mut entry in entries.into_iter().filter(may_be_world) {
         let is_before = |it: &Omission| it.name.split('/').lt(entry.name.split('/'));
         tasks.extend(std::iter::from_fn(|| omissions.next_if(is_before)).map(omitted));
         // A world file's report takes its oddities. Those of any other stay with the container.
-        if !matches!(Kind::of_name(&entry.name), Some(Kind::World(_))) {
+        if !matches!(FileKind::of_name(&entry.name), Some(FileKind::World(_))) {
             findings.append(&mut entry.findings);
         }
         tasks.push(visit(&container, &below(&entry.name), entry));
@@ -56,10 +56,10 @@ pub(super) fn contents(
 }
 
 fn visit(container: &Arc<Container>, path: &str, entry: Entry) -> Task {
-    const MAP: Kind = Kind::World(crate::Format::Wdl);
+    const MAP: FileKind = FileKind::World(crate::Format::Wdl);
     match entry.file() {
         // Its terrain may be in another layer than it is.
-        Some(file) if container.is_layered && Kind::of_name(&entry.name) == Some(MAP) => {
+        Some(file) if container.is_layered && FileKind::of_name(&entry.name) == Some(MAP) => {
             let path = file.display().to_string();
             let place = Place::Member(Arc::clone(container), entry);
             at(&path, Find::File(File { place, is_named: false }))

@@ -8,7 +8,7 @@ use super::neighbours::folder_of;
 use super::textures;
 use super::unchecked::Unchecked;
 use super::zones::Homes;
-use crate::storage::kind::Kind;
+use crate::storage::kind::FileKind;
 use crate::storage::view::View;
 use crate::storage::{Entry, Source, read_file};
 use crate::wdl::Expansion;
@@ -59,7 +59,7 @@ impl Container {
             let mut folders = HashMap::<_, Vec<_>>::new();
             for Entry { name, .. } in self.source.list().ok().flatten().unwrap_or_default().entries
             {
-                if let Some(Kind::World(_)) = Kind::of_name(&name) {
+                if let Some(FileKind::World(_)) = FileKind::of_name(&name) {
                     folders.entry(folder_of(&name).to_ascii_lowercase()).or_default().push(name);
                 }
             }
@@ -131,14 +131,14 @@ fn unless_world(
     entry: &Entry,
     max_size: u64,
 ) -> Result<Option<Option<Vec<u8>>>, Unchecked> {
-    let named_as = Kind::of_name(&entry.name);
-    if let Some(Kind::World(_)) = named_as {
+    let named_as = FileKind::of_name(&entry.name);
+    if let Some(FileKind::World(_)) = named_as {
         return Ok(None);
     }
     let start = container.source.peek(entry).map_err(Unchecked::Unreadable)?;
-    match start.as_deref().and_then(Kind::of_content).or(named_as) {
-        Some(Kind::World(_)) => Ok(None),
-        Some(Kind::Pfs | Kind::Mpq) => Err(Unchecked::not_checked(
+    match start.as_deref().and_then(FileKind::of_content).or(named_as) {
+        Some(FileKind::World(_)) => Ok(None),
+        Some(FileKind::Pfs | FileKind::Mpq) => Err(Unchecked::not_checked(
             "an archive inside another is not opened; take it out first",
         )),
         None => match container.is_archive.then(|| container.source.read_entry(entry, max_size)) {

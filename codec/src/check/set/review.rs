@@ -13,7 +13,7 @@ use super::walk::Find;
 use super::zones::PLACEMENTS;
 use crate::everquest::companions;
 use crate::storage::disk::resolve;
-use crate::storage::kind::{Kind, start_of};
+use crate::storage::kind::{FileKind, start_of};
 use crate::storage::view::{View, name_of};
 use crate::storage::{Archive, Location, Source};
 use crate::warcraft::map_of_file;
@@ -48,9 +48,9 @@ enum Readers {
 
 impl Readers {
     fn of(name: &str, is_removed: bool) -> Option<Self> {
-        match Kind::of_name(name) {
-            Some(Kind::World(Format::Scn)) if name.starts_with("sc_") => Some(Self::Scenes),
-            Some(Kind::World(Format::Wld)) => Some(Self::Placements),
+        match FileKind::of_name(name) {
+            Some(FileKind::World(Format::Scn)) if name.starts_with("sc_") => Some(Self::Scenes),
+            Some(FileKind::World(Format::Wld)) => Some(Self::Placements),
             _ if is_texture(name) => is_removed.then_some(Self::Wlds),
             _ => map_of_file(name).map(|map| Self::Map(format!("{map}.wdl"))),
         }
@@ -59,9 +59,9 @@ impl Readers {
     fn include(&self, name: &str) -> bool {
         match self {
             Self::Map(wdl) => name == wdl,
-            Self::Scenes => Kind::of_name(name) == Some(Kind::World(Format::Scn)),
+            Self::Scenes => FileKind::of_name(name) == Some(FileKind::World(Format::Scn)),
             Self::Placements => name == PLACEMENTS,
-            Self::Wlds => Kind::of_name(name) == Some(Kind::World(Format::Wld)),
+            Self::Wlds => FileKind::of_name(name) == Some(FileKind::World(Format::Wld)),
         }
     }
 }
@@ -120,7 +120,7 @@ impl<'a> Reviewer<'a> {
                 let (start, name) = (start_of(&content).ok()?, name_of(path));
                 if let Err(foreign) = Unchecked::unless_foreign(&start, &name) {
                     return Some(Find::Unchecked(foreign));
-                } else if !matches!(Kind::of(path, &start), Some(Kind::World(_))) {
+                } else if !matches!(FileKind::of(path, &start), Some(FileKind::World(_))) {
                     return textures::check(&name, &start).map(Find::Texture);
                 }
                 Place::Disk(path.clone())
@@ -128,8 +128,8 @@ impl<'a> Reviewer<'a> {
             Location::Member { archive, name } => {
                 let (archive, container) = self.archive(archive)?;
                 // What else an MPQ holds can be gigabytes, and no rule is about it.
-                let is_wanted = archive.kind() == Kind::Pfs
-                    || matches!(Kind::of_name(name), Some(Kind::World(_)));
+                let is_wanted = archive.kind() == FileKind::Pfs
+                    || matches!(FileKind::of_name(name), Some(FileKind::World(_)));
                 let is_there = is_wanted && archive.exists(&name.into()).unwrap_or(true);
                 Place::Member(container, is_there.then(|| Archive::entry(&archive, name))?)
             }

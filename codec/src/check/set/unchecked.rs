@@ -3,7 +3,7 @@
 use super::Verdict;
 use crate::check::rules;
 use crate::lookalikes::other_program;
-use crate::storage::kind::Kind;
+use crate::storage::kind::FileKind;
 use crate::{Advice, Error, ErrorKind, Finding, Report};
 
 /// Why something has no bytes to check.
@@ -27,16 +27,16 @@ impl Unchecked {
 
     /// Skips a file that has one of our extensions, but is another program's.
     pub(super) fn unless_foreign(start: &[u8], name: &str) -> Result<(), Self> {
-        let format = match Kind::of_name(name) {
-            Some(Kind::World(format)) => Some(format),
-            Some(Kind::Pfs | Kind::Mpq) => None,
+        let format = match FileKind::of_name(name) {
+            Some(FileKind::World(format)) => Some(format),
+            Some(FileKind::Pfs | FileKind::Mpq) => None,
             None => return Ok(()),
         };
         let is_pak = name.to_ascii_lowercase().ends_with(".pak");
         let other_game = is_pak.then_some("no EverQuest archive; many programs have `.pak` files");
         match other_program(start, format)
             .or(other_game)
-            .filter(|_| Kind::of_content(start).is_none())
+            .filter(|_| FileKind::of_content(start).is_none())
         {
             Some(what) => {
                 Err(Self::Skipped(Finding::of(rules::OTHER_PROGRAM, format!("this is {what}"))))

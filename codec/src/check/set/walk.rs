@@ -8,7 +8,7 @@ use super::contents::contents;
 use super::file::{Container, File, Place};
 use super::textures;
 use super::unchecked::Unchecked;
-use crate::storage::kind::{Kind, start_of};
+use crate::storage::kind::{FileKind, start_of};
 use crate::storage::view::name_of;
 use crate::storage::{Archive, Folder, Location, Pfs, Source, read_file};
 use crate::{Finding, Listfile, Result};
@@ -98,10 +98,10 @@ impl Walk {
             Location::Path(_) if path.is_dir() => Folder::open(path)
                 .map(|folder| source_contents(name.clone(), Arc::new(folder), false)),
             Location::Path(_) if path.is_file() => Ok(self.on_disk(path, true)),
-            stream => stream.read(self.max_size).map(|bytes| match Kind::of(path, &bytes) {
-                Some(Kind::Pfs) => archive(&name, None, open_pfs(&bytes)),
-                Some(Kind::Mpq) => self.mpq(&name, None, Archive::mpq_from(bytes)),
-                Some(Kind::World(_)) | None => named(Place::Piped(bytes)),
+            stream => stream.read(self.max_size).map(|bytes| match FileKind::of(path, &bytes) {
+                Some(FileKind::Pfs) => archive(&name, None, open_pfs(&bytes)),
+                Some(FileKind::Mpq) => self.mpq(&name, None, Archive::mpq_from(bytes)),
+                Some(FileKind::World(_)) | None => named(Place::Piped(bytes)),
             }),
         };
         tasks.unwrap_or_else(|error| vec![unchecked(&name, Unchecked::of_named(error))])
@@ -128,7 +128,7 @@ impl Walk {
         let (name, max_size) = (path.display().to_string(), self.max_size);
         let start = match start_of(path) {
             Ok(start) => start,
-            Err(error) if is_named || Kind::of_path(path).is_some() => {
+            Err(error) if is_named || FileKind::of_path(path).is_some() => {
                 return vec![unchecked(&name, Unchecked::Unreadable(error.into()))];
             }
             Err(error) => return vec![unchecked(&name, Unchecked::not_checked(error.to_string()))],
@@ -136,15 +136,15 @@ impl Walk {
         if !is_named && let Err(foreign) = Unchecked::unless_foreign(&start, &name_of(path)) {
             return vec![unchecked(&name, foreign)];
         }
-        match Kind::of(path, &start) {
-            Some(Kind::Pfs) => {
+        match FileKind::of(path, &start) {
+            Some(FileKind::Pfs) => {
                 archive(&name, Some(path), read_file(path, max_size).and_then(|it| open_pfs(&it)))
             }
-            Some(Kind::Mpq) => self.mpq(&name, Some(path), Archive::open(path, max_size)),
+            Some(FileKind::Mpq) => self.mpq(&name, Some(path), Archive::open(path, max_size)),
             None if !is_named => Vec::from_iter(
                 textures::check(&name_of(path), &start).map(|it| at(&name, Find::Texture(it))),
             ),
-            Some(Kind::World(_)) | None => {
+            Some(FileKind::World(_)) | None => {
                 vec![at(&name, Find::File(File { place: Place::Disk(path.into()), is_named }))]
             }
         }

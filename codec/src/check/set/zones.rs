@@ -12,7 +12,7 @@ use super::file::{Container, File, Place};
 use super::neighbours::{Memo, unreadable};
 use crate::everquest::{Bundle, Part, companions, is_zone_file};
 use crate::storage::disk::resolve;
-use crate::storage::kind::Kind;
+use crate::storage::kind::FileKind;
 use crate::storage::view::{View, name_of};
 use crate::wld::Wld;
 use crate::{Finding, ReadOptions};
@@ -184,7 +184,8 @@ fn homes_in(container: &Container, max_size: u64) -> BTreeMap<String, Arc<Home>>
     }
     let homes = bundles.into_iter().map(|(folder, mut bundle)| {
         let title = if folder.is_empty() { &container.name } else { &folder };
-        bundle.is_archive = container.file.is_some() || Kind::of_name(title) == Some(Kind::Pfs);
+        bundle.is_archive =
+            container.file.is_some() || FileKind::of_name(title) == Some(FileKind::Pfs);
         (folder, Home::new(bundle))
     });
     homes.collect()

@@ -9,7 +9,7 @@ use crate::core::error::{Result, error};
 use crate::core::plural::counted;
 use crate::core::text::quoted;
 use crate::storage::context::Context;
-use crate::storage::kind::Kind;
+use crate::storage::kind::FileKind;
 use crate::storage::write::folder_of;
 use crate::storage::{Location, Notice, WriteOptions, disk};
 use crate::wld::{ActorDef, FragmentId, Wld};
@@ -164,7 +164,8 @@ pub fn copy_models(
 fn lock(into: &Location, options: &CopyOptions) -> Result<Transaction> {
     let unfit = || error!(InvalidArgument, "the target must be a file, a folder or an archive");
     let (home, wld) = home_of(into).ok_or_else(unfit).about(into)?;
-    let is_archive = home.is_file() || (!home.exists() && Kind::of_path(&home) == Some(Kind::Pfs));
+    let is_archive =
+        home.is_file() || (!home.exists() && FileKind::of_path(&home) == Some(FileKind::Pfs));
     let real = disk::resolve(&home)?;
     let folder = if is_archive { folder_of(&real) } else { &real };
     // A WLD that is a link is changed where it really lies.

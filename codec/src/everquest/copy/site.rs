@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 use crate::core::error::{Error, Result, error};
 use crate::everquest::family::stem;
 use crate::everquest::{Bundle, Part};
-use crate::storage::kind::{Kind, start_of};
+use crate::storage::kind::{FileKind, start_of};
 use crate::storage::view::{View, name_of};
 use crate::storage::write::folder_of;
 use crate::storage::{Location, disk};
@@ -24,7 +24,8 @@ pub(super) struct Site {
 /// The archive or the folder that `location` is or lies in, and the WLD if it names one. What is
 /// not there yet is told by its name.
 pub(super) fn home_of(location: &Location) -> Option<(PathBuf, Option<Location>)> {
-    let is_new_archive = |path: &Path| !path.exists() && Kind::of_path(path) == Some(Kind::Pfs);
+    let is_new_archive =
+        |path: &Path| !path.exists() && FileKind::of_path(path) == Some(FileKind::Pfs);
     let path = match location {
         Location::Member { archive, .. } => return Some((archive.clone(), Some(location.clone()))),
         Location::Path(path) => path,
@@ -141,5 +142,5 @@ impl Site {
 
 fn is_archive(path: &Path) -> bool {
     let start = path.is_file().then(|| start_of(path).ok()).flatten();
-    start.and_then(|start| Kind::of(path, &start)).is_some_and(Kind::is_archive)
+    start.and_then(|start| FileKind::of(path, &start)).is_some_and(FileKind::is_archive)
 }

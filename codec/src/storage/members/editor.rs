@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::core::error::Result;
 use crate::storage::archive::{Container, lock};
 use crate::storage::key::fold;
-use crate::storage::kind::{Kind, START_LEN};
+use crate::storage::kind::{FileKind, START_LEN};
 use crate::storage::mpq::{Lookup, member_name};
 use crate::storage::names::Names;
 use crate::storage::{Archive, Mpq, Written};
@@ -129,13 +129,13 @@ impl Editor {
         }
     }
 
-    pub(crate) fn kind(&self) -> Kind {
+    pub(crate) fn kind(&self) -> FileKind {
         self.archive.kind()
     }
 
     /// Whether writing it would give the old bytes. A PFS archive does not keep track.
     pub(crate) fn is_unchanged(&self) -> bool {
-        self.kind() == Kind::Mpq && self.changes.is_empty()
+        self.kind() == FileKind::Mpq && self.changes.is_empty()
     }
 
     /// Writes the changed archive. It is closed then, since Windows does not replace an open file.

@@ -11,7 +11,7 @@ use super::disk_names;
 use crate::core::error::{Error, Result, error};
 use crate::storage::context::Context;
 use crate::storage::key::fold;
-use crate::storage::kind::Kind;
+use crate::storage::kind::FileKind;
 use crate::storage::listing::Address;
 use crate::storage::litter::is_hidden;
 use crate::storage::mpq::{is_bookkeeping, member_name, text_of};
@@ -38,7 +38,7 @@ use crate::wdl::Expansion;
 pub struct Packing {
     pub(crate) folder: PathBuf,
     pub(crate) archive: PathBuf,
-    pub(crate) kind: Kind,
+    pub(crate) kind: FileKind,
     expansion: Option<Expansion>,
     files: Vec<Entry>,
     left_out: Vec<PathBuf>,
@@ -103,7 +103,7 @@ impl Packing {
                 insert(&file.name, &read_file(file.file().unwrap_or(&self.folder), max_size)?)
             })
         };
-        if self.kind == Kind::Mpq {
+        if self.kind == FileKind::Mpq {
             let old = self.archive.is_file().then(|| Mpq::open(&self.archive).ok()).flatten();
             let expansion =
                 self.expansion.or(old.filter(Mpq::is_of_version_4).map(|_| Expansion::Cata));
@@ -143,7 +143,7 @@ impl Packing {
 
     fn stays_out(&self, found: &walkdir::DirEntry) -> Result<bool> {
         let path = found.path();
-        let is_at_top = self.kind == Kind::Mpq && found.depth() == 1;
+        let is_at_top = self.kind == FileKind::Mpq && found.depth() == 1;
         // Comparing opens both, which for a pipe might never return.
         let can_be_archive = found.file_type().is_file() && self.archive.is_file();
         let has_hidden = |path: &Path| path.iter().any(|it| is_hidden(&it.to_string_lossy()));
@@ -170,15 +170,15 @@ impl Packing {
         let name = parts.map(text).collect::<Vec<_>>().join("/");
         // So that a bad name is refused before any work is done.
         match self.kind {
-            Kind::Mpq => drop(member_name(&name)?),
+            FileKind::Mpq => drop(member_name(&name)?),
             _ => Pfs::check_name(&name)?,
         }
         Ok(Entry { address: Address::File(path.into()), ..Entry::new(name, metadata.len()) })
     }
 }
 
-fn kind_for(archive: &Path) -> Result<Kind> {
-    Kind::of_path(archive).filter(|kind| kind.is_archive()).ok_or_else(|| {
+fn kind_for(archive: &Path) -> Result<FileKind> {
+    FileKind::of_path(archive).filter(|kind| kind.is_archive()).ok_or_else(|| {
         error!(InvalidArgument, "an archive's name ends in .mpq, .s3d, .eqg, .pfs or .pak")
             .about(archive.display())
     })

@@ -9,7 +9,7 @@ use crate::Format;
 use crate::core::error::{Result, error};
 use crate::storage::Location;
 use crate::storage::key::fold;
-use crate::storage::kind::{Kind, START_LEN};
+use crate::storage::kind::{FileKind, START_LEN};
 
 /// What is known of the file or member that is about to be written.
 #[derive(Debug)]
@@ -43,7 +43,7 @@ impl Guard {
         }
     }
 
-    pub(crate) fn admit_kind(&self, new: Option<Kind>) -> Result<()> {
+    pub(crate) fn admit_kind(&self, new: Option<FileKind>) -> Result<()> {
         if self.is_input && self.purpose == Purpose::Extracted {
             return Err(error!(InvalidArgument, "this is an input; extract to another folder"));
         }
@@ -51,7 +51,7 @@ impl Guard {
         if old.is_some() && old == new {
             return Ok(());
         }
-        let why = match (old, Kind::of_path(&self.path)) {
+        let why = match (old, FileKind::of_path(&self.path)) {
             (Some(old), _) if old.is_archive() => {
                 format!("this is an archive, which would be lost; {}", self.name_a_member(old))
             }
@@ -74,20 +74,20 @@ impl Guard {
         Err(error!(InvalidArgument, "{why}"))
     }
 
-    fn name_a_member(&self, archive: Kind) -> String {
+    fn name_a_member(&self, archive: FileKind) -> String {
         let path = match self.purpose {
             Purpose::Output | Purpose::Extracted => &self.path,
             Purpose::Stored => self.path.file_name().map_or(&*self.path, Path::new),
         };
-        let member = if archive == Kind::Mpq { "World/Maps/Name/Name.wdl" } else { "name.wld" };
+        let member = if archive == FileKind::Mpq { "World/Maps/Name/Name.wdl" } else { "name.wld" };
         format!("name a member, as in {}/{member}", path.display())
     }
 }
 
 /// A map can show what it is late in the file. An MPQ's signature that late is a coincidence.
-pub(crate) fn kind_of(bytes: &[u8]) -> Option<Kind> {
-    let world = Format::detect(bytes).map(Kind::World);
-    world.or_else(|| Kind::of_content(&bytes[..bytes.len().min(START_LEN)]))
+pub(crate) fn kind_of(bytes: &[u8]) -> Option<FileKind> {
+    let world = Format::detect(bytes).map(FileKind::World);
+    world.or_else(|| FileKind::of_content(&bytes[..bytes.len().min(START_LEN)]))
 }
 
 /// A game's file that is no world file, if its name and its start agree on what it is.

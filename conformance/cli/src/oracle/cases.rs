@@ -28,27 +28,27 @@ pub struct Export {
     names: Names,
     #[command(flatten)]
     kinds: Kinds,
-    /// Which version of the suite
-    #[arg(long, value_name = "N", default_value_t = suite::VERSION, value_parser = super::suite_versions())]
-    suite: u32,
+    /// Fail unless the suite is of this version
+    #[arg(long, value_name = "N", value_parser = super::suite_version)]
+    suite: Option<u32>,
 }
 
 impl Export {
     pub fn run(self) -> Outcome {
         let filters = self.names.narrow(self.kinds.narrow(oracle::Runner::new()));
-        let mut cases = suite::of_version(self.suite).unwrap_or_default();
+        let mut cases = suite::cases();
         cases.retain(|case| filters.selects(case));
         if cases.is_empty() {
             return Err(Failure::bad_call("no case fits the filters"));
         }
         oracle::export(&self.folder, &cases).map_err(Failure::bad_call)?;
         let count = counted(cases.len(), "case");
-        say(format_args!("wrote {count} of suite {} to {}", self.suite, self.folder.display()));
+        say(format_args!("wrote {count} of suite {} to {}", suite::VERSION, self.folder.display()));
         Ok(ExitCode::SUCCESS)
     }
 }
 
-/// Write random valid files; a seed always gives the same file
+/// Write random valid files; in one release, a seed always gives the same file
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use worldcodec::{DEFAULT_MAX_SIZE, storage};
 use worldcodec_conformance::oracle::{self, KnownFailures, Report};
-use worldcodec_conformance::suite;
 use worldcodec_conformance::text::printable;
 
 use super::filters::Names;
 use super::subject::{Subject, path_argument};
 use super::{corpus, progress};
 use crate::failure::{Failure, Outcome};
-use crate::output::{self, say};
+use crate::output::{self};
 
 /// Run the conformance suite against an implementation
 #[derive(Args)]
@@ -27,8 +26,8 @@ Examples:
 pub struct Conform {
     #[command(flatten)]
     names: Names,
-    /// Which version of the suite; without it, that of the known failures, or else the latest
-    #[arg(long, value_name = "N", value_parser = super::suite_versions(), conflicts_with = "replay")]
+    /// Fail unless the suite is of this version
+    #[arg(long, value_name = "N", value_parser = super::suite_version, conflicts_with = "replay")]
     suite: Option<u32>,
     /// Also read your own files below this folder, archives too, as cases named corpus/...; can be
     /// repeated
@@ -64,6 +63,9 @@ pub struct Conform {
 
 impl Conform {
     pub fn run(self) -> Outcome {
+        // The comments of a list that is renewed are the user's own, so it is read first.
+        let renewed = self.write_known_failures.as_ref().filter(|path| path.is_file());
+        let old = renewed.and_then(|path| read_known(path).ok());
         let report = self.report()?;
         if report.checks.is_empty() {
             return Err(Failure::bad_call(format!(
@@ -80,7 +82,9 @@ impl Conform {
         save(&self.junit, &inputs, || report.to_junit())?;
         save(&self.html, &inputs, || oracle::html(std::slice::from_ref(&report)))?;
         // A list may be renewed in place.
-        save(&self.write_known_failures, &[], || KnownFailures::of(&report).to_string())?;
+        save(&self.write_known_failures, &[], || {
+            old.unwrap_or_default().renewed(&report).to_string()
+        })?;
         Ok(super::verdict(report.passed()))
     }
 
@@ -96,22 +100,15 @@ impl Conform {
             source.extend(["--expansion".into(), only.to_string()]);
         }
         let known = self.known_failures.as_deref().map(read_known).transpose()?;
-        let version = self.suite_version(known.as_ref());
-        if self.replay.is_none() && version != suite::VERSION {
-            source.extend(["--suite".into(), version.to_string()]);
-        }
-        let runner = self.subject.runner(source).suite(version).fail_fast(self.fail_fast);
+        let runner = self.subject.runner(source).fail_fast(self.fail_fast).renew_with(renewal());
         let runner = self.names.narrow(runner.known_failures(known.unwrap_or_default()));
         let saved =
             self.replay.as_deref().map(oracle::import).transpose().map_err(Failure::bad_call)?;
         let mut implementation = self.subject.start()?;
         let progress = progress::start();
         let own_files = corpus::cases(&self.corpus, expansion, &progress)?;
-        let cases = saved
-            .or_else(|| runner.cases_for(implementation.as_ref()))
-            .into_iter()
-            .flatten()
-            .chain(own_files);
+        let cases = saved.unwrap_or_else(|| runner.cases_for(implementation.as_ref()));
+        let cases = cases.into_iter().chain(own_files);
         let cases = cases.inspect(|case| {
             if runner.selects(case) {
                 progress.inc(1);
@@ -121,19 +118,18 @@ impl Conform {
         let report = runner.run_cases(implementation.as_mut(), cases);
         implementation.obstacle().map_or(Ok(report), |obstacle| Err(Failure::bad_call(obstacle)))
     }
+}
 
-    fn suite_version(&self, known: Option<&KnownFailures>) -> u32 {
-        let (listed, latest) = (known.and_then(KnownFailures::suite), suite::VERSION);
-        if let Some(old) =
-            listed.filter(|&old| old < latest && self.suite.is_none() && self.replay.is_none())
-        {
-            say(format_args!(
-                "note: the known failures are for suite {old}, so that is what runs. To move up, run once with \
-                 `--suite {latest} --write-known-failures FILE` in place of --known-failures; to stay, add `--suite {old}`"
-            ));
-        }
-        self.suite.or(listed).unwrap_or(latest)
-    }
+/// This call, with the list of known failures written in place of being read.
+fn renewal() -> Vec<String> {
+    let mut words = Vec::from_iter(std::env::args_os().map(|it| it.to_string_lossy().into_owned()));
+    let command = words.split_off(words.iter().position(|it| it == "--").unwrap_or(words.len()));
+    words.retain(|word| word != "--fail-fast");
+    let renewing = |word: String| match word.strip_prefix("--known-failures") {
+        Some(value) => format!("--write-known-failures{value}"),
+        None => word,
+    };
+    words.into_iter().map(renewing).chain(command).collect()
 }
 
 fn read_known(path: &Path) -> Outcome<KnownFailures> {

@@ -94,8 +94,17 @@ fn print(text: &str) -> Outcome<()> {
     }
 }
 
-fn suite_versions() -> clap::builder::RangedI64ValueParser<u32> {
-    clap::value_parser!(u32).range(1..=i64::from(worldcodec_conformance::suite::VERSION))
+/// There is one suite, so `--suite` can only make sure of its version.
+fn suite_version(text: &str) -> Result<u32, String> {
+    let today = worldcodec_conformance::suite::VERSION;
+    match text.parse() {
+        Ok(version) if version == today => Ok(version),
+        Ok(version) if (1..today).contains(&version) => Err(format!(
+            "suite {version} is no longer built in, only suite {today}; to keep to an earlier one, \
+             `export` it with the release that has it, and run that with --replay"
+        )),
+        _ => Err(format!("this release has suite {today}")),
+    }
 }
 
 fn verdict(has_passed: bool) -> ExitCode {

@@ -240,27 +240,31 @@ fn the_adapter_answers_every_line() {
 }
 
 #[test]
-fn a_list_of_version_1_pins_suite_1_and_says_how_to_move_up() {
+fn an_earlier_list_still_serves_and_the_summary_says_how_to_renew_it() {
     let folder = tempfile::tempdir().unwrap();
     let conform = |flags: &str| {
         run(folder.path(), &format!("conform --format scn --case scn/odd/no-end {flags}"), COPIER)
     };
-    fs::write(
-        folder.path().join("known"),
-        "# worldcodec known failures, version 1\nroundtrip scn/odd/no-end\n",
-    )
-    .unwrap();
+    let list = "# worldcodec known failures, version 1\n# We copy.\nroundtrip scn/odd/no-end\n";
+    fs::write(folder.path().join("known"), list).unwrap();
     let old = conform("--known-failures known");
-    assert!(old.code == 0 && old.stdout.contains(", suite 1\n"), "{}", old.stdout);
-    assert!(old.stderr.contains("--suite 2 --write-known-failures"), "{}", old.stderr);
-    assert_eq!(conform("--suite 1 --known-failures known").stderr, "");
-    assert!(conform("--suite 1").stdout.contains("conform --suite 1 "));
+    let renewal = "conform --format scn --case scn/odd/no-end --write-known-failures known -- ";
+    assert!(old.code == 0 && old.stdout.contains(renewal), "{}", old.stdout);
     assert_eq!(conform("--known-failures known --html known").code, 2);
 
-    assert_eq!(conform("--suite 2 --write-known-failures known").code, 1);
+    assert_eq!(conform("--write-known-failures known").code, 1);
+    assert!(fs::read_to_string(folder.path().join("known")).unwrap().contains("\n# We copy.\n"));
     let new = conform("--known-failures known");
-    assert!(new.code == 0 && new.stdout.contains(", suite 2\n") && new.stderr.is_empty());
-    assert_eq!(conform("--suite 3").code, 2);
+    assert!(new.code == 0 && !new.stdout.contains("note:"), "{}", new.stdout);
+}
+
+#[test]
+fn an_earlier_suite_is_refused_with_the_way_to_keep_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let refused = run(folder.path(), "conform --suite 1", COPIER);
+    assert!(refused.code == 2 && refused.stderr.contains("--replay"), "{}", refused.stderr);
+    assert_eq!(run(folder.path(), "export all --suite 1", &[]).code, 2);
+    assert_eq!(run(folder.path(), "conform --suite 99", COPIER).code, 2);
 }
 
 #[test]

@@ -8,13 +8,13 @@ use arbitrary::{Arbitrary, Unstructured};
 use worldcodec::wdl::Expansion;
 use worldcodec::{Document, Format, ReadOptions, Result};
 
-use super::{Kind, Sample, Stored, World, show};
+use super::{Sample, SampleKind, Stored, World, show};
 use crate::Edit;
 use crate::entropy::Entropy;
 use crate::file::File;
-use crate::generate::{edits, odd, real, varied};
+use crate::generate::{edits, odd, ordinary, valid};
 
-/// A valid file that keeps to the shapes which real files have, by the [census](crate::census).
+/// A valid file that keeps to the shapes which real files have, by our census of them.
 /// Its numbers and strings are random.
 #[derive(Clone)]
 pub struct Ordinary<T>(pub T);
@@ -80,13 +80,13 @@ samples! {
 
 /// Implements a kind that is one value: its name, how one is made, and which documents are of it.
 macro_rules! decoded {
-    ($($kind:ident $name:literal, $make:path, $is_of_it:expr;)*) => {$(
-        impl<T: World> Kind for $kind<T> {
+    ($($kind:ident $name:literal, $make:expr, $is_of_it:expr;)*) => {$(
+        impl<T: World> SampleKind for $kind<T> {
             const FORMAT: Format = T::FORMAT;
             const NAME: &'static str = $name;
 
             fn make(entropy: &mut Entropy<'_, '_>) -> Self {
-                Self(T::from_document($make(entropy, T::FORMAT)).expect("that format was asked for"))
+                Self(T::from_document(($make)(entropy, T::FORMAT)).expect("that format was asked for"))
             }
 
             fn store(&self) -> Result<Stored> {
@@ -115,8 +115,8 @@ macro_rules! decoded {
 }
 
 decoded! {
-    Ordinary "ordinary", real::document, real::keeps_to_the_census;
-    Valid "valid", varied::document, |it| it.ensure_valid().is_ok();
+    Ordinary "ordinary", |entropy, format| ordinary::document(entropy, format, None), ordinary::keeps_to_the_census;
+    Valid "valid", |entropy, format| valid::document(entropy, format, None), |it| it.ensure_valid().is_ok();
     Odd "odd", odd::document, |_| true;
 }
 
@@ -131,7 +131,7 @@ impl<T: World> Damaged<T> {
     }
 }
 
-impl<T: World> Kind for Damaged<T> {
+impl<T: World> SampleKind for Damaged<T> {
     const FORMAT: Format = T::FORMAT;
     const NAME: &'static str = "damaged";
 
@@ -156,15 +156,15 @@ impl<T: World> fmt::Debug for Damaged<T> {
     }
 }
 
-impl<S: Sample + Deref<Target: World>> Kind for Edited<S> {
+impl<S: Sample + Deref<Target: World>> SampleKind for Edited<S> {
     const FORMAT: Format = S::FORMAT;
     const NAME: &'static str = "edited";
 
     fn make(entropy: &mut Entropy<'_, '_>) -> Self {
         // The edits get choices of their own, so that a large file does not starve them.
-        entropy.split(edits::wide::CHOICES, |for_edits, for_file| {
+        entropy.split(edits::CHOICES, |for_edits, for_file| {
             let start = S::make(for_file);
-            let edits = edits::wide::sequence(for_edits, &S::Target::clone(&start).into());
+            let edits = edits::sequence(for_edits, &S::Target::clone(&start).into());
             Self { start, edits }
         })
     }

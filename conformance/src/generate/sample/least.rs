@@ -3,11 +3,11 @@
 use worldcodec::ReadOptions;
 use worldcodec::wdl::Expansion;
 
-use super::{Kind, Stored};
+use super::{SampleKind, Stored};
 use crate::Edit;
 use crate::file::File;
+use crate::generate::shrink::{Keeper, MOST_QUESTIONS, shrink};
 use crate::model::wld::RawWld;
-use crate::shrink::{Keeper, MOST_QUESTIONS, shrink};
 
 struct Search<'a, S> {
     best: S,
@@ -16,7 +16,7 @@ struct Search<'a, S> {
     questions: usize,
 }
 
-pub(super) fn least<S: Kind>(sample: S, fails: &mut dyn FnMut(&S) -> bool) -> S {
+pub(super) fn least<S: SampleKind>(sample: S, fails: &mut dyn FnMut(&S) -> bool) -> S {
     let Ok(stored) = sample.store() else { return sample };
     let mut search = Search { best: sample, stored, fails, questions: 0 };
     search.drop_edits();
@@ -26,7 +26,7 @@ pub(super) fn least<S: Kind>(sample: S, fails: &mut dyn FnMut(&S) -> bool) -> S 
     search.best
 }
 
-impl<S: Kind> Search<'_, S> {
+impl<S: SampleKind> Search<'_, S> {
     fn attempt(&mut self, stored: Stored) -> bool {
         let Some(sample) = S::restore(&stored).filter(|_| !self.is_spent()) else { return false };
         self.questions += 1;
@@ -56,7 +56,7 @@ impl<S: Kind> Search<'_, S> {
     }
 }
 
-impl<S: Kind> Keeper for Search<'_, S> {
+impl<S: SampleKind> Keeper for Search<'_, S> {
     fn best(&self) -> &[u8] {
         &self.stored.file.bytes
     }

@@ -16,9 +16,10 @@ use worldcodec::wdl::Wdl;
 use worldcodec::wld::Wld;
 use worldcodec::{Document, Error, ErrorKind, Format, Result};
 
+use crate::case::manifest::{export, import};
+use crate::census::tag;
 use crate::entropy::Entropy;
 use crate::file::File;
-use crate::oracle::{export, import};
 use crate::{Case, Edit, Task};
 pub use kinds::{Damaged, Edited, Odd, Ordinary, Valid};
 #[cfg(feature = "proptest")]
@@ -54,7 +55,7 @@ pub(crate) struct Stored {
 }
 
 /// What makes one type of sample differ from the others.
-pub(crate) trait Kind: Sized {
+pub(crate) trait SampleKind: Sized {
     const FORMAT: Format;
     const NAME: &'static str;
 
@@ -68,7 +69,7 @@ pub(crate) trait Kind: Sized {
 
 /// A generated value. It prints as short JSON, in which runs of zeros are folded.
 #[expect(private_bounds, reason = "it seals the trait")]
-pub trait Sample: Kind + Clone + Debug + Send + 'static {
+pub trait Sample: SampleKind + Clone + Debug + Send + 'static {
     /// The sample that a seed gives. A later version may give another.
     fn from_seed(seed: u64) -> Self {
         Self::make(&mut Entropy::Seeded(seed))
@@ -102,7 +103,7 @@ pub trait Sample: Kind + Clone + Debug + Send + 'static {
     fn save(&self, root: impl AsRef<Path>) -> Result<PathBuf> {
         let Stored { file, edits } = self.store()?;
         let all = (&file.bytes, file.expansion.map(|it| it.name()), &edits);
-        let tag = crc32fast::hash(serde_json::json!(all).to_string().as_bytes());
+        let tag = tag(serde_json::json!(all).to_string());
         let name = format!("{}-{}-{tag:08x}", Self::NAME, Self::FORMAT);
         let folder = root.as_ref().join(&name);
         let purpose = "The least input on which a property failed.";

@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 
 use worldcodec::{Error, ErrorKind, Format, Result};
 
-use super::judge::{self, Judge};
-use super::process::Patience;
-use super::{Cause, Check, Fault, FaultKind, Implementation, Op, Runner, Verdict, manifest};
-use crate::{Case, generate};
+use super::hang_limit::HangLimit;
+use super::verdict::Standard;
+use super::{Cause, Check, Fault, Implementation, Op, Runner, Topic, Verdict, diagnose, judge};
+use crate::case::{Case, manifest};
+use crate::generate;
 use shrink::Shrinker;
 
 /// Causes that differ only in a type of record, an edit or an oddity are likely to be one bug.
@@ -54,7 +55,7 @@ struct Lead {
     case: Case,
     op: Op,
     fault: Fault,
-    cause: String,
+    topic: Topic,
 }
 
 impl Hunt {
@@ -110,35 +111,37 @@ impl Hunt {
         let mut variants = HashMap::new();
         let time_left = || self.time.map(|time| time.saturating_sub(start.elapsed()));
         let mut note = |leads: &mut Vec<Lead>, case: &Case, op, fault: Fault| {
-            for Cause { name: cause, kind, trace, .. } in &fault.details {
+            for cause @ Cause { topic, trace, .. } in &fault.causes {
                 // What also happens to plain files is not the doing of this one's oddity or edit.
-                let is_old = trace
-                    .general
-                    .as_ref()
-                    .is_some_and(|it| seen.contains(&(case.format, it.clone())));
-                let variants = variants.entry((case.format, trace.general.clone())).or_insert(0);
-                let is_room = trace.general.is_none() || *variants < MOST_VARIANTS;
-                if !is_old && is_room && seen.insert((case.format, cause.clone())) {
+                let broader = trace.broader.clone().filter(|it| it != topic);
+                let is_old = broader.clone().is_some_and(|it| seen.contains(&(case.format, it)));
+                let variants = variants.entry((case.format, broader.clone())).or_insert(0);
+                let is_room = broader.is_none() || *variants < MOST_VARIANTS;
+                if !is_old && is_room && seen.insert((case.format, topic.clone())) {
                     *variants += 1;
-                    let case = Case { name: name_of(case.format, *kind, cause), ..case.clone() };
-                    leads.push(Lead { case, op, fault: fault.clone(), cause: cause.clone() });
+                    let case = Case { name: name_of(case.format, cause), ..case.clone() };
+                    leads.push(Lead { case, op, fault: fault.clone(), topic: topic.clone() });
                 }
             }
         };
-        let retracted = |subject: &mut Patience<'_>, asked: &[(u64, Op)]| {
+        let retracted = |subject: &mut HangLimit<'_>, asked: &[(u64, Op)]| {
             let retraction = subject.take_retraction()?;
             let (index, op) = asked[retraction.index(asked.len())?];
-            Some((self.case(&formats, index), op, Fault::of(vec![retraction.breakdown.into()])?))
+            let case = self.case(&formats, index);
+            let fault = diagnose::retracted(case.format, &retraction.breakdown);
+            Some((case, op, fault))
         };
-        let mut keep = |case: Case, op, fault| {
+        let mut keep = |Lead { case, op, fault, topic }| {
+            let fault = fault.led_by(|cause| cause.topic == topic);
             self.save(folder, &case, op, fault, !saved.contains(&case.name)).map(&mut found)
         };
-        let (mut subject, mut leads, mut asked) = (Patience::new(subject), Vec::new(), Vec::new());
+        let (mut subject, mut leads, mut asked) = (HangLimit::new(subject), Vec::new(), Vec::new());
         for index in (0..self.cases).take_while(|_| time_left() != Some(Duration::ZERO)) {
             let case = self.case(&formats, index);
-            let (mut judge, mut is_answered) = (Judge::new(&case), false);
+            let (mut standard, mut is_answered) = (Standard::of(&case), false);
             for &op in judge::ops(&case).iter().filter(|op| ops.contains(op)) {
-                let (verdict, fault) = self.runner.verdict(judge.ask(&mut subject, op));
+                let judge::Judgement { verdict, fault, .. } =
+                    judge::check(&mut subject, &mut standard, op, self.runner.policy);
                 is_answered |= verdict != Verdict::Unsupported;
                 asked.push((index, op));
                 if let (Verdict::Failed, Some(fault)) = (verdict, fault) {
@@ -151,19 +154,16 @@ impl Hunt {
             answered += u64::from(is_answered);
             if subject.end().is_some() {
                 break;
-            } else if subject.is_tried() {
+            } else if subject.has_just_hung() {
                 // A hang is worth shrinking only if the implementation answers other cases.
                 continue;
             }
-            for Lead { case, op, fault, cause } in leads.drain(..) {
+            for lead in leads.drain(..) {
                 // One slow fault must leave time for the others.
                 let time = self.time.map(|time| time / 8).min(time_left());
                 // Each step towards a smaller hang is a timeout, which must not end the hunt.
-                let mut subject = Patience::new(subject.unlimited());
-                let (small, fault) =
-                    Shrinker::new(&self.runner, &mut subject, op, (case, fault), &cause, time)
-                        .run();
-                keep(small, op, fault.led_by(&cause))?;
+                let mut subject = HangLimit::new(subject.unlimited());
+                keep(Shrinker::new(self.runner.policy, &mut subject, lead, time).run())?;
                 asked.clear();
             }
         }
@@ -171,9 +171,7 @@ impl Hunt {
         if let Some((case, op, fault)) = retracted(&mut subject, &asked) {
             note(&mut leads, &case, op, fault);
         }
-        leads
-            .into_iter()
-            .try_for_each(|lead| keep(lead.case, lead.op, lead.fault.led_by(&lead.cause)))?;
+        leads.into_iter().try_for_each(keep)?;
         match subject.obstacle() {
             Some(obstacle) => Err(Error::new(ErrorKind::Io, obstacle)),
             None => Ok(HuntSummary { answered, stopped: subject.end() }),
@@ -192,11 +190,7 @@ impl Hunt {
     }
 
     fn save(&self, folder: &Path, case: &Case, op: Op, fault: Fault, is_new: bool) -> Result<Find> {
-        let check = self.runner.conclude(
-            Check::unjudged(case, op),
-            &case.purpose,
-            (Verdict::Failed, Some(fault)),
-        );
+        let check = self.runner.conclude(Check::unjudged(case, op), &case.purpose, fault.into());
         if is_new {
             manifest::write(folder, &format!("{}.txt", case.name), check.to_string().as_bytes())?;
             manifest::append(folder, std::slice::from_ref(case))?;
@@ -206,8 +200,9 @@ impl Hunt {
 }
 
 /// A file name that is the same for all faults with one cause, such as `scn-respelt-layout-trailing`.
-fn name_of(format: Format, kind: FaultKind, cause: &str) -> String {
-    let words = cause.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+fn name_of(format: Format, Cause { kind, topic, .. }: &Cause) -> String {
+    let name = topic.to_string();
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let mut cause = words.collect::<Vec<_>>().join("-").to_lowercase();
     cause.truncate(100);
     format!("{format}-{kind}-{cause}")

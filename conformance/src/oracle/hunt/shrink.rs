@@ -5,20 +5,18 @@ use std::time::{Duration, Instant};
 
 use worldcodec::{ReadOptions, Severity, Status};
 
-use crate::grade::grade;
-use crate::oracle::judge::Judge;
-use crate::oracle::{Fault, FaultKind, Implementation, Input, Op, Reference, Runner, Verdict};
-use crate::shrink::{Keeper, MOST_QUESTIONS, shrink};
+use super::Lead;
+use crate::case::grade::grade;
+use crate::generate::shrink::{Keeper, MOST_QUESTIONS, shrink};
+use crate::oracle::verdict::{Policy, Standard};
+use crate::oracle::{FaultKind, Implementation, Input, Op, Reference, Verdict, judge};
 use crate::{Acceptance, Case, Task};
 
 pub(super) struct Shrinker<'a> {
-    runner: &'a Runner,
+    policy: Policy,
     subject: &'a mut dyn Implementation,
-    op: Op,
-    best: Case,
-    fault: Fault,
-    /// The one of the fault's causes that has to stay.
-    cause: &'a str,
+    /// The smallest case so far. Its topic has to stay among the causes.
+    best: Lead,
     /// The rules that the first input broke. Its grade covers these and no others.
     rules: HashSet<&'static str>,
     questions: usize,
@@ -27,11 +25,11 @@ pub(super) struct Shrinker<'a> {
 
 impl Keeper for Shrinker<'_> {
     fn best(&self) -> &[u8] {
-        &self.best.input
+        &self.best.case.input
     }
 
     fn read_options(&self) -> ReadOptions {
-        self.best.read_options()
+        self.best.case.read_options()
     }
 
     fn is_spent(&self) -> bool {
@@ -39,33 +37,31 @@ impl Keeper for Shrinker<'_> {
     }
 
     fn try_input(&mut self, input: Vec<u8>) -> bool {
-        self.try_case(input, self.best.task.clone())
+        self.try_case(input, self.best.case.task.clone())
     }
 }
 
 impl<'a> Shrinker<'a> {
     pub fn new(
-        runner: &'a Runner,
+        policy: Policy,
         subject: &'a mut dyn Implementation,
-        op: Op,
-        (case, fault): (Case, Fault),
-        cause: &'a str,
+        lead: Lead,
         time: Option<Duration>,
     ) -> Self {
-        let findings = worldcodec::check(&case.input, &case.read_options()).findings;
+        let findings = worldcodec::check(&lead.case.input, &lead.case.read_options()).findings;
         let rules = findings.iter().map(|finding| finding.rule).collect();
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
-        Self { runner, subject, op, best: case, fault, cause, rules, questions: 0, deadline }
+        Self { policy, subject, best: lead, rules, questions: 0, deadline }
     }
 
-    pub fn run(mut self) -> (Case, Fault) {
+    pub fn run(mut self) -> Lead {
         self.drop_edits();
         shrink(&mut self);
         if self.is_late() {
-            self.best.purpose +=
+            self.best.case.purpose +=
                 " Time ran out while shrinking; a hunt by cases has no such limit.";
         }
-        (self.best, self.fault)
+        self.best
     }
 
     fn is_late(&self) -> bool {
@@ -73,12 +69,12 @@ impl<'a> Shrinker<'a> {
     }
 
     fn drop_edits(&mut self) {
-        let Task::Edit { edits, .. } = &self.best.task else { return };
+        let Task::Edit { edits, .. } = &self.best.case.task else { return };
         let mut edits = edits.clone();
         for index in (0..edits.len()).rev() {
             let edit = edits.remove(index);
             let task = Task::Edit { edits: edits.clone(), expected: None };
-            if self.is_spent() || !self.try_case(self.best.input.clone(), task) {
+            if self.is_spent() || !self.try_case(self.best.case.input.clone(), task) {
                 edits.insert(index, edit);
             }
         }
@@ -86,27 +82,24 @@ impl<'a> Shrinker<'a> {
 
     fn try_case(&mut self, input: Vec<u8>, task: Task) -> bool {
         let Some(task) = self.regrade(&input, task) else { return false };
-        let case = Case { input, task, ..self.best.clone() };
+        let case = Case { input, task, ..self.best.case.clone() };
         self.questions += 1;
-        let outcome = Judge::new(&case).ask(self.subject, self.op);
-        match self.runner.verdict(outcome) {
-            (Verdict::Failed, Some(fault)) if fault.causes.iter().any(|it| it == self.cause) => {
-                (self.best, self.fault) = (case, fault);
-                true
-            }
-            _ => false,
-        }
+        let judged =
+            judge::check(self.subject, &mut Standard::of(&case), self.best.op, self.policy);
+        let fault = judged.fault.filter(|_| judged.verdict == Verdict::Failed);
+        let same = fault.filter(|it| it.causes.iter().any(|cause| cause.topic == self.best.topic));
+        same.map(|fault| (self.best.case, self.best.fault) = (case, fault)).is_some()
     }
 
     /// What is fair to ask about a changed input, if anything is.
     fn regrade(&self, data: &[u8], task: Task) -> Option<Task> {
-        let input = Input::new(self.best.format, self.best.expansion, data);
-        let report = worldcodec::check(data, &input.read_options());
+        let input = Input::new(self.best.case.format, self.best.case.expansion, data);
+        let report = input.check();
         let new = || report.findings.iter().filter(|finding| !self.rules.contains(finding.rule));
         // A new error would give the implementation a second reason to go wrong. A crash has no
         // good reason, and its message shows that it is the same one.
-        let is_crash =
-            self.fault.kind == FaultKind::Crashed && matches!(task, Task::Read(Acceptance::Reject));
+        let is_crash = self.best.fault.first().kind == FaultKind::Crashed
+            && matches!(task, Task::Read(Acceptance::Reject));
         if !is_crash && new().any(|finding| finding.severity == Severity::Error) {
             return None;
         }
@@ -121,7 +114,7 @@ impl<'a> Shrinker<'a> {
             }
             _ if report.status == Status::Undecodable => None,
             Task::Read(_) if is_alike && grade.acceptance == Acceptance::Accept => Some(task),
-            Task::Read(_) => (self.op != Op::Encode).then_some(Task::Read(Acceptance::Either)),
+            Task::Read(_) => (self.best.op != Op::Encode).then_some(Task::Read(Acceptance::Either)),
             _ if !is_alike || grade.acceptance != Acceptance::Accept => None,
             Task::Edit { edits, .. } => {
                 Some(Task::Edit { expected: Reference.edit(input, &edits).ok(), edits })

@@ -7,14 +7,12 @@ mod group;
 mod history;
 #[cfg(windows)]
 mod job;
-mod patience;
 mod session;
 mod template;
 
 use std::time::Duration;
 
 pub use adapter::{Adapter, StartFailure};
-pub(super) use patience::Patience;
 pub use template::Template;
 
 /// What a program under test may take.

@@ -49,12 +49,12 @@ fn failure(kind: &str, message: &str, body: &str) -> String {
 }
 
 fn outcome(check: &Check) -> String {
-    let message = check.fault.as_ref().map_or("", |fault| &fault.message);
+    let message = check.fault.as_ref().map_or("", |fault| &fault.first().message);
     let skipped = |why: &str| format!("<skipped message=\"{why}{}\"/>", markup(message));
     match check.verdict {
         Verdict::Passed => String::new(),
         Verdict::Failed => {
-            let kind = check.fault.as_ref().map(|fault| fault.kind.to_string());
+            let kind = check.fault.as_ref().map(|fault| fault.first().kind.to_string());
             failure(&kind.unwrap_or_default(), message, &check.to_string())
         }
         Verdict::Known => skipped("known failure: "),

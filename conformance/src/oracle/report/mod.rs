@@ -3,6 +3,7 @@
 mod groups;
 mod junit;
 mod page;
+mod stored_fault;
 mod terminal;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,27 +14,10 @@ use worldcodec::{Error, ErrorKind};
 pub use page::html;
 
 use super::text::excerpt;
-use super::{Fault, Op};
-use crate::{Case, Task};
+use super::{Fault, Op, Verdict};
+use crate::case::{Case, SUITE_VERSION, Task, manifest};
 
 const VERSION: u32 = 1;
-
-/// How one check counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Verdict {
-    /// The answer is right.
-    Passed,
-    /// The answer is wrong.
-    Failed,
-    /// The answer is wrong, and listed among the known failures.
-    Known,
-    /// The answer is wrong only by our inference.
-    Advice,
-    /// The implementation did not take the question.
-    Unsupported,
-}
 
 /// One op on one case.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,7 +50,7 @@ pub struct Check {
     /// Why the implementation did not take the question.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// Of a check that fails from a new cause: those of its causes that are known.
+    /// Of a check that fails from a new cause: the ids of its causes that are known.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub known: Vec<String>,
 }
@@ -118,6 +102,9 @@ pub struct Report {
     pub stopped: Option<String>,
     /// The known failures that are out of date.
     pub stale: Vec<String>,
+    /// What else the reader should know. It fails nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     /// Every check, in the order in which they ran.
     pub checks: Vec<Check>,
     #[serde(default)]
@@ -154,15 +141,16 @@ struct Score<'a> {
 }
 
 impl Report {
-    pub(super) fn new(implementation: String, suite: u32) -> Self {
+    pub(super) fn new(implementation: String) -> Self {
         Self {
             implementation,
-            suite,
+            suite: SUITE_VERSION,
             left_out: BTreeSet::new(),
             fields_compared: 0,
             fields_total: 0,
             stopped: None,
             stale: Vec::new(),
+            notes: Vec::new(),
             checks: Vec::new(),
             good_files: Tally::default(),
         }
@@ -196,7 +184,7 @@ impl Report {
 
     /// Reads a JSON report.
     pub fn from_json(json: &[u8]) -> worldcodec::Result<Self> {
-        super::manifest::read_versioned(json, VERSION)
+        manifest::read_versioned(json, VERSION)
             .map_err(|why| Error::new(ErrorKind::Json, format!("not a report: {why}")))
     }
 

@@ -83,7 +83,8 @@ fn disagreements(reports: &[Report]) -> String {
             let row = verdicts
                 .entry((&check.case, check.op))
                 .or_insert_with(|| vec![None; reports.len()]);
-            row[column] = Some((check.verdict, check.fault.as_ref().map(|fault| fault.kind)));
+            row[column] =
+                Some((check.verdict, check.fault.as_ref().map(|fault| fault.first().kind)));
         }
     }
     verdicts.retain(|_, row| row.iter().flatten().min() != row.iter().flatten().max());

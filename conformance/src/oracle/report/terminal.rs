@@ -24,7 +24,8 @@ impl fmt::Display for Check {
         };
         let place = format!("{} {}", self.op, self.case);
         let Some(fault) = &self.fault else { return writeln!(f, "{label}: {}", printable(&place)) };
-        writeln!(f, "{label}[{}]: {}", fault.kind, printable(&fault.message))?;
+        let cause = fault.first();
+        writeln!(f, "{label}[{}]: {}", cause.kind, printable(&cause.message))?;
         let mut row = |name: &str, text: Option<&str>| match text {
             Some(text) => writeln!(f, "{name:>10}  {}", printable(text)),
             None => Ok(()),
@@ -33,14 +34,14 @@ impl fmt::Display for Check {
         row("case", Some(&format!("{place} ({size}, evidence: {})", self.evidence)))?;
         row("purpose", self.purpose.as_deref())?;
         row("edits", self.edits.as_deref())?;
-        let offset = fault.offset.map(|offset| format!("offset {offset} ({offset:#x})"));
-        let at: Vec<_> = offset.iter().chain(&fault.field).map(String::as_str).collect();
+        let offset = cause.offset.map(|offset| format!("offset {offset} ({offset:#x})"));
+        let at: Vec<_> = offset.iter().chain(&cause.field).map(String::as_str).collect();
         row("at", Some(at.join(", ").as_str()).filter(|at| !at.is_empty()))?;
-        row("expected", fault.expected.as_deref())?;
-        row("got", fault.got.as_deref())?;
-        row("note", fault.note.as_deref())?;
-        let others = fault.causes.get(1..).filter(|others| !others.is_empty());
-        row("beside", others.map(|others| excerpt(&others.join("; "), 200)).as_deref())?;
+        row("expected", cause.expected.as_deref())?;
+        row("got", cause.got.as_deref())?;
+        row("note", cause.note.as_deref())?;
+        let others = Vec::from_iter(fault.causes[1..].iter().map(|other| other.topic.to_string()));
+        row("beside", (!others.is_empty()).then(|| excerpt(&others.join("; "), 200)).as_deref())?;
         let mut stderr: Vec<_> = fault.stderr.iter().flat_map(|text| text.lines()).collect();
         let middle =
             STDERR_LINES_AT_EACH_END..stderr.len().saturating_sub(STDERR_LINES_AT_EACH_END);
@@ -131,6 +132,7 @@ impl Report {
             format!("{op}, {}: {reason}", counted(*count, "check"))
         });
         lines.extend(each.chain(more(reasons.len())).map(|line| format!("unsupported: {line}")));
+        lines.extend(self.notes.iter().map(|note| format!("note: {note}")));
         lines
     }
 

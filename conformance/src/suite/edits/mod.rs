@@ -8,8 +8,9 @@ use serde_json::Value;
 use worldcodec::Format;
 use worldcodec::tree::Tree;
 
+use crate::Edit;
 use crate::file::File;
-use crate::{Edit, mutation};
+use crate::generate::mutation;
 
 /// In a path, `[@mesh]` stands for the first fragment or section of that type in the file.
 impl File {

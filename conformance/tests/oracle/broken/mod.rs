@@ -144,7 +144,7 @@ fn assert_caught(format: Format, kind: FaultKind, mut flaw: Flaw) {
     let report = Runner::new().formats([format]).fail_fast(true).run_cases(&mut flaw, SUITE.iter());
     let failure = report.checks.last().filter(|check| check.verdict == Verdict::Failed);
     assert_eq!(
-        failure.and_then(|check| check.fault.as_ref()).map(|fault| fault.kind),
+        failure.and_then(|check| check.fault.as_ref()).map(|fault| fault.first().kind),
         Some(kind),
         "{report}"
     );

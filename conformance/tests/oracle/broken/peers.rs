@@ -59,7 +59,7 @@ fn assert_named(format: Format, cause: &str, subject: &mut dyn Implementation) {
     for case in SUITE.iter().filter(|case| case.format == format) {
         let checks = Runner::new().run_cases(subject, [case]).checks.into_iter();
         let failed = checks.filter(|check| check.verdict == Verdict::Failed);
-        causes.extend(failed.flat_map(|check| check.fault.unwrap().causes));
+        causes.extend(failed.flat_map(|check| crate::names(&check.fault.unwrap())));
         if causes.contains(cause) {
             return;
         }
@@ -141,9 +141,9 @@ named! { Wdl;
         offsets.sort_unstable();
         slots.into_iter().zip(offsets).for_each(|(at, offset)| set_word(file, at, offset));
     });
-    an_insertion_leaves_a_mask_at_its_rank: "masks go to another tile, after insert_tile" = Misedits(|before, after| masks_by_rank(before, after, "ocean"));
-    a_removal_leaves_a_mask_at_its_rank: "masks go to another tile, after remove_tile" = Misedits(|before, after| masks_by_rank(before, after, "occlusion"));
-    a_rebuild_drops_empty_lists: "layout.chunks: empty ones are dropped" = Misedits(|_, after| after["layout"] = json!({"chunks": ["MVER", "MAOF"]}));
+    an_insertion_leaves_a_mask_at_its_rank: "masks trade places, after insert_tile" = Misedits(|before, after| masks_by_rank(before, after, "ocean"));
+    a_removal_leaves_a_mask_at_its_rank: "masks trade places, after remove_tile" = Misedits(|before, after| masks_by_rank(before, after, "occlusion"));
+    a_rebuild_drops_empty_lists: "an empty chunk is lost" = Misedits(|_, after| after["layout"] = json!({"chunks": ["MVER", "MAOF"]}));
     a_rebuild_drops_modf: "wdl.header-order" = Misstamps(|_, file| {
         let Some(at) = find(file, b"FDOM\0\0\0\0FOAM").filter(|_| find(file, b".wmo").is_some()) else { return };
         file.drain(at..at + 8);
