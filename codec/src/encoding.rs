@@ -35,7 +35,8 @@ pub(crate) fn decode_text_lossily(bytes: &[u8]) -> Result<Cow<'_, str>> {
 
 fn without_nul(text: Cow<'_, str>) -> Result<Cow<'_, str>> {
     let why = "there is a NUL, as in UTF-32, or UTF-16 without its byte order mark";
-    match text.find('\0') {
+    // A search that cannot stop early is vectorised.
+    match (text.bytes().fold(1, u8::min) == 0).then(|| text.find('\0')).flatten() {
         Some(at) => Err(refusal(&text[..at], why)),
         None => Ok(text),
     }

@@ -31,7 +31,7 @@
 //! | `diff` (default) | What differs between two files, by meaning |
 //! | `json` (default) | `to_json` and `from_json` |
 //! | `storage` (default) | PFS and MPQ archives, the gateway, the project overlay, `FileSet` to check many files, and `Transaction` to change them |
-//! | `text` (with `json` or `storage`) | `decode_text`, and `Listfile::parse` |
+//! | `text` (with `json` or `storage`) | `Listfile::parse` |
 //! | `render` | A picture of any file, as a PNG |
 //!
 //! With all off, the only run-time dependency is winnow.
@@ -79,6 +79,7 @@ pub use crate::core::name::Name;
 pub use crate::core::text::Text;
 pub use crate::document::{Document, Format, explain};
 #[cfg(feature = "text")]
+#[doc(hidden)]
 pub use crate::encoding::decode_text;
 #[cfg(feature = "storage")]
 pub use crate::everquest::{Copied, CopyOptions, copy_models};

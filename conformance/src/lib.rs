@@ -10,6 +10,8 @@ mod file;
 
 mod json_form;
 
+mod panics;
+
 mod root;
 
 #[doc(hidden)]

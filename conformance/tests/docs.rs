@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use worldcodec::tree::{Declared, Enumeration, Schema, Type};
 use worldcodec::wdl::{Chunk, Expansion};
 use worldcodec::{Format, scn, wld};
+use worldcodec_conformance::census::disputes;
 
 const OPEN: &str = "<!-- generated: ";
 const CLOSE: &str = "<!-- end generated -->";
@@ -13,6 +14,7 @@ const CLOSE: &str = "<!-- end generated -->";
 fn block(name: &str) -> Option<String> {
     Some(match name {
         "wdl-chunks" => chunks(),
+        "disputes" => disputes(),
         "wld-types" => {
             let tags = wld::Body::TYPES.iter().map(|&(id, json)| (format!("0x{id:02X}"), json));
             types("Type id", tags, Format::Wld)
@@ -55,6 +57,11 @@ fn chunks() -> String {
         [chunk.to_string(), code(first.name()), code(last.name())]
     };
     table(["Chunk", "First expansion", "Last expansion"], Chunk::ALL.iter().map(row))
+}
+
+fn disputes() -> String {
+    let row = |it: &disputes::Dispute| [it.text.into(), format!("{:?}", it.doubt)];
+    table(["Part", "In dispute"], disputes::ALL.iter().map(row))
 }
 
 fn rules(format: &str) -> Option<String> {

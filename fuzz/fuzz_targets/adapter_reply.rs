@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| worldcodec_conformance::fuzz::adapter_reply(data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| worldcodec_conformance::fuzz::target("adapter_reply")(
+    data
+));

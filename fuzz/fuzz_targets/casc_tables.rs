@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| worldcodec_conformance::fuzz::casc_tables(data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| worldcodec_conformance::fuzz::target("casc_tables")(
+    data
+));

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| worldcodec_conformance::fuzz::wdl_values(data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| worldcodec_conformance::fuzz::target("wdl_values")(data));

@@ -4,7 +4,7 @@ use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 use worldcodec::Format;
 use worldcodec_conformance::fuzz;
 
-fuzz_target!(|data: &[u8]| fuzz::wld_bytes(data));
+fuzz_target!(|data: &[u8]| fuzz::target("wld_bytes")(data));
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
     fuzz::mutate(Format::Wld, data, [size, max_size], seed, fuzzer_mutate)

@@ -18,7 +18,7 @@ use proc_macro::TokenStream;
 ///
 /// | On a field | Meaning |
 /// |---|---|
-/// | `#[flag(0x8)]` | Present when that bit of `flags` is set. Writing derives the bit |
+/// | `#[flag(0x8)]` | Present when that bit of `flags` is set. Writing derives the bit, which is `HAS_…` |
 /// | `#[when(expr)]` | Present when `expr` holds. Writing fails if the value disagrees |
 /// | `#[len(expr)]` | A list of `expr` items. A `Vec` without it starts with a `u32` count |
 /// | `#[with(expr)]` | Hands `expr` down as the field's `arg`; by default it inherits ours |

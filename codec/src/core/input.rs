@@ -2,11 +2,9 @@
 //!
 //! A parser names what it reads with [`field`]. That one name gives an error its path and the byte
 //! map its spans. Our errors allocate, so no parser tries alternatives: it looks ahead and chooses.
-//! A combinator is wrapped in winnow's `trace`, inside which its closure can ask to be inlined.
 
 use std::fmt;
 
-use winnow::combinator::trace;
 use winnow::error::{AddContext, ParserError};
 use winnow::stream::Stream;
 use winnow::{Parser, Stateful};
@@ -54,6 +52,18 @@ impl<I: Stream> AddContext<I, Step> for Error {
     }
 }
 
+/// A parser made of a closure that is always inlined. Without that, scenes decode three times slower.
+macro_rules! inlined {
+    ($name:literal, |$input:ident| $body:expr) => {
+        winnow::combinator::trace(
+            $name,
+            #[inline(always)]
+            move |$input: &mut Input<'a, O, S>| $body,
+        )
+    };
+}
+pub(crate) use inlined;
+
 /// Starts reading `bytes`, with no one listening.
 pub(crate) fn open(bytes: &[u8]) -> Input<'_> {
     open_at(bytes, 0, Silent)
@@ -84,14 +94,10 @@ pub(crate) fn take<'a, O, S>(len: usize) -> impl Parser<Input<'a, O, S>, &'a [u8
         let left = counted_as(left, "remains", "remain");
         error!(Truncated, "needs {}, but only {left}", counted(len, "byte"))
     }
-    trace(
-        "take",
-        #[inline(always)]
-        move |input: &mut Input<'a, O, S>| match input.len() {
-            left if left < len => Err(too_few(len, left).at(offset(input))),
-            _ => Ok(input.next_slice(len)),
-        },
-    )
+    inlined!("take", |input| match input.len() {
+        left if left < len => Err(too_few(len, left).at(offset(input))),
+        _ => Ok(input.next_slice(len)),
+    })
 }
 
 /// winnow's `literal`, for a magic number.
@@ -105,21 +111,9 @@ pub(crate) fn literal<'a>(magic: &'static [u8]) -> impl Parser<Input<'a>, &'a [u
 pub(crate) fn field<'a, O: Observer, S, T>(
     step: impl Into<Step>,
     role: Role,
-    mut parser: impl Parser<Input<'a, O, S>, T, Error>,
+    parser: impl Parser<Input<'a, O, S>, T, Error>,
 ) -> impl Parser<Input<'a, O, S>, T, Error> {
-    let step = step.into();
-    trace(
-        "field",
-        #[inline(always)]
-        move |input: &mut Input<'a, O, S>| {
-            let (start, checkpoint) = (offset(input), input.checkpoint());
-            input.state.observer.enter(step, role, start);
-            let parsed = parser.parse_next(input);
-            input.state.observer.leave();
-            // `Parser::context` does the same, but is not inlined, which makes a scene three times as slow.
-            parsed.map_err(|error| error.add_context(input, &checkpoint, step))
-        },
-    )
+    nested([step.into()], role, parser)
 }
 
 /// As [`field`], for a part that is several steps down.
@@ -129,17 +123,15 @@ pub(crate) fn nested<'a, O: Observer, S, T>(
     role: Role,
     mut parser: impl Parser<Input<'a, O, S>, T, Error>,
 ) -> impl Parser<Input<'a, O, S>, T, Error> {
-    trace(
-        "nested",
-        #[inline(always)]
-        move |input: &mut Input<'a, O, S>| {
-            let (steps, start) = (steps.as_ref(), offset(input));
-            steps.iter().for_each(|&step| input.state.observer.enter(step, role, start));
-            let parsed = parser.parse_next(input);
-            steps.iter().for_each(|_| input.state.observer.leave());
-            parsed.map_err(|error| error.under(steps))
-        },
-    )
+    inlined!("nested", |input| {
+        let (steps, start, checkpoint) = (steps.as_ref(), offset(input), input.checkpoint());
+        steps.iter().for_each(|&step| input.state.observer.enter(step, role, start));
+        let parsed = parser.parse_next(input);
+        steps.iter().for_each(|_| input.state.observer.leave());
+        // `Parser::context` does the same, but is not inlined.
+        let within = |error: Error, &step| error.add_context(input, &checkpoint, step);
+        parsed.map_err(|error| steps.iter().rfold(error, within))
+    })
 }
 
 /// A field that is a matter of spelling, and so stands under `layout`.
@@ -157,17 +149,13 @@ pub(crate) fn span<'a, O: Observer, S, T>(
     mut parser: impl Parser<Input<'a, O, S>, T, Error>,
     show: impl Fn(&T) -> String,
 ) -> impl Parser<Input<'a, O, S>, T, Error> {
-    trace(
-        "span",
-        #[inline(always)]
-        move |input: &mut Input<'a, O, S>| {
-            let start = offset(input);
-            let value = parser.parse_next(input)?;
-            let len = offset(input) - start;
-            input.state.observer.leaf(start, len, || show(&value));
-            Ok(value)
-        },
-    )
+    inlined!("span", |input| {
+        let start = offset(input);
+        let value = parser.parse_next(input)?;
+        let len = offset(input) - start;
+        input.state.observer.leaf(start, len, || show(&value));
+        Ok(value)
+    })
 }
 
 /// A field that is one number: `number("version", Role::Selector, le_u32)`.
@@ -192,14 +180,10 @@ pub(crate) fn recast<'a, O: Observer, S, T>(
     role: Role,
     mut parser: impl Parser<Input<'a, O, S>, T, Error>,
 ) -> impl Parser<Input<'a, O, S>, T, Error> {
-    trace(
-        "recast",
-        #[inline(always)]
-        move |input: &mut Input<'a, O, S>| {
-            input.state.observer.recast(role);
-            parser.parse_next(input)
-        },
-    )
+    inlined!("recast", |input| {
+        input.state.observer.recast(role);
+        parser.parse_next(input)
+    })
 }
 
 /// Runs `parser` on the next `len` bytes alone, and then steps over all of them.
@@ -208,16 +192,12 @@ pub(crate) fn confined<'a, O, S, T>(
     len: usize,
     mut parser: impl Parser<Input<'a, O, S>, T, Error>,
 ) -> impl Parser<Input<'a, O, S>, T, Error> {
-    trace(
-        "confined",
-        #[inline(always)]
-        move |input: &mut Input<'a, O, S>| {
-            let inside = take(len).parse_next(input)?;
-            let (after, end) = (input.input, input.state.end);
-            (input.input, input.state.end) = (inside, end - after.len());
-            let parsed = parser.parse_next(input);
-            (input.input, input.state.end) = (after, end);
-            parsed
-        },
-    )
+    inlined!("confined", |input| {
+        let inside = take(len).parse_next(input)?;
+        let (after, end) = (input.input, input.state.end);
+        (input.input, input.state.end) = (inside, end - after.len());
+        let parsed = parser.parse_next(input);
+        (input.input, input.state.end) = (after, end);
+        parsed
+    })
 }

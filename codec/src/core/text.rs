@@ -4,10 +4,9 @@ use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
-use super::binary::le_u32;
 use super::declared::*;
 use super::error::error;
-use super::input::{number, span, take};
+use super::input::{inlined, span, take};
 
 /// A string from a file. No format says what code page it uses, so it is kept as bytes.
 ///
@@ -144,18 +143,13 @@ impl<S: Scope> Wire<S> for Text {
 
     #[inline(always)]
     fn parser<'a, O: Observer>(_: u32) -> impl Parser<Input<'a, O, S>, Self, Error> {
-        trace(
-            "text",
-            #[inline(always)]
-            |input: &mut Input<'a, O, S>| {
-                let len = number("length", Role::Count, le_u32).parse_next(input)? as usize;
-                // Copying a fixed number of bytes is much quicker than copying just enough.
-                let window = input.input.first_chunk().filter(|_| len <= INLINE_LEN);
-                let text = span(take(len), |text| quoted(text)).parse_next(input)?;
-                Ok(window
-                    .map_or_else(|| text.into(), |window| Text(Repr::Inline(len as u8, *window))))
-            },
-        )
+        inlined!("text", |input| {
+            let len = field("length", Role::Count, u32::parser(0)).parse_next(input)? as usize;
+            // Copying a fixed number of bytes is much quicker than copying just enough.
+            let window = input.input.first_chunk().filter(|_| len <= INLINE_LEN);
+            let text = span(take(len), |text| quoted(text)).parse_next(input)?;
+            Ok(window.map_or_else(|| text.into(), |window| Text(Repr::Inline(len as u8, *window))))
+        })
     }
 
     fn write(&self, output: &mut Output<S>, _: u32) -> Result<()> {

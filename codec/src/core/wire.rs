@@ -3,12 +3,11 @@
 use std::fmt::Debug;
 
 use winnow::Parser;
-use winnow::combinator::trace;
 
 use super::binary::le_u32;
 use super::byte_map::{Observer, Role};
 use super::error::{Error, Result, error};
-use super::input::{Input, field, number, offset, take};
+use super::input::{Input, field, inlined, number, offset, take};
 use super::output::Output;
 use super::plain::{Plain, plain, trace_all};
 use super::plural::{counted, counted_as};
@@ -60,11 +59,7 @@ impl<T: Plain, S: Scope> Wire<S> for T {
 
     #[inline(always)]
     fn parser<'a, O: Observer>(_: u32) -> impl Parser<Input<'a, O, S>, Self, Error> {
-        trace(
-            "plain",
-            #[inline(always)]
-            |input: &mut Input<'a, O, S>| plain(input),
-        )
+        inlined!("plain", |input| plain(input))
     }
 
     #[inline(always)]
@@ -100,14 +95,10 @@ impl<T: Wire<S>, S: Scope> Wire<S> for Vec<T> {
 
     #[inline]
     fn parser<'a, O: Observer>(arg: u32) -> impl Parser<Input<'a, O, S>, Self, Error> {
-        trace(
-            "counted",
-            #[inline]
-            move |input: &mut Input<'a, O, S>| {
-                let count = number("count", Role::Count, le_u32).parse_next(input)?;
-                list(count.into(), arg).parse_next(input)
-            },
-        )
+        inlined!("counted", |input| {
+            let count = number("count", Role::Count, le_u32).parse_next(input)?;
+            list(count.into(), arg).parse_next(input)
+        })
     }
 
     fn write(&self, output: &mut Output<S>, arg: u32) -> Result<()> {
@@ -126,18 +117,14 @@ pub(crate) fn list<'a, T: Wire<S>, O: Observer, S: Scope>(
     count: u64,
     arg: u32,
 ) -> impl Parser<Input<'a, O, S>, Vec<T>, Error> {
-    trace(
-        "list",
-        #[inline]
-        move |input: &mut Input<'a, O, S>| {
-            let left = input.len();
-            let most = left.checked_div(T::MIN_SIZE).unwrap_or(left + MAX_EMPTY_ITEMS as usize);
-            if count > most as u64 {
-                return Err(count_too_large(count, left).at(offset(input)));
-            }
-            T::parse_all(input, count as usize, arg)
-        },
-    )
+    inlined!("list", |input| {
+        let left = input.len();
+        let most = left.checked_div(T::MIN_SIZE).unwrap_or(left + MAX_EMPTY_ITEMS as usize);
+        if count > most as u64 {
+            return Err(count_too_large(count, left).at(offset(input)));
+        }
+        T::parse_all(input, count as usize, arg)
+    })
 }
 
 #[cold]

@@ -62,6 +62,7 @@ pub use crate::transaction::{Addition, Extracted, Extraction};
 pub use archive::Archive;
 pub use casc::Keyring;
 pub use client::{Client, ClientOptions};
+#[doc(hidden)]
 pub use file::read_file;
 pub use folder::Folder;
 pub use gateway::Gateway;

@@ -50,6 +50,7 @@ pub(crate) mod tagged;
 mod value;
 mod walk;
 
+#[doc(hidden)]
 pub use declaration::{Declared, Purpose, Requirement};
 pub use edit::{FromTree, Tree};
 pub use path::{Locate, Path};

@@ -244,7 +244,7 @@ impl<'a> List<'a> {
     }
 
     /// Hands an item to `read`, which spares a clone where it is held as a value.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn with_item<T>(&self, index: usize, read: impl FnOnce(&Value<'a>) -> T) -> T {
         match &self.0 {
             Held::Borrowed(items) => read(&items.item(index)),

@@ -4,45 +4,50 @@ use std::{fmt, str::FromStr};
 
 use crate::core::error::{Error, error};
 
-/// A release of World of Warcraft. A WDL does not say which one it is for.
-///
-/// Parses from its name, its title or a usual short form, in any case, or from a client version:
-///
-/// ```
-/// use worldcodec::wdl::Expansion;
-///
-/// assert_eq!("WotLK".parse::<Expansion>()?, Expansion::Wotlk);
-/// assert_eq!("wrath".parse::<Expansion>()?, Expansion::Wotlk);
-/// assert_eq!("3.3.5a".parse::<Expansion>()?, Expansion::Wotlk);
-/// // Classic re-releases use the retail format of their build number.
-/// assert_eq!("1.13.2.31650".parse::<Expansion>()?, Expansion::Bfa);
-/// # Ok::<(), worldcodec::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Expansion {
-    /// The original game, 1.x, and its alphas.
-    Vanilla,
-    /// The Burning Crusade, 2.x.
-    Tbc,
-    /// Wrath of the Lich King, 3.x.
-    Wotlk,
-    /// Cataclysm, 4.x.
-    Cata,
-    /// Mists of Pandaria, 5.x.
-    Mop,
-    /// Warlords of Draenor, 6.x.
-    Wod,
-    /// Legion, 7.x.
-    Legion,
-    /// Battle for Azeroth, 8.x.
-    Bfa,
-    /// Shadowlands, 9.x.
-    Shadowlands,
-    /// Dragonflight, 10.x.
-    Dragonflight,
-    /// The War Within, 11.x.
-    TheWarWithin,
+/// Each row has the name, and what else people call it, as [`squeezed`] gives that.
+macro_rules! expansions {
+    ($($expansion:ident $name:literal $others:expr, $doc:literal;)*) => {
+        /// A release of World of Warcraft. A WDL does not say which one it is for.
+        ///
+        /// Parses from its name, its title or a usual short form, in any case, or from a client version:
+        ///
+        /// ```
+        /// use worldcodec::wdl::Expansion;
+        ///
+        /// assert_eq!("WotLK".parse::<Expansion>()?, Expansion::Wotlk);
+        /// assert_eq!("wrath".parse::<Expansion>()?, Expansion::Wotlk);
+        /// assert_eq!("3.3.5a".parse::<Expansion>()?, Expansion::Wotlk);
+        /// // Classic re-releases use the retail format of their build number.
+        /// assert_eq!("1.13.2.31650".parse::<Expansion>()?, Expansion::Bfa);
+        /// # Ok::<(), worldcodec::Error>(())
+        /// ```
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Expansion {
+            $(#[doc = $doc] $expansion,)*
+        }
+
+        impl Expansion {
+            /// Every expansion, oldest first.
+            pub const ALL: &'static [Self] = &[$($expansion),*];
+        }
+
+        const NAMES: &[(&str, &[&str])] = &[$(($name, &$others)),*];
+    };
+}
+
+expansions! {
+    Vanilla "vanilla" ["alpha"], "The original game, 1.x, and its alphas.";
+    Tbc "tbc" ["bc", "burningcrusade"], "The Burning Crusade, 2.x.";
+    Wotlk "wotlk" ["wrath", "wlk", "lk", "lichking", "wrathofthelichking"], "Wrath of the Lich King, 3.x.";
+    Cata "cata" ["cataclysm"], "Cataclysm, 4.x.";
+    Mop "mop" ["mists", "panda", "pandaria", "mistsofpandaria"], "Mists of Pandaria, 5.x.";
+    Wod "wod" ["warlords", "draenor", "warlordsofdraenor"], "Warlords of Draenor, 6.x.";
+    Legion "legion" [], "Legion, 7.x.";
+    Bfa "bfa" ["battleforazeroth"], "Battle for Azeroth, 8.x.";
+    Shadowlands "shadowlands" ["sl"], "Shadowlands, 9.x.";
+    Dragonflight "dragonflight" ["df"], "Dragonflight, 10.x.";
+    TheWarWithin "tww" ["warwithin"], "The War Within, 11.x.";
 }
 
 use Expansion::*;
@@ -52,53 +57,9 @@ const CLASSIC_BUILDS: [(u32, Expansion); 4] =
     [(55666, TheWarWithin), (46181, Dragonflight), (35917, Shadowlands), (26926, Bfa)];
 
 impl Expansion {
-    /// Every expansion, oldest first.
-    pub const ALL: &'static [Self] = &[
-        Vanilla,
-        Tbc,
-        Wotlk,
-        Cata,
-        Mop,
-        Wod,
-        Legion,
-        Bfa,
-        Shadowlands,
-        Dragonflight,
-        TheWarWithin,
-    ];
-
     /// The name used on the command line and in JSON.
     pub fn name(self) -> &'static str {
-        match self {
-            Vanilla => "vanilla",
-            Tbc => "tbc",
-            Wotlk => "wotlk",
-            Cata => "cata",
-            Mop => "mop",
-            Wod => "wod",
-            Legion => "legion",
-            Bfa => "bfa",
-            Shadowlands => "shadowlands",
-            Dragonflight => "dragonflight",
-            TheWarWithin => "tww",
-        }
-    }
-
-    /// What else people call it, as [`squeezed`] gives it.
-    fn other_names(self) -> &'static [&'static str] {
-        match self {
-            Vanilla => &["alpha"],
-            Tbc => &["bc", "burningcrusade"],
-            Wotlk => &["wrath", "wlk", "lk", "lichking", "wrathofthelichking"],
-            Cata => &["cataclysm"],
-            Mop => &["mists", "panda", "pandaria", "mistsofpandaria"],
-            Wod => &["warlords", "draenor", "warlordsofdraenor"],
-            Legion => &[],
-            Bfa => &["battleforazeroth"],
-            Shadowlands => &["sl"],
-            Dragonflight => &["df"],
-            TheWarWithin => &["warwithin"],
-        }
+        NAMES[self as usize].0
     }
 
     fn from_client_version(text: &str) -> Result<Self, Error> {
@@ -149,7 +110,7 @@ impl FromStr for Expansion {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let name = squeezed(text);
-        let is_named = |it: &&Self| it.name() == name || it.other_names().contains(&&*name);
+        let is_named = |it: &&Self| it.name() == name || NAMES[**it as usize].1.contains(&&*name);
         match Self::ALL.iter().find(is_named) {
             Some(&expansion) => Ok(expansion),
             None if name.contains("classic") => Err(error!(

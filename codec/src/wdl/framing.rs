@@ -66,6 +66,16 @@ pub(super) fn zero_headers(bytes: &[u8]) -> usize {
     (roughly + zero_blocks::<HEADER_LEN>(&bytes[roughly..])) / HEADER_LEN
 }
 
+/// The id and payload of each whole chunk that `bytes` start with. It makes no error, which allocates.
+#[inline]
+pub(super) fn whole_chunks(bytes: &[u8]) -> impl Iterator<Item = (Id, &[u8])> {
+    let mut input = open(bytes);
+    std::iter::from_fn(move || {
+        let Header { id, size } = (input.len() >= HEADER_LEN).then(|| header(&mut input))?.ok()?;
+        Some((id, input.input.split_off(..size as usize)?))
+    })
+}
+
 /// A chunk whose payload is not parsed yet, and where it lies in its file.
 #[derive(Clone, Copy, Default)]
 pub(super) struct RawChunk<'a> {
@@ -75,7 +85,6 @@ pub(super) struct RawChunk<'a> {
 }
 
 /// The chunks in `bytes`, which lie at `start`. One that is cut short is an error, and the last.
-#[inline]
 pub(super) fn chunks(bytes: &[u8], start: usize) -> impl Iterator<Item = Result<RawChunk<'_>>> {
     let mut input = open_at(bytes, start, Silent);
     std::iter::from_fn(move || {

@@ -1,7 +1,7 @@
 //! The first pass over a map: which chunks it has, and which slot each MARE belongs to.
 
 use super::chunk::{Chunk, ChunkSet};
-use super::framing::{RawChunk, chunks, peek_id, zero_headers};
+use super::framing::{peek_id, whole_chunks, zero_headers};
 use super::spelling::HEADER_LEN;
 use super::tile::Slot;
 use super::{Expansion, Wdl, usual_tile};
@@ -10,7 +10,7 @@ use crate::core::plain::Plain;
 /// There is no magic number, and the game's other files start with MVER too.
 pub(super) fn recognizes(bytes: &[u8]) -> bool {
     let is_ours = |id| Chunk::from_id(id).is_some();
-    let ids = || chunks(bytes, 0).map_while(|chunk| Some(chunk.ok()?.id));
+    let ids = || whole_chunks(bytes).map(|(id, _)| id);
     let first_len = bytes.get(4..HEADER_LEN).map(|size| u32::get(size) as usize);
     let second = first_len.and_then(|len| peek_id(bytes.get(len.checked_add(HEADER_LEN)?..)?));
     let has_table = ids().any(|id| id == Chunk::Maof.id_bytes());
@@ -44,10 +44,7 @@ impl<'a> Survey<'a> {
             survey.usual_tiles(bytes);
             let zeros = zero_headers(&bytes[survey.content_end..]) * HEADER_LEN;
             survey.end = survey.content_end + zeros;
-            let Some(Ok(RawChunk { id, payload, .. })) = chunks(&bytes[survey.end..], 0).next()
-            else {
-                break;
-            };
+            let Some((id, payload)) = whole_chunks(&bytes[survey.end..]).next() else { break };
             survey.content_end = survey.end + HEADER_LEN + payload.len();
             let Some(chunk) = Chunk::from_id(id) else { continue };
             match (chunk, survey.present.insert(chunk)) {

@@ -4,7 +4,7 @@ use crate::Text;
 use crate::core::binary::{le_u16, le_u32};
 use crate::core::declared::*;
 use crate::core::error::error;
-use crate::core::input::{number, span, take};
+use crate::core::input::{inlined, number, span, take};
 use crate::core::text::quoted;
 use crate::tree::implement::*;
 
@@ -77,23 +77,15 @@ impl<const WIDTH: usize, S: Scope> Wire<S> for CodedString<WIDTH> {
 
     #[inline(always)]
     fn parser<'a, O: Observer>(_: u32) -> impl Parser<Input<'a, O, S>, Self, Error> {
-        trace(
-            "coded string",
-            #[inline(always)]
-            |input: &mut Input<'a, O, S>| {
-                let len = match WIDTH {
-                    2 => number("length", Role::Count, le_u16).parse_next(input)?.into(),
-                    _ => number("length", Role::Count, le_u32).parse_next(input)? as usize,
-                };
-                let coded = span(take(len), |coded| quoted(&toggled(coded))).parse_next(input)?;
-                // Nearly all user data is empty.
-                Ok(if WIDTH == 4 && coded.is_empty() {
-                    Self::default()
-                } else {
-                    Self::decoded(coded)
-                })
-            },
-        )
+        inlined!("coded string", |input| {
+            let len = match WIDTH {
+                2 => number("length", Role::Count, le_u16).parse_next(input)?.into(),
+                _ => number("length", Role::Count, le_u32).parse_next(input)? as usize,
+            };
+            let coded = span(take(len), |coded| quoted(&toggled(coded))).parse_next(input)?;
+            // Nearly all user data is empty.
+            Ok(if WIDTH == 4 && coded.is_empty() { Self::default() } else { Self::decoded(coded) })
+        })
     }
 
     fn write(&self, output: &mut Output<S>, _: u32) -> Result<()> {

@@ -1,14 +1,10 @@
 //! The known bits of each record's `flags`, with the meanings that the record's sources give.
 //!
-//! A derived bit says that a field is present. Writing sets it from that field, whatever `flags` holds.
+//! `#[record]` adds a `HAS_…` for each bit that says whether a field is present.
 
 use super::records::*;
 
 impl SimpleSpriteDef {
-    /// Derived from `current_frame`.
-    pub const HAS_CURRENT_FRAME: u32 = 0x4;
-    /// Derived from `sleep_ms`.
-    pub const HAS_SLEEP_MS: u32 = 0x8;
     /// There is a setting for skipping frames.
     pub const HAS_SKIP_FRAMES: u32 = 0x10;
     /// That setting is on.
@@ -40,38 +36,11 @@ impl Material {
     /// # Ok::<(), worldcodec::Error>(())
     /// ```
     pub const TWO_SIDED: u32 = 0x1;
-    /// Derived from `uv_shift`.
-    pub const HAS_UV_SHIFT: u32 = 0x2;
 }
 
 impl RenderInfo {
-    /// Derived from `pen`.
-    pub const HAS_PEN: u32 = 0x1;
-    /// Derived from `brightness`.
-    pub const HAS_BRIGHTNESS: u32 = 0x2;
-    /// Derived from `scaled_ambient`.
-    pub const HAS_SCALED_AMBIENT: u32 = 0x4;
-    /// Derived from `sprite`.
-    pub const HAS_SPRITE: u32 = 0x8;
-    /// Derived from `uv_axes`.
-    pub const HAS_UV_AXES: u32 = 0x10;
-    /// Derived from `uvs`.
-    pub const HAS_UVS: u32 = 0x20;
     /// Both sides of a face are drawn.
     pub const TWO_SIDED: u32 = 0x40;
-}
-
-impl Sprite2dDef {
-    /// Derived from `center`.
-    pub const HAS_CENTER: u32 = 0x1;
-    /// Derived from `radius`.
-    pub const HAS_RADIUS: u32 = 0x2;
-    /// Derived from `current_frame`.
-    pub const HAS_CURRENT_FRAME: u32 = 0x4;
-    /// Derived from `sleep_ms`.
-    pub const HAS_SLEEP_MS: u32 = 0x8;
-    /// Derived from `depth_scale`.
-    pub const HAS_DEPTH_SCALE: u32 = 0x80;
 }
 
 impl Pitch {
@@ -79,42 +48,12 @@ impl Pitch {
     pub const TOP_OR_BOTTOM: u32 = 1 << 31;
 }
 
-impl Sprite3dDef {
-    /// Derived from `center`.
-    pub const HAS_CENTER: u32 = 0x1;
-    /// Derived from `radius`.
-    pub const HAS_RADIUS: u32 = 0x2;
-}
-
 impl Sprite4dDef {
-    /// Derived from `center`.
-    pub const HAS_CENTER: u32 = 0x1;
-    /// Derived from `radius`.
-    pub const HAS_RADIUS: u32 = 0x2;
-    /// Derived from `current_frame`.
-    pub const HAS_CURRENT_FRAME: u32 = 0x4;
-    /// Derived from `sleep_ms`.
-    pub const HAS_SLEEP_MS: u32 = 0x8;
-    /// Derived from `sprites`.
-    pub const HAS_SPRITES: u32 = 0x10;
     /// Frames are skipped.
     pub const SKIP_FRAMES: u32 = 0x40;
 }
 
-impl ParticleSpriteDef {
-    /// Derived from `center`.
-    pub const HAS_CENTER: u32 = 0x1;
-    /// Derived from `radius`.
-    pub const HAS_RADIUS: u32 = 0x2;
-}
-
 impl ParticleCloud {
-    /// Derived from `spawn_box`.
-    pub const HAS_SPAWN_BOX: u32 = 0x1;
-    /// Derived from `bounding_box`.
-    pub const HAS_BOUNDING_BOX: u32 = 0x2;
-    /// Derived from `sprite`.
-    pub const HAS_SPRITE: u32 = 0x4;
     /// In `cloud_flags`: particles are free.
     pub const CLOUD_FREE: u32 = 1 << 0;
     /// In `cloud_flags`: particles collide.
@@ -154,24 +93,11 @@ impl ParticleCloud {
 }
 
 impl Skeleton {
-    /// Derived from `center`.
-    pub const HAS_CENTER: u32 = 0x1;
-    /// Derived from `radius`.
-    pub const HAS_RADIUS: u32 = 0x2;
-    /// Derived from `skins`.
-    pub const HAS_SKINS: u32 = 0x200;
     /// Goes with a volume of the bones' meshes.
     pub const COLLIDES_WITH_BONE_MESHES: u32 = 0x2_0000;
 }
 
-impl TrackDef {
-    /// Derived from `frames`.
-    pub const HAS_FRAMES: u32 = 0x8;
-}
-
 impl Track {
-    /// Derived from `sleep_ms`.
-    pub const HAS_SLEEP_MS: u32 = 0x1;
     /// It plays backwards.
     pub const REVERSE: u32 = 0x2;
     /// Poses between frames are interpolated.
@@ -179,10 +105,6 @@ impl Track {
 }
 
 impl ActorDef {
-    /// Derived from `current_action`.
-    pub const HAS_CURRENT_ACTION: u32 = 0x1;
-    /// Derived from `location`.
-    pub const HAS_LOCATION: u32 = 0x2;
     /// It is active.
     pub const ACTIVE: u32 = 0x20;
     /// Its geometry is active.
@@ -194,56 +116,24 @@ impl ActorDef {
 }
 
 impl Actor {
-    /// Derived from `current_action`.
-    pub const HAS_CURRENT_ACTION: u32 = 0x1;
-    /// Derived from `location`.
-    pub const HAS_LOCATION: u32 = 0x2;
-    /// Derived from `radius`.
-    pub const HAS_RADIUS: u32 = 0x4;
-    /// Derived from `scale`.
-    pub const HAS_SCALE: u32 = 0x8;
-    /// Derived from `sound`.
-    pub const HAS_SOUND: u32 = 0x10;
     /// It is active.
     pub const ACTIVE: u32 = ActorDef::ACTIVE;
     /// Its geometry is active.
     pub const ACTIVE_GEOMETRY: u32 = ActorDef::ACTIVE_GEOMETRY;
     /// Collisions use the model itself.
     pub const COLLIDES_WITH_MODEL: u32 = ActorDef::COLLIDES_WITH_MODEL;
-    /// Derived from `colors`.
-    pub const HAS_COLORS: u32 = 0x100;
     /// A bounding box is used.
     pub const USES_BOUNDING_BOX: u32 = ActorDef::USES_BOUNDING_BOX;
 }
 
 impl PolyhedronDef {
-    /// Derived from `scale`.
-    pub const HAS_SCALE: u32 = 0x1;
     /// Derived from the first face, if there is one.
     pub const FACES_HAVE_PLANES: u32 = 0x2;
 }
 
-impl Polyhedron {
-    /// Derived from `scale`.
-    pub const HAS_SCALE: u32 = 0x1;
-}
-
-impl SphereListDef {
-    /// Derived from `scale`.
-    pub const HAS_SCALE: u32 = 0x1;
-}
-
 impl LightDef {
-    /// Derived from `current_frame`.
-    pub const HAS_CURRENT_FRAME: u32 = 0x1;
-    /// Derived from `sleep_ms`.
-    pub const HAS_SLEEP_MS: u32 = 0x2;
-    /// Derived from `levels`.
-    pub const HAS_LEVELS: u32 = 0x4;
     /// Frames are skipped.
     pub const SKIP_FRAMES: u32 = 0x8;
-    /// Derived from `colors`.
-    pub const HAS_COLORS: u32 = 0x10;
 }
 
 impl PointLight {
@@ -251,8 +141,6 @@ impl PointLight {
     pub const STATIC: u32 = 0x20;
     /// Its influence is static.
     pub const STATIC_INFLUENCE: u32 = 0x40;
-    /// Derived from `regions`.
-    pub const HAS_REGIONS: u32 = 0x80;
 }
 
 impl DirectionalLight {
@@ -288,49 +176,20 @@ impl FloatMesh {
     pub const CENTER_IS_VALID: u32 = 0x1;
     /// `radius` is valid.
     pub const RADIUS_IS_VALID: u32 = 0x2;
-    /// Derived from `unknown2`.
-    pub const HAS_UNKNOWN2: u32 = 0x200;
-    /// Derived from `extra_colors`.
-    pub const HAS_EXTRA_COLORS: u32 = 0x400;
-    /// Derived from `triangle_runs`.
-    pub const HAS_TRIANGLE_RUNS: u32 = 0x800;
-    /// Derived from `vertex_runs`.
-    pub const HAS_VERTEX_RUNS: u32 = 0x1000;
-    /// Derived from `unknown3`.
-    pub const HAS_UNKNOWN3: u32 = 0x2000;
-    /// Derived from `bounding_box`.
-    pub const HAS_BOUNDING_BOX: u32 = 0x4000;
 }
 
 impl Region {
-    /// Derived from `sphere`.
-    pub const HAS_SPHERE: u32 = 0x1;
-    /// Derived from `reverb_volume`.
-    pub const HAS_REVERB_VOLUME: u32 = 0x2;
-    /// Derived from `reverb_offset`.
-    pub const HAS_REVERB_OFFSET: u32 = 0x4;
     /// It has fog.
     pub const FOG: u32 = 0x8;
     /// It is Gouraud shaded.
     pub const GOURAUD: u32 = 0x10;
     /// Visibility has Tanarus's coding, which is unknown.
     pub const WORD_CODED_VISIBILITY: u32 = 0x20;
-    /// Derived from `mesh_instance`.
-    pub const HAS_MESH_INSTANCE: u32 = 0x40;
     /// Visibility is run-length coded. Derived from the first list, if there is one.
     pub const RUN_LENGTH_VISIBILITY: u32 = 0x80;
-    /// Derived from `mesh`.
-    pub const HAS_MESH: u32 = 0x100;
 }
 
 impl Wall {
     /// It is a floor.
     pub const FLOOR: u32 = 0x1;
-    /// Derived from `render` and `plane`, which go together.
-    pub const HAS_RENDER: u32 = 0x2;
-}
-
-impl Obstacle {
-    /// Derived from `user_data`.
-    pub const HAS_USER_DATA: u32 = 0x4;
 }

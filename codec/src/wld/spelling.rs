@@ -76,7 +76,7 @@ pub(super) struct OddPadding {
 }
 
 impl Padding {
-    #[inline]
+    #[inline(always)]
     pub(super) fn of(bytes: &[u8], fields_len: usize) -> Self {
         let size_mod_4 = (fields_len + bytes.len()) as u32 % 4;
         let is_odd = size_mod_4 != 0 || !is_clean(bytes);

@@ -40,16 +40,11 @@ struct Entry {
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "task", rename_all = "lowercase")]
 enum StoredTask {
-    Read { acceptance: String, status: String, json: Option<String>, findings: Vec<Value> },
+    Read { acceptance: Acceptance, status: String, json: Option<String>, findings: Vec<Value> },
     Edit { edits: Vec<Edit>, expected: Option<String> },
     Convert { to: String, listfile: String, expected: Option<String> },
 }
 
-const ACCEPTANCES: [(Acceptance, &str); 3] = [
-    (Acceptance::Accept, "accept"),
-    (Acceptance::Either, "either"),
-    (Acceptance::Reject, "reject"),
-];
 const EVIDENCE: [Evidence; 3] =
     [Evidence::RealFiles, Evidence::Implementation, Evidence::Inference];
 
@@ -118,7 +113,7 @@ fn store(folder: &Path, case: &Case) -> Result<Entry> {
                 json!({"severity": severity, "rule": rule, "path": finding.path, "offset": finding.offset})
             });
             StoredTask::Read {
-                acceptance: ACCEPTANCES[*acceptance as usize].1.into(),
+                acceptance: *acceptance,
                 status: report.status.to_string(),
                 json: document
                     .map(|document| save("json", document.to_json().as_bytes()))
@@ -148,16 +143,10 @@ fn store(folder: &Path, case: &Case) -> Result<Entry> {
 }
 
 fn load(folder: &Path, entry: Entry) -> Result<Case> {
-    let unknown = |what: &str, text: &str| {
-        Error::new(ErrorKind::Json, format!("case {:?}: unknown {what} {text:?}", entry.name))
-    };
     let input = read(folder, &entry.input)?;
     let load_expected = |name: Option<String>| name.map(|name| read(folder, &name)).transpose();
     let task = match entry.task {
-        StoredTask::Read { acceptance, .. } => {
-            let found = ACCEPTANCES.iter().find(|(_, name)| *name == acceptance);
-            Task::Read(found.ok_or_else(|| unknown("acceptance", &acceptance))?.0)
-        }
+        StoredTask::Read { acceptance, .. } => Task::Read(acceptance),
         StoredTask::Edit { edits, expected } => {
             Task::Edit { edits, expected: load_expected(expected)? }
         }
@@ -167,7 +156,10 @@ fn load(folder: &Path, entry: Entry) -> Result<Case> {
     };
     let evidence = EVIDENCE.into_iter().find(|evidence| evidence.to_string() == entry.evidence);
     Ok(Case {
-        evidence: evidence.ok_or_else(|| unknown("evidence", &entry.evidence))?,
+        evidence: evidence.ok_or_else(|| {
+            let message = format!("case {:?}: unknown evidence {:?}", entry.name, entry.evidence);
+            Error::new(ErrorKind::Json, message)
+        })?,
         format: entry.format.parse()?,
         expansion: entry.expansion.map(|name| name.parse()).transpose()?,
         input,

@@ -80,7 +80,8 @@ pub enum Task {
 }
 
 /// Whether an implementation has to read a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Acceptance {
     /// It has to.

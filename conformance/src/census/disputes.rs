@@ -97,7 +97,7 @@ fn has_lone_sleep_flag(body: &mut wld::Body) -> bool {
 
 fn has_heading_flag(body: &mut wld::Body) -> bool {
     let wld::Body::Sprite2dDef(sprite) = body else { return false };
-    sprite.pitches.iter().any(|pitch| pitch.heading_word >> 31 == 1)
+    sprite.pitches.iter().any(wld::Pitch::is_top_or_bottom)
 }
 
 fn take_u_shift(body: &mut wld::Body) -> bool {

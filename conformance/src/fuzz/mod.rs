@@ -9,38 +9,38 @@ mod terrain;
 mod texts;
 mod worlds;
 
-pub use archives::{mpq, pfs};
-pub use casc::{casc_files, casc_tables, casc_text};
-pub use mpq_delta::mpq_delta;
-pub use mpq_writer::mpq_writer;
-pub use mutator::mutate;
-pub use terrain::terrain;
-pub use texts::{adapter_reply, json, listfile};
-pub use worlds::{scn_bytes, scn_values, wdl_bytes, wdl_values, wld_bytes, wld_values};
+use worldcodec::{Format, scn::Scn, wdl::Wdl, wld::Wld};
+
+pub use self::mutator::mutate;
 
 /// A target's body. It panics if a law is broken.
 pub type Target = fn(&[u8]);
 
 /// Every target, by the name of its file in `fuzz/fuzz_targets`.
 pub const TARGETS: &[(&str, Target)] = &[
-    ("wdl_bytes", wdl_bytes),
-    ("wld_bytes", wld_bytes),
-    ("scn_bytes", scn_bytes),
-    ("wdl_values", wdl_values),
-    ("wld_values", wld_values),
-    ("scn_values", scn_values),
-    ("json", json),
-    ("pfs", pfs),
-    ("mpq", mpq),
-    ("mpq_delta", mpq_delta),
-    ("mpq_writer", mpq_writer),
-    ("casc_files", casc_files),
-    ("casc_tables", casc_tables),
-    ("casc_text", casc_text),
-    ("listfile", listfile),
-    ("terrain", terrain),
-    ("adapter_reply", adapter_reply),
+    ("wdl_bytes", worlds::wdl_bytes),
+    ("wld_bytes", |data| worlds::raw(data, Format::Wld, None)),
+    ("scn_bytes", |data| worlds::raw(data, Format::Scn, None)),
+    ("wdl_values", worlds::values::<Wdl>),
+    ("wld_values", worlds::values::<Wld>),
+    ("scn_values", worlds::values::<Scn>),
+    ("json", texts::json),
+    ("pfs", archives::pfs),
+    ("mpq", archives::mpq),
+    ("mpq_delta", mpq_delta::mpq_delta),
+    ("mpq_writer", mpq_writer::mpq_writer),
+    ("casc_files", casc::casc_files),
+    ("casc_tables", casc::casc_tables),
+    ("casc_text", casc::casc_text),
+    ("listfile", texts::listfile),
+    ("terrain", terrain::terrain),
+    ("adapter_reply", texts::adapter_reply),
 ];
+
+/// The target of this name.
+pub fn target(name: &str) -> Target {
+    TARGETS.iter().find(|(own, _)| *own == name).expect("each target is listed").1
+}
 
 /// How much an archive member may inflate to.
 const MAX_MEMBER: u64 = 1 << 20;

@@ -6,7 +6,6 @@
 use std::ops::Deref;
 
 use arbitrary::{Arbitrary, Unstructured};
-use worldcodec::scn::Scn;
 use worldcodec::wdl::{Expansion, Wdl};
 use worldcodec::wld::{Opaque, Wld};
 use worldcodec::{Detail, Document, Format, ReadOptions};
@@ -131,13 +130,15 @@ fn on_graph(wld: &Wld, entropy: &mut Entropy<'_, '_>) {
     }
 }
 
-fn raw(data: &[u8], format: Format, expansion: Option<Expansion>) {
+/// Any bytes as a file of `format`.
+pub(super) fn raw(data: &[u8], format: Format, expansion: Option<Expansion>) {
     let (laws, choice) = drawn(data, format, false);
     let options = ReadOptions::new().format(format).expansion(expansion);
     laws.into_iter().for_each(|law| law.on_bytes(data, &options, choice));
 }
 
-fn values<T: World>(data: &[u8]) {
+/// Generated files, valid, odd or damaged, with edits or a conversion.
+pub(super) fn values<T: World>(data: &[u8]) {
     let (laws, choice) = drawn(data, T::FORMAT, true);
     let Some((kind, rest)) = data.split_first() else { return };
     for law in laws {
@@ -176,32 +177,7 @@ where
 }
 
 /// Any bytes as a WDL. Their checksum picks the expansion, or leaves it to be inferred.
-pub fn wdl_bytes(data: &[u8]) {
+pub(super) fn wdl_bytes(data: &[u8]) {
     let choice = crc32fast::hash(data) as usize >> 28;
     raw(data, Format::Wdl, Expansion::ALL.get(choice).copied());
-}
-
-/// Any bytes as a WLD.
-pub fn wld_bytes(data: &[u8]) {
-    raw(data, Format::Wld, None);
-}
-
-/// Any bytes as a scene.
-pub fn scn_bytes(data: &[u8]) {
-    raw(data, Format::Scn, None);
-}
-
-/// Generated maps, valid, odd or damaged, with edits or a conversion.
-pub fn wdl_values(data: &[u8]) {
-    values::<Wdl>(data);
-}
-
-/// Generated WLDs, valid, odd or damaged, with edits.
-pub fn wld_values(data: &[u8]) {
-    values::<Wld>(data);
-}
-
-/// Generated scenes, valid, odd or damaged, with edits.
-pub fn scn_values(data: &[u8]) {
-    values::<Scn>(data);
 }

@@ -1,8 +1,6 @@
 //! What the oracle asks of an implementation.
 
-use std::cell::Cell;
-use std::sync::Once;
-use std::{fmt, panic, str::FromStr};
+use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 use worldcodec::wdl::Expansion;
@@ -10,6 +8,7 @@ use worldcodec::{Document, Error, ErrorKind, Format, ReadOptions};
 
 use super::{FaultKind, crash};
 use crate::Edit;
+use crate::panics::{self, Panic};
 
 /// A codec under test. Every op that is not overridden answers [`Refusal::Unsupported`].
 ///
@@ -276,38 +275,15 @@ impl FromStr for Op {
     }
 }
 
-thread_local! {
-    /// Where this thread last panicked, which the payload does not say.
-    static PANIC_PLACE: Cell<Option<String>> = const { Cell::new(None) };
-}
-
-/// Adds to the panic hook, and leaves it to do what it did.
-fn note_places_of_panics() {
-    static HOOK: Once = Once::new();
-    if !std::thread::panicking() {
-        HOOK.call_once(|| {
-            let earlier_hook = panic::take_hook();
-            panic::set_hook(Box::new(move |info| {
-                let _ = PANIC_PLACE.try_with(|it| it.set(info.location().map(ToString::to_string)));
-                earlier_hook(info);
-            }));
-        });
-    }
-}
-
 /// Turns a panic into a crash.
 pub(super) fn guarded<T>(call: impl FnOnce() -> Answer<T>) -> Answer<T> {
-    note_places_of_panics();
-    PANIC_PLACE.take();
-    panic::catch_unwind(panic::AssertUnwindSafe(call)).unwrap_or_else(|payload| {
-        let text = payload.downcast_ref::<String>().map(String::as_str);
-        let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
-        let message = format!("panicked: {text}");
-        let cause = match PANIC_PLACE.take() {
-            Some(place) => crash::cause_of_panic(&place, text),
-            None => crash::general(&message),
-        };
-        Err(Refusal::Broke(Breakdown::new(FaultKind::Crashed, &cause, message)))
+    panics::caught(call).unwrap_or_else(|Panic { place, message }| {
+        let cause = crash::cause_of_panic(&place.unwrap_or_default(), &message);
+        Err(Refusal::Broke(Breakdown::new(
+            FaultKind::Crashed,
+            &cause,
+            format!("panicked: {message}"),
+        )))
     })
 }
 

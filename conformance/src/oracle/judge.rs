@@ -3,7 +3,7 @@
 
 use super::implementation::guarded;
 use super::verdict::{Given, Policy, Ruling, Standard};
-use super::{Answer, Fault, Implementation, Op, Verdict, diagnose};
+use super::{Answer, Fault, FaultKind, Implementation, Op, Verdict, diagnose};
 use crate::{Acceptance, Case, Task};
 
 /// What came of one op on one case.
@@ -68,5 +68,28 @@ fn ask(subject: &mut dyn Implementation, standard: &Standard<'_>, op: Op) -> Ans
 impl From<Fault> for Judgement {
     fn from(fault: Fault) -> Self {
         Self { verdict: Verdict::Failed, fault: Some(fault), reason: None }
+    }
+}
+
+/// Gives up on an implementation that no longer answers. At ten seconds each, that would take a day.
+#[derive(Default)]
+pub(super) struct Hangs {
+    pub in_a_row: usize,
+}
+
+impl Hangs {
+    const MOST: usize = 10;
+
+    pub fn count(&mut self, judgement: &Judgement) {
+        let has_hung =
+            judgement.fault.as_ref().is_some_and(|it| it.first().kind == FaultKind::Hung);
+        self.in_a_row = if has_hung { self.in_a_row + 1 } else { 0 };
+    }
+
+    /// Why no more is asked, in words that follow "stopped".
+    pub fn end(&self, subject: &dyn Implementation) -> Option<String> {
+        let hangs = (self.in_a_row >= Self::MOST)
+            .then(|| format!("after {} timeouts in a row", Self::MOST));
+        subject.obstacle().map(|obstacle| format!("because {obstacle}")).or(hangs)
     }
 }

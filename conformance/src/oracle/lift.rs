@@ -21,20 +21,30 @@ pub(super) struct Coverage {
 }
 
 impl Coverage {
-    /// That of an answer which is all of `json`.
-    pub fn whole(json: &str) -> Self {
-        let total = count_fields(json);
+    /// That of an answer which has all of `ours`.
+    pub fn whole(ours: &Value<'_>) -> Self {
+        let mut total = 0;
+        each_field(ours, |_, _| total += 1);
         Self { given: total, total, left_out: BTreeSet::new() }
     }
+}
+
+/// Visits each field that says something, by its record's name and its own.
+fn each_field(root: &Value<'_>, mut visit: impl FnMut(&'static str, &'static str)) {
+    let mut visit = |record: &Record<'_>| {
+        let fields = record.meaning().filter(|(_, value)| says_something(value));
+        let names = fields.map(|(field, _)| field.name()).filter(|it| !PREAMBLE.contains(it));
+        names.for_each(|field| visit(name_of(record.schema()), field));
+    };
+    root.as_record().into_iter().for_each(&mut visit);
+    root.walk_records(|_, record| visit(record));
 }
 
 /// What an implementation says that a file holds.
 #[derive(Default)]
 pub(super) struct Reading {
     pub tree: Value<'static>,
-    /// How many fields were given.
-    count: u64,
-    /// Which ones, by their record's name and their own.
+    /// The fields that were given, by their record's name and their own.
     given: BTreeSet<(&'static str, &'static str)>,
     /// The keys that the form does not have, each with its record's name.
     pub made_up: BTreeSet<String>,
@@ -47,20 +57,20 @@ impl Reading {
         reading
     }
 
-    /// `json` is the form of `ours`.
-    pub fn coverage(&self, ours: &Value<'_>, json: &str) -> Coverage {
-        let (total, mut left_out) = (count_fields(json), BTreeSet::new());
-        let mut note = |record: &Record<'_>| {
-            let name = name_of(record.schema());
-            let fields = record.meaning().filter(|(_, value)| says_something(value));
-            let fields = fields.map(|(field, _)| field.name());
-            let missing =
-                fields.filter(|it| !PREAMBLE.contains(it) && !self.given.contains(&(name, it)));
-            left_out.extend(missing.map(|field| format!("{name}.{field}")));
-        };
-        ours.as_record().into_iter().for_each(&mut note);
-        ours.walk_records(|_, record| note(record));
-        Coverage { given: self.count.min(total), total, left_out }
+    pub fn is_empty(&self) -> bool {
+        self.given.is_empty()
+    }
+
+    pub fn coverage(&self, ours: &Value<'_>) -> Coverage {
+        let mut coverage = Coverage::default();
+        each_field(ours, |record, field| {
+            coverage.total += 1;
+            match self.given.contains(&(record, field)) {
+                true => coverage.given += 1,
+                false => _ = coverage.left_out.insert(format!("{record}.{field}")),
+            }
+        });
+        coverage
     }
 
     /// `ours` is what we have in the same place, from which a type or a key that was left out is
@@ -148,9 +158,6 @@ impl Reading {
             };
             match members.get(name).filter(|_| !field.is_spelling() && !PREAMBLE.contains(&name)) {
                 Some(json) if !is_nothing(json) => {
-                    self.count += u64::from(
-                        !(field.is_optional() && json.as_array().is_some_and(Vec::is_empty)),
-                    );
                     self.given.insert((name_of(schema), name));
                     self.lift(field.ty(), json, &ours)
                 }
@@ -178,42 +185,4 @@ fn says_something(value: &Value<'_>) -> bool {
         Value::List(list) => !list.is_empty(),
         _ => true,
     }
-}
-
-/// The number of fields in a complete answer, found without building a tree.
-fn count_fields(json: &str) -> u64 {
-    let bytes = json.as_bytes();
-    let (mut at, mut depth, mut count) = (0, 0, 0);
-    let mut layout_depth = None;
-    while let Some(&byte) = bytes.get(at) {
-        at += 1;
-        match byte {
-            b'{' => depth += 1,
-            b'}' => depth -= 1,
-            b'"' => {
-                let start = at;
-                while bytes.get(at).is_some_and(|&byte| byte != b'"') {
-                    at += if bytes[at] == b'\\' { 2 } else { 1 };
-                }
-                at += 1;
-                if bytes.get(at) == Some(&b':') && layout_depth.is_none() {
-                    match &json[start..at - 1] {
-                        "layout" => layout_depth = Some(depth + 1),
-                        key => count += u64::from(depth > 1 || !PREAMBLE.contains(&key)),
-                    }
-                }
-            }
-            _ => {}
-        }
-        if byte == b'}' && layout_depth == Some(depth + 1) {
-            layout_depth = None;
-        }
-    }
-    count
-}
-
-#[test]
-fn keys_are_counted_outside_strings_and_layouts() {
-    let form = r#"{"format":"wld","a":[{"b":"\"}:","layout":{"c":{"d":1}},"format":1}]}"#;
-    assert_eq!(count_fields(form), 3);
 }

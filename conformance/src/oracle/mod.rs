@@ -28,7 +28,6 @@ mod cause;
 mod compare;
 mod crash;
 mod diagnose;
-mod hang_limit;
 mod hunt;
 mod implementation;
 mod judge;

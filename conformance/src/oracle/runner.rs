@@ -7,8 +7,7 @@ use wildmatch::WildMatchPattern;
 use worldcodec::Format;
 use worldcodec::wdl::Expansion;
 
-use super::hang_limit::HangLimit;
-use super::judge::{self, Judgement};
+use super::judge::{self, Hangs, Judgement};
 use super::shell::native_line;
 use super::text::excerpt;
 use super::verdict::{Policy, Standard};
@@ -138,7 +137,7 @@ impl Runner {
     ) -> Report {
         let (formats, ops) = self.scope(implementation);
         let mut report = Report::new(implementation.name());
-        let mut subject = HangLimit::new(implementation);
+        let (subject, mut hangs) = (implementation, Hangs::default());
         let (mut names, mut purposes) = (HashMap::new(), Vec::new());
         'run: for case in cases {
             let case = case.borrow();
@@ -148,7 +147,8 @@ impl Runner {
             }
             let mut standard = Standard::of(case);
             for &op in judge::ops(case).iter().filter(|op| ops.contains(op)) {
-                let judgement = judge::check(&mut subject, &mut standard, op, self.policy);
+                let judgement = judge::check(subject, &mut standard, op, self.policy);
+                hangs.count(&judgement);
                 if !matches!(case.task, Task::Read(Acceptance::Either | Acceptance::Reject)) {
                     report.good_files.asked += 1;
                     report.good_files.answered += usize::from(judgement.reason.is_none());
@@ -159,9 +159,9 @@ impl Runner {
                     judgement,
                 ));
                 purposes.push(case.purpose.clone());
-                let retracted = self.retract(&mut subject, &mut report.checks, &purposes);
+                let retracted = self.retract(subject, &mut report.checks, &purposes);
                 let latest = report.checks.last().map(|check| check.verdict);
-                report.stopped = subject.end();
+                report.stopped = hangs.end(subject);
                 if subject.obstacle().is_some() {
                     report.checks.pop();
                 } else if self.fail_fast && [latest, retracted].contains(&Some(Verdict::Failed)) {
@@ -176,7 +176,7 @@ impl Runner {
             report.left_out.append(&mut standard.coverage.left_out);
         }
         subject.finish();
-        self.retract(&mut subject, &mut report.checks, &purposes);
+        self.retract(subject, &mut report.checks, &purposes);
         report.stale = self.stale(&report, &names);
         if self.known.is_outdated() {
             let command = self

@@ -191,7 +191,8 @@ impl<'a> Standard<'a> {
 
     fn decoded(&mut self, json: &str) -> Ruling<'a> {
         if json == self.json() || one_line(json) == self.json() {
-            self.coverage = Coverage::whole(self.json());
+            self.coverage =
+                self.input.decode().map(|it| Coverage::whole(&it.tree())).unwrap_or_default();
             return Ruling::Right;
         }
         let junk = |cause, message: String| {
@@ -212,12 +213,11 @@ impl<'a> Standard<'a> {
         {
             return Ruling::Wrong(Wrong::Misread(reading), self.case.evidence);
         }
-        self.coverage = reading.coverage(&ours, self.json());
-        if self.coverage.given == 0 {
+        if reading.is_empty() {
             // An answer that says nothing cannot be wrong, so it earns nothing.
-            self.coverage = Coverage::default();
             return Ruling::Unanswered("the answer has no field of the JSON form".into());
         }
+        self.coverage = reading.coverage(&ours);
         Ruling::Right
     }
 

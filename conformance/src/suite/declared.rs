@@ -75,26 +75,17 @@ impl<'a, 'b> Declared<'a, 'b> {
     /// Gives the fullest file, and the path of the record in it.
     pub(super) fn add_all(&mut self) -> (File, Path) {
         let full = Script::full;
-        let (fullest, path, forks) = self.add(
-            "full",
-            "with every optional part, and two of everything",
-            Script { is_linked: true, ..full() },
-        );
+        let how = "with every optional part, and two of everything";
+        let (fullest, path, forks) = self.add("full", how, Script { is_linked: true, ..full() });
         self.add("bare", "with no optional part", Script { gates: Some(0), ..full() });
         self.add("empty", "whose lists are all empty", Script { count: Some(0), ..full() });
         for (count, word) in [(1, "single"), (3, "three"), (4, "four"), (5, "five")] {
-            self.add(
-                word,
-                &format!("with {count} of everything"),
-                Script { count: Some(count), ..full() },
-            );
+            let how = format!("with {count} of everything");
+            self.add(word, &how, Script { count: Some(count), ..full() });
         }
         for more in 1..4 {
-            self.add(
-                &format!("text-{more}"),
-                &format!("whose strings are longer by {more}"),
-                Script { longer_text: more, ..full() },
-            );
+            let how = format!("whose strings are longer by {more}");
+            self.add(&format!("text-{more}"), &how, Script { longer_text: more, ..full() });
         }
         let (large, ..) =
             scripted(self.group.format, Script { is_large: true, ..full() }, self.make);
@@ -153,47 +144,30 @@ impl<'a, 'b> Declared<'a, 'b> {
             for (field, value) in record.meaning() {
                 let place = owner.join(field.name());
                 let shown = Path::from(&place[path.len()..]).to_string();
-                let kinds = Census::built_in().kinds(
-                    self.group.format,
-                    name_of(record.schema()),
-                    field.name(),
-                );
+                let (format, schema, name) = (self.group.format, record.schema(), slug(&shown));
                 if let ("flags", &Type::Integer { max, .. }, Some(usual)) =
                     (field.name(), field.ty(), value.as_integer())
                 {
-                    let (name, how) = (
-                        format!("unknown-{}", slug(&shown)),
-                        format!("whose {shown} has a bit that no source knows"),
-                    );
-                    if let Some(case) = self.add_changed(
-                        &name,
-                        &how,
-                        document,
-                        &place,
-                        (usual | (max + 1) >> UNKNOWN_FROM_TOP).into(),
-                    ) {
-                        *case = case.clone().about("unknown flags");
-                    }
-                } else if kinds.is_only(ValueKind::Zero) {
+                    let how = format!("whose {shown} has a bit that no source knows");
+                    let flags = (usual | (max + 1) >> UNKNOWN_FROM_TOP).into();
+                    let case =
+                        self.add_changed(&format!("unknown-{name}"), &how, document, &place, flags);
+                    case.into_iter().for_each(|it| it.notes.about = Some("unknown flags".into()));
+                } else if Census::built_in()
+                    .kinds(format, name_of(schema), field.name())
+                    .is_only(ValueKind::Zero)
+                {
                     let how = format!("whose {shown} is not 0, as it is in every real file");
                     // If that is disputed, an array may still be judged from its second number on.
-                    for (first, name) in [(1, "nonzero"), (0, "partly-nonzero")] {
-                        let changed = counted_up(&value, &mut (first..));
-                        let case = changed.and_then(|it| {
-                            self.add_changed(
-                                &format!("{name}-{}", slug(&shown)),
-                                &how,
-                                document,
-                                &place,
-                                it,
-                            )
-                        });
-                        if case
-                            .is_none_or(|case| matches!(case.task, Task::Read(Acceptance::Accept)))
-                        {
-                            break;
-                        }
-                    }
+                    [(1, "nonzero"), (0, "partly-nonzero")].into_iter().all(|(first, word)| {
+                        let (name, changed) =
+                            (format!("{word}-{name}"), counted_up(&value, &mut (first..)));
+                        let case = changed
+                            .and_then(|it| self.add_changed(&name, &how, document, &place, it));
+                        case.is_some_and(|case| {
+                            !matches!(case.task, Task::Read(Acceptance::Accept))
+                        })
+                    });
                 }
             }
         }

@@ -95,65 +95,34 @@ pub(super) fn with_tiles(
 }
 
 fn tiles(group: &mut Group<'_>, expansion: Expansion) {
-    let plain = |places: &[(u8, u8)]| with_tiles(expansion, places, |_| {});
+    let at = |places: &[(u8, u8)]| with_tiles(expansion, places, |_| {});
     let one = |change: fn(&mut Tile)| with_tiles(expansion, &[(20, 41)], change);
-    group.read("tiles/none", "A map with no tiles keeps its empty chunks.", plain(&[]));
-    group.read("tiles/one", "Slot y * 64 + x, and heights by row.", plain(&[(20, 41)]));
-    group.read(
-        "tiles/corners",
-        "The first and last slot of the first and last row.",
-        plain(&[(0, 0), (63, 0), (0, 63), (63, 63)]),
-    );
-    group.read(
-        "tiles/block",
-        "Neighbours in both directions, in slot order.",
-        plain(&[(31, 31), (32, 31), (31, 32), (32, 32)]),
-    );
-    group.read(
-        "tiles/flat",
-        "A tile of zero heights is still a tile.",
-        one(|tile| (tile.outer, tile.inner) = Default::default()),
-    );
-    group.read(
-        "tiles/extreme-heights",
-        "Heights span all of i16.",
-        one(|tile| (tile.outer[8][8], tile.inner[15][0]) = (i16::MIN, i16::MAX)),
-    );
+    let corners = at(&[(0, 0), (63, 0), (0, 63), (63, 63)]);
+    let block = at(&[(31, 31), (32, 31), (31, 32), (32, 32)]);
+    let flat = one(|tile| (tile.outer, tile.inner) = Default::default());
+    let extreme = one(|tile| (tile.outer[8][8], tile.inner[15][0]) = (i16::MIN, i16::MAX));
+    group.read("tiles/none", "A map with no tiles keeps its empty chunks.", at(&[]));
+    group.read("tiles/one", "Slot y * 64 + x, and heights by row.", at(&[(20, 41)]));
+    group.read("tiles/corners", "The first and last slot of the first and last row.", corners);
+    group.read("tiles/block", "Neighbours in both directions, in slot order.", block);
+    group.read("tiles/flat", "A tile of zero heights is still a tile.", flat);
+    group.read("tiles/extreme-heights", "Heights span all of i16.", extreme);
     if Chunk::Maho.exists_in(expansion) {
-        group.read(
-            "holes/none",
-            "A mask of zeros is solid ground, and has to be kept.",
-            one(|tile| tile.holes = Some([0; 16])),
-        );
-        group.read(
-            "holes/all",
-            "A set bit is a hole.",
-            one(|tile| tile.holes = Some([0xFFFF; 16])),
-        );
-        group.read(
-            "holes/one",
-            "The word is the row and the bit is the column.",
-            one(|tile| tile.holes = Some(std::array::from_fn(|row| u16::from(row == 2) << 9))),
-        );
+        let none = one(|tile| tile.holes = Some([0; 16]));
+        let single = one(|it| it.holes = Some(std::array::from_fn(|row| u16::from(row == 2) << 9)));
+        group.read("holes/none", "A mask of zeros is solid ground, and has to be kept.", none);
+        group.read("holes/all", "A set bit is a hole.", one(|it| it.holes = Some([0xFFFF; 16])));
+        group.read("holes/one", "The word is the row and the bit is the column.", single);
     }
     if Chunk::Maoe.exists_in(expansion) {
-        group.read(
-            "ocean/all",
-            "MAOE stands between MARE and MAHO.",
-            one(|tile| tile.ocean = Some([0xFF; 32])),
-        );
-        group.read(
-            "ocean/none",
-            "A mask of zeros has to be kept.",
-            one(|tile| tile.ocean = Some([0; 32])),
-        );
-        let mut map = plain(&[(1, 1), (2, 1), (3, 1)]);
-        map.tile_mut(3, 1).into_iter().for_each(|tile| tile.ocean = Some([0x0F; 32]));
-        group.read(
-            "ocean/last-tile-only",
-            "An ocean mask belongs to the tile before it, not to the first.",
-            map,
-        );
+        let (all, none) =
+            (one(|it| it.ocean = Some([0xFF; 32])), one(|it| it.ocean = Some([0; 32])));
+        let mut last = at(&[(1, 1), (2, 1), (3, 1)]);
+        last.tile_mut(3, 1).into_iter().for_each(|tile| tile.ocean = Some([0x0F; 32]));
+        group.read("ocean/all", "MAOE stands between MARE and MAHO.", all);
+        group.read("ocean/none", "A mask of zeros has to be kept.", none);
+        let purpose = "An ocean mask belongs to the tile before it, not to the first.";
+        group.read("ocean/last-tile-only", purpose, last);
     }
 }
 

@@ -76,7 +76,7 @@ fn valid_scenes_reach_every_record_and_every_optional_field() {
     assert_reaches(Format::Scn, 500);
 }
 
-/// These faults are not among the mutations, since those make the released suites.
+/// These faults are not among the mutations, since a new mutation changes the suite.
 fn fired_by_short_counts_and_zeros() -> Vec<&'static str> {
     let mut wld = Wld::new();
     (0..2).for_each(|_| _ = wld.push(Sphere::default()));

@@ -13,7 +13,7 @@ use crate::{drops_bytes_after_eos, rewriter};
 fn hunt(subject: &mut dyn Implementation, format: Format, cases: u64, folder: &Path) -> Vec<Find> {
     let mut finds = Vec::new();
     let hunt = Hunt::new(Runner::new().formats([format])).cases(cases);
-    let answered = hunt.run(subject, folder, |find| finds.push(find)).unwrap();
+    let answered = hunt.run(subject, folder, |find| finds.push(find)).unwrap().answered;
     assert!(answered > cases / 2);
     finds
 }

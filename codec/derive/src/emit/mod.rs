@@ -6,7 +6,7 @@ mod tree;
 mod wire;
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
 
 use crate::declaration::{Field, Record};
 
@@ -36,7 +36,15 @@ fn definition(record: &Record) -> TokenStream {
     let traits = if record.plain { quote!(#[derive(Copy)]) } else { quote!(#[non_exhaustive]) };
     let fields =
         record.stored().map(|Field { docs, name, ty, .. }| quote!(#(#docs)* pub #name: #ty));
+    let bits = record.fields.iter().filter_map(|Field { name, flag, .. }| {
+        let (constant, mask) =
+            (format_ident!("HAS_{}", name.to_string().to_uppercase()), flag.as_ref()?);
+        let doc = format!("Derived from `{name}`: writing sets it, whatever `flags` holds.");
+        Some(quote!(#[doc = #doc] pub const #constant: u32 = #mask;))
+    });
     quote! {
+        impl #name { #(#bits)* }
+
         #(#attributes)*
         #[derive(Clone, Debug, Default, PartialEq)]
         #traits

@@ -45,7 +45,7 @@ impl Hunt {
                 .cases(self.cases.unwrap_or(u64::MAX))
                 .time(self.seconds.or(self.cases.is_none().then_some(DEFAULT_TIME)));
         let (mut finds, mut printed) = (0, Ok(()));
-        let summary = hunt.search(implementation.as_mut(), &self.out, |find| {
+        let summary = hunt.run(implementation.as_mut(), &self.out, |find| {
             finds += 1;
             let (label, path) =
                 (if find.is_new { "saved" } else { "same as" }, find.path.to_string_lossy());

@@ -2,7 +2,6 @@
 
 mod kinds;
 mod least;
-mod panics;
 mod show;
 #[cfg(feature = "proptest")]
 mod strategy;
@@ -20,7 +19,7 @@ use crate::case::manifest::{export, import};
 use crate::census::tag;
 use crate::entropy::Entropy;
 use crate::file::File;
-use crate::{Case, Edit, Task};
+use crate::{Case, Edit, Task, panics};
 pub use kinds::{Damaged, Edited, Odd, Ordinary, Valid};
 #[cfg(feature = "proptest")]
 pub use strategy::{Samples, Shrinking};
@@ -86,14 +85,16 @@ pub trait Sample: SampleKind + Clone + Debug + Send + 'static {
     /// # Panics
     ///
     /// If `property` does. The sample is first shrunk to the least one that panics at the same
-    /// line, and that one is [saved](Self::save) and printed.
+    /// place, and that one is [saved](Self::save) and printed.
     fn check(self, mut property: impl FnMut(&Self)) {
-        let Some(mut panic) = panics::caught(|| property(&self)) else { return };
+        let Err(mut panic) = panics::caught(|| property(&self)) else { return };
         let least = self.shrink(|smaller| {
-            let same = panics::caught(|| property(smaller)).filter(|it| it.place == panic.place);
+            let same =
+                panics::caught(|| property(smaller)).err().filter(|it| it.place == panic.place);
             same.map(|same| panic = same).is_some()
         });
-        panic!("{}\nthe least failing input: {least:?}\n{}", panic.report, saved(&least));
+        let (place, message) = (panic.place.unwrap_or_default(), panic.message);
+        panic!("at {place}: {message}\nthe least failing input: {least:?}\n{}", saved(&least));
     }
 
     /// Stores it in a folder of its own below `root`, and gives that folder. It holds the file, its

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use worldcodec::{Error, ErrorKind, Format, Result};
 
-use super::hang_limit::HangLimit;
+use super::judge::Hangs;
 use super::verdict::Standard;
 use super::{Cause, Check, Fault, Implementation, Op, Runner, Topic, Verdict, diagnose, judge};
 use crate::case::{Case, manifest};
@@ -80,19 +80,8 @@ impl Hunt {
         Self { time: time.into(), ..self }
     }
 
-    /// Saves one case in `folder` for each cause of failure, and tells `found`. Gives the number of
-    /// cases that the implementation answered.
+    /// Saves one case in `folder` for each cause of failure, and tells `found`.
     pub fn run(
-        &self,
-        subject: &mut dyn Implementation,
-        folder: &Path,
-        found: impl FnMut(Find),
-    ) -> Result<u64> {
-        self.search(subject, folder, found).map(|summary| summary.answered)
-    }
-
-    /// Does as [`run`](Self::run), and also says whether ten timeouts in a row ended the hunt.
-    pub fn search(
         &self,
         subject: &mut dyn Implementation,
         folder: &Path,
@@ -124,7 +113,7 @@ impl Hunt {
                 }
             }
         };
-        let retracted = |subject: &mut HangLimit<'_>, asked: &[(u64, Op)]| {
+        let retracted = |subject: &mut dyn Implementation, asked: &[(u64, Op)]| {
             let retraction = subject.take_retraction()?;
             let (index, op) = asked[retraction.index(asked.len())?];
             let case = self.case(&formats, index);
@@ -135,46 +124,48 @@ impl Hunt {
             let fault = fault.led_by(|cause| cause.topic == topic);
             self.save(folder, &case, op, fault, !saved.contains(&case.name)).map(&mut found)
         };
-        let (mut subject, mut leads, mut asked) = (HangLimit::new(subject), Vec::new(), Vec::new());
+        let (mut hangs, mut leads, mut asked) = (Hangs::default(), Vec::new(), Vec::new());
         for index in (0..self.cases).take_while(|_| time_left() != Some(Duration::ZERO)) {
             let case = self.case(&formats, index);
             let (mut standard, mut is_answered) = (Standard::of(&case), false);
             for &op in judge::ops(&case).iter().filter(|op| ops.contains(op)) {
-                let judge::Judgement { verdict, fault, .. } =
-                    judge::check(&mut subject, &mut standard, op, self.runner.policy);
+                if hangs.end(subject).is_some() {
+                    break;
+                }
+                let judged = judge::check(subject, &mut standard, op, self.runner.policy);
+                hangs.count(&judged);
+                let judge::Judgement { verdict, fault, .. } = judged;
                 is_answered |= verdict != Verdict::Unsupported;
                 asked.push((index, op));
                 if let (Verdict::Failed, Some(fault)) = (verdict, fault) {
                     note(&mut leads, &case, op, fault);
                 }
-                if let Some((case, op, fault)) = retracted(&mut subject, &asked) {
+                if let Some((case, op, fault)) = retracted(subject, &asked) {
                     note(&mut leads, &case, op, fault);
                 }
             }
             answered += u64::from(is_answered);
-            if subject.end().is_some() {
+            if hangs.end(subject).is_some() {
                 break;
-            } else if subject.has_just_hung() {
+            } else if hangs.in_a_row > 0 {
                 // A hang is worth shrinking only if the implementation answers other cases.
                 continue;
             }
             for lead in leads.drain(..) {
                 // One slow fault must leave time for the others.
                 let time = self.time.map(|time| time / 8).min(time_left());
-                // Each step towards a smaller hang is a timeout, which must not end the hunt.
-                let mut subject = HangLimit::new(subject.unlimited());
-                keep(Shrinker::new(self.runner.policy, &mut subject, lead, time).run())?;
+                keep(Shrinker::new(self.runner.policy, subject, lead, time).run())?;
                 asked.clear();
             }
         }
         subject.finish();
-        if let Some((case, op, fault)) = retracted(&mut subject, &asked) {
+        if let Some((case, op, fault)) = retracted(subject, &asked) {
             note(&mut leads, &case, op, fault);
         }
         leads.into_iter().try_for_each(keep)?;
         match subject.obstacle() {
             Some(obstacle) => Err(Error::new(ErrorKind::Io, obstacle)),
-            None => Ok(HuntSummary { answered, stopped: subject.end() }),
+            None => Ok(HuntSummary { answered, stopped: hangs.end(subject) }),
         }
     }
 

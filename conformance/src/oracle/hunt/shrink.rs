@@ -20,6 +20,7 @@ pub(super) struct Shrinker<'a> {
     /// The rules that the first input broke. Its grade covers these and no others.
     rules: HashSet<&'static str>,
     questions: usize,
+    hangs: judge::Hangs,
     deadline: Option<Instant>,
 }
 
@@ -33,7 +34,7 @@ impl Keeper for Shrinker<'_> {
     }
 
     fn is_spent(&self) -> bool {
-        self.questions >= MOST_QUESTIONS || self.is_late()
+        self.questions >= MOST_QUESTIONS || self.is_late() || self.hangs.end(self.subject).is_some()
     }
 
     fn try_input(&mut self, input: Vec<u8>) -> bool {
@@ -51,7 +52,15 @@ impl<'a> Shrinker<'a> {
         let findings = worldcodec::check(&lead.case.input, &lead.case.read_options()).findings;
         let rules = findings.iter().map(|finding| finding.rule).collect();
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
-        Self { policy, subject, best: lead, rules, questions: 0, deadline }
+        Self {
+            policy,
+            subject,
+            best: lead,
+            rules,
+            questions: 0,
+            hangs: Default::default(),
+            deadline,
+        }
     }
 
     pub fn run(mut self) -> Lead {
@@ -86,6 +95,7 @@ impl<'a> Shrinker<'a> {
         self.questions += 1;
         let judged =
             judge::check(self.subject, &mut Standard::of(&case), self.best.op, self.policy);
+        self.hangs.count(&judged);
         let fault = judged.fault.filter(|_| judged.verdict == Verdict::Failed);
         let same = fault.filter(|it| it.causes.iter().any(|cause| cause.topic == self.best.topic));
         same.map(|fault| (self.best.case, self.best.fault) = (case, fault)).is_some()

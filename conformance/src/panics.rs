@@ -1,14 +1,14 @@
-//! Catches a property's panic, even under libfuzzer-sys, whose hook aborts.
+//! Catches the panic of a property or an implementation, even under libfuzzer-sys, whose hook aborts.
 
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
 #[derive(Default)]
-pub(super) struct Panic {
-    /// The file and line.
-    pub(super) place: Option<(String, u32)>,
-    pub(super) report: String,
+pub(crate) struct Panic {
+    /// The file, line and column.
+    pub place: Option<String>,
+    pub message: String,
 }
 
 thread_local! {
@@ -16,14 +16,14 @@ thread_local! {
     static LAST: RefCell<Panic> = RefCell::default();
 }
 
-pub(super) fn caught(run: impl FnOnce()) -> Option<Panic> {
+pub(crate) fn caught<T>(run: impl FnOnce() -> T) -> Result<T, Panic> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let outer = panic::take_hook();
         panic::set_hook(Box::new(move |info| match IS_CATCHING.get() {
             true => LAST.set(Panic {
-                place: info.location().map(|it| (it.file().into(), it.line())),
-                report: info.to_string(),
+                place: info.location().map(ToString::to_string),
+                message: info.payload_as_str().unwrap_or("no message").into(),
             }),
             false => outer(info),
         }));
@@ -31,5 +31,5 @@ pub(super) fn caught(run: impl FnOnce()) -> Option<Panic> {
     let was_catching = IS_CATCHING.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(run));
     IS_CATCHING.set(was_catching);
-    outcome.is_err().then(|| LAST.take())
+    outcome.map_err(|_| LAST.take())
 }
