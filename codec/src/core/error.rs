@@ -90,7 +90,7 @@ impl Advice {
 
 /// A failure, with the offset and field where it happened when those are known.
 ///
-/// It prints as one sentence: `offset 24, tiles[0].outer: needs 578 bytes, but 12 remain`.
+/// It prints as one sentence: `offset 17510, tiles[0].holes: the chunk's size is 30, not 32`.
 pub struct Error(Box<Details>);
 
 struct Details {

@@ -1,7 +1,7 @@
 //! Bytes to a map. The [survey](super::survey) has followed MAOF; this reads the chunks in order.
 //!
 //! ```text
-//! map  = MVER | the lists, such as MWMO, MWID and MODF | MAOF | tile * | zeros | anything
+//! map  = MVER | the lists, such as MWMO, MWID and MODF | MAOF | tile * | zeros | up to 7 other bytes
 //! tile = MARE | its masks, if any: MAOC or MAOE, and MAHO
 //!
 //! MAOF = 64 * 64 offsets: u32, each of a MARE's header, or 0
@@ -48,7 +48,7 @@ pub(super) fn file<O: Observer>(
     // A chunk that runs past the end is read like any other, to fail with its own name.
     while offset(input) < survey.content_end || survey.is_cut_short {
         if !reader.usual_tiles(input) {
-            reader.chunk(input)?;
+            reader.next_chunk(input)?;
         }
     }
     let Reader { mut map, singles, .. } = reader;
@@ -85,9 +85,9 @@ fn places_by_file_id(map: &Wdl) -> bool {
 
 /// What follows the last chunk: how many zeros, and then any other bytes.
 fn tail<O: Observer>(input: &mut Input<'_, O>, chunks_end: usize) -> Result<(u32, Vec<u8>)> {
-    let zero_headers = chunks_end - offset(input);
-    let ends_in_zeros = input[zero_headers..].iter().all(|&byte| byte == 0);
-    let len = if ends_in_zeros { input.len() } else { zero_headers };
+    let zeros_len = chunks_end - offset(input);
+    let ends_in_zeros = input[zeros_len..].iter().all(|&byte| byte == 0);
+    let len = if ends_in_zeros { input.len() } else { zeros_len };
     let trailing = preceded(layout("tail", zeros(len)), layout("trailing", rest));
     trailing.map(|bytes| (len as u32, bytes.to_vec())).parse_next(input)
 }
@@ -125,7 +125,7 @@ impl Reader {
         true
     }
 
-    fn chunk<O: Observer>(&mut self, input: &mut Input<'_, O>) -> Result<()> {
+    fn next_chunk<O: Observer>(&mut self, input: &mut Input<'_, O>) -> Result<()> {
         let zero_headers = zero_headers(input);
         let live = peek_id(input).and_then(|id| Chunk::live(id, self.map.expansion));
         if live == Some(Chunk::Mare) {

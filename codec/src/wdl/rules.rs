@@ -11,7 +11,7 @@ rules! {
         why: "Its records cannot be told apart, so whatever is read from them is shifted.",
         basis: "The sizes are those of wowlib and wowdev.wiki. All 32 surveyed files agree for \
             the chunks that they have.",
-        remedy: "Mend the writer: the message names the chunk. `worldcodec explain` shows the \
+        remedy: "Mend the writer: the path names the chunk's field. `worldcodec explain` shows the \
             bytes up to it.";
     MISSING_TABLE: "wdl.missing-table", Error, Implementation, "There is no MAOF",
         why: "Without the table no tile has a place on the map.",

@@ -55,9 +55,11 @@ impl<'a> Survey<'a> {
             }
         }
         survey.is_cut_short = bytes.len() - survey.end >= HEADER_LEN;
-        // A tile that the file is cut inside is still that tile, and the error should say so.
-        if survey.is_cut_short && peek_id(&bytes[survey.end..]) == Some(Chunk::Mare.id_bytes()) {
-            survey.heights.push(survey.end as u32);
+        // A chunk that the file is cut inside is still that chunk, and the error should say so.
+        let cut = peek_id(&bytes[survey.end..]).filter(|_| survey.is_cut_short);
+        if let Some(chunk) = cut.and_then(Chunk::from_id) {
+            survey.present.insert(chunk);
+            survey.heights.extend((chunk == Chunk::Mare).then_some(survey.end as u32));
         }
         survey
     }

@@ -306,3 +306,9 @@ fn indices_in_place_of_offsets_are_named_as_the_cause() {
     assert_eq!([&[0, 1, 2][..], &[2, 0, 1], &[0, 1]].map(blames_indices), [true; 3]);
     assert_eq!([&[0, 1, 3][..], &[0, 1, 9], &[1, 1]].map(blames_indices), [false; 3]);
 }
+
+#[test]
+fn a_chunk_that_is_cut_short_counts_for_the_expansion_and_so_has_its_name() {
+    let whole = file("MVER MAOF MARE:1@0,0 MAHO:1").bytes;
+    assert_eq!(Wdl::decode(&whole[..whole.len() - 1]).unwrap_err().path(), "tiles[0].holes");
+}

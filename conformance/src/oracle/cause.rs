@@ -71,6 +71,7 @@ pub enum Difference {
 #[non_exhaustive]
 pub struct Topic {
     /// A field of a type of record, a kind of value, a rule, or where and why a program gave up.
+    /// It is part of the id, so rewording one outdates users' lists of known failures.
     pub subject: String,
     /// What became of it.
     pub difference: Difference,

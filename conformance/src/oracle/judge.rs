@@ -32,7 +32,7 @@ pub(super) fn check(
     policy: Policy,
 ) -> Judgement {
     let answer = guarded(|| ask(subject, standard, op));
-    match standard.rule(op, answer) {
+    match standard.ruling(op, answer) {
         Ruling::Unanswered(why) => {
             Judgement { verdict: Verdict::Unsupported, fault: None, reason: Some(why) }
         }

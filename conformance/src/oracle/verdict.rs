@@ -60,6 +60,7 @@ pub(super) enum Wrong<'a> {
     OtherOffset(Finding, u64),
     Misread(Reading),
     LostTerrain,
+    /// The output is wrong at worst in this way. The diagnosis gives each cause a kind of its own.
     Damaged {
         expected: Input<'a>,
         output: Vec<u8>,
@@ -123,7 +124,7 @@ impl<'a> Standard<'a> {
         self.report().findings.iter().filter(|finding| finding.severity == Severity::Error)
     }
 
-    pub fn rule(&mut self, op: Op, answer: Answer<Given>) -> Ruling<'a> {
+    pub fn ruling(&mut self, op: Op, answer: Answer<Given>) -> Ruling<'a> {
         let (case, input) = (self.case, self.input);
         let (acceptance, expected) = match &case.task {
             Task::Read(acceptance) => (*acceptance, Some(input)),
@@ -225,6 +226,7 @@ impl<'a> Standard<'a> {
     fn validated(&self, problems: &[Problem], acceptance: Acceptance) -> Ruling<'a> {
         let claims = Vec::from_iter(problems.iter().filter(|problem| problem.is_error));
         // A verdict is no stronger than its case, nor than the strongest rule that is broken.
+        // `Evidence` sorts the strongest first.
         let evidence = self.errors().map(rests_on).min().unwrap_or(CERTAIN).max(self.case.evidence);
         let is_good = acceptance == Acceptance::Accept;
         let wrong = match (self.errors().next(), claims.first()) {

@@ -1,5 +1,6 @@
 //! Lists of known failures.
 
+use worldcodec::tree::Tree;
 use worldcodec_conformance::oracle::{
     Implementation, KnownFailures, Reference, Report, Runner, Verdict, html,
 };
@@ -131,4 +132,22 @@ fn the_reports_of_both_releases_open() {
         assert!(html(std::slice::from_ref(&stored)).contains(title));
         assert_eq!(Report::from_json(stored.to_json().as_bytes()).unwrap(), stored);
     }
+}
+
+#[test]
+fn a_fragment_that_grows_cannot_hide_behind_a_wrong_value_in_it() {
+    let mut subject = rewriter(|input| {
+        let mut document = worldcodec::Document::decode(input.data)?;
+        let padding = r#"{"padding": {"bytes": [0, 0, 0, 0], "size_mod_4": 0}}"#;
+        let layout = document.tree().type_at("fragments[0].layout")?.read_json(padding)?;
+        document.set_at("fragments[0].layout", layout)?;
+        document.set_at("fragments[0].radius", 77.0)?;
+        Ok(document.encode()?)
+    });
+    let report = Runner::new().run_cases(&mut subject, [case("wld/old/sphere/full")]);
+    let causes = &report.checks[0].fault.as_ref().unwrap().causes;
+    assert_eq!(
+        Vec::from_iter(causes.iter().map(|cause| cause.id.as_str())),
+        ["wld:damaged:fragments[sphere].radius:value", "wld:respelt:fragments[sphere]:grown"]
+    );
 }

@@ -97,23 +97,21 @@ pub(super) fn reconcile(
                 }));
             }
         };
-        if own.tree() == other.tree() {
-            let padding = place.join("layout").join("padding");
-            let [old_padding, new_padding] = [own, &*other]
-                .map(|it| it.tree().get("layout.padding.bytes").unwrap_or_default().detach());
-            if old_padding != new_padding && new.len() > old.len() {
-                add(
-                    FaultKind::Respelt,
-                    Difference::Grown,
-                    &format!("gains {}", counted(new.len() - old.len(), "byte")),
-                    place.clone(),
-                );
+        let [was, is] = [own, &*other]
+            .map(|it| it.tree().get("layout.padding.bytes").unwrap_or_default().detach());
+        // Where a value differs too, the padding counts only if the fields take the room that they did.
+        let has_same_fields = is.as_list().is_some_and(|is| {
+            (old.len().saturating_sub(3)..=old.len()).contains(&(new.len() - is.len()))
+        });
+        if own.tree() == other.tree() || has_same_fields {
+            if was != is && new.len() > old.len() {
+                let gains = format!("gains {}", counted(new.len() - old.len(), "byte"));
+                add(FaultKind::Respelt, Difference::Grown, &gains, place.clone());
             }
-            if old_padding != new_padding
-                && (new.len() < old.len()
-                    || old.last() != new.get(old.len().wrapping_sub(1))
-                    || new.len() == old.len())
+            if was != is
+                && (new.len() <= old.len() || old.last() != new.get(old.len().wrapping_sub(1)))
             {
+                let padding = place.join("layout").join("padding");
                 add(FaultKind::Respelt, Difference::Value, "does not keep its padding", padding);
             }
         } else if is_cut_short(old, new) {
