@@ -6,6 +6,8 @@ use crate::core::error::{Error, ErrorKind, Result};
 use crate::core::finding::{Finding, Findings, Rule};
 use crate::core::limits::{check_ceiling, check_size};
 use crate::fix::{self, Repair};
+#[cfg(feature = "json")]
+use crate::json::{MapAccess, Opened};
 use crate::lookalikes::not_a;
 
 pub(crate) trait Codec: crate::tree::node::Root + 'static {
@@ -31,6 +33,12 @@ pub(crate) trait Codec: crate::tree::node::Root + 'static {
     }
 
     fn count_opaque_bytes(&self) -> u64;
+
+    /// Reads a JSON document of schema 1, as a value that gives the bytes which that schema gave.
+    #[cfg(feature = "json")]
+    fn from_schema_1<'de, A: MapAccess<'de>>(opened: Opened<'_, 'de, A>) -> Result<Self, A::Error> {
+        opened.root()
+    }
 }
 
 /// The rules under which a format reports a failure to read or write.

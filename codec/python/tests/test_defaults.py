@@ -50,7 +50,7 @@ def test_a_placement_has_a_location_and_its_scale_for_a_radius():
 def test_a_model_has_one_level_of_detail():
     model = written(wld.ActorDef(name="HUT_ACTORDEF"))
     assert model.callback == "SPRITECALLBACK"
-    assert model.actions == [wld.Action(max_distances=[1e30])]
+    assert model.actions == [wld.Action(levels=[wld.LevelOfDetail(max_distance=1e30)])]
 
 
 def test_a_mesh_has_a_valid_centre_and_radius():

@@ -10,8 +10,9 @@ use crate::{Finding, Severity};
 const WARNINGS: &str = "warnings";
 
 /// The rules that need a second file.
-const ACROSS_FILES: [&str; 6] = [
+const ACROSS_FILES: [&str; 7] = [
     "scn.doorway-target",
+    "wdl.missing-wmo",
     "wdl.stale-terrain",
     "wdl.wdt-mismatch",
     "wld.color-count",
@@ -29,7 +30,7 @@ const ACROSS_FILES: [&str; 6] = [
 /// let mut report = check(&Wld::new().encode()?, &ReadOptions::new());
 /// assert_eq!((report.status, report.findings[0].rule), (Status::Valid, "wld.empty-file"));
 ///
-/// Policy::new().deny("warnings")?.allow("wld.padding")?.apply(&mut report);
+/// Policy::new().deny("wld.empty-file")?.allow("warnings")?.apply(&mut report);
 /// assert_eq!(report.status, Status::Invalid);
 /// # Ok::<(), worldcodec::Error>(())
 /// ```
@@ -92,6 +93,7 @@ impl Policy {
     pub(super) fn sift(&self, findings: &mut Vec<Finding>, keeps_errors: bool) -> Vec<Finding> {
         let is_allowed = |finding: &mut Finding| {
             let is_warning = finding.severity == Severity::Warning;
+            let is_error = finding.severity == Severity::Error;
             let of_warnings = || self.levels.get(WARNINGS).filter(|_| is_warning);
             // A rule that could not be applied has not been kept.
             let of_unapplied = || {
@@ -103,7 +105,7 @@ impl Policy {
             if level == Some(&Level::Deny) {
                 finding.severity = Severity::Error;
             }
-            level == Some(&Level::Allow) && (is_warning || !keeps_errors)
+            level == Some(&Level::Allow) && (!is_error || !keeps_errors)
         };
         findings.extract_if(.., is_allowed).collect()
     }

@@ -10,15 +10,18 @@ use super::path::{Path, Step, join};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Severity {
-    /// A state that working files have.
+    /// The game is known not to care, or its own files have it.
+    Note,
+    /// A likely mistake.
     Warning,
-    /// By all that is known of it, the game will not load the file right.
+    /// By all that is known of it, the game fails or shows something else.
     Error,
 }
 
 impl fmt::Display for Severity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
+            Self::Note => "note",
             Self::Warning => "warning",
             Self::Error => "error",
         })
@@ -56,6 +59,9 @@ pub struct Rule {
     pub id: &'static str,
     /// The severity of its findings.
     pub severity: Severity,
+    /// The severity that they have instead, in the cases that [`why`](Self::why) names.
+    #[cfg_attr(feature = "json", serde(skip_serializing_if = "Option::is_none"))]
+    pub otherwise: Option<Severity>,
     /// What the rule rests on.
     pub evidence: Evidence,
     /// The state that it reports.
@@ -68,15 +74,38 @@ pub struct Rule {
     pub remedy: &'static str,
 }
 
+impl Rule {
+    /// The rule, with its [other severity](Self::otherwise) if `is_otherwise`.
+    pub(crate) fn unless(&'static self, is_otherwise: bool) -> Breach {
+        debug_assert!(self.otherwise.is_some(), "{} has one severity", self.id);
+        let severity = self.otherwise.filter(|_| is_otherwise).unwrap_or(self.severity);
+        Breach { rule: self.id, severity }
+    }
+}
+
+/// A rule, and how much it matters in one place.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Breach {
+    rule: &'static str,
+    severity: Severity,
+}
+
+impl From<&Rule> for Breach {
+    fn from(rule: &Rule) -> Self {
+        Self { rule: rule.id, severity: rule.severity }
+    }
+}
+
 /// Declares a format's rules, and `ALL`, the list of them.
 macro_rules! rules {
     ($(
-        $name:ident: $id:literal, $severity:ident, $evidence:ident, $summary:literal,
-            why: $why:literal, basis: $basis:literal, remedy: $remedy:literal;
+        $name:ident: $id:literal, $severity:ident $(or $otherwise:ident)?, $evidence:ident, $summary:literal,
+            why: $why:literal, basis: $basis:expr, remedy: $remedy:literal;
     )*) => {
         $(pub(crate) const $name: &$crate::Rule = &$crate::Rule {
             id: $id,
             severity: $crate::Severity::$severity,
+            otherwise: [$(Some($crate::Severity::$otherwise),)? None][0],
             evidence: $crate::Evidence::$evidence,
             summary: $summary,
             why: $why,
@@ -104,8 +133,8 @@ pub struct Finding {
     pub offset: Option<u64>,
     /// What is wrong, for people to read. Its wording may change.
     pub message: String,
-    /// How many places this stands for. A warning that fires more than 20 times is given once,
-    /// at its first place. The 1,000th error of a rule stands for all later ones too.
+    /// How many places this stands for. A warning or a note that fires more than 20 times is given
+    /// once, at its first place. The 1,000th error of a rule stands for all later ones too.
     #[cfg_attr(feature = "json", serde(skip_serializing_if = "is_one"))]
     pub count: usize,
     /// Whether [`fix`](crate::Document::fix) would mend it in this file.
@@ -121,12 +150,12 @@ fn is_one(count: &usize) -> bool {
 impl Finding {
     /// A finding about a file as a whole.
     #[cfg(feature = "storage")]
-    pub(crate) fn of(rule: &Rule, message: impl Into<String>) -> Self {
-        let (path, message) = (String::new(), message.into());
+    pub(crate) fn of(breach: impl Into<Breach>, message: impl Into<String>) -> Self {
+        let (Breach { rule, severity }, message) = (breach.into(), message.into());
         Self {
-            severity: rule.severity,
-            rule: rule.id,
-            path,
+            severity,
+            rule,
+            path: String::new(),
             offset: None,
             message,
             count: 1,
@@ -164,7 +193,7 @@ const MAX_LISTED_WARNINGS: usize = 20;
 const MAX_LISTED_ERRORS: usize = 1000;
 
 struct Entry {
-    rule: &'static Rule,
+    breach: Breach,
     path: Vec<Step>,
     /// The message, and for a failure to parse, its path and offset from `path` on.
     cause: Error,
@@ -176,7 +205,7 @@ struct Entry {
 #[derive(Default)]
 pub(crate) struct Findings {
     entries: Vec<Entry>,
-    totals: Vec<(&'static Rule, usize)>,
+    totals: Vec<(Breach, usize)>,
 }
 
 /// Adds a finding. The message is formatted only if the finding will be listed.
@@ -187,47 +216,47 @@ macro_rules! report {
 }
 pub(crate) use report;
 
-fn most_listed(rule: &Rule) -> usize {
-    match rule.severity {
-        Severity::Warning => MAX_LISTED_WARNINGS,
-        Severity::Error => MAX_LISTED_ERRORS,
-    }
+fn most_listed(breach: Breach) -> usize {
+    if breach.severity == Severity::Error { MAX_LISTED_ERRORS } else { MAX_LISTED_WARNINGS }
 }
 
 impl Findings {
     pub(crate) fn add(
         &mut self,
-        rule: &'static Rule,
+        breach: impl Into<Breach>,
         path: &[Step],
         message: impl FnOnce() -> String,
     ) {
-        self.add_cause(rule, path, || Error::new(ErrorKind::Invalid, message()));
+        self.add_cause(breach, path, || Error::new(ErrorKind::Invalid, message()));
     }
 
     pub(crate) fn add_cause(
         &mut self,
-        rule: &'static Rule,
+        breach: impl Into<Breach>,
         path: &[Step],
         cause: impl FnOnce() -> Error,
     ) {
-        let known = self.totals.iter().position(|(other, _)| other.id == rule.id);
+        let breach = breach.into();
+        let known = self.totals.iter().position(|(other, _)| *other == breach);
         let index = known.unwrap_or_else(|| {
-            self.totals.push((rule, 0));
+            self.totals.push((breach, 0));
             self.totals.len() - 1
         });
         self.totals[index].1 += 1;
         let ordinal = self.totals[index].1;
-        if ordinal <= most_listed(rule) {
-            self.entries.push(Entry { rule, path: path.to_vec(), cause: cause(), ordinal });
+        if ordinal <= most_listed(breach) {
+            self.entries.push(Entry { breach, path: path.to_vec(), cause: cause(), ordinal });
         }
     }
 
     /// How many places `entry` stands for: 0 if another stands for it.
     fn count(&self, entry: &Entry) -> usize {
-        let total = self.totals.iter().find(|(rule, _)| rule.id == entry.rule.id);
-        let (total, most) = (total.map_or(1, |(_, total)| *total), most_listed(entry.rule));
-        match entry.rule.severity {
-            Severity::Warning if total > most => total * usize::from(entry.ordinal == 1),
+        let total = self.totals.iter().find(|(breach, _)| *breach == entry.breach);
+        let (total, most) = (total.map_or(1, |(_, total)| *total), most_listed(entry.breach));
+        match entry.breach.severity {
+            Severity::Note | Severity::Warning if total > most => {
+                total * usize::from(entry.ordinal == 1)
+            }
             Severity::Error if entry.ordinal == most => total - most + 1,
             _ => 1,
         }
@@ -243,8 +272,8 @@ impl Findings {
         }
         let mut findings: Vec<_> = listed()
             .map(|entry| Finding {
-                severity: entry.rule.severity,
-                rule: entry.rule.id,
+                severity: entry.breach.severity,
+                rule: entry.breach.rule,
                 path: join(&Path(&entry.path).to_string(), entry.cause.path()),
                 // A member with no bytes of its own is placed at whatever holds it.
                 offset: entry

@@ -20,6 +20,7 @@ pub(crate) trait FromDocument: Sized {
 /// A document whose envelope has been read.
 pub(crate) struct Opened<'r, 'de, A> {
     pub(crate) format: String,
+    schema: u32,
     reader: &'r mut Reader,
     deferred: Deferred<'de>,
     rest: A,
@@ -30,6 +31,30 @@ impl<'de, A: MapAccess<'de>> Opened<'_, 'de, A> {
     pub(crate) fn refuse<T>(self, why: impl fmt::Display) -> Result<T, A::Error> {
         Err(self.reader.fail(error!(Json, "{why}").within(KEYS[0])))
     }
+
+    pub(crate) fn root<R: Root>(self) -> Result<R, A::Error> {
+        self.root_with(R::SCHEMA, R::build_item, R::assemble)
+    }
+
+    /// As [`root`](Self::root), where the root and its items have other types than today.
+    pub(crate) fn root_with<R: Root, I>(
+        self,
+        schema: &'static Schema,
+        build_item: impl Fn(&Value<'_>) -> Result<I>,
+        assemble: impl FnOnce(&mut Builder<'_, '_>, Vec<I>) -> Result<R>,
+    ) -> Result<R, A::Error> {
+        let Self { reader, deferred, rest, .. } = self;
+        let mut items = Vec::new();
+        let mut sink = |item: &Value<'_>| build_item(item).map(|item| items.push(item));
+        let object = Object { schema, envelope: &KEYS, streamed: Some((R::ITEMS, &mut sink)) };
+        let others = reader.record(object, deferred, rest)?;
+        let assemble = || {
+            let fields = &mut Builder::of(&others)?;
+            fields.required_with(R::ITEMS, |_| Ok(()))?;
+            assemble(fields, items)
+        };
+        assemble().map_err(|error| reader.fail(error))
+    }
 }
 
 impl<R: Codec> FromDocument for R {
@@ -38,18 +63,7 @@ impl<R: Codec> FromDocument for R {
             let why = format!("is {:?}, not {:?}", opened.format, R::NAME);
             return opened.refuse(why);
         }
-        let Opened { reader, deferred, rest, .. } = opened;
-        let mut items = Vec::new();
-        let mut sink = |item: &Value<'_>| R::build_item(item).map(|item| items.push(item));
-        let object =
-            Object { schema: R::SCHEMA, envelope: &KEYS, streamed: Some((R::ITEMS, &mut sink)) };
-        let others = reader.record(object, deferred, rest)?;
-        let assemble = || {
-            let fields = &mut Builder::of(&others)?;
-            fields.required_with(R::ITEMS, |_| Ok(()))?;
-            R::assemble(fields, items)
-        };
-        assemble().map_err(|error| reader.fail(error))
+        if opened.schema == SCHEMA { opened.root() } else { R::from_schema_1(opened) }
     }
 }
 
@@ -94,14 +108,14 @@ impl<'de, T: FromDocument> Visitor<'de> for Envelope<'_, T> {
         let format = leaf::string(json).ok_or_else(|| Type::Text.mismatch(leaf::found(json)));
         let format = format.map_err(|error| reader.fail(error.within(KEYS[0])))?.into_owned();
         let json = reader.seek(KEYS[1], &mut rest, &mut deferred)?;
-        check_schema(json).map_err(|error| reader.fail(error.within(KEYS[1])))?;
-        T::read(Opened { format, reader, deferred, rest })
+        let schema = schema(json).map_err(|error| reader.fail(error.within(KEYS[1])))?;
+        T::read(Opened { format, schema, reader, deferred, rest })
     }
 }
 
-fn check_schema(json: &str) -> Result<()> {
+fn schema(json: &str) -> Result<u32> {
     match u32::build(&leaf::read(json, u32::TYPE, false)?)? {
-        SCHEMA => Ok(()),
-        other => Err(error!(Json, "this version reads schema {SCHEMA}, not {other}")),
+        known @ 1..=SCHEMA => Ok(known),
+        other => Err(error!(Json, "this version reads schemas 1 to {SCHEMA}, not {other}")),
     }
 }

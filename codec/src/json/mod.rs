@@ -9,6 +9,7 @@ mod write;
 use std::{fmt, io};
 
 pub(crate) use envelope::{FromDocument, Opened, read_document};
+pub(crate) use serde::de::MapAccess;
 
 use crate::core::error::{Error, ErrorKind, Result};
 use crate::root::Codec;
@@ -16,7 +17,7 @@ use crate::tree::{Type, Value};
 use write::Writer;
 
 /// The version of the JSON form.
-const SCHEMA: u32 = 1;
+const SCHEMA: u32 = 2;
 
 pub(crate) fn write_root<R: Codec>(root: &R, sink: &mut dyn io::Write) -> io::Result<()> {
     let mut writer = Writer::for_people(sink);

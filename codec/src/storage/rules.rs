@@ -7,24 +7,26 @@ rules! {
         why: "A reader may refuse the archive, or the layout may not be the one that was read.",
         basis: "All 384 surveyed archives have 0x00020000.",
         remedy: "Extract the members and pack them anew.";
-    PFS_UNSORTED_INDEX: "pfs.unsorted-index", Warning, RealFiles, "The index is not sorted by CRC",
-        why: "A reader that finds members by binary search misses some.",
+    PFS_UNSORTED_INDEX: "pfs.unsorted-index", Note, RealFiles, "The index is not sorted by CRC",
+        why: "Mods that have shipped are so. A library that finds members by binary search \
+            misses some.",
         basis: "351 of 384 surveyed archives are sorted. The other 33 are third-party.",
         remedy: "Extract the members and pack them anew.";
-    PFS_MISSING_MEMBER: "pfs.missing-member", Warning, RealFiles, "The directory lists a name that has no entry",
+    PFS_MISSING_MEMBER: "pfs.missing-member", Note, RealFiles, "The directory lists a name that has no entry",
         why: "A reader that pairs names with entries by position gives the later members the \
             wrong names.",
         basis: "One real `gequip.s3d` lists `trace.dbg` and has no entry for it.",
         remedy: "Put the member back if it is needed. Packing the archive anew drops the name.";
-    PFS_DIRECTORY_CRC: "pfs.directory-crc", Warning, RealFiles, "The directory's CRC is 0xFFFFFFFF",
-        why: "A reader that looks for the directory by its usual CRC, 0x61580AC9, finds no \
-            names.",
+    PFS_DIRECTORY_CRC: "pfs.directory-crc", Note, RealFiles, "The directory's CRC is 0xFFFFFFFF",
+        why: "Mods that have shipped are so. A library that looks for the directory by its usual \
+            CRC, 0x61580AC9, finds no names.",
         basis: "6 of 384 surveyed archives have it. LanternExtractor attributes them to EQZip.",
         remedy: "Extract the members and pack them anew.";
-    PFS_FOOTER: "pfs.footer", Warning, RealFiles, "There is no footer, or its time is little-endian",
+    PFS_FOOTER: "pfs.footer", Note, RealFiles, "There is no footer, or its time is little-endian",
         why: "It shows only that a third-party tool wrote the archive. No reader is known to \
             need the footer.",
-        basis: "49 of 384 surveyed archives have none, and quail writes the time little-endian.",
+        basis: "49 of 384 surveyed archives have none, and quail writes the time \
+            little-endian.",
         remedy: "Nothing needs mending. An archive that is packed anew has the usual footer.";
     PFS_MIXED_CASE: "pfs.mixed-case", Warning, Implementation, "A member's CRC is of its name as spelt, not in lower case",
         why: "A reader that lowers a name before taking its CRC does not find the member.",

@@ -58,20 +58,25 @@ impl Transaction {
     /// A new error is an objection. New warnings are told, one for each rule.
     fn weigh(&mut self, path: &str, findings: Vec<Finding>, before: &[Finding], is_written: bool) {
         let mut totals = HashMap::<_, usize>::new();
-        findings.iter().for_each(|it| *totals.entry(it.rule).or_default() += it.count);
+        findings
+            .iter()
+            .for_each(|it| *totals.entry((it.rule, it.severity)).or_default() += it.count);
         let was: HashMap<_, _> =
-            before.iter().map(|it| ((it.rule, &it.message), it.count)).collect();
+            before.iter().map(|it| (((it.rule, it.severity), &it.message), it.count)).collect();
         let mut told: Vec<Finding> = Vec::new();
-        for finding in findings {
-            let inherited = self.inherited.get(finding.rule).filter(|_| is_written);
-            let is_new = inherited < totals.get(finding.rule)
-                && was.get(&(finding.rule, &finding.message)) < Some(&finding.count);
+        // What a change does to another file is news, even if stock files have the like.
+        for finding in findings.into_iter().filter(|it| it.severity > Severity::Note || !is_written)
+        {
+            let breach = (finding.rule, finding.severity);
+            let inherited = self.inherited.get(&breach).filter(|_| is_written);
+            let is_new = inherited < totals.get(&breach)
+                && was.get(&(breach, &finding.message)) < Some(&finding.count);
             let is_error = finding.severity == Severity::Error;
             if is_new && let Err(error) = first_error(std::slice::from_ref(&finding)) {
                 let error = error.adding("the change would leave the file with this error");
                 self.objections.push((error.about(path), None));
             }
-            match told.iter_mut().find(|first| first.rule == finding.rule) {
+            match told.iter_mut().find(|first| (first.rule, first.severity) == breach) {
                 _ if !(is_new || is_error && is_written) => {}
                 Some(first) => first.count += finding.count,
                 None => told.push(finding),

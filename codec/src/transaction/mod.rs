@@ -65,7 +65,7 @@ pub struct Transaction {
     /// What was saved to no place on the disk, and so has no companions, with its findings.
     streamed: Vec<(String, Vec<Finding>)>,
     /// How often the inputs broke each rule. A result may break it as often.
-    inherited: HashMap<&'static str, usize>,
+    inherited: HashMap<(&'static str, crate::Severity), usize>,
     /// Each stops the commit, or if that is forced becomes the notice beside it.
     objections: Vec<(Error, Option<Notice>)>,
     notices: Vec<Notice>,
@@ -135,7 +135,9 @@ impl Transaction {
 
     /// As [`admit`](Self::admit), for a change such as `fix`, which starts from damage.
     pub fn admit_damaged(&mut self, findings: &[Finding]) {
-        findings.iter().for_each(|it| *self.inherited.entry(it.rule).or_default() += it.count);
+        findings
+            .iter()
+            .for_each(|it| *self.inherited.entry((it.rule, it.severity)).or_default() += it.count);
     }
 
     /// Sets a result down in a file, a member or a stream.

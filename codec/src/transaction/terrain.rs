@@ -70,11 +70,9 @@ impl Transaction {
     }
 }
 
-/// A map without tiles is read as vanilla whatever it is for, and would then get no holes. One for
-/// wotlk is read as tbc, which has the same layout.
+/// A map with neither tiles nor lists is read as vanilla whatever it is for, and would get no holes.
 fn likely_expansion(base: &Wdl) -> Option<Expansion> {
-    let is_unclear = base.tiles().len() == 0 || base.expansion() == Expansion::Tbc;
-    is_unclear.then(|| base.expansion().max(Expansion::Wotlk))
+    (base.tiles().len() == 0).then(|| base.expansion().max(Expansion::Wotlk))
 }
 
 fn notices(output: &Location, built: &Built) -> impl Iterator<Item = Notice> {

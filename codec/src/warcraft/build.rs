@@ -258,10 +258,10 @@ impl Built {
     fn starting_from(options: &BuildOptions<'_>) -> Result<Self> {
         let own = options.base.map_or(Expansion::Wotlk, Wdl::expansion);
         let expansion = options.expansion.unwrap_or(own);
-        if expansion == Expansion::Vanilla && options.buildings_over.is_some() {
+        if expansion < Expansion::Wotlk && options.buildings_over.is_some() {
             return Err(error!(
                 InvalidArgument,
-                "no vanilla client is known to read buildings in a WDL"
+                "no {expansion} client is known to read buildings in a WDL"
             ));
         }
         let Conversion { map, losses } = match options.base {

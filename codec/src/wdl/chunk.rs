@@ -127,15 +127,15 @@ chunks! {
     tail {
         Maof "MAOF" Vanilla.. => tile_offsets;
         Mare "MARE" Vanilla.. => heights;
-        Maoc "MAOC" Vanilla..Legion => occlusion;
         Maoe "MAOE" Legion.. => ocean;
         Maho "MAHO" Tbc.. => holes;
+        Maoc "MAOC" Vanilla..Legion => occlusion;
     }
 }
 
 impl Chunk {
     /// The chunks that may follow a MARE and belong to its tile.
-    pub(super) const MASKS: [Self; 3] = [Self::Maoc, Self::Maoe, Self::Maho];
+    pub(super) const MASKS: [Self; 3] = [Self::Maoe, Self::Maho, Self::Maoc];
     /// Readers expect all of these or none.
     pub(super) const WMO_GROUP: [Self; 3] = [Self::Mwmo, Self::Mwid, Self::Modf];
     /// And all of these or none.

@@ -1,14 +1,29 @@
 //! What `fix` mends in a map. All of it is spelling.
 
 use super::spelling::Piece;
-use super::{Chunk, Wdl, rules};
+use super::validate::looks_wiped;
+use super::{Expansion, Wdl, rules};
 use crate::Rule;
 use crate::fix::Repair;
 
 pub(super) const REPAIRS: &[Repair<Wdl>] = &[
     by_reordering(rules::VERSION_POSITION, "wrote MVER first"),
     by_reordering(rules::HEADER_ORDER, "put the chunks ahead of MAOF in order"),
-    by_reordering(rules::LATE_BUILDINGS, "moved the buildings ahead of MAOF"),
+    Repair {
+        rule: rules::EARLY_LISTS,
+        action: "put MAOF straight after MVER",
+        is_safe: may_reorder,
+        apply: |map| {
+            map.spelling.chunks = None;
+            reorder(map);
+        },
+    },
+    Repair {
+        rule: rules::LATE_BUILDINGS,
+        action: "moved the buildings ahead of MAOF",
+        is_safe: |map| map.expansion >= Expansion::Wotlk && may_reorder(map),
+        apply: reorder,
+    },
     by_reordering(rules::OFFSET_ORDER, "stored the tiles in slot order"),
     by_reordering(rules::SHARED_OFFSET, "gave each slot its own copy of its tile"),
     by_reordering(rules::MASK_ORDER, "put each tile's masks in order"),
@@ -21,10 +36,7 @@ pub(super) const REPAIRS: &[Repair<Wdl>] = &[
     Repair {
         rule: rules::ZERO_TAIL,
         action: "removed the zeros at the end",
-        // Without a tile, they are all that shows that the table and the tiles were wiped.
-        is_safe: |map| {
-            map.tiles().len() > 0 || map.spelling.zero_tail < 8 + 2 * (17 * 17 + 16 * 16)
-        },
+        is_safe: |map| !looks_wiped(map, map.spelling.zero_tail),
         apply: |map| {
             settle_order(map);
             map.spelling.zero_tail = 0;
@@ -68,16 +80,8 @@ fn settle_order(map: &mut Wdl) {
     }
 }
 
-/// Takes the canonical order, except that MAHO goes ahead of MAOC, where the client looks for it.
 fn reorder(map: &mut Wdl) {
-    let mut order = map.rebuilt();
-    for index in 1..order.len() {
-        if let [Piece::Tile(Chunk::Maoc, _), Piece::Tile(Chunk::Maho, _)] = order[index - 1..=index]
-        {
-            order.swap(index - 1, index);
-        }
-    }
-    map.spelling.order = order;
+    map.spelling.order = map.rebuilt();
     map.spelling.shared.clear();
     map.spelling.dangling.clear();
 }

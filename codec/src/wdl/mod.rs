@@ -14,7 +14,9 @@ mod flags;
 mod framing;
 mod records;
 mod relocate;
-mod rules;
+pub(crate) mod rules;
+#[cfg(feature = "json")]
+mod schema_1;
 mod spelling;
 mod survey;
 pub mod terrain;
@@ -32,6 +34,8 @@ pub use tile::Tile;
 use crate::core::byte_map::Observer;
 use crate::core::finding::Findings;
 use crate::fix::Repair;
+#[cfg(feature = "json")]
+use crate::json::{MapAccess, Opened};
 use crate::root::{Codec, Failures, common_methods};
 use crate::{Name, ReadOptions, Result, Rule};
 use spelling::Spelling;
@@ -163,6 +167,11 @@ impl Codec for Wdl {
 
     fn find_faults(&self, _: Option<&[u8]>, findings: &mut Findings) {
         validate::file(self, findings);
+    }
+
+    #[cfg(feature = "json")]
+    fn from_schema_1<'de, A: MapAccess<'de>>(opened: Opened<'_, 'de, A>) -> Result<Self, A::Error> {
+        opened.root().map(schema_1::upgraded)
     }
 
     fn read_options(&self) -> ReadOptions {

@@ -92,7 +92,7 @@ impl Wdl {
     }
 
     /// The recorded order, with each newly needed chunk and its partners at their canonical places.
-    fn replayed(&self) -> Option<Vec<Piece>> {
+    pub(super) fn replayed(&self) -> Option<Vec<Piece>> {
         let recorded = &self.spelling.order;
         // Most maps still fit the order that they were read in.
         if let Some(singles) = self.singles_if_read_back_from(recorded)
@@ -107,10 +107,23 @@ impl Wdl {
         let mut pieces = recorded.clone();
         let added = with_partners(self.missing_from(singles).collect());
         for chunk in added.iter().filter(|&chunk| !singles.contains(chunk)) {
-            let place = pieces.iter().position(|piece| piece.single() > Some(chunk))?;
-            pieces.insert(place, Piece::Single(chunk));
+            let is_later =
+                |piece: &Piece| piece.single().is_some_and(|it| self.rank(it) > self.rank(chunk));
+            pieces.insert(
+                pieces.iter().position(is_later).unwrap_or(pieces.len()),
+                Piece::Single(chunk),
+            );
         }
         self.singles_if_read_back_from(&pieces).map(|_| pieces)
+    }
+
+    /// Clients before Wotlk take whatever follows MVER for MAOF, so there the lists go last.
+    fn goes_last(&self, chunk: Chunk) -> bool {
+        self.expansion < Expansion::Wotlk && Chunk::WMO_GROUP.contains(&chunk)
+    }
+
+    fn rank(&self, chunk: Chunk) -> (bool, Chunk) {
+        (self.goes_last(chunk), chunk)
     }
 
     fn missing_from(&self, singles: ChunkSet) -> impl Iterator<Item = Chunk> {
@@ -198,12 +211,18 @@ impl Wdl {
             .last()
             .map_or(0, |(.., count)| count);
 
-        let mut pieces: Vec<_> = singles.iter().map(Piece::Single).collect();
+        let (last, first): (Vec<_>, Vec<_>) = singles.iter().partition(|&it| self.goes_last(it));
+        let mut pieces: Vec<_> = first.into_iter().map(Piece::Single).collect();
+        // A repeated list among the unknown chunks ahead would be taken for the first.
+        let is_repeated = (0..ahead).filter_map(live).any(|chunk| self.goes_last(chunk));
+        let mut last = last.into_iter().map(Piece::Single);
+        pieces.extend(last.by_ref().take(if is_repeated { 3 } else { 0 }));
         pieces.extend(std::iter::repeat_n(Piece::Unknown, ahead));
         for (slot, tile) in self.tiles.iter() {
             pieces.push(Piece::Tile(Chunk::Mare, slot));
             pieces.extend(tile.masks().map(|mask| Piece::Tile(mask, slot)));
         }
+        pieces.extend(last);
         pieces.extend(std::iter::repeat_n(Piece::Unknown, self.unknown_chunks.len() - ahead));
         pieces
     }
@@ -221,7 +240,7 @@ impl Piece {
 /// The chunks that files of an era have even when they are empty.
 fn usual_shape(expansion: Expansion) -> ChunkSet {
     match expansion {
-        Expansion::Vanilla => ChunkSet::default(),
+        Expansion::Vanilla | Expansion::Tbc => ChunkSet::default(),
         _ if expansion < Expansion::Legion => Chunk::WMO_GROUP.into_iter().collect(),
         _ => Chunk::LOD_GROUP.into_iter().collect(),
     }

@@ -24,6 +24,8 @@ pub(super) fn recognizes(bytes: &[u8]) -> bool {
 #[derive(Default)]
 pub(super) struct Survey<'a> {
     pub(super) present: ChunkSet,
+    /// Whether MWMO, MWID or MODF stands ahead of MAOF.
+    has_early_lists: bool,
     /// The offset of each MARE header, ascending.
     heights: Vec<u32>,
     /// The first MAOF and the first MWMO.
@@ -47,6 +49,8 @@ impl<'a> Survey<'a> {
             let Some((id, payload)) = whole_chunks(&bytes[survey.end..]).next() else { break };
             survey.content_end = survey.end + HEADER_LEN + payload.len();
             let Some(chunk) = Chunk::from_id(id) else { continue };
+            survey.has_early_lists |=
+                Chunk::WMO_GROUP.contains(&chunk) && !survey.present.contains(Chunk::Maof);
             match (chunk, survey.present.insert(chunk)) {
                 (Chunk::Mare, _) => survey.heights.push(survey.end as u32),
                 (Chunk::Maof, true) => survey.table = payload,
@@ -73,11 +77,12 @@ impl<'a> Survey<'a> {
         self.content_end += count * usual_tile::LEN;
     }
 
-    /// The first expansion that has every chunk, leaving aside any that later ones dropped.
+    /// The first expansion that has every chunk in its place, leaving aside any that later ones dropped.
     pub(super) fn earliest_expansion(&self) -> Expansion {
         let first_with =
             |chunk: Chunk| Expansion::ALL.iter().copied().find(|&e| chunk.exists_in(e));
-        self.present.iter().filter_map(first_with).max().unwrap_or(Expansion::Vanilla)
+        let by_order = if self.has_early_lists { Expansion::Wotlk } else { Expansion::Vanilla };
+        self.present.iter().filter_map(first_with).fold(by_order, Ord::max)
     }
 }
 

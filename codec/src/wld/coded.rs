@@ -54,6 +54,12 @@ impl<const WIDTH: usize> CodedString<WIDTH> {
     }
 }
 
+impl FileName {
+    pub(super) fn lacks_nul(&self) -> bool {
+        self.ending.as_deref() == Some(&[])
+    }
+}
+
 impl<const WIDTH: usize> PartialEq for CodedString<WIDTH> {
     fn eq(&self, other: &Self) -> bool {
         self.text == other.text

@@ -10,6 +10,15 @@ use crate::core::path::path;
 use crate::core::pool::PoolWriter;
 
 pub(super) fn file(wld: &Wld) -> Result<Vec<u8>> {
+    file_with(wld, |_, body, output| body.write(output, wld.version))
+}
+
+/// `write_body` is also given the index of the fragment.
+#[inline]
+pub(super) fn file_with(
+    wld: &Wld,
+    write_body: impl Fn(usize, &Body, &mut Output<Links>) -> Result<()>,
+) -> Result<Vec<u8>> {
     let spelling = &wld.spelling;
     let mut output = Output::<Links>::with_capacity(spelling.size_hint);
     output.scope.pool = PoolWriter::extending(&spelling.strings);
@@ -27,7 +36,9 @@ pub(super) fn file(wld: &Wld) -> Result<Vec<u8>> {
     let mut largest = 0;
     for (index, fragment) in wld.fragments.iter().enumerate() {
         output.scope.pool.record = index;
-        let size = write_fragment(fragment, &mut output, wld.version);
+        let size = write_fragment(fragment, &mut output, |output| {
+            write_body(index, &fragment.body, output)
+        });
         largest = largest.max(size.map_err(|error| error.under(&path!["fragments", index]))?);
     }
     if spelling.has_trailer {
@@ -72,10 +83,14 @@ pub(super) fn file(wld: &Wld) -> Result<Vec<u8>> {
 
 /// Gives the fragment's size.
 #[inline]
-fn write_fragment(fragment: &Fragment, output: &mut Output<Links>, version: u32) -> Result<u32> {
+fn write_fragment(
+    fragment: &Fragment,
+    output: &mut Output<Links>,
+    write_body: impl FnOnce(&mut Output<Links>) -> Result<()>,
+) -> Result<u32> {
     let start = output.bytes.len();
     output.put(&[0, fragment.body.tag()]);
-    fragment.body.write(output, version)?;
+    write_body(output)?;
     if !matches!(fragment.body, Body::Opaque(_)) {
         let padding = fragment.padding.after(output.bytes.len() - start - FRAME_LEN);
         output.bytes.extend_from_slice(padding);

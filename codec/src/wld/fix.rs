@@ -1,7 +1,7 @@
 //! What `fix` mends in a WLD. All of it is spelling, and no name or fragment changes its number.
 
 use super::spelling::{FRAME_LEN, Padding};
-use super::{Wld, rules};
+use super::{Body, FileName, Wld, rules};
 use crate::Rule;
 use crate::fix::Repair;
 
@@ -34,6 +34,12 @@ pub(super) const REPAIRS: &[Repair<Wld>] = &[
         action: "padded with at most 3 zeros",
         is_safe: is_mere_padding,
         apply: pad_anew,
+    },
+    Repair {
+        rule: rules::FILE_NAME_END,
+        action: "ended each file name with a NUL",
+        is_safe: |wld| file_names(&mut wld.clone()).all(|it| it.text.len() < u16::MAX.into()),
+        apply: |wld| file_names(wld).filter(|it| it.lacks_nul()).for_each(|it| it.ending = None),
     },
     Repair {
         rule: rules::TRAILING_BYTES,
@@ -77,4 +83,12 @@ fn could_hold_nothing(bytes: &[u8], least_len: usize) -> bool {
 fn pad_anew(wld: &mut Wld) {
     wld.spelling.string_padding = None;
     wld.fragments.iter_mut().for_each(|fragment| fragment.padding = Padding::default());
+}
+
+fn file_names(wld: &mut Wld) -> impl Iterator<Item = &mut FileName> {
+    wld.fragments.iter_mut().flat_map(|fragment| match &mut fragment.body {
+        Body::BitmapInfo(bitmap) => &mut bitmap.files[..],
+        Body::DefaultPaletteFile(palette) => std::slice::from_mut(&mut palette.file),
+        _ => &mut [],
+    })
 }

@@ -48,6 +48,11 @@ impl Pitch {
     pub const TOP_OR_BOTTOM: u32 = 1 << 31;
 }
 
+impl Sprite3dDef {
+    /// The game reads a plane after each node, which the record has no place for.
+    pub const NODES_HAVE_PLANES: u32 = 0x40;
+}
+
 impl Sprite4dDef {
     /// Frames are skipped.
     pub const SKIP_FRAMES: u32 = 0x40;
@@ -132,6 +137,8 @@ impl PolyhedronDef {
 }
 
 impl LightDef {
+    /// Real files always set it. Some readers look for `levels` only if it is set.
+    pub const HAS_LEVELS: u32 = 0x4;
     /// Frames are skipped.
     pub const SKIP_FRAMES: u32 = 0x8;
 }
@@ -183,7 +190,7 @@ impl Region {
     pub const FOG: u32 = 0x8;
     /// It is Gouraud shaded.
     pub const GOURAUD: u32 = 0x10;
-    /// Visibility has Tanarus's coding, which is unknown.
+    /// Visibility is run-length coded in words.
     pub const WORD_CODED_VISIBILITY: u32 = 0x20;
     /// Visibility is run-length coded. Derived from the first list, if there is one.
     pub const RUN_LENGTH_VISIBILITY: u32 = 0x80;

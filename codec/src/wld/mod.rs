@@ -37,7 +37,7 @@ mod opaque;
 mod pack;
 mod records;
 mod reference;
-mod rules;
+pub(crate) mod rules;
 mod spelling;
 mod textures;
 mod tree;
@@ -55,6 +55,8 @@ use self::reference::Links;
 use crate::core::byte_map::Observer;
 use crate::core::finding::Findings;
 use crate::fix::Repair;
+#[cfg(feature = "json")]
+use crate::json::{MapAccess, Opened};
 use crate::root::{Codec, Failures, common_methods};
 use crate::{ReadOptions, Result, Rule};
 use list::Fragments;
@@ -133,6 +135,11 @@ impl Codec for Wld {
 
     fn find_faults(&self, encoded: Option<&[u8]>, findings: &mut Findings) {
         validate::file(self, encoded, findings);
+    }
+
+    #[cfg(feature = "json")]
+    fn from_schema_1<'de, A: MapAccess<'de>>(opened: Opened<'_, 'de, A>) -> Result<Self, A::Error> {
+        tree::schema_1::read(opened)
     }
 
     fn count_opaque_bytes(&self) -> u64 {

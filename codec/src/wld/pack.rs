@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 
+use super::unpack::{moved, scaled};
 use super::{Link, Mesh};
 use crate::Vec3;
 use crate::core::error::{Result, error};
@@ -55,7 +56,8 @@ impl Mesh {
     }
 
     fn offsets_of(&self, positions: impl IntoIterator<Item = Vec3>, old: &[Offset]) -> Vec<Offset> {
-        let mut known = self.decoded_positions().zip(old);
+        let centered = |&packed| moved(self.center, scaled(packed, self.scale));
+        let mut known = self.positions.iter().map(centered).zip(old);
         let offset = |position: Vec3| {
             let known = known.next();
             from_fn(|axis| match known {

@@ -2,23 +2,29 @@
 
 use std::ops::Range;
 
-use super::{FloatMesh, Mesh, MeshOp, PackedFrame, Pitch, Region, VertexAnimation};
+use super::{FloatMesh, Mesh, MeshOp, PackedFrame, Pitch, Region, VertexAnimation, VisibilityList};
 use crate::Vec3;
 
 /// `packed / 2^scale`. A scale wider than any shift gives zeros.
-fn scaled(packed: [i16; 3], scale: u16) -> Vec3 {
+pub(super) fn scaled(packed: [i16; 3], scale: u16) -> Vec3 {
     let unit = 0.5_f32.powi(scale.into());
     packed.map(|value| f32::from(value) * unit)
 }
 
-fn moved(point: Vec3, offset: Vec3) -> Vec3 {
+pub(super) fn moved(point: Vec3, offset: Vec3) -> Vec3 {
     std::array::from_fn(|axis| point[axis] + offset[axis])
 }
 
 impl Mesh {
-    /// The vertices: `center + packed / 2^scale`. Z is up.
+    /// `center`, or zero if it is not flagged as valid.
+    pub fn decoded_center(&self) -> Vec3 {
+        if self.flags & Self::CENTER_IS_VALID == 0 { [0.0; 3] } else { self.center }
+    }
+
+    /// The vertices: `decoded_center + packed / 2^scale`. Z is up.
     pub fn decoded_positions(&self) -> impl ExactSizeIterator<Item = Vec3> {
-        self.positions.iter().map(|&packed| moved(self.center, scaled(packed, self.scale)))
+        let center = self.decoded_center();
+        self.positions.iter().map(move |&packed| moved(center, scaled(packed, self.scale)))
     }
 
     /// The texture coordinates, from whichever list this version has.
@@ -34,7 +40,12 @@ impl Mesh {
 }
 
 impl FloatMesh {
-    /// The vertices: `center + position`. Z is up.
+    /// `center`, or zero if it is not flagged as valid.
+    pub fn decoded_center(&self) -> Vec3 {
+        if self.flags & Self::CENTER_IS_VALID == 0 { [0.0; 3] } else { self.center }
+    }
+
+    /// The vertices: `decoded_center + position`. Z is up.
     ///
     /// That they count from the centre rests on 7 of 8 real meshes, whose radius is the length of
     /// their longest stored position. The eighth has a centre of zeros.
@@ -43,12 +54,13 @@ impl FloatMesh {
     /// use worldcodec::wld::FloatMesh;
     ///
     /// let mut mesh = FloatMesh::default();
-    /// mesh.center = [10.0, 20.0, 30.0];
+    /// (mesh.flags, mesh.center) = (FloatMesh::CENTER_IS_VALID, [10.0, 20.0, 30.0]);
     /// mesh.positions.push([1.0, -2.0, 0.5]);
     /// assert_eq!(mesh.decoded_positions().next(), Some([11.0, 18.0, 30.5]));
     /// ```
     pub fn decoded_positions(&self) -> impl ExactSizeIterator<Item = Vec3> {
-        self.positions.iter().map(|&position| moved(self.center, position))
+        let center = self.decoded_center();
+        self.positions.iter().map(move |&position| moved(center, position))
     }
 }
 
@@ -79,9 +91,9 @@ impl PackedFrame {
         scaled(self.translation, 8)
     }
 
-    /// `packed / 256`, as MQ2Nav reads it. libeq and quail divide the translation by it instead.
+    /// `packed / 256`, with `packed` taken as unsigned.
     pub fn decoded_scale(&self) -> f32 {
-        f32::from(self.scale) / 256.0
+        f32::from(self.scale.cast_unsigned()) / 256.0
     }
 }
 
@@ -94,35 +106,48 @@ impl Pitch {
 
 impl Region {
     /// The regions that one of the visibility lists marks, as indices from 0. `None` if there is
-    /// no such list, or it has Tanarus's coding (flag 0x20), which is unknown.
+    /// no such list.
     pub fn visible_regions(&self, list: usize) -> Option<impl Iterator<Item = u32>> {
-        let list = self.visibility_lists.get(list)?;
-        if list.runs.is_none() && self.flags & Self::WORD_CODED_VISIBILITY != 0 {
-            return None;
-        }
-        let by_runs = visible_runs(list.runs.as_deref().unwrap_or_default()).flatten();
-        Some(by_runs.chain(list.words.iter().map(|&index| index.into())))
+        Some(self.visible_ranges(list)?.flatten())
+    }
+
+    pub(super) fn visible_ranges(&self, list: usize) -> Option<impl Iterator<Item = Range<u32>>> {
+        let VisibilityList { runs, words } = self.visibility_lists.get(list)?;
+        let is_coded = self.flags & Self::WORD_CODED_VISIBILITY != 0;
+        let (coded, plain) = words.split_at(if is_coded { words.len() } else { 0 });
+        let runs = byte_runs(runs.as_deref().unwrap_or_default()).chain(coded.iter().map(word_run));
+        let ranges = runs.scan(0_u32, |cursor, [skip, mark, skip_after]| {
+            let start = cursor.checked_add(skip)?;
+            *cursor = start.checked_add(mark + skip_after)?;
+            Some(start..start + mark)
+        });
+        Some(ranges.chain(plain.iter().map(|&index| index.into()..u32::from(index) + 1)))
     }
 }
 
-/// Decodes run lengths. A list that is cut inside a long run ends there.
-fn visible_runs(mut bytes: &[u8]) -> impl Iterator<Item = Range<u32>> {
-    let mut cursor = 0_u32;
+/// How many regions to skip, then to mark, and then to skip.
+type Run = [u32; 3];
+
+fn word_run(&word: &u16) -> Run {
+    let (all, high, low) = (word & 0x3FFF, word >> 7 & 0x7F, word & 0x7F);
+    [[all, 0, 0], [high, low, 0], [0, high, low], [0, all, 0]][usize::from(word >> 14)]
+        .map(u32::from)
+}
+
+/// A list that is cut inside a long run ends there.
+fn byte_runs(mut bytes: &[u8]) -> impl Iterator<Item = Run> {
     std::iter::from_fn(move || {
         let byte = u32::from(*bytes.split_off_first()?);
         let mut long =
             || bytes.split_off(..2).map(|raw| u32::from(raw[0]) | u32::from(raw[1]) << 8);
         let (high, low) = (byte >> 3 & 7, byte & 7);
-        let (skip, mark, skip_after) = match byte {
-            0x00..=0x3E => (byte, 0, 0),
-            0x3F => (long()?, 0, 0),
-            0x40..=0x7F => (high, low, 0),
-            0x80..=0xBF => (0, high, low),
-            0xC0..=0xFE => (0, byte - 0xC0, 0),
-            _ => (0, long()?, 0),
-        };
-        let start = cursor.checked_add(skip)?;
-        cursor = start.checked_add(mark + skip_after)?;
-        Some(start..start + mark)
+        Some(match byte {
+            0x00..=0x3E => [byte, 0, 0],
+            0x3F => [long()?, 0, 0],
+            0x40..=0x7F => [high, low, 0],
+            0x80..=0xBF => [0, high, low],
+            0xC0..=0xFE => [0, byte - 0xC0, 0],
+            _ => [0, long()?, 0],
+        })
     })
 }

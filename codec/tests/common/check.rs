@@ -56,20 +56,20 @@ fn a_documents_options_read_it_back_as_it_is() {
     let document = Document::from(Wdl::new(Expansion::Mop));
     let bytes = document.encode().unwrap();
     assert_eq!(check(&bytes, &document.read_options()).expansion, Some(Expansion::Mop));
-    assert_eq!(check(&bytes, &ReadOptions::new()).expansion, Some(Expansion::Vanilla));
+    assert_eq!(check(&bytes, &ReadOptions::new()).expansion, Some(Expansion::Wotlk));
     assert!(
         Document::decode_with(&Scn::new().encode().unwrap(), &document.read_options()).is_err()
     );
 }
 
 #[test]
-fn warnings_leave_a_file_valid_and_errors_come_first() {
+fn notes_leave_a_file_valid_and_errors_come_first() {
     let plain = Wdl::new(Expansion::Vanilla).encode().unwrap();
     let mut bytes = [&plain[..12], b"ARTX\x02\0\0\0hi", &plain[12..], &[0; 8]].concat();
     let unknown =
-        r#"warning[wdl.unknown-chunk] offset 12, unknown_chunks[0]: chunk "XTRA" is unknown"#;
-    let tail = "warning[wdl.zero-tail] offset 16414, layout.tail: the file ends in 8 zero bytes [fixable: worldcodec fix]";
-    let options = ReadOptions::new().expansion(Expansion::Cata);
+        r#"note[wdl.unknown-chunk] offset 12, unknown_chunks[0]: chunk "XTRA" is unknown"#;
+    let tail = "note[wdl.zero-tail] offset 16414, layout.tail: the file ends in 8 zero bytes [fixable: worldcodec fix]";
+    let options = ReadOptions::new().expansion(Expansion::Legion);
     let report = check(&bytes, &options);
     assert_eq!((report.format, report.status), (Some(Format::Wdl), Status::Valid));
     assert_eq!((report.round_trip, report.opaque_bytes), (true, 2));
@@ -146,7 +146,7 @@ fn more_than_twenty_warnings_of_a_rule_become_one() {
         map.validate()
     };
     assert_eq!(findings(20).iter().map(|it| it.count).collect::<Vec<_>>(), [1; 20]);
-    let text = r#"warning[wdl.unknown-chunk] offset 16404, unknown_chunks[0]: chunk "XTRA" is unknown (21 times)"#;
+    let text = r#"note[wdl.unknown-chunk] offset 16404, unknown_chunks[0]: chunk "XTRA" is unknown (21 times)"#;
     assert_eq!(findings(21).iter().map(ToString::to_string).collect::<Vec<_>>(), [text]);
 }
 

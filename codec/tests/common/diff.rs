@@ -186,7 +186,7 @@ fn references_that_lead_nowhere_are_alike_only_with_one_id() {
 fn numbers_are_aligned_unless_too_many_differ() {
     let with = |frames: Vec<f32>| {
         let mut light = LightDef::default();
-        light.levels = Some(frames);
+        light.levels = frames;
         light
     };
     let shifted = |len: u16| {

@@ -25,7 +25,7 @@ fn it_is_laid_out_for_people() {
     );
     let expected = r#"{
   "format": "scn",
-  "schema": 1,
+  "schema": 2,
   "sections": [
     {
       "type": "scene_origin",
@@ -85,7 +85,7 @@ fn the_envelope_is_checked() {
         ("{}", "format: this key is missing"),
         (r#"{"format": 1}"#, "format: expected a string, found 1"),
         (r#"{"format": "scn"}"#, "schema: this key is missing"),
-        (r#"{"format": "scn", "schema": 2}"#, "schema: this version reads schema 1, not 2"),
+        (r#"{"format": "scn", "schema": 3}"#, "schema: this version reads schemas 1 to 2, not 3"),
         (
             r#"{"format": "adt", "schema": 1}"#,
             r#"format: "adt" is not a format; use one of wdl, wld, scn"#,

@@ -10,7 +10,7 @@ fn picture(center: f32, corners: f32) -> Vec<u8> {
     wld.push(Region::default());
     for (center, x) in [(0.0, 0.0), (center, corners)] {
         let mut mesh = FloatMesh::default();
-        mesh.center[0] = center;
+        (mesh.flags, mesh.center[0]) = (FloatMesh::CENTER_IS_VALID, center);
         mesh.positions = vec![[x, 0.0, 0.0], [x, 4.0, 0.0], [x + 4.0, 0.0, 0.0]];
         mesh.triangles.push(Default::default());
         mesh.triangles[0].vertices = [0, 1, 2];

@@ -379,7 +379,7 @@ fn a_change_by_path_leaves_the_rest_of_the_file_where_it_is_in_memory() {
     assert_eq!(materials(&wld), before);
 
     let mut light = LightDef::default();
-    let levels = light.levels.insert(vec![0.0; 3]).as_ptr();
-    light.set_at("levels[1]", 0.5).unwrap();
-    assert_eq!(light.levels.as_deref().map(<[f32]>::as_ptr), Some(levels));
+    let colors = light.colors.insert(vec![[0.0; 3]; 3]).as_ptr();
+    light.set_at("colors[1][0]", 0.5).unwrap();
+    assert_eq!(light.colors.as_deref().map(<[_]>::as_ptr), Some(colors));
 }

@@ -46,6 +46,7 @@ fn placements() -> Vec<u8> {
     let (mut wld, mut bitmap, mut actor) = (Wld::new(), BitmapInfo::default(), Actor::default());
     bitmap.files = ["HERE.BMP", "THERE.BMP", "GONE.BMP"].map(Into::into).into();
     actor.definition = Name::from("TENT_ACTORDEF").into();
+    actor.location = Some(Default::default());
     wld.push(bitmap);
     wld.push(actor);
     wld.encode().unwrap()
@@ -344,8 +345,8 @@ fn an_archive_with_an_error_is_counted_as_faulty() {
 }
 
 #[test]
-fn an_error_that_stops_the_reading_cannot_be_allowed_but_a_warning_can() {
-    let policy = worldcodec::Policy::new().allow("warnings").unwrap().allow("wdl.truncated");
+fn an_error_that_stops_the_reading_cannot_be_allowed_but_any_other_finding_can() {
+    let policy = worldcodec::Policy::new().allow("wdl.zero-tail").unwrap().allow("wdl.truncated");
     let (policy, options) = (policy.unwrap(), ReadOptions::new());
     let left = |bytes: &[u8]| {
         let mut report = worldcodec::check(bytes, &options);

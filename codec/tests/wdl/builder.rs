@@ -190,15 +190,19 @@ pub const CHUNKS: [(&str, Expansion, Expansion); 23] = [
     ("MSLI:3", TheWarWithin, TheWarWithin),
     ("MAOF", Vanilla, TheWarWithin),
     ("MARE:1@3,4", Vanilla, TheWarWithin),
-    ("MAOC:1", Vanilla, Wod),
     ("MAOE:1", Legion, TheWarWithin),
     ("MAHO:1", Tbc, TheWarWithin),
+    ("MAOC:1", Vanilla, Wod),
 ];
 
 /// The words for a valid file with something in every chunk that `expansion` has.
 pub fn everything(expansion: Expansion) -> String {
     let had = CHUNKS.iter().filter(|(_, first, last)| (first..=last).contains(&&expansion));
-    had.map(|(word, ..)| *word).collect::<Vec<_>>().join(" ")
+    let mut words: Vec<_> = had.map(|(word, ..)| *word).collect();
+    if expansion < Wotlk {
+        words[1..].rotate_left(3);
+    }
+    words.join(" ")
 }
 
 /// Everything ahead of the tiles in an era's usual shape: 16428 and 16436 bytes.

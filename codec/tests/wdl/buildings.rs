@@ -111,9 +111,12 @@ fn each_path_is_written_once_and_a_map_of_one_building_keeps_it() {
 fn an_id_that_comes_too_early_is_kept_as_a_loss_and_so_is_an_unused_path() {
     let mut source = by_path();
     source.wmo_placements[1].flags = 0x8;
+    let by_index = convert(&source, Legion);
+    assert_eq!((by_index.map.lod_wmos[1].name_id, losses(&by_index).len()), (7001, 0));
+    source.wmo_placements[1].name_id = 9;
     let up = convert(&source, Legion);
-    assert_eq!((up.map.lod_wmos[1].name_id, up.map.lod_wmos[1].flags), (1, 0x8));
-    let guess = "wmo_placements[1].name_id: took 1 for a FileDataID, as flag 0x8 says, but wod \
+    assert_eq!((up.map.lod_wmos[1].name_id, up.map.lod_wmos[1].flags), (9, 0x8));
+    let guess = "wmo_placements[1].name_id: took 9 for a FileDataID, as flag 0x8 says, but wod \
                  takes it for the index of a path";
     assert_eq!(losses(&up), [guess, "wmo_paths: dropped 1 path"]);
 }

@@ -36,7 +36,7 @@ fn all_121_conversions_give_a_valid_file_and_leave_the_source_alone() {
             assert_eq!(map.unknown_chunks, [], "{from} to {to}");
             assert_eq!(map.tile(3, 4).unwrap().outer, tile(1).outer);
             let buildings = |map: &Wdl| map.wmo_placements.len() + map.lod_wmos.len();
-            let kept = if to == Vanilla && from != Vanilla { 0 } else { buildings(&source) };
+            let kept = if to < Wotlk && to < from { 0 } else { buildings(&source) };
             assert_eq!(buildings(&map), kept, "{from} to {to}");
         }
         assert_writes(&source, &everything(from));
@@ -59,14 +59,18 @@ fn a_long_conversion_is_its_steps() {
 }
 
 #[test]
-fn between_vanilla_and_tbc() {
-    let (bare, solid) = ("MVER MAOF MARE:1@0,0", &format!("{OLD} MARE:1@0,0 MAHO:0"));
+fn between_vanilla_tbc_and_wotlk() {
+    let (bare, solid) = ("MVER MAOF MARE:1@0,0", "MVER MAOF MARE:1@0,0 MAHO:0");
     assert_step(Vanilla, bare, Tbc, solid, &[]);
     assert_step(Tbc, solid, Vanilla, bare, &[]);
-    let objects = "MVER MWMO:2 MWID:2 MODF:1 MAOF";
-    assert_step(Vanilla, objects, Tbc, objects, &[]);
+    assert_step(Tbc, solid, Wotlk, &format!("{OLD} MARE:1@0,0 MAHO:0"), &[]);
+    assert_step(Wotlk, &format!("{OLD} MARE:1@0,0 MAHO:0"), Tbc, solid, &[]);
+    let (objects, early) = ("MVER MAOF MWMO:2 MWID:2 MODF:1", "MVER MWMO:2 MWID:2 MODF:1 MAOF");
+    assert_step(Vanilla, early, Tbc, objects, &[]);
+    assert_step(Tbc, objects, Wotlk, early, &[]);
     let lost = ["wmo_placements: dropped 1 record of MODF", "wmo_paths: dropped 2 paths"];
     assert_step(Tbc, objects, Vanilla, "MVER MAOF", &lost);
+    assert_step(Wotlk, early, Tbc, "MVER MAOF", &lost);
     assert_step(
         Tbc,
         "MVER MAOF MARE:1@0,0 MAOC:1 MAHO:1 MARE:2@2,0 MAHO:0 MARE:3@4,0 MAHO:3",
@@ -79,9 +83,7 @@ fn between_vanilla_and_tbc() {
 #[test]
 fn steps_within_a_chunk_set_keep_even_the_layout() {
     let odd = "MVER MAOF MARE:2@2,0 MARE:1@0,0@4,0 dangle:9@6,0 zeros:8";
-    for (a, b) in
-        [(Tbc, Wotlk), (Wotlk, Cata), (Cata, Mop), (Mop, Wod), (Shadowlands, Dragonflight)]
-    {
+    for (a, b) in [(Wotlk, Cata), (Cata, Mop), (Mop, Wod), (Shadowlands, Dragonflight)] {
         for words in [odd, &everything(a)] {
             assert_step(a, words, b, words, &[]);
             assert_step(b, words, a, words, &[]);
@@ -152,7 +154,7 @@ fn a_foreign_chunk_does_not_come_to_life() {
         Vanilla,
         "MVER MAOF XTRA MARE:1@0,0 MAHO:1 MLDD:1 MVER",
         Tbc,
-        &format!("{OLD} MARE:1@0,0 MAHO:0 XTRA MLDD:1 MVER"),
+        "MVER MAOF MARE:1@0,0 MAHO:0 XTRA MLDD:1 MVER",
         &["unknown_chunks[1]: dropped a MAHO that vanilla ignores and tbc would read"],
     );
     let lost = ["unknown_chunks[0]: dropped a MAOC that legion ignores and wod would read"];

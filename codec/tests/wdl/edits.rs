@@ -130,7 +130,6 @@ fn a_rebuild_keeps_empty_chunks_apart_from_absent_ones_and_completes_groups() {
         (Wotlk, "MVER MAOF", "MVER MAOF"),
         (Wotlk, "MAOF", "MVER MAOF"),
         (Wotlk, "MVER MWID MAOF", OLD),
-        (Vanilla, OLD, OLD),
         (Legion, OLD, OLD),
         (Legion, "MVER MLMX MAOF", NEW),
         (TheWarWithin, "MSLI MVER MLDF MAOF", "MVER MLDF MSLI MAOF"),
@@ -140,6 +139,16 @@ fn a_rebuild_keeps_empty_chunks_apart_from_absent_ones_and_completes_groups() {
         map.insert_tile(1, 2, bare).unwrap();
         assert_writes(&map, &format!("{after} MARE:1@1,2"));
     }
+}
+
+#[test]
+fn before_wotlk_the_lists_go_after_the_tiles() {
+    let mut map = read(Tbc, OLD);
+    map.insert_tile(1, 2, tile(1)).unwrap();
+    assert_writes(&map, "MVER MAOF MARE:1@1,2 MAHO:1 MWMO MWID MODF");
+    let mut map = read(Vanilla, "MVER MAOF MARE:1@1,2");
+    map.wmo_paths = read(Wotlk, "MVER MWMO:1 MWID:1 MAOF").wmo_paths;
+    assert_writes(&map, "MVER MAOF MARE:1@1,2 MWMO:1 MWID:1 MODF");
 }
 
 #[test]
@@ -189,10 +198,10 @@ fn a_dangling_offset_never_starts_to_lead_to_a_tile() {
 
 #[test]
 fn masks_stay_with_their_tile_when_another_is_put_ahead() {
-    for (expansion, mask) in [(Legion, "MAOE:2"), (Wod, "MAOC:2")] {
-        let mut map = read(expansion, &format!("MVER MAOF MARE:2@2,0 {mask} MAHO:2"));
+    for (expansion, masks) in [(Legion, "MAOE:2 MAHO:2"), (Wod, "MAHO:2 MAOC:2")] {
+        let mut map = read(expansion, &format!("MVER MAOF MARE:2@2,0 {masks}"));
         map.insert_tile(0, 0, tile(1)).unwrap();
-        assert_writes(&map, &format!("MVER MAOF MARE:1@0,0 MAHO:1 MARE:2@2,0 {mask} MAHO:2"));
+        assert_writes(&map, &format!("MVER MAOF MARE:1@0,0 MAHO:1 MARE:2@2,0 {masks}"));
     }
 }
 

@@ -117,6 +117,9 @@ fn the_earliest_expansion_that_fits_is_inferred() {
     for (word, first, _) in CHUNKS {
         assert_eq!(inferred(&file(&format!("MVER MAOF MARE:2@0,0 {word}")).bytes), first, "{word}");
     }
+    for words in [OLD, "MVER MODF MAOF", &format!("{OLD} MARE:1@0,0 MAHO:1")] {
+        assert_eq!(inferred(&file(words).bytes), Wotlk, "{words}");
+    }
     assert_eq!(inferred(&file("MVER MSSN MLDD MAOF MARE:1@0,0 MAOC:1").bytes), Shadowlands);
 }
 
@@ -125,7 +128,7 @@ fn a_building_placed_by_file_id_means_legion_at_least() {
     let flagged = |words: &str| file(words).with("wmo_placements[1].flags", 0x8u16).bytes;
     assert_eq!(inferred(&flagged("MVER MODF:2 MAOF")), Legion);
     assert_eq!(inferred(&flagged("MVER MODF:2 MLMB MAOF")), Bfa);
-    assert_eq!(inferred(&flagged("MVER MODF:2 MAOF MARE:1@0,0 MAOC:1")), Vanilla);
+    assert_eq!(inferred(&flagged("MVER MODF:2 MAOF MARE:1@0,0 MAOC:1")), Wotlk);
     assert_eq!(Wdl::decode_as(&flagged("MVER MODF:2 MAOF"), Wod).unwrap().expansion(), Wod);
 }
 

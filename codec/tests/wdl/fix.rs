@@ -14,6 +14,8 @@ fn spelling_is_mended_and_nothing_else_moves() {
             "MVER MAOF MODF XTRA",
             "zero-padding zero-tail trailing-bytes",
         ),
+        (Vanilla, &*format!("{OLD} MARE:1@3,4"), "MVER MAOF MARE:1@3,4", "early-lists"),
+        (Tbc, "MVER MWMO:1 MWID:1 MODF:1 MAOF", "MVER MAOF MWMO:1 MWID:1 MODF:1", "early-lists"),
         (Cata, "MAOF", "MVER MAOF", "version-position"),
         (Wotlk, "MVER XTRA MWMO MAOF", &*format!("{OLD} XTRA"), "header-order"),
         (

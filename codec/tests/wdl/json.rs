@@ -19,7 +19,7 @@ fn the_layout_has_only_what_is_odd() {
     assert_eq!(document(&format!("{OLD} MARE:1@0,0 MAHO:1 XTRA"))["layout"], usual);
     assert_eq!(
         tree(&Wdl::new(Cata).to_json()),
-        json!({"format": "wdl", "schema": 1, "expansion": "cata", "version": 18, "tiles": [], "layout": {}})
+        json!({"format": "wdl", "schema": 2, "expansion": "cata", "version": 18, "tiles": [], "layout": {}})
     );
     let odd =
         document("MAOF XTRA zeros:16 MARE:1@1,2@3,4 MAHO:1 MVER dangle:99@5,6 zeros:8 junk:1");
@@ -184,4 +184,24 @@ fn nonsense_is_refused_with_its_path() {
     assert!(ending(13).encode().unwrap().ends_with(&[0, 0, 1, 2]));
     let text = "layout.trailing: these bytes would be read as a chunk header";
     assert_fails(ending(14).encode(), Unencodable, text);
+}
+
+#[test]
+fn a_stored_document_of_schema_1_gives_the_bytes_that_it_gave() {
+    let buildings = "MWMO:1 MWID:1 MODF:1";
+    for (expansion, layout, words) in [
+        (Tbc, json!({}), format!("{OLD} MARE:1@0,0 MAHO:1")),
+        (Vanilla, json!({}), format!("MVER {buildings} MAOF MARE:1@0,0")),
+        (Vanilla, json!({"chunks": ["MVER", "MWMO", "MWID", "MODF", "MAOF"]}), OLD.into()),
+        (
+            Vanilla,
+            json!({"order": ["MVER", "MAOF", "zeros 8", "MARE 0 0"]}),
+            format!("MVER {buildings} MAOF zeros:8 MARE:1@0,0"),
+        ),
+        (Wotlk, json!({}), format!("{OLD} MARE:1@0,0 MAOC:1 MAHO:1")),
+    ] {
+        let mut stored = tree(&read(expansion, &words).to_json());
+        (stored["schema"], stored["layout"]) = (1.into(), layout);
+        assert_writes(&Wdl::from_json(stored.to_string()).unwrap(), &words);
+    }
 }

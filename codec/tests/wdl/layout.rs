@@ -42,7 +42,7 @@ pub const ODD: &[(Expansion, &str, &str)] = &[
     (Wotlk, "MVER MAOF MAHO:2 MARE:1@0,0 MAHO:1", "MARE:1@0,0 MAHO:1 MAHO:2"),
     // After the last tile, the stray mask would become that tile's.
     (Wotlk, "MVER XTRA MAHO:2 MAOF MARE:1@0,0 YTRA", "XTRA MAHO:2 MARE:1@0,0 YTRA"),
-    (Wotlk, "MVER MAOF MARE:1@0,0 MAHO:1 MAOC:1", "MARE:1@0,0 MAOC:1 MAHO:1"),
+    (Wotlk, "MVER MAOF MARE:1@0,0 MAOC:1 MAHO:1", "MARE:1@0,0 MAHO:1 MAOC:1"),
     (Legion, "MVER MAOF MARE:1@0,0 MAHO:1 MAOE:1", "MARE:1@0,0 MAOE:1 MAHO:1"),
     (Vanilla, "MVER MAOF MARE:1@0,0 MAHO:1 MARE:2@2,0 MAHO:2", "MARE:1@0,0 MARE:2@2,0 MAHO:1 MAHO:2"),
 ];

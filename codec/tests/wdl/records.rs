@@ -119,7 +119,8 @@ fn a_new_map_has_the_usual_shape_and_size_of_its_era() {
     for &expansion in Expansion::ALL {
         let (head, empty, per_tile) = match expansion {
             Vanilla => ("MVER MAOF", 16404, 1098),
-            Tbc | Wotlk | Cata | Mop | Wod => (OLD, 16428, 1138),
+            Tbc => ("MVER MAOF", 16404, 1138),
+            Wotlk | Cata | Mop | Wod => (OLD, 16428, 1138),
             _ => (NEW, 16436, 1138),
         };
         let mut map = Wdl::new(expansion);

@@ -1,9 +1,10 @@
 //! Every rule fires at its path and offset, and stays quiet just inside its boundary.
 
+use worldcodec::storage::Client;
 use worldcodec::wdl::Expansion::{self, *};
 use worldcodec::wdl::terrain::{Adt, Wdt};
 use worldcodec::wdl::{Tile, Wdl};
-use worldcodec::{Format, check};
+use worldcodec::{FileSet, Format, check};
 
 use crate::builder::*;
 use crate::layout::with_paths;
@@ -44,15 +45,16 @@ impl Tally {
 #[test]
 fn every_rule_fires_where_it_should() {
     let mut tally = Tally::default();
-    let of_framing = [unreadable, header, offsets, masks, extras, edges, terrain];
+    let of_framing = [unreadable, header, offsets, masks, extras, edges, terrain, neighbours];
     for group in of_framing.into_iter().chain([paths, placements, places, counts, sky]) {
         group(&mut tally);
     }
     tally.finish(
         Format::Wdl,
         "truncated chunk-size missing-table unencodable version-position version dangling-offset \
-         header-order partial-holes path-offset name-index early-file-id extent-count \
-         parallel-count scene-range parameter-index schedule-index",
+         header-order early-lists partial-holes path-offset name-index early-file-id extent-count \
+         parallel-count scene-range parameter-index schedule-index path-inside-string wmo-path \
+         missing-wmo missing-file",
     );
 }
 
@@ -77,13 +79,18 @@ fn unreadable(t: &mut Tally) {
             t.bytes(expansion, &bytes, &[("wdl.chunk-size", path, offset)]);
         }
     }
+    t.bytes(
+        Tbc,
+        &file("MVER MAOF MAHO:1").bytes[..16408],
+        &[("wdl.truncated", "layout.trailing", 16404)],
+    );
     let mut map = Wdl::new(Legion);
     map.mldb.push(1);
     t.expect(&map.validate(), &[("wdl.unencodable", "mldb", None)]);
 }
 
 fn header(t: &mut Tally) {
-    t.words(Cata, "MAOF MVER", &[("wdl.version-position", "version", 16392)]);
+    t.words(Tbc, "MAOF MVER", &[("wdl.version-position", "version", 16392)]);
     t.expect(&read(Tbc, "MAOF").validate(), &[("wdl.version-position", "version", None)]);
     for version in [17, 19] {
         let bytes = file_with("MVER=0 MAOF", &[&[version, 0, 0, 0]]).bytes;
@@ -91,29 +98,41 @@ fn header(t: &mut Tally) {
     }
     for (between, offset) in [("MWMO", 20), ("MWMO MWID", 28), ("MWID MWMO MODF", 36)] {
         let words = format!("MVER {between} MAOF");
-        t.words(Wotlk, &words, &[("wdl.header-order", "tile_offsets", offset)]);
-        t.words(Cata, &words, &[]);
+        t.words(Wod, &words, &[("wdl.header-order", "tile_offsets", offset)]);
+        t.words(Legion, &words, &[]);
     }
     let expected =
         [("wdl.header-order", "tile_offsets", 47), ("wdl.unknown-chunk", "unknown_chunks[0]", 36)];
     t.words(Vanilla, "MVER MWMO MWID MODF XTRA MAOF", &expected);
-    for words in [OLD, "MVER MAOF", "MVER MAOF MODF"] {
-        t.words(Wotlk, words, &[]);
+    t.words(Tbc, OLD, &[("wdl.early-lists", "tile_offsets", 36)]);
+    t.words(Wotlk, OLD, &[]);
+    for (expansion, words) in
+        [(Wotlk, "MVER MAOF"), (Wod, "MVER MAOF MODF"), (Tbc, "MVER MAOF MODF")]
+    {
+        t.words(expansion, words, &[("wdl.unusual-lists", "tile_offsets", 12)]);
     }
     let late = "MVER MAOF MWMO:1 MWID:1 MODF:1";
-    t.words(Wotlk, late, &[("wdl.late-buildings", "wmo_placements", 16439)]);
-    t.words(Cata, late, &[]);
+    t.words(Cata, late, &[("wdl.late-buildings", "wmo_placements", 16439)]);
+    t.words(Legion, late, &[]);
 }
 
 fn offsets(t: &mut Tally) {
     for offset in [12, 16403, 16405, 16412, 17502] {
         let words = format!("MVER MAOF MARE:1@0,0 dangle:{offset}@1,2");
-        t.words(Tbc, &words, &[("wdl.dangling-offset", "tile_offsets[129]", 536)]);
+        t.words(Vanilla, &words, &[("wdl.dangling-offset", "tile_offsets[129]", 536)]);
     }
-    t.words(Tbc, "MVER MAOF MARE:1@0,0@1,2", &[("wdl.shared-offset", "tile_offsets[129]", 536)]);
-    t.words(Tbc, "MVER MAOF MARE:1@0,2 MARE:2@2,0", &[("wdl.offset-order", "tile_offsets[2]", 28)]);
-    t.words(Tbc, "MVER MAOF MARE:1@2,0 MARE:2@0,2", &[]);
-    t.words(Tbc, "MVER MAOF MARE:1", &[("wdl.unreferenced-tile", "unknown_chunks[0]", 16404)]);
+    t.words(
+        Vanilla,
+        "MVER MAOF MARE:1@0,0@1,2",
+        &[("wdl.shared-offset", "tile_offsets[129]", 536)],
+    );
+    t.words(
+        Vanilla,
+        "MVER MAOF MARE:1@0,2 MARE:2@2,0",
+        &[("wdl.offset-order", "tile_offsets[2]", 28)],
+    );
+    t.words(Vanilla, "MVER MAOF MARE:1@2,0 MARE:2@0,2", &[]);
+    t.words(Vanilla, "MVER MAOF MARE:1", &[("wdl.unreferenced-tile", "unknown_chunks[0]", 16404)]);
 }
 
 fn masks(t: &mut Tally) {
@@ -123,10 +142,15 @@ fn masks(t: &mut Tally) {
     let late = "MVER MAOF MARE:1@0,0 MAHO:0 MARE:2@2,0 MAHO:0 MAOE:1";
     t.words(Legion, late, &[("wdl.mask-order", "tiles[1].ocean", 18680)]);
     t.words(Legion, "MVER MAOF MARE:1@0,0 MAHO:0 MARE:2@2,0 MAOE:1 MAHO:0", &[]);
-    let parted = "MVER MAOF MARE:1@0,0 MODF MAHO:0";
-    t.words(Wod, parted, &[("wdl.mask-order", "tiles[0].holes", 17510)]);
-    t.words(Legion, parted, &[]);
-    t.words(Wod, "MVER MAOF MARE:1@0,0 MAHO:0 MAOC:1", &[]);
+    let parted = "MVER MAOF MARE:1@0,0 MAOC:1 MAHO:0";
+    t.words(
+        Tbc,
+        parted,
+        &[("wdl.mask-order", "tiles[0].holes", 17502 + file("MAOC:1").bytes.len())],
+    );
+    t.words(Legion, "MVER MAOF MARE:1@0,0 MODF MAHO:0", &[]);
+    t.words(Tbc, "MVER MAOF MARE:1@0,0 MAHO:0 MAOC:1", &[]);
+    t.words(Tbc, "MVER MAOF MARE:1@0,0", &[("wdl.no-holes", "tiles[0].holes", 16404)]);
 }
 
 fn extras(t: &mut Tally) {
@@ -136,7 +160,7 @@ fn extras(t: &mut Tally) {
     t.words(Tbc, "MVER MAOF MVER", &[("wdl.duplicate-chunk", first, 16404)]);
     t.words(Tbc, "MVER MAOF MAHO:0", &[("wdl.duplicate-chunk", first, 16404)]);
     t.words(
-        Tbc,
+        Vanilla,
         "MVER MAOF zeros:24 MARE:1@0,0",
         &[("wdl.zero-padding", "layout.order[2]", 16404)],
     );
@@ -173,22 +197,26 @@ fn edges(t: &mut Tally) {
     beside(5, 6, &[(15, 3), (0, 3), (3, 16)], None);
     beside(6, 6, &[(16, 16)], None);
     // The map does not wrap round.
-    t.words(Tbc, "MVER MAOF MARE:1@63,0 MARE:2@0,1 MARE:3@63,63", &[]);
+    t.words(Vanilla, "MVER MAOF MARE:1@63,0 MARE:2@0,1 MARE:3@63,63", &[]);
 }
 
 fn paths(t: &mut Tally) {
     let block = b"ab.wmo\0c.WMO\0d";
-    t.bytes(Tbc, &with_paths(block, &[0, 7]), &[]);
+    t.bytes(Wotlk, &with_paths(block, &[0, 7]), &[]);
     for outside in [13, 14] {
-        t.bytes(Tbc, &with_paths(block, &[0, outside]), &[("wdl.path-offset", "wmo_paths[1]", 46)]);
+        t.bytes(
+            Wotlk,
+            &with_paths(block, &[0, outside]),
+            &[("wdl.path-offset", "wmo_paths[1]", 46)],
+        );
     }
     for inside in [1, 12] {
         let expected = ("wdl.path-inside-string", "wmo_paths[1]", 46);
-        t.bytes(Tbc, &with_paths(block, &[0, inside]), &[expected]);
+        t.bytes(Wotlk, &with_paths(block, &[0, inside]), &[expected]);
     }
     for other in [0, 1, 6] {
         let bytes = with_paths(b"\0a.m2\0wmo\0", &[other]);
-        t.bytes(Tbc, &bytes, &[("wdl.wmo-path", "wmo_paths[0]", 38)]);
+        t.bytes(Wotlk, &bytes, &[("wdl.wmo-path", "wmo_paths[0]", 38)]);
     }
 }
 
@@ -212,7 +240,37 @@ fn places(t: &mut Tally) {
     t.bytes(TWW, &reaching(1400.0, 1601.0).bytes, &[]);
     t.fires(TWW, &reaching(1400.0, 1599.0), "wdl.over-no-tile", position);
     t.fires(TWW, &reaching(1550.0, 1700.0), "wdl.over-no-tile", position);
-    t.words(Tbc, "MVER MWMO:1 MWID:1 MODF:1 MAOF", &[]);
+    t.words(Cata, "MVER MWMO:1 MWID:1 MODF:1 MAOF", &[]);
+
+    let one = file("MVER MWMO:1 MWID:1 MODF:1 MAOF MARE:1@3,4 MAHO:1");
+    let boxed = |west, east| one.with(extents, [west, 0.0, 2200.0, east, 9.0, 2300.0]);
+    t.bytes(Wotlk, &boxed(1400.0, 1599.0).bytes, &[]);
+    t.fires(Cata, &boxed(1400.0, 1599.0), "wdl.over-no-tile", extents);
+    t.bytes(Wotlk, &boxed(0.0, 341_000.0).bytes, &[]);
+    t.fires(Wotlk, &boxed(0.0, 342_000.0), "wdl.huge-box", extents);
+}
+
+fn neighbours(t: &mut Tally) {
+    let map = read(Wotlk, "MVER MWMO:2 MWID:2 MODF:1 MAOF");
+    let offset = file("MVER MWMO:2 MWID:2 MODF:1 MAOF").place("wmo_paths[0]");
+    t.expect(
+        &map.validate_buildings(|_| false),
+        &[("wdl.missing-wmo", "wmo_paths[0]", Some(offset))],
+    );
+    t.expect(&map.validate_buildings(|_| true), &[]);
+
+    let folder = tempfile::tempdir().unwrap();
+    for path in
+        ["Isle/Other.wdt", "Reef/Reef.wdt"].map(|it| folder.path().join("World/Maps").join(it))
+    {
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, wdt(0, &[])).unwrap();
+    }
+    let (install, mut findings) = (Client::open(&folder, Some(Cata)).unwrap(), Vec::new());
+    FileSet::new()
+        .with_source("wow", install)
+        .check(&options(None), |it| findings.extend_from_slice(it.verdict.findings()));
+    t.expect(&findings[..2], &[("wdl.misnamed", "", None), ("wdl.missing-file", "", None)]);
 }
 
 fn terrain(t: &mut Tally) {
@@ -299,7 +357,7 @@ fn sky(t: &mut Tally) {
 fn indices_in_place_of_offsets_are_named_as_the_cause() {
     let blames_indices = |entries: &[u32]| {
         let bytes = with_paths(b"one.wmo\0\0two.wmo\0three.wmo\0", entries);
-        let findings = Wdl::decode_as(&bytes, Tbc).unwrap().validate();
+        let findings = Wdl::decode_as(&bytes, Wotlk).unwrap().validate();
         assert!(findings.iter().all(|finding| finding.rule == "wdl.path-inside-string"));
         findings[0].message.ends_with("; MWID holds indices where offsets belong")
     };
@@ -311,4 +369,38 @@ fn indices_in_place_of_offsets_are_named_as_the_cause() {
 fn a_chunk_that_is_cut_short_counts_for_the_expansion_and_so_has_its_name() {
     let whole = file("MVER MAOF MARE:1@0,0 MAHO:1").bytes;
     assert_eq!(Wdl::decode(&whole[..whole.len() - 1]).unwrap_err().path(), "tiles[0].holes");
+}
+
+#[test]
+fn a_severity_is_what_the_client_of_the_expansion_does() {
+    let changed = |path, value: u32| file("MVER MWMO:2 MWID:2 MODF:1 MAOF").with(path, value);
+    let flagged = |name_id: u32| {
+        changed("wmo_placements[0].name_id", name_id).with("wmo_placements[0].flags", 0x8u16)
+    };
+    let edge = |height: i16| {
+        let (mut map, mut tile) = (Wdl::new(Wotlk), Tile::new(Wotlk));
+        map.insert_tile(1, 0, tile.clone()).unwrap();
+        tile.outer[0][16] = height;
+        map.insert_tile(0, 0, tile).and_then(|_| map.encode()).unwrap()
+    };
+    for (bytes, rule, expansions, expected) in [
+        (file(OLD).bytes, "early-lists", [Vanilla, Tbc], "error warning"),
+        (file("MVER XTRA MAOF").bytes, "header-order", [Cata, Mop], "error warning"),
+        (changed("wmo_paths[0]", 1).bytes, "path-inside-string", [Wotlk, Cata], "error warning"),
+        (changed("wmo_paths[1]", 1).bytes, "path-inside-string", [Wotlk, Cata], "warning warning"),
+        (changed("wmo_paths[0]", 999).bytes, "path-offset", [Wotlk, Cata], "error error"),
+        (changed("wmo_paths[1]", 999).bytes, "path-offset", [Wotlk, Cata], "warning warning"),
+        (flagged(1).bytes, "early-file-id", [Wotlk, Cata], "warning warning"),
+        (flagged(2).bytes, "early-file-id", [Wotlk, Cata], "error error"),
+        (file(&format!("{OLD} zeros:1097")).bytes, "zero-tail", [Wotlk, Cata], "note note"),
+        (file(&format!("{OLD} zeros:1098")).bytes, "zero-tail", [Wotlk, Cata], "warning warning"),
+        (edge(-1), "edge-mismatch", [Wotlk, Cata], "note note"),
+        (edge(2), "edge-mismatch", [Wotlk, Cata], "warning warning"),
+    ] {
+        let severity = |expansion| {
+            let findings = check(&bytes, &options(expansion)).findings;
+            findings.iter().find(|it| it.rule[4..] == *rule).unwrap().severity.to_string()
+        };
+        assert_eq!(expansions.map(severity).join(" "), expected, "{rule}");
+    }
 }

@@ -158,7 +158,7 @@ pub fn sphere(name: i32) -> Vec<u8> {
 
 /// The body of a 0x1B with no optional part.
 pub fn light_def(name: i32) -> Vec<u8> {
-    le![name, 0, 1]
+    le![name, 0x4, 1, 0.5]
 }
 
 /// The body of any instance type.

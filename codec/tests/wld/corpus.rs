@@ -86,10 +86,20 @@ fn lone_fragments() {
 
         // Away from its file, a fragment's names and references lead nowhere.
         let expected = ["wld.own-name", "wld.unresolved-name", "wld.dangling-reference"];
-        let by_position = ["wld.forward-reference", "wld.region-index"];
-        let mut rules: Vec<_> = wld.validate().iter().map(|finding| finding.rule).collect();
+        let by_position = [
+            "wld.forward-reference",
+            "wld.reference-type",
+            "wld.region-index",
+            "wld.visibility-index",
+        ];
+        let mut rules: Vec<_> = findings(&wld).iter().map(|finding| finding.rule).collect();
         rules.retain(|rule| !expected.contains(rule) && !by_position.contains(rule));
-        assert_eq!(rules, ["wld.foreign-fragment"][..usize::from(is_foreign)], "{name}");
+        let of_another_game = match type_id {
+            0x0A..=0x0D => Some("wld.no-loader"),
+            0x22 => Some("wld.read-otherwise"),
+            _ => is_foreign.then_some("wld.foreign-fragment"),
+        };
+        assert_eq!(rules, of_another_game.as_slice(), "{name}");
     }
 }
 

@@ -36,8 +36,8 @@ fn presence_bits_and_counts_follow_the_fields() {
     let mut wld = read(&File::new().with(0x1B, le![0, 0x8E, 1, 100, 0.5]));
     let light = record_mut::<LightDef>(&mut wld, 0);
     (light.current_frame, light.sleep_ms) = (Some(7), None);
-    (light.levels, light.colors) = (None, Some(vec![[0.25; 3]; 2]));
-    assert_encodes(&wld, &File::new().with(0x1B, le![0, 0x99, 2, 7, [0.25; 6]]).bytes());
+    (light.levels, light.colors) = (vec![0.5; 2], Some(vec![[0.25; 3]; 2]));
+    assert_encodes(&wld, &File::new().with(0x1B, le![0, 0x9D, 2, 7, [0.5; 2], [0.25; 6]]).bytes());
 }
 
 #[test]

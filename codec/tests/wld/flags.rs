@@ -42,12 +42,12 @@ fn a_derived_bit_is_the_one_that_its_field_sets() {
     assert_derived!(ActorDef: current_action HAS_CURRENT_ACTION, location HAS_LOCATION);
     assert_derived!(Actor: current_action HAS_CURRENT_ACTION, location HAS_LOCATION);
     assert_derived!(Actor: radius HAS_RADIUS, scale HAS_SCALE);
-    assert_derived!(Actor: sound HAS_SOUND, colors HAS_COLORS);
+    assert_derived!(Actor: colors HAS_COLORS);
     assert_derived!(PolyhedronDef: scale HAS_SCALE);
     assert_derived!(Polyhedron: scale HAS_SCALE);
     assert_derived!(SphereListDef: scale HAS_SCALE);
     assert_derived!(LightDef: current_frame HAS_CURRENT_FRAME, sleep_ms HAS_SLEEP_MS);
-    assert_derived!(LightDef: levels HAS_LEVELS, colors HAS_COLORS);
+    assert_derived!(LightDef: colors HAS_COLORS);
     assert_derived!(PointLight: regions HAS_REGIONS);
     assert_derived!(FloatMesh: unknown2 HAS_UNKNOWN2, extra_colors HAS_EXTRA_COLORS);
     assert_derived!(FloatMesh: triangle_runs HAS_TRIANGLE_RUNS, vertex_runs HAS_VERTEX_RUNS);

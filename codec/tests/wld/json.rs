@@ -25,18 +25,18 @@ fn ball() -> Value {
 }
 
 fn document(fragments: Value) -> Value {
-    json!({"format": "wld", "schema": 1, "fragments": fragments})
+    json!({"format": "wld", "schema": 2, "fragments": fragments})
 }
 
 #[test]
 fn the_whole_document() {
     let expected = json!({
         "format": "wld",
-        "schema": 1,
+        "schema": 2,
         "version": 0x0001_5500,
         "fragments": [
             {"id": 1, "type": "sphere", "name": "BALL", "radius": 0.5},
-            {"id": 2, "type": "light_def", "name": "LAMP", "flags": 0, "frame_count": 1},
+            {"id": 2, "type": "light_def", "name": "LAMP", "flags": 4, "frame_count": 1, "levels": [0.5]},
             {"id": 3, "type": "light", "name": null, "definition": 2, "flags": 0},
         ],
         "layout": {"strings": ["", "BALL", "LAMP"], "trailer": false, "trailing": [1]},
@@ -48,7 +48,7 @@ fn the_whole_document() {
 fn a_document_from_nothing_may_choose_its_ids() {
     let json = document(json!([
         ball(),
-        {"id": 70, "type": "light_def", "name": "LAMP", "flags": 0, "frame_count": 1},
+        {"id": 70, "type": "light_def", "name": "LAMP", "flags": 4, "frame_count": 1, "levels": [0.5]},
         {"type": "light", "name": null, "definition": 70, "flags": 0},
         {"type": "region", "name": null, "flags": 0, "ambient_light": null, "user_data": "",
          "render_vertex_count": 0, "cutting_obstacle_count": 0, "vertices": [], "walls": [],
@@ -200,7 +200,7 @@ fn pool_padding_may_not_decode_to_the_end_of_a_string() {
 fn the_envelope_is_checked() {
     for (key, value, words) in [
         ("format", json!("wdl"), "is \"wdl\", not \"wld\""),
-        ("schema", json!(2), "reads schema 1, not 2"),
+        ("schema", json!(3), "reads schemas 1 to 2, not 3"),
         ("allow_renumbering", json!(1), "true or false"),
         ("verison", json!(1), "did you mean \"version\""),
     ] {

@@ -19,6 +19,7 @@ mod packing;
 mod records;
 mod renaming;
 mod rules;
+mod schema_1;
 mod spelling;
 mod support;
 mod unencodable;

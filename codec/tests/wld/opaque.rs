@@ -27,10 +27,16 @@ fn assert_kept(file: &File, rule: &str) -> (Opaque, String) {
 #[test]
 fn a_type_without_a_layout_keeps_its_name_and_bytes() {
     for type_id in [0x00, 0x0E, 0x1D, 0x1F, 0x20, 0x23, 0x24, 0x25, 0x38, u32::MAX] {
-        let (opaque, message) = assert_kept(&named(type_id, le![-1, 7]), "wld.unknown-fragment");
+        let (rule, words) = match type_id {
+            0x0E | 0x1D | 0x23..=0x25 => {
+                ("wld.unknown-fragment", format!(", of type {type_id:#04x}, has no"))
+            }
+            _ => ("wld.no-loader", format!(" is of type {type_id:#04x}, which EverQuest cannot")),
+        };
+        let (opaque, message) = assert_kept(&named(type_id, le![-1, 7]), rule);
         assert_eq!((opaque.type_id, opaque.name), (type_id, Some("THING".into())));
         assert_eq!(opaque.data, [7, 0, 0, 0]);
-        let expected = format!("the fragment \"THING\", of type {type_id:#04x}, has no");
+        let expected = format!("the fragment \"THING\"{words}");
         assert!(message.starts_with(&expected), "{message}");
     }
     let expected =
@@ -110,7 +116,7 @@ fn krondor_bitmaps() {
 fn a_region_with_an_undocumented_obstacle_is_kept_and_still_counts() {
     for kind in [8, 13, 15, -14, 17, 19] {
         let body = le![&with_word(&region(), 28, 1)[..44], 0, 0, kind, 0, 0];
-        assert_kept(&named(0x22, body), "wld.unknown-fragment");
+        assert_kept(&named(0x22, body), "wld.read-otherwise");
     }
 }
 

@@ -91,13 +91,13 @@ fn references_by_name_keep_their_offsets_in_lists_options_and_volumes() {
     let file = |pool: &[u8], [first, second]: [i32; 2]| {
         File::with_pool(pool)
             .with(0x31, le![0, 0, 3, first, 0, second])
-            .with(0x15, le![0, second, 0x110, second, second, second, 0])
+            .with(0x15, le![0, second, 0x100, second, second, 0])
     };
     let odd = file(b"\0PALMTREE\0", [-1, -5]).bytes();
     let json = to_value(&assert_respelt(&odd, &file(b"\0PALMTREE\0TREE\0", [-1, -10])));
     assert_eq!(json["fragments"][0]["materials"], json!(["PALMTREE", null, "TREE"]));
     assert_eq!(json["fragments"][0]["layout"], json!({"materials": [null, null, 5]}));
-    let offsets = json!({"definition": 5, "volume": 5, "sound": 5, "colors": 5});
+    let offsets = json!({"definition": 5, "volume": 5, "colors": 5});
     assert_eq!(json["fragments"][1]["layout"], offsets);
 }
 
@@ -252,9 +252,9 @@ fn a_volume_has_two_markers_that_are_not_names() {
 
 #[test]
 fn a_gated_reference_may_be_present_and_name_nothing() {
-    let wld = read(&File::new().with(0x15, le![0, 0, 0x110, 0, 0, 0, 0]));
+    let wld = read(&File::new().with(0x15, le![0, 0, 0x100, 0, 0, 0]));
     let actor = record::<Actor>(&wld, 0);
-    assert_eq!((&actor.sound, &actor.colors), (&Some(Name::NONE), &Some(Link::None.into())));
+    assert_eq!(actor.colors, Some(Link::None.into()));
 }
 
 #[test]

@@ -86,10 +86,20 @@ pub fn assert_places(findings: &[Finding], expected: &[Place<'_>]) {
     assert_eq!(found, expected, "{findings:#?}");
 }
 
-/// Holds that `bytes` come back exactly, and have these findings and no others.
+/// But for those on what a record lacks. Most tests spell only the part that they are about, and
+/// `rules/loading.rs` has the whole files.
+pub fn findings(wld: &Wld) -> Vec<Finding> {
+    let lacks =
+        ["wld.missing-reference", "wld.missing-name", "wld.missing-part", "wld.region-sphere"];
+    let is_of_a_lack =
+        |it: &Finding| lacks.contains(&it.rule) || it.path.ends_with(".visibility_lists");
+    wld.validate().into_iter().filter(|it| !is_of_a_lack(it)).collect()
+}
+
+/// Holds that `bytes` come back exactly, and have these [`findings`] and no others.
 #[track_caller]
 pub fn assert_finds(bytes: &[u8], expected: &[Place<'_>]) -> Vec<Finding> {
-    let findings = round_trip(bytes).validate();
+    let findings = findings(&round_trip(bytes));
     assert_places(&findings, expected);
     findings
 }

@@ -140,7 +140,7 @@ fn lists_too_long_for_their_counts() {
 fn lists_that_share_a_count_and_disagree() {
     let words = "has 1 item, but needs 2 to match the record's other fields";
     assert_unencodable("levels", words, |it: &mut LightDef| {
-        (it.levels, it.colors) = (Some(vec![1.0]), Some(vec![[1.0; 3]; 2]));
+        (it.levels, it.colors) = (vec![1.0], Some(vec![[1.0; 3]; 2]));
     });
     assert_unencodable("pens", words, |it: &mut ParticleSpriteDef| {
         (it.vertices, it.pens) = (vec![[0.0; 3]; 2], vec![0]);

@@ -9,7 +9,7 @@ use crate::support::{made, read, record};
 fn mesh_positions() {
     let positions = |scale| {
         let mesh = made(|mesh: &mut Mesh| {
-            (mesh.center, mesh.scale) = ([10.0, -20.0, 0.5], scale);
+            (mesh.flags, mesh.center, mesh.scale) = (0x1, [10.0, -20.0, 0.5], scale);
             mesh.positions = vec![[32, -48, 1], [i16::MIN, 0, i16::MAX]];
         });
         mesh.decoded_positions().collect::<Vec<_>>()
@@ -22,7 +22,7 @@ fn mesh_positions() {
 #[test]
 fn a_float_meshs_positions_count_from_its_centre() {
     let mesh = made(|mesh: &mut FloatMesh| {
-        mesh.center = [10.0, -20.0, 0.5];
+        (mesh.flags, mesh.center) = (0x1, [10.0, -20.0, 0.5]);
         mesh.positions = vec![[0.0; 3], [1.5, 2.5, -4.0]];
     });
     let expected = [[10.0, -20.0, 0.5], [11.5, -17.5, -3.5]];
@@ -107,10 +107,21 @@ fn run_length_visibility() {
 }
 
 #[test]
-fn visibility_as_indices_and_in_tanarus_coding() {
+fn visibility_as_indices_and_coded_in_words() {
     let words = le![[3_u16, 1, 5, 40_000]];
     assert_eq!(visible(0x18, words.clone(), 0), Some(vec![1, 5, 40_000]));
     assert_eq!(visible(0, words.clone(), 1), None);
-    assert_eq!(visible(0x20, words, 0), None);
+    // Skip 2; skip 1 and mark 2; mark 1 and skip 3; mark 2.
+    let coded = le![[4_u16, 0x0002, 0x4082, 0x8083, 0xC002]];
+    assert_eq!(visible(0x20, coded, 0), Some(vec![3, 4, 5, 9, 10]));
     assert_eq!(visible(0xA0, le![1_u16, 0xC2_u8], 0), Some(vec![0, 1]));
+}
+
+#[test]
+fn a_centre_counts_only_if_it_is_flagged_and_a_scale_is_unsigned() {
+    let mesh = made(|it: &mut Mesh| (it.center, it.positions) = ([9.0; 3], vec![[1, 2, 3]]));
+    assert_eq!(mesh.decoded_positions().next(), Some([1.0, 2.0, 3.0]));
+    let mesh = made(|it: &mut FloatMesh| (it.center, it.positions) = ([9.0; 3], vec![[1.0; 3]]));
+    assert_eq!(mesh.decoded_positions().next(), Some([1.0; 3]));
+    assert_eq!(made(|it: &mut PackedFrame| it.scale = i16::MIN).decoded_scale(), 128.0);
 }

@@ -1,9 +1,10 @@
 //! What `check` and `census` take from an install.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use worldcodec::FileSet;
-use worldcodec::storage::{Location, Selection};
+use worldcodec::storage::{Gateway, Location, Selection};
 use worldcodec::wdl::Expansion;
 
 use crate::failure::Outcome;
@@ -28,13 +29,16 @@ pub fn files(
         return Ok((paths.fold(files, FileSet::with_path), expansion));
     };
     let expansion = expansion.or(gateway.expansion());
-    let mut patterns = Vec::new();
+    let (gateway, mut patterns) = (Arc::new(gateway), Vec::new());
+    if install.client.is_some() {
+        files = files.with_install(Arc::clone(&gateway));
+    }
     for path in paths {
         let name = path.to_string_lossy();
         let is_on_disk = path.exists() || matches!(Location::of(path), Location::Member { .. });
         if is_plainly_on_disk(path) {
             files = expand(path).into_iter().fold(files, FileSet::with_path);
-        } else if is_on_disk && !gateway.exists(&*name)? {
+        } else if is_on_disk && !Gateway::exists(&gateway, &*name)? {
             say(format_args!("note: {name}: no file of the install, so read from the disk"));
             files = files.with_path(path);
         } else {

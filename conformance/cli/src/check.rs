@@ -28,7 +28,7 @@ use crate::rules::parse_id;
 Examples:
   worldcodec check Azeroth.wdl --expansion wotlk
   worldcodec check everquest patch-2.mpq gfaydark.s3d/objects.wld
-  worldcodec check my-mod --quiet --deny warnings --allow wdl.zero-tail
+  worldcodec check my-mod --quiet --deny warnings
   worldcodec check --client wow --overlay my-mod
   worldcodec check maps --json | jq -r 'select(.status != \"valid\") | .path'"
 )]
@@ -40,10 +40,10 @@ pub struct Check {
     /// Print one JSON object for each file, and the summary on standard error
     #[arg(long)]
     json: bool,
-    /// List a rule's warnings one by one (up to 20), instead of once with a count
+    /// Show notes, and list a rule's warnings one by one (up to 20) instead of once with a count
     #[arg(short, long)]
     verbose: bool,
-    /// Leave out the files that have no finding; given twice, those that have no error
+    /// Leave out the files that have no warning or error; given twice, those that have no error
     #[arg(short, long, action = ArgAction::Count)]
     quiet: u8,
     /// Do not report this rule, or with `warnings`, any warning that is not denied
@@ -104,6 +104,7 @@ impl Check {
     fn least_shown(&self) -> Option<Severity> {
         match self.quiet {
             0 => None,
+            1 if self.verbose => Some(Severity::Note),
             1 => Some(Severity::Warning),
             _ => Some(Severity::Error),
         }
@@ -127,7 +128,14 @@ impl Check {
                 None
             }
             Verdict::Texture(findings) => Some(format!("{} (texture)", Status::of(findings))),
-            _ => Some("opened (archive)".into()),
+            Verdict::Wdt(findings) => Some(format!("{} (wdt)", Status::of(findings))),
+            verdict => {
+                let has_news =
+                    self.verbose || findings.iter().any(|it| it.severity > Severity::Note);
+                let is_inexact =
+                    matches!(verdict, Verdict::Container { round_trip: Some(false), .. });
+                (has_news || is_inexact).then(|| "opened (archive)".into())
+            }
         };
         if self.json {
             lines.print_json(outcome)?;
@@ -158,11 +166,12 @@ impl Check {
     }
 }
 
-/// Lets the first warning of each rule stand for the others.
+/// Leaves notes out, and lets the first warning of each rule stand for the others.
 fn folded(findings: &[Finding]) -> Vec<Finding> {
     let mut shown: Vec<Finding> = Vec::new();
-    for finding in findings {
-        let stands_for = |first: &&mut Finding| first.rule == finding.rule;
+    for finding in findings.iter().filter(|it| it.severity > Severity::Note) {
+        let stands_for =
+            |first: &&mut Finding| (first.rule, first.severity) == (finding.rule, finding.severity);
         let is_warning = finding.severity == Severity::Warning;
         match is_warning.then(|| shown.iter_mut().find(stands_for)).flatten() {
             Some(first) => first.count += finding.count,

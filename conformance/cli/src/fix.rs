@@ -81,7 +81,7 @@ impl Account {
         };
         let left = match self.findings.iter().map(|finding| finding.count).sum() {
             0 => String::new(),
-            count => format!("; {} left, which `check` lists", counted(count, "finding")),
+            count => format!("; {} left, which `check --verbose` lists", counted(count, "finding")),
         };
         let mends = self.mended.iter().map(|mend| format!("  {mend}"));
         [format!("{}: {mended}{left}", self.path)].into_iter().chain(mends)

@@ -47,7 +47,9 @@ impl Rules {
                 lines.print_json(rule)?;
                 continue;
             }
-            lines.print(format_args!("{id:width$}  {severity:7}  {evidence:14}  {summary}"))?;
+            let severity =
+                rule.otherwise.map_or(severity.to_string(), |other| format!("{severity}/{other}"));
+            lines.print(format_args!("{id:width$}  {severity:13}  {evidence:14}  {summary}"))?;
             if is_only_one || self.names.iter().any(|name| name.eq_ignore_ascii_case(id)) {
                 explain(&mut lines, rule)?;
             }

@@ -87,7 +87,8 @@ impl Edit {
                 map.remove_tile(x, y);
             }
             (Self::InsertFragment { index, fragment }, Document::Wld(wld)) => {
-                wld.insert(*index, built::<Fragment>(fragment)?.body)?;
+                let built = built(fragment).or_else(|error| of_schema_1(fragment).ok_or(error));
+                wld.insert(*index, built?.body)?;
             }
             (&Self::RemoveFragment { id }, Document::Wld(wld)) => {
                 wld.remove(FragmentId(id))?;
@@ -121,6 +122,12 @@ fn typed(ty: &Type, json: &Value) -> Result<tree::Value<'static>> {
 
 fn built<T: FromTree>(json: &Value) -> Result<T> {
     T::from_tree(&typed(T::tree_type(), json)?)
+}
+
+/// A case that was saved by an earlier release has its fragments so.
+fn of_schema_1(fragment: &Value) -> Option<Fragment> {
+    let document = serde_json::json!({"format": "wld", "schema": 1, "fragments": [fragment]});
+    worldcodec::wld::Wld::from_json(document.to_string()).ok()?.fragments().first().cloned()
 }
 
 /// A string of an edit is one of the JSON form: each character stands for one byte.

@@ -1,7 +1,7 @@
 //! What an input's expected answer rests on, worked out from what is in it.
 
 use worldcodec::wdl::{Expansion, Wdl};
-use worldcodec::{Document, Evidence, Finding, ReadOptions, Status, check, rules};
+use worldcodec::{Document, Evidence, Finding, ReadOptions, Severity, Status, check, rules};
 
 use super::Acceptance;
 use crate::census::disputes::{self, Doubt};
@@ -20,12 +20,16 @@ pub(crate) fn grade(bytes: &[u8], options: &ReadOptions) -> Grade {
     // An input is as well founded as its weakest part.
     let evidence = report.findings.iter().map(support).fold(Evidence::Implementation, Ord::max);
     let is_real = |document: &Document| is_like_real_files(document, bytes);
+    let is_settled = |it: &Finding| {
+        it.severity < Severity::Error || disputes::of_finding(it) == Some(Doubt::Settled)
+    };
     let (evidence, acceptance) = match report.status {
-        _ if doubt.is_some() => (Evidence::Implementation, Acceptance::Either),
+        _ if doubt > Some(Doubt::Settled) => (Evidence::Implementation, Acceptance::Either),
         Status::Valid if document.as_ref().is_some_and(is_real) => {
             (Evidence::RealFiles, Acceptance::Accept)
         }
         Status::Valid => (evidence, Acceptance::Accept),
+        Status::Invalid if report.findings.iter().all(is_settled) => (evidence, Acceptance::Accept),
         Status::Undecodable => (evidence, Acceptance::Reject),
         _ => (evidence, Acceptance::Either),
     };
@@ -53,8 +57,6 @@ fn support(finding: &Finding) -> Evidence {
         | "scn.missing-start"
         | "scn.boolean"
         | "scn.unlisted-value" => Evidence::Implementation,
-        // The clients follow offsets.
-        "wdl.offset-order" => Evidence::Implementation,
         id => evidence_of(id).unwrap_or(Evidence::Inference),
     }
 }

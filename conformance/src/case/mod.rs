@@ -13,7 +13,7 @@ use self::grade::{Grade, grade};
 use crate::file::File;
 
 /// The version of the suite. It goes up whenever a case is added or changed.
-pub const SUITE_VERSION: u32 = 2;
+pub const SUITE_VERSION: u32 = 3;
 
 /// What the cases are about that are cut short or have a count that cannot be.
 pub(crate) const ABSURD: &str = "a wrong count or size";

@@ -5,12 +5,15 @@ use worldcodec::tree::Tree;
 use worldcodec::wdl::{Expansion, Wdl};
 use worldcodec::{Document, Finding, scn, wld};
 
-use self::Doubt::{Layout, Meaning};
+use self::Doubt::{Layout, Meaning, Settled};
 use self::Sign::{Breaks, FlagClear, FlagSet, Fragment, Map, Section, Type};
 
 /// What sources disagree on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Doubt {
+    /// The game's loader or another game's file settles it. A library has to read such a file, but
+    /// many do not, so the part is kept out of the cases that are about something else.
+    Settled,
     /// What some bytes mean, or whether they may be. Such a file may be refused.
     Meaning,
     /// Which bytes there are. That is an open question, and our reading of it can judge no one.
@@ -51,26 +54,32 @@ const fn row(doubt: Doubt, sign: Sign, text: &'static str) -> Dispute {
 pub const ALL: &[Dispute] = &[
     row(Layout, Breaks("wdl.chunk-size", "tile_offsets"), "WDL: a table of another size, which wowlib leaves to validation"),
     row(Meaning, Breaks("wdl.duplicate-chunk", ""), "WDL: a second copy of a chunk. wowlib reads the first, and wow-wdl the last"),
-    row(Meaning, Map(take_early_buildings), "WDL: buildings in a map of vanilla"),
+    row(Meaning, Map(take_early_buildings), "WDL: buildings in a map from before Wotlk"),
     row(Meaning, Map(has_wide_index), "WDL: a sky object's `params_index` of more than 16 bits"),
     row(Layout, Breaks("wld.version", ""), "WLD: an unknown version. No source says what it changes"),
     row(Layout, Type("wav_info"), "WLD: 0x1E, which quail takes for a light"),
-    row(Layout, Type("composite_sprite"), "WLD: 0x0F, which only quail has"),
-    row(Layout, FlagSet("SimpleSpriteDef", 0x24), "WLD: a 0x04 with flag 0x4 or 0x20, either of which may gate `current_frame`"),
-    row(Layout, Fragment(has_lone_sleep_flag), "WLD: a 0x04 with flag 0x8 and not 0x10"),
-    row(Layout, FlagClear("Sprite2dDef", 0x10), "WLD: a 0x06 without flag 0x10"),
-    row(Layout, Fragment(has_heading_flag), "WLD: a 0x06 whose `heading_word` has its top bit set"),
-    row(Layout, FlagClear("PolyhedronDef", 0x1), "WLD: a 0x17 without a scale"),
-    row(Layout, FlagSet("PolyhedronDef", 0x2), "WLD: a 0x17 with planes"),
-    row(Layout, FlagClear("LightDef", 0x4), "WLD: a 0x1B without levels"),
-    row(Layout, FlagSet("Region", 0x40), "WLD: a 0x22 with a mesh instance, which only one source has"),
-    row(Layout, FlagSet("PointLight", 0x80), "WLD: a 0x28 with regions, which only one source has"),
-    row(Layout, FlagSet("FloatMesh", 0x400), "WLD: a 0x2C with extra colours, which only one source has"),
-    row(Meaning, Fragment(take_u_shift), "WLD: a 0x30 that shifts in u, which libeq and quail read as an integer"),
-    row(Layout, Fragment(take_later_frames), "WLD: a 0x32 with other than one frame"),
-    row(Layout, FlagSet("ParticleCloud", 0x3), "WLD: a 0x34 with either box"),
-    row(Layout, FlagClear("ParticleCloud", 0x4), "WLD: a 0x34 without a sprite"),
-    row(Layout, Fragment(has_odd_positions), "WLD: a 0x37 with an odd number of positions, after which a last word or padding may follow"),
+    row(Meaning, Breaks("wld.forward-reference", ""), "WLD: a reference to a later fragment, which only the later client follows"),
+    row(Settled, Breaks("wld.no-loader", ""), "WLD: a type that EverQuest has no loader for"),
+    row(Settled, Breaks("wld.foreign-fragment", ""), "WLD: another game's use of the id 0x2C"),
+    row(Settled, Breaks("wld.read-otherwise", ""), "WLD: a part that EverQuest does not read, such as the walls of Tanarus"),
+    row(Settled, Breaks("wld.region-sphere", ""), "WLD: a 0x22 without a sphere"),
+    row(Settled, FlagSet("SimpleSpriteDef", 0x24), "WLD: a 0x04 with flag 0x4, which gates `current_frame`, or with 0x20, which does not"),
+    row(Settled, Fragment(has_lone_sleep_flag), "WLD: a 0x04 with flag 0x8 and not 0x10"),
+    row(Settled, FlagClear("Sprite2dDef", 0x10), "WLD: a 0x06 without flag 0x10"),
+    row(Settled, Fragment(has_heading_flag), "WLD: a 0x06 whose `heading_word` has its top bit set"),
+    row(Settled, Fragment(take_other_levels), "WLD: a 0x14 whose action has other than one level"),
+    row(Settled, FlagSet("Actor", 0x10), "WLD: a 0x15 with flag 0x10, which gates no sound"),
+    row(Settled, FlagClear("PolyhedronDef", 0x1), "WLD: a 0x17 without a scale"),
+    row(Settled, FlagSet("PolyhedronDef", 0x2), "WLD: a 0x17 with planes"),
+    row(Settled, FlagClear("LightDef", 0x4), "WLD: a 0x1B without flag 0x4, which has levels all the same"),
+    row(Settled, FlagSet("Region", 0x40), "WLD: a 0x22 with a mesh instance"),
+    row(Settled, FlagSet("PointLight", 0x80), "WLD: a 0x28 with regions"),
+    row(Settled, FlagSet("FloatMesh", 0x400), "WLD: a 0x2C with extra colours"),
+    row(Settled, Fragment(take_u_shift), "WLD: a 0x30 that shifts in u, which libeq and quail read as an integer"),
+    row(Settled, Fragment(take_later_frames), "WLD: a 0x32 with other than one frame"),
+    row(Settled, FlagSet("ParticleCloud", 0x3), "WLD: a 0x34 with either box"),
+    row(Settled, FlagClear("ParticleCloud", 0x4), "WLD: a 0x34 without a sprite"),
+    row(Settled, Fragment(has_odd_positions), "WLD: a 0x37 with an odd number of positions, after which comes padding and no last word"),
     row(Layout, Breaks("scn.unknown-variant", ".size"), "SCN: a dataset of another size, which zanzarah-tools keeps as bytes"),
     row(Layout, Breaks("scn.light-kind", ""), "SCN: what follows an ambient light"),
     row(Layout, Type("sound_provider"), "SCN: `[SoundProvider]`, which one document has and no implementation reads"),
@@ -80,7 +89,7 @@ pub const ALL: &[Dispute] = &[
 ];
 
 fn take_early_buildings(map: &mut Wdl) -> bool {
-    let has_them = map.expansion() == Expansion::Vanilla && !map.wmo_paths.is_empty();
+    let has_them = map.expansion() < Expansion::Wotlk && !map.wmo_paths.is_empty();
     if has_them {
         (map.wmo_paths, map.wmo_placements) = Default::default();
     }
@@ -98,6 +107,13 @@ fn has_lone_sleep_flag(body: &mut wld::Body) -> bool {
 fn has_heading_flag(body: &mut wld::Body) -> bool {
     let wld::Body::Sprite2dDef(sprite) = body else { return false };
     sprite.pitches.iter().any(wld::Pitch::is_top_or_bottom)
+}
+
+fn take_other_levels(body: &mut wld::Body) -> bool {
+    let wld::Body::ActorDef(model) = body else { return false };
+    let has_others = model.actions.iter().any(|action| action.levels.len() != 1);
+    model.actions.iter_mut().for_each(|action| action.levels.resize_with(1, Default::default));
+    has_others
 }
 
 fn take_u_shift(body: &mut wld::Body) -> bool {

@@ -28,10 +28,11 @@ enum Law {
     /// Moving a map, or removing and copying by a WLD's graph.
     Whole,
     Ladder,
+    Loading,
 }
 
 /// Each law's share of the inputs, in the byte target and in the value target of WDL, WLD and SCN.
-const SHARES: [(Law, [u32; 3], [u32; 3]); 11] = [
+const SHARES: [(Law, [u32; 3], [u32; 3]); 12] = [
     (Law::Bytes, [160, 320, 320], [20, 20, 20]),
     (Law::Framing, [30, 20, 30], [10, 10, 10]),
     (Law::Total, [30, 30, 30], [14, 14, 14]),
@@ -43,6 +44,7 @@ const SHARES: [(Law, [u32; 3], [u32; 3]); 11] = [
     (Law::Restamp, [4, 6, 6], [20, 30, 30]),
     (Law::Whole, [1, 2, 0], [3, 8, 0]),
     (Law::Ladder, [3, 0, 0], [12, 0, 0]),
+    (Law::Loading, [40, 60, 0], [14, 24, 0]),
 ];
 
 /// The laws for an input, and a number for the choices that they need.
@@ -70,6 +72,7 @@ impl Law {
             _ => match Document::decode_with(input, options) {
                 Ok(document) if laws::is_inflated(&document, input) => {}
                 _ if self == Self::Framing => laws::framing(input, options),
+                _ if self == Self::Loading && choice % 8 > 0 => laws::loading(input, options),
                 _ if self == Self::Locality => laws::locality(input, options, choice),
                 Ok(document) => self.on_value(&document, choice),
                 Err(_) => {}
@@ -82,6 +85,7 @@ impl Law {
         match (self, document) {
             (Self::Bytes, _) => laws::values(document),
             (Self::Json, _) => laws::json(document),
+            (Self::Loading, _) => laws::loading_of_written(document),
             (Self::Lists, _) => laws::lists(document, choice),
             (Self::Changes, _) => match laws::changes(document, entropy.bits().into()) {
                 Document::Wdl(map) if entropy.one_in(3) => {

@@ -74,7 +74,6 @@ const SIMPLE_SPRITE: u32 = 0x05;
 fn usual_gates(record: &str) -> u32 {
     match record {
         "PolyhedronDef" => 0x1,
-        "LightDef" => 0x4,
         "TrackDef" => 0x8,
         "Region" => 0x81,
         _ => 0,
@@ -231,6 +230,10 @@ impl Filler<'_, '_, '_> {
         let is_deep = self.depth >= MAX_DEPTH || self.wld.fragments().len() > 60;
         match (existing, self.script.tame) {
             (Some(id), true) => Some(id),
+            // The game cannot do without these.
+            (None, _) if matches!(types, [0x03 | 0x13 | 0x14 | 0x1C | 0x2D]) => {
+                Some(self.supporting(|filler| filler.add_fragment(type_id)))
+            }
             (_, false) if is_deep || !self.entropy.one_in(3) => existing,
             _ => Some(self.supporting(|filler| filler.add_fragment(type_id))),
         }

@@ -32,6 +32,7 @@ mod odd;
 mod ordinary;
 mod sample;
 pub(crate) mod scn;
+mod settle;
 pub(crate) mod shaped;
 pub(crate) mod shrink;
 pub(crate) mod tamper;
@@ -59,13 +60,19 @@ pub fn valid(format: Format, expansion: Option<Expansion>, seed: u64) -> Documen
     valid::document(&mut Entropy::Seeded(seed), format, expansion)
 }
 
+/// As [`valid`], but a WLD may also have what only other games load.
+#[doc(hidden)]
+pub fn in_any_layout(format: Format, seed: u64) -> Document {
+    valid::in_any_layout(&mut Entropy::Seeded(seed), format, None)
+}
+
 /// A random case for a hunt: a good file to read or to edit, or one with an oddity or some damage.
 pub(crate) fn case(format: Format, expansion: Option<Expansion>, seed: u64) -> Case {
     let entropy = &mut Entropy::Seeded(seed);
     let name = |kind: &str| format!("{format}/random/{kind}/{seed}");
     let kind = entropy.below(8);
     // An oddity or damage goes into an ordinary file, so that nothing else can be to blame.
-    let make = if kind < 3 { valid::document } else { ordinary::document };
+    let make = if kind < 3 { valid::in_any_layout } else { ordinary::document };
     let document = make(entropy, format, expansion);
     let mut file = File::of(&document);
     match kind {

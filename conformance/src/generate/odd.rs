@@ -14,7 +14,7 @@ use crate::root::KnownFormat;
 /// A file that decodes.
 pub(super) fn document(entropy: &mut Entropy<'_, '_>, format: Format) -> Document {
     let history = spoilt(entropy, format);
-    history.iter().rev().find_map(File::decode).expect("the first of them is valid")
+    history.iter().rev().find_map(File::decode).expect("the first of them decodes")
 }
 
 /// A file that does not decode.
@@ -36,7 +36,7 @@ fn spoilt(entropy: &mut Entropy<'_, '_>, format: Format) -> Vec<File> {
     entropy.split(24, |for_changes, for_file| {
         let mut history = vec![match for_changes.one_in(5) {
             true => kept_specimen(format, any_expansion(for_file)).clone(),
-            false => File::of(&valid::document(for_file, format, None)),
+            false => File::of(&valid::in_any_layout(for_file, format, None)),
         }];
         for _ in 0..=for_changes.below(3) {
             let file = &history[history.len() - 1];

@@ -1,4 +1,4 @@
-//! Files with no error finding, in any shape that the format allows.
+//! Files with no error finding, and files in any layout that the format allows.
 
 use worldcodec::tree::{Reference, Tree};
 use worldcodec::wdl::Expansion;
@@ -6,6 +6,7 @@ use worldcodec::wld::{ActorDef, FragmentId, Material, Mesh, Track, Wld};
 use worldcodec::{Document, Format, Name};
 
 use super::filler::{Filler, Script};
+use super::wld::Layouts;
 use super::{any_expansion, scn, wdl, wld};
 use crate::entropy::Entropy;
 use crate::root::KnownFormat;
@@ -15,6 +16,24 @@ pub(super) fn document(
     format: Format,
     expansion: Option<Expansion>,
 ) -> Document {
+    with_layouts(entropy, format, expansion, Layouts::Loadable)
+}
+
+/// Its only errors are that it has what EverQuest cannot load, such as another game's records.
+pub(super) fn in_any_layout(
+    entropy: &mut Entropy<'_, '_>,
+    format: Format,
+    expansion: Option<Expansion>,
+) -> Document {
+    with_layouts(entropy, format, expansion, Layouts::Any)
+}
+
+fn with_layouts(
+    entropy: &mut Entropy<'_, '_>,
+    format: Format,
+    expansion: Option<Expansion>,
+    layouts: Layouts,
+) -> Document {
     let (expansion, tame) =
         (expansion.unwrap_or_else(|| any_expansion(entropy)), entropy.one_in(4));
     let make = |entropy: &mut Entropy<'_, '_>, long_list| {
@@ -22,7 +41,7 @@ pub(super) fn document(
             Filler::new(entropy, format, Script { tame, long_list, ..Script::default() });
         match KnownFormat::of(format) {
             KnownFormat::Wdl => Document::from(wdl::map(&mut filler, expansion)),
-            KnownFormat::Wld => wld::file(filler).into(),
+            KnownFormat::Wld => wld::file(filler, layouts).into(),
             KnownFormat::Scn => scn::scene(&mut filler).into(),
         }
     };

@@ -67,6 +67,13 @@ fn place_over_first_tile(map: &mut Wdl) {
     {
         (*east, *south) = (16540.0 + east.abs() % 500.0, 21340.0 + south.abs() % 500.0);
     }
+    // Cata finds a building by its box.
+    for wmo in &mut map.wmo_placements {
+        for axis in [0, 2] {
+            wmo.extents.min[axis] = wmo.position[axis] - wmo.extents.min[axis].abs() % 500.0;
+            wmo.extents.max[axis] = wmo.position[axis] + wmo.extents.max[axis].abs() % 500.0;
+        }
+    }
     for extent in map.lod_wmo_extents.iter_mut().chain(&mut map.doodad_extents) {
         extent.radius = extent.radius.abs();
     }

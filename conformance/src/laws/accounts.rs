@@ -106,7 +106,7 @@ impl Audit<'_> {
         // A loss at a whole list says that it was dropped, if none of it is left, or else its flags.
         let is_gone = |list| match list {
             "lod_wmos" => before.expansion() < Expansion::Legion,
-            _ => after.expansion() == Expansion::Vanilla || is.is_empty(),
+            _ => after.expansion() < Expansion::Wotlk || is.is_empty(),
         };
         was.retain(|building| {
             let with_its_list = is_gone(building.list) && self.reported.contains(building.list);

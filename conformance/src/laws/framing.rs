@@ -3,7 +3,7 @@
 use worldcodec::scn::Scn;
 use worldcodec::tree::{Reference, Tree, Value};
 use worldcodec::wdl::{Tile, Wdl};
-use worldcodec::wld::{Opaque, Wld};
+use worldcodec::wld::{Fragment, Opaque, Wld};
 use worldcodec::{Document, ErrorKind, Format, Name, ReadOptions};
 
 use crate::model::scn::RawScene;
@@ -48,28 +48,33 @@ fn tiles(map: &Wdl, raw: &RawMap) {
 
 fn links(wld: &Wld, model: &WldModel) {
     assert_eq!(wld.fragments().len(), model.parts.len());
+    for (fragment, part) in wld.fragments().iter().zip(&model.parts) {
+        assert_eq!(targets(fragment), part.targets(), "the links of {fragment}");
+        let opaque = fragment.body.get::<Opaque>().map(|it| &it.data);
+        assert_eq!(opaque, part.opaque.as_ref(), "the unknown bytes of {fragment}");
+    }
+}
+
+/// Its names and references, in file order.
+pub(super) fn targets(fragment: &Fragment) -> Vec<Target> {
     let named = |name: &Name| match (name.as_bytes(), name.as_unresolved()) {
         (Some(text), _) => Target::Named(text.to_vec()),
         (_, Some(number)) => Target::Loose(number as i32),
         _ => Target::Nothing,
     };
-    for (fragment, part) in wld.fragments().iter().zip(&model.parts) {
-        let mut found = Vec::new();
-        fragment.tree().walk(|_, value| {
-            found.push(match value {
-                Value::Name(name) | Value::Reference(Reference::Name(name)) => named(name),
-                Value::Reference(Reference::Id(id)) => Target::Fragment(*id),
-                Value::Reference(Reference::Dangling(number)) => Target::Loose(*number as i32),
-                Value::Reference(Reference::Marker("own_mesh")) => Target::Marker(-2),
-                Value::Reference(Reference::Marker(_)) => Target::Marker(-3),
-                Value::Reference(_) => Target::Nothing,
-                _ => return,
-            });
+    let mut found = Vec::new();
+    fragment.tree().walk(|_, value| {
+        found.push(match value {
+            Value::Name(name) | Value::Reference(Reference::Name(name)) => named(name),
+            Value::Reference(Reference::Id(id)) => Target::Fragment(*id),
+            Value::Reference(Reference::Dangling(number)) => Target::Loose(*number as i32),
+            Value::Reference(Reference::Marker("own_mesh")) => Target::Marker(-2),
+            Value::Reference(Reference::Marker(_)) => Target::Marker(-3),
+            Value::Reference(_) => Target::Nothing,
+            _ => return,
         });
-        assert_eq!(found, part.targets(), "the links of {fragment}");
-        let opaque = fragment.body.get::<Opaque>().map(|it| &it.data);
-        assert_eq!(opaque, part.opaque.as_ref(), "the unknown bytes of {fragment}");
-    }
+    });
+    found
 }
 
 fn sections(scene: &Scn, raw: &RawScene) {

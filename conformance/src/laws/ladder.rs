@@ -40,10 +40,14 @@ pub fn ladder(map: &Wdl, target: Expansion) {
         assert_eq!([first.losses, second.losses].concat(), direct.losses);
     }
 
-    if map.ensure_valid().is_ok() {
-        direct.map.ensure_valid().expect("a valid map stays valid");
+    if map.ensure_valid().is_ok()
+        && let Err(error) = direct.map.ensure_valid()
+    {
+        let was_warned = map.validate().iter().any(|it| Some(it.rule) == error.rule());
+        assert!(was_warned, "a valid map stays valid, unless a warning is an error there: {error}");
     }
     if let Ok(written) = written {
+        super::loading(&written, &worldcodec::ReadOptions::new().expansion(target));
         super::round_trip::reads_back(&direct.map.into(), &written);
     }
 

@@ -8,6 +8,7 @@ mod changes;
 mod framing;
 mod ladder;
 mod lists;
+mod loading;
 mod restamp;
 mod round_trip;
 mod verdict;
@@ -20,6 +21,7 @@ pub use changes::changes;
 pub use framing::framing;
 pub use ladder::ladder;
 pub use lists::lists;
+pub use loading::{loading, loading_of_written, loads_as_found};
 pub use restamp::{restamp, restamp_copy, restamp_move, restamp_removal};
 pub use round_trip::{bytes, json, values};
 pub use verdict::{contracts, total};
@@ -34,11 +36,13 @@ pub fn on_bytes(input: &[u8], options: &ReadOptions) {
     total(input, options);
     bytes(input, options);
     framing(input, options);
+    loading(input, options);
     map(input, options, Detail::Folded);
     let Ok(document) = Document::decode_with(input, options) else { return };
     if !is_inflated(&document, input) {
         let choice = crate::census::tag(input) as usize;
         json(&document);
+        loading_of_written(&document);
         locality(input, options, choice);
         lists(&document, choice);
     }

@@ -115,6 +115,7 @@ fn assert_follows(model: &dyn Model, document: &Document, untouched: Option<&Vec
             assert!(model.is_writable(), "the edits left a file that should be refused");
             model.assert_is(&written);
             super::round_trip::reads_back(document, &written);
+            super::loading(&written, &document.read_options());
         }
         Err(error) => assert!(!model.is_writable(), "the edits left no encoding: {error}"),
     }

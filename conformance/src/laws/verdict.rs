@@ -15,8 +15,8 @@ pub fn total(input: &[u8], options: &ReadOptions) {
     for finding in &report.findings {
         assert!(finding.offset <= Some(input.len() as u64), "{finding} is past the end");
         assert!(
-            worldcodec::rules()
-                .any(|rule| (rule.id, rule.severity) == (finding.rule, finding.severity)),
+            worldcodec::rules().any(|rule| rule.id == finding.rule
+                && [Some(rule.severity), rule.otherwise].contains(&Some(finding.severity))),
             "{finding}"
         );
     }

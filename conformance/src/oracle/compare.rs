@@ -62,6 +62,8 @@ pub(super) fn discrepancies<'a>(
 /// The findings of `theirs` under rules that `ours` does not break.
 pub(super) fn new_findings(ours: &Document, theirs: &Document) -> Vec<Finding> {
     let (old, mut new) = (ours.validate(), theirs.validate());
-    new.retain(|finding| old.iter().all(|known| known.rule != finding.rule));
+    new.retain(|finding| {
+        old.iter().all(|known| known.rule != finding.rule || known.severity < finding.severity)
+    });
     new
 }

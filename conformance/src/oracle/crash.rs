@@ -82,6 +82,7 @@ pub(super) fn cause_of_death(stderr: &str) -> Option<String> {
 }
 
 /// Whether Go's runtime ended the program, which its exit code does not tell from a refusal.
+#[cfg(feature = "process")]
 pub(super) fn is_go_panic(stderr: &str) -> bool {
     let lines: Vec<_> = stderr.lines().collect();
     (0..lines.len()).any(|at| go(&lines, at).is_some())

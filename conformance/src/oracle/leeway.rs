@@ -1,8 +1,8 @@
 //! What each format leaves to an implementation. This is all that the verdict knows of formats.
 
-use worldcodec::Finding;
 use worldcodec::diff::ChangeKind;
 use worldcodec::tree::{Step, Value};
+use worldcodec::{Finding, Severity};
 
 use super::compare::{Discrepancy, Purpose};
 
@@ -48,7 +48,7 @@ pub(super) const FREE_KEYS: [&str; 6] =
 /// Whether a warning that an edit brings shows harm. In a map, only a rule tells what the order of
 /// the chunks does.
 pub(super) fn shows_harm(warning: &Finding) -> bool {
-    warning.rule.starts_with("wdl.")
+    warning.severity > Severity::Note && warning.rule.starts_with("wdl.")
 }
 
 /// Whatever else a conversion changes, it keeps the tiles and their heights.

@@ -43,6 +43,7 @@ pub(super) struct Request<'a> {
     pub data: Option<String>,
 }
 
+#[cfg(feature = "process")]
 impl Request<'_> {
     pub fn hello() -> Self {
         Self { op: "hello".into(), protocol: Some(VERSION), ..Self::default() }
@@ -107,6 +108,7 @@ struct Finding {
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Severity {
+    Note,
     Warning,
     Error,
 }
@@ -196,6 +198,7 @@ impl Reply {
     }
 
     /// Whether a line answers some request.
+    #[cfg(feature = "process")]
     pub fn is_one(line: &[u8]) -> bool {
         from_line::<Self>(line).is_ok_and(|reply| reply.answers() > 0)
     }

@@ -26,7 +26,7 @@ pub(super) fn add(cases: &mut Vec<Case>) {
         tiles(&mut group, expansion);
         lists(&mut group, &everything);
         let large = Script { is_large: true, ..Script::full() };
-        if expansion > Expansion::Vanilla {
+        if expansion >= Expansion::Wotlk {
             let large = scripted(Format::Wdl, large, |filler| map(filler, expansion));
             let case = group.case(
                 "lists/large",

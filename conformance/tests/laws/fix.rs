@@ -32,7 +32,11 @@ fn assert_keeps_its_promises(bytes: &[u8], options: &ReadOptions) -> BTreeSet<&'
     }
 
     let mut new = Document::decode_with(&written, options).unwrap();
-    let after = rules(&new.validate());
+    let mut after = rules(&new.validate());
+    if mended.contains("wdl.early-lists") {
+        // Lists that hold something have to go somewhere.
+        after.retain(|rule| !["wdl.late-buildings", "wdl.unusual-lists"].contains(rule));
+    }
     assert!(after.is_subset(&(&rules(&before) - &mended)), "{after:?} after mending {mended:?}");
     assert_eq!(new.fix(), []);
     assert!(new.encode().unwrap() == written);

@@ -4,6 +4,7 @@ mod census;
 mod conversion;
 mod corpus;
 mod fix;
+mod loading;
 mod properties;
 mod reach;
 mod regressions;

@@ -121,6 +121,16 @@ proptest! {
     #![proptest_config(config(4.0))]
 
     #[test]
+    fn the_game_loads_a_map_as_we_say(Odd(map) in any::<Odd<Wdl>>(), by in select(&[Expansion::Vanilla, Expansion::Wotlk, Expansion::Cata][..])) {
+        laws::loading(&map.encode()?, &worldcodec::ReadOptions::new().expansion(by));
+    }
+
+    #[test]
+    fn the_game_loads_a_wld_as_we_say(Odd(wld) in any::<Odd<Wld>>()) {
+        laws::loading(&wld.encode()?, &worldcodec::ReadOptions::new());
+    }
+
+    #[test]
     fn a_moved_map_is_restamped(Odd(map) in any::<Odd<Wdl>>(), east in -2..3_i8, south in -2..3_i8) {
         laws::restamp_move(&map, east, south);
     }

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use worldcodec::Format;
 use worldcodec::tree::{Tree, Type, Value};
 use worldcodec::wdl::{Chunk, Expansion};
-use worldcodec::wld::{Sphere, Wld};
 use worldcodec_conformance::{generate, laws};
 
 #[test]
@@ -52,7 +51,7 @@ fn assert_reaches(format: Format, seeds: u64) {
     declared(format.tree_type(), &mut missing);
     assert!(missing.len() > 60);
     for seed in 0..seeds {
-        generate::valid(format, None, seed).tree().walk(|_, value| {
+        generate::in_any_layout(format, seed).tree().walk(|_, value| {
             let Value::Record(record) = value else { return };
             for (field, value) in record.meaning() {
                 let is_empty = value.is_absent() || value.as_list().is_some_and(|it| it.is_empty());
@@ -76,17 +75,6 @@ fn valid_scenes_reach_every_record_and_every_optional_field() {
     assert_reaches(Format::Scn, 500);
 }
 
-/// These faults are not among the mutations, since a new mutation changes the suite.
-fn fired_by_short_counts_and_zeros() -> Vec<&'static str> {
-    let mut wld = Wld::new();
-    (0..2).for_each(|_| _ = wld.push(Sphere::default()));
-    let [mut short, mut zeroed] = [(); 2].map(|()| wld.encode().unwrap());
-    short[8] -= 1;
-    zeroed[32..].fill(0);
-    let reports = [short, zeroed].map(|it| worldcodec::check(&it, &worldcodec::ReadOptions::new()));
-    reports.iter().flat_map(|report| &report.findings).map(|finding| finding.rule).collect()
-}
-
 #[test]
 fn every_rule_has_a_mutation_that_fires_it() {
     for &format in Format::ALL {
@@ -95,7 +83,6 @@ fn every_rule_has_a_mutation_that_fires_it() {
             .iter()
             .zip(1..)
             .flat_map(|(&expansion, seed)| laws::contracts(format, expansion, seed))
-            .chain(fired_by_short_counts_and_zeros())
             .collect();
         let silent: Vec<_> =
             format.rules().iter().map(|rule| rule.id).filter(|id| !fired.contains(id)).collect();
@@ -103,8 +90,16 @@ fn every_rule_has_a_mutation_that_fires_it() {
         let mut expected = vec![format!("{format}.unencodable")];
         expected.extend((format == Format::Wld).then(|| "wld.misread-opaque".into()));
         // Nor can one file alone break these.
-        let of_sets =
-            ["wdl.wdt-mismatch", "wdl.stale-terrain", "wld.missing-texture", "wld.missing-model"];
+        let of_sets = [
+            "wdl.wdt-mismatch",
+            "wdl.stale-terrain",
+            "wdl.missing-wmo",
+            "wdl.missing-file",
+            "wdl.misnamed",
+            "wld.missing-texture",
+            "wld.missing-model",
+            "wld.misnamed",
+        ];
         let is_own = |id: &&str| id.starts_with(format.name());
         expected.extend(of_sets.into_iter().filter(is_own).map(Into::into));
         assert_eq!(silent, expected);

@@ -34,6 +34,6 @@ fn every_target_has_a_file_for_cargo_fuzz() {
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), TARGETS.len());
     for (name, _) in TARGETS {
         let source = std::fs::read_to_string(folder.join(format!("{name}.rs"))).unwrap();
-        assert!(source.contains(&format!("fuzz::target({name:?})(data)")), "{name}");
+        assert!(source.contains(&format!("fuzz::target({name:?})(")), "{name}");
     }
 }

@@ -85,12 +85,8 @@ fn every_field_is_judged_with_some_other_value_than_zero() {
     let unjudged: Vec<_> =
         fields.iter().filter(|(_, is_judged)| !**is_judged).map(|it| it.0).collect();
     // Each is disputed, rests on one source, or is there only in an invalid file.
-    let excused = "composite_sprite.definition composite_sprite.flags composite_sprite.id composite_sprite.name \
-        composite_sprite.type float_mesh.extra_colors material.sprite.dangling particle_cloud.bounding_box.max \
-        particle_cloud.bounding_box.min particle_cloud.spawn_box.max particle_cloud.spawn_box.min \
-        point_light.regions polyhedron_def.faces.plane region.mesh_instance samples_3d.records.max_distance \
-        samples_3d.records.min_distance simple_sprite_def.current_frame sound_provider.provider sound_provider.type \
-        wav_info.file wav_info.id wav_info.name wav_info.type";
+    let excused = "material.sprite.dangling samples_3d.records.max_distance samples_3d.records.min_distance \
+        sound_provider.provider sound_provider.type wav_info.file wav_info.id wav_info.name wav_info.type";
     assert_eq!(unjudged, excused.split(' ').collect::<Vec<_>>());
 }
 

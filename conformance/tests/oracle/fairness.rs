@@ -43,27 +43,35 @@ fn has(document: &Document, is_it: fn(&Body) -> bool) -> bool {
 }
 
 #[test]
-fn a_last_word_after_an_odd_vertex_animation() {
-    assert_only_advised(Format::Wld, |file| {
-        has(
-            file,
+fn a_light_where_we_read_a_sound() {
+    assert_only_advised(Format::Wld, |file| has(file, |body| matches!(body, Body::WavInfo(_))));
+}
+
+/// The game's loader settles these, and a library that reads them otherwise fails no other case.
+#[test]
+fn a_settled_part_is_judged_only_in_cases_of_its_own_type() {
+    type Test = fn(&Body) -> bool;
+    let parts: [(&str, Test); 3] = [
+        (
+            "/vertex-animation/",
             |body| matches!(body, Body::VertexAnimation(it) if it.frames.iter().map(|it| it.positions.len()).sum::<usize>() % 2 == 1),
-        )
-    });
-}
-
-#[test]
-fn other_gates_in_a_simple_sprite() {
-    assert_only_advised(Format::Wld, |file| {
-        has(file, |body| matches!(body, Body::SimpleSpriteDef(it) if it.current_frame.is_some()))
-    });
-}
-
-#[test]
-fn a_particle_cloud_that_always_has_its_sprite() {
-    assert_only_advised(Format::Wld, |file| {
-        has(file, |body| matches!(body, Body::ParticleCloud(it) if it.sprite.is_none()))
-    });
+        ),
+        (
+            "/simple-sprite-def/",
+            |body| matches!(body, Body::SimpleSpriteDef(it) if it.current_frame.is_some()),
+        ),
+        ("/particle-cloud/", |body| matches!(body, Body::ParticleCloud(it) if it.sprite.is_none())),
+    ];
+    for (own, is_it) in parts {
+        let mut subject = rewriter(|input| match Document::decode(input.data) {
+            Ok(document) if has(&document, is_it) => Err(Refusal::Rejected("no".into())),
+            _ => Reference.roundtrip(input),
+        });
+        let report = Runner::new().formats([Format::Wld]).run_cases(&mut subject, SUITE.iter());
+        let failed =
+            Vec::from_iter(report.checks.iter().filter(|it| it.verdict == Verdict::Failed));
+        assert!(!failed.is_empty() && failed.iter().all(|it| it.case.contains(own)), "{report}");
+    }
 }
 
 #[test]

@@ -76,7 +76,8 @@ DEFAULTS: dict[type[Record], dict[str, Any]] = {
         "radius": lambda it: it.scale,
     },
     wld.ActorDef: {"callback": "SPRITECALLBACK", "actions": lambda _: [wld.Action()]},
-    wld.Action: {"max_distances": [1e30]},
+    wld.Action: {"levels": lambda _: [wld.LevelOfDetail()]},
+    wld.LevelOfDetail: {"max_distance": 1e30},
     wld.Mesh: {"flags": 0x3, "radius": radius},
     wld.Material: {
         "flags": 0x2,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, TypeVar
 
-Severity = Literal["error", "warning"]
+Severity = Literal["error", "warning", "note"]
 T = TypeVar("T", "Finding", "Mend", "Report")
 
 
@@ -49,6 +49,8 @@ class Rule:
     why: str
     basis: str
     remedy: str
+    otherwise: Severity | None = None
+    """The severity that its findings have instead, in the cases that `why` names."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::file::{Container, File, Place};
+use super::names::{check_archive, is_wdt};
 use super::textures::is_texture;
 use super::unchecked::Unchecked;
 use super::walk::{Find, Task, at, unchecked};
@@ -22,6 +23,7 @@ pub(super) fn contents(
         Ok(None) => return vec![unchecked(&name, Unchecked::not_checked(why_unlisted))],
         Err(error) => return vec![unchecked(&name, Unchecked::of_named(error))],
     };
+    findings.extend(container.file.as_deref().and_then(|it| check_archive(it, &entries)));
     let below = |inner: &str| format!("{}/{inner}", name.trim_end_matches('/'));
     let omitted = |it: Omission| unchecked(&below(&it.name), why_omitted(it.cause));
 
@@ -46,7 +48,20 @@ pub(super) fn contents(
         if !matches!(FileKind::of_name(&entry.name), Some(FileKind::World(_))) {
             findings.append(&mut entry.findings);
         }
-        tasks.push(visit(&container, &below(&entry.name), entry));
+        let path = below(&entry.name);
+        // One that lies loose is met on the disk, unless its WDL may be in another layer.
+        if is_wdt(&entry.name) && (container.is_layered || entry.file().is_none()) {
+            let place = Place::Member(Arc::clone(&container), entry.clone());
+            let shown = entry.file().map(|it| it.display().to_string());
+            tasks.push(at(
+                shown.as_ref().unwrap_or(&path),
+                Find::Wdt(File { place, is_named: false }),
+            ));
+            if shown.is_some() {
+                continue;
+            }
+        }
+        tasks.push(visit(&container, &path, entry));
     }
     tasks.extend(omissions.map(omitted));
     if !findings.is_empty() {

@@ -5,14 +5,16 @@ use super::file::{File, Found};
 use super::neighbours::Neighbours;
 use super::walk::Find;
 use super::zones::Zones;
-use super::{Verdict, terrain};
+use super::{Verdict, names, terrain};
 use crate::check::examine;
+use crate::storage::Source;
 use crate::storage::view::View;
 use crate::{Document, ReadOptions, Report};
 
 /// Checks one file at a time, and remembers what many files ask about their neighbours.
 pub(super) struct Judge<'a> {
     options: &'a ReadOptions,
+    pub(super) install: Option<&'a dyn Source>,
     pub(super) neighbours: Neighbours,
     doorways: Doorways,
     zones: Zones,
@@ -22,6 +24,7 @@ impl<'a> Judge<'a> {
     pub(super) fn new(options: &'a ReadOptions, view: View) -> Self {
         Self {
             options,
+            install: None,
             neighbours: Neighbours::new(view.clone(), options.max_size),
             doorways: Doorways::default(),
             zones: Zones::new(view, options.max_size),
@@ -34,6 +37,7 @@ impl<'a> Judge<'a> {
             Find::Oddities { findings, round_trip } => Verdict::Container { findings, round_trip },
             Find::Unchecked(unchecked) => unchecked.into(),
             Find::Texture(finding) => Verdict::Texture(vec![finding]),
+            Find::Wdt(file) => Verdict::Wdt(vec![names::check_wdt(&file, &self.neighbours)?]),
             Find::File(mut file) => {
                 let mut verdict = match file.read(&self.neighbours.view, self.options.max_size) {
                     Ok(Found::World(bytes)) => Verdict::File(self.report(&file, &bytes)),
@@ -54,7 +58,11 @@ impl<'a> Judge<'a> {
         report.add(match &document {
             Some(Document::Scn(scene)) => self.doorways.check(scene, file, &self.neighbours),
             Some(Document::Wld(wld)) => self.zones.check(wld, file),
-            Some(Document::Wdl(map)) => terrain::check(map, file, &self.neighbours),
+            Some(Document::Wdl(map)) => [
+                terrain::check(map, file, &self.neighbours),
+                terrain::check_buildings(map, file, self.install),
+            ]
+            .concat(),
             None => Vec::new(),
         });
         report

@@ -4,6 +4,7 @@ mod contents;
 mod doorways;
 mod file;
 mod judge;
+mod names;
 mod neighbours;
 mod outcome;
 mod review;
@@ -60,7 +61,11 @@ pub struct FileSet {
     policy: Policy,
     quiet_below: Option<Severity>,
     listfile: Option<Listfile>,
+    install: Option<Install>,
 }
+
+#[derive(Clone)]
+struct Install(Arc<dyn Source>);
 
 #[derive(Clone)]
 enum Root {
@@ -89,6 +94,12 @@ impl FileSet {
     pub fn with_source(mut self, name: impl Into<String>, source: impl Source + 'static) -> Self {
         self.roots.push(Root::Source(name.into(), Arc::new(source)));
         self
+    }
+
+    /// Holds each map's buildings against this install. A source that is an install needs no telling.
+    #[must_use]
+    pub fn with_install(self, install: impl Source + 'static) -> Self {
+        Self { install: Some(Install(Arc::new(install))), ..self }
     }
 
     /// Tries these names for the members that an MPQ's `(listfile)` lacks.
@@ -133,7 +144,8 @@ impl FileSet {
         options: &ReadOptions,
         mut sink: impl FnMut(Outcome) -> Result<(), E>,
     ) -> Result<Summary, E> {
-        let judge = Judge::new(options, View::default());
+        let mut judge = Judge::new(options, View::default());
+        judge.install = self.install.as_ref().map(|it| &*it.0);
         let mut summary = Summary::default();
         let mut accounted_before_root = 0;
         let walk = Walk::new(self.roots.clone(), self.listfile.clone(), options.max_size);
@@ -164,9 +176,9 @@ impl FileSet {
         let is_exact = verdict.round_trip() != Some(false);
         let allowed = match verdict {
             Verdict::File(report) => self.policy.apply(report),
-            Verdict::Container { findings, .. } | Verdict::Texture(findings) => {
-                self.policy.sift(findings, false)
-            }
+            Verdict::Container { findings, .. }
+            | Verdict::Texture(findings)
+            | Verdict::Wdt(findings) => self.policy.sift(findings, false),
             Verdict::Skipped(why) => {
                 let mut findings = vec![why.clone()];
                 let allowed = self.policy.sift(&mut findings, true);
@@ -196,10 +208,16 @@ impl FileSet {
                     Err(unchecked) => unchecked,
                 },
                 Find::Unchecked(unchecked) => unchecked,
-                Find::Oddities { .. } | Find::Texture(_) => return None,
+                Find::Oddities { .. } | Find::Texture(_) | Find::Wdt(_) => return None,
             };
             Some((path, Err(verdict.into())))
         })
+    }
+}
+
+impl fmt::Debug for Install {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.expansion().fmt(f)
     }
 }
 

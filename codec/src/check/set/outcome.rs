@@ -30,6 +30,8 @@ pub enum Verdict {
     },
     /// A texture has these findings. One that has none has no outcome.
     Texture(Vec<Finding>),
+    /// A WDT has these findings. One that has none has no outcome.
+    Wdt(Vec<Finding>),
     /// It was given or listed, and was not checked. The finding says why, and is an error if the
     /// path was given and names nothing, or its rule is denied.
     Skipped(Finding),
@@ -40,7 +42,9 @@ impl Verdict {
     pub fn findings(&self) -> &[Finding] {
         match self {
             Self::File(report) => &report.findings,
-            Self::Container { findings, .. } | Self::Texture(findings) => findings,
+            Self::Container { findings, .. } | Self::Texture(findings) | Self::Wdt(findings) => {
+                findings
+            }
             Self::Skipped(why) => std::slice::from_ref(why),
         }
     }
@@ -50,7 +54,7 @@ impl Verdict {
         match self {
             Self::File(report) => Some(report.round_trip),
             Self::Container { round_trip, .. } => *round_trip,
-            Self::Skipped(_) | Self::Texture(_) => None,
+            Self::Skipped(_) | Self::Texture(_) | Self::Wdt(_) => None,
         }
     }
 }
@@ -85,7 +89,9 @@ impl serde::Serialize for Outcome {
             Verdict::Container { round_trip, .. } => {
                 (Status::of(findings).to_string(), *round_trip, true)
             }
-            Verdict::Texture(_) => (Status::of(findings).to_string(), None, false),
+            Verdict::Texture(_) | Verdict::Wdt(_) => {
+                (Status::of(findings).to_string(), None, false)
+            }
             Verdict::Skipped(_) => ("skipped".into(), None, false),
         };
         let rest = NoFile {

@@ -37,6 +37,8 @@ pub struct Summary {
     pub byte_exact: usize,
     /// Warnings on files and on their containers.
     pub warnings: usize,
+    /// Notes on them.
+    pub notes: usize,
     /// Containers that have an error of their own, or do not come back exactly.
     pub faulty_containers: usize,
     /// Paths that were given or listed, and not checked.
@@ -44,7 +46,7 @@ pub struct Summary {
     /// Paths that name nothing, or that the system would not let be read. Each also counts as
     /// skipped or as undecodable.
     pub unreadable: usize,
-    /// The findings of each rule that fired: errors, then warnings, then what was allowed, and
+    /// The findings of each rule that fired: errors, warnings, notes, then what was allowed, and
     /// among those the commonest first.
     pub totals: Vec<Total>,
 }
@@ -96,11 +98,14 @@ impl Summary {
                 let is_faulty = *round_trip == Some(false) || Status::of(findings) != Status::Valid;
                 self.faulty_containers += usize::from(is_faulty);
             }
-            Verdict::Texture(_) => {}
+            Verdict::Texture(_) | Verdict::Wdt(_) => {}
             Verdict::Skipped(_) => return self.skipped += 1,
         }
-        let warnings = findings.iter().filter(|finding| finding.severity == Severity::Warning);
-        self.warnings += warnings.map(|warning| warning.count).sum::<usize>();
+        let count = |severity| {
+            findings.iter().filter(|it| it.severity == severity).map(|it| it.count).sum::<usize>()
+        };
+        self.warnings += count(Severity::Warning);
+        self.notes += count(Severity::Note);
     }
 }
 
@@ -110,6 +115,9 @@ impl fmt::Display for Summary {
         let (files, warnings) = (counted(self.files(), "file"), counted(self.warnings, "warning"));
         write!(f, "{files}: {valid} valid, {invalid} invalid, {undecodable} undecodable; ")?;
         write!(f, "{byte_exact} byte-exact; {warnings}")?;
+        if self.notes > 0 {
+            write!(f, ", {}", counted(self.notes, "note"))?;
+        }
         if *skipped > 0 {
             write!(f, "; {skipped} skipped")?;
         }

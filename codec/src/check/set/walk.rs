@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Root;
 use super::contents::contents;
 use super::file::{Container, File, Place};
+use super::names::is_wdt;
 use super::textures;
 use super::unchecked::Unchecked;
 use crate::storage::kind::{FileKind, start_of};
@@ -38,6 +39,8 @@ pub(super) enum Find {
         round_trip: Option<bool>,
     },
     Texture(Finding),
+    /// Only its name is checked.
+    Wdt(File),
     Unchecked(Unchecked),
 }
 
@@ -141,6 +144,9 @@ impl Walk {
                 archive(&name, Some(path), read_file(path, max_size).and_then(|it| open_pfs(&it)))
             }
             Some(FileKind::Mpq) => self.mpq(&name, Some(path), Archive::open(path, max_size)),
+            None if !is_named && is_wdt(&name_of(path)) => {
+                vec![at(&name, Find::Wdt(File { place: Place::Disk(path.into()), is_named }))]
+            }
             None if !is_named => Vec::from_iter(
                 textures::check(&name_of(path), &start).map(|it| at(&name, Find::Texture(it))),
             ),

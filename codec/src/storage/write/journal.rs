@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::replace::{folder_of, link_or_copy, put_copy_at, put_link_at, with_patience};
+use super::replace::{folder_of, interim, link_or_copy, put_copy_at, put_link_at, with_patience};
 use crate::Finding;
 use crate::storage::{are_alike, rules};
 
@@ -95,6 +95,8 @@ impl Journal<'_> {
         if !self.0.join(UNDO).symlink_metadata().is_ok_and(|it| it.is_dir()) {
             return Ok(None);
         }
+        let _ = fs::remove_file(interim(&self.shown()));
+        self.each_file(|_, _, target| fs::remove_file(interim(target)).or(Ok(())))?;
         let is_turned = fs::read_link(self.shown()).is_ok_and(|side| side == Path::new("new"));
         if is_turned {
             self.finish()?;
@@ -219,6 +221,16 @@ mod tests {
         assert_eq!(seen(), ["new"; 3].map(|it| Some(it.into())));
         assert_eq!(journal.clear().unwrap(), Some(Recovery::Completed));
         assert_eq!(contents(&folder), ["new"; 3]);
+    }
+
+    #[test]
+    fn a_file_that_was_on_its_way_is_not_left_behind() {
+        let (_temporary, folder) = staged();
+        Journal(&folder).apply().unwrap();
+        let name = interim(&folder.join("sub/b"));
+        fs::write(&name, "new").unwrap();
+        Journal(&folder).clear().unwrap();
+        assert!(!name.exists());
     }
 
     #[test]

@@ -55,21 +55,37 @@ impl Draft {
     }
 
     pub(super) fn put_at(self, target: &Path) -> io::Result<()> {
-        let Some(name) = self.name else { return put_copy_at(&self.path, target) };
+        let name = match self.name {
+            Some(name) => name,
+            None => named(target, |name| link_or_copy(&self.path, name))?.into_temp_path(),
+        };
         drop(self.file);
-        rename(name, target)
+        rename(&name, target)
     }
+}
+
+/// What a journal's file is called on its way to `target`. The name is fixed, so that whoever ends
+/// a change that was cut off can remove it.
+pub(super) fn interim(target: &Path) -> PathBuf {
+    folder_of(target).join(format!("{PREFIX}next"))
+}
+
+fn put_at(target: &Path, make: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
+    let name = interim(target);
+    let put = make(&name).and_then(|()| rename(&name, target));
+    let _ = fs::remove_file(name);
+    put
 }
 
 /// Puts the file `from` at `target` too, in one step.
 pub(super) fn put_copy_at(from: &Path, target: &Path) -> io::Result<()> {
-    rename(named(target, |name| link_or_copy(from, name))?.into_temp_path(), target)
+    put_at(target, |name| link_or_copy(from, name))
 }
 
 /// Makes `target` a symbolic link to `to`, in one step.
 #[cfg(unix)]
 pub(super) fn put_link_at(to: &Path, target: &Path) -> io::Result<()> {
-    rename(named(target, |name| std::os::unix::fs::symlink(to, name))?.into_temp_path(), target)
+    put_at(target, |name| std::os::unix::fs::symlink(to, name))
 }
 
 /// Windows lets few users make one.
@@ -101,9 +117,9 @@ fn named<T>(
     Builder::new().prefix(PREFIX).make_in(folder_of(target), make)
 }
 
-fn rename(name: TempPath, target: &Path) -> io::Result<()> {
-    // Between two links to one file this does nothing, and dropping `name` then removes it.
-    with_patience(|| fs::rename(&name, target))
+/// Between two links to one file this does nothing, so `name` has to be removed afterwards.
+fn rename(name: &Path, target: &Path) -> io::Result<()> {
+    with_patience(|| fs::rename(name, target))
 }
 
 pub(crate) fn folder_of(file: &Path) -> &Path {

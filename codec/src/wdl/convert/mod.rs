@@ -126,7 +126,8 @@ impl Step<'_> {
                 }
                 self.map.spelling.chunks = None;
             }
-            (Tbc, Vanilla) => {
+            (Tbc, Wotlk) => self.map.spelling.chunks = None,
+            (Wotlk, Tbc) | (Tbc, Vanilla) => {
                 self.drop_list(Chunk::Modf);
                 self.drop_paths(self.map.wmo_paths.len());
             }
@@ -160,7 +161,8 @@ impl Step<'_> {
             Chunk::ALL.iter().any(|chunk| chunk.exists_in(from) != chunk.exists_in(to));
         let is_in_the_way = !self.map.unknown_chunks.is_empty()
             || (to < Expansion::Legion && !validate::suits_old_clients(&plan.pieces));
-        if chunks_differ || (to < from && is_in_the_way) {
+        let lists_move = (from < Expansion::Wotlk) != (to < Expansion::Wotlk);
+        if chunks_differ || lists_move || (to < from && is_in_the_way) {
             for (slot, _) in std::mem::take(&mut self.map.spelling.dangling) {
                 self.lose("tile_offsets", format!("tile {slot}, whose offset led to no heights"));
             }

@@ -23,15 +23,14 @@ impl Step<'_> {
             }
         }
 
-        let by_path = placements.iter().filter(|placement| !has_file_id(placement));
-        let used: HashSet<_> = by_path.map(|placement| placement.name_id as usize).collect();
+        let used: HashSet<_> = placements.iter().filter_map(|it| self.map.path_index(it)).collect();
         let unused = (0..self.map.wmo_paths.len()).filter(|index| !used.contains(index));
         self.drop_paths(unused.count());
         Ok(())
     }
 
     fn file_id(&self, placement: &WmoPlacement) -> Result<u32, String> {
-        if has_file_id(placement) {
+        if self.has_file_id(placement) {
             return Ok(placement.name_id);
         }
         let name = self.map.wmo_paths.get(placement.name_id as usize);
@@ -45,7 +44,7 @@ impl Step<'_> {
     /// Every radius is the same, so the lists are in order of radius as they stand.
     fn add_lod_wmo(&mut self, building: Building, old: &WmoPlacement, name_id: u32) {
         let from = self.map.expansion;
-        if has_file_id(old) && from < Expansion::Legion {
+        if self.has_file_id(old) && from < Expansion::Legion {
             let message = format!(
                 "took {name_id} for a FileDataID, as flag 0x8 says, but {from} takes it for the \
                  index of a path"
@@ -66,8 +65,8 @@ impl Step<'_> {
         self.map.lod_wmos.push(new);
         self.map.lod_wmo_extents.push(Extent { bounds, radius: VISIBLE_FROM_ANYWHERE });
     }
-}
 
-fn has_file_id(placement: &WmoPlacement) -> bool {
-    placement.flags & WmoPlacement::HAS_FILE_ID != 0
+    fn has_file_id(&self, placement: &WmoPlacement) -> bool {
+        placement.flags & WmoPlacement::HAS_FILE_ID != 0 && self.map.path_index(placement).is_none()
+    }
 }

@@ -4,8 +4,9 @@ use crate::core::finding::{Findings, report};
 use crate::core::path::path;
 use crate::core::plural::{counted, counted_as};
 use crate::core::text::quoted;
+use crate::wdl::framing::peek_id;
 use crate::wdl::spelling::{HEADER_LEN, Piece, Plan};
-use crate::wdl::{Chunk, Expansion, VERSION, Wdl, rules};
+use crate::wdl::{Chunk, Expansion, Tile, VERSION, Wdl, rules};
 
 pub(super) fn check(map: &Wdl, findings: &mut Findings) {
     let plan = map.plan();
@@ -32,27 +33,57 @@ fn header(map: &Wdl, pieces: &[Piece], findings: &mut Findings) {
     if map.version != VERSION {
         report!(findings, rules::VERSION, path!["version"], "is {}, not {VERSION}", map.version);
     }
-    if map.expansion <= Expansion::Wotlk && !has_plain_header(pieces) {
+    if map.expansion < Expansion::Legion {
+        lists(map, pieces, findings);
+    }
+}
+
+fn lists(map: &Wdl, pieces: &[Piece], findings: &mut Findings) {
+    let (expansion, table) = (map.expansion, path!["tile_offsets"]);
+    let is_list = |chunk: Option<Chunk>| chunk.is_some_and(|it| Chunk::WMO_GROUP.contains(&it));
+    let are_early = ahead_of_table(pieces).any(is_list);
+    if !has_plain_header(pieces) {
+        let rule = rules::HEADER_ORDER.unless(expansion > Expansion::Cata);
+        let lists = if expansion < Expansion::Wotlk { "" } else { ", or after MWMO MWID MODF" };
         report!(
             findings,
-            rules::HEADER_ORDER,
-            path!["tile_offsets"],
-            "a {} client finds MAOF only straight after MVER, or after MWMO MWID MODF",
-            map.expansion
+            rule,
+            table,
+            "a {expansion} client finds MAOF only straight after MVER{lists}"
         );
+    } else if expansion < Expansion::Wotlk && are_early {
+        let rule = rules::EARLY_LISTS.unless(expansion == Expansion::Tbc);
+        report!(findings, rule, table, "MWMO, MWID and MODF stand where {expansion} has MAOF");
     }
-    if map.expansion <= Expansion::Wotlk
-        && !map.wmo_placements.is_empty()
-        && has_late_buildings(pieces)
+    if expansion <= Expansion::Cata && !map.wmo_placements.is_empty() && has_late_buildings(pieces)
     {
+        let place = path!["wmo_placements"];
         report!(
             findings,
             rules::LATE_BUILDINGS,
-            path!["wmo_placements"],
-            "a {} client does not read a MODF that follows MAOF",
-            map.expansion
+            place,
+            "a {expansion} client does not read a MODF that follows MAOF"
+        );
+    } else if expansion >= Expansion::Wotlk && ahead_of_table(pieces).next().is_none() {
+        report!(
+            findings,
+            rules::UNUSUAL_LISTS,
+            table,
+            "stock {expansion} maps have MWMO MWID MODF ahead of MAOF"
+        );
+    } else if !are_early && pieces.iter().map(Piece::single).any(is_list) {
+        report!(
+            findings,
+            rules::UNUSUAL_LISTS,
+            table,
+            "stock {expansion} maps have no MWMO, MWID or MODF after MAOF"
         );
     }
+}
+
+/// Without a tile, zeros at the end are all that shows that the table and the tiles were wiped.
+pub(in crate::wdl) fn looks_wiped(map: &Wdl, zeros: u32) -> bool {
+    map.tiles().len() == 0 && zeros as usize >= HEADER_LEN + Tile::HEIGHTS_LEN
 }
 
 /// Whether old clients, which look for each chunk in one place only, find them all.
@@ -70,9 +101,13 @@ fn has_late_buildings(pieces: &[Piece]) -> bool {
 
 /// Whether the chunks ahead of MAOF are what old clients assume without looking.
 fn has_plain_header(pieces: &[Piece]) -> bool {
+    ahead_of_table(pieces).next().is_none() || ahead_of_table(pieces).eq(Chunk::WMO_GROUP.map(Some))
+}
+
+/// But for MVER. `None` stands for any piece that is not a once-only chunk.
+fn ahead_of_table(pieces: &[Piece]) -> impl Iterator<Item = Option<Chunk>> {
     let ahead = pieces.iter().map(Piece::single).take_while(|&chunk| chunk != Some(Chunk::Maof));
-    let mut ahead = ahead.filter(|&chunk| chunk != Some(Chunk::Mver)).peekable();
-    ahead.peek().is_none() || ahead.eq(Chunk::WMO_GROUP.map(Some))
+    ahead.filter(|&chunk| chunk != Some(Chunk::Mver))
 }
 
 fn offsets(plan: &Plan<'_>, findings: &mut Findings) {
@@ -180,13 +215,20 @@ fn padding(map: &Wdl, plan: &Plan<'_>, findings: &mut Findings) {
     if plan.zero_tail > 0 {
         report!(
             findings,
-            rules::ZERO_TAIL,
+            rules::ZERO_TAIL.unless(looks_wiped(map, plan.zero_tail)),
             path!["layout", "tail"],
             "the file ends in {}",
             counted(plan.zero_tail, "zero byte")
         );
     }
-    if let len @ 1.. = map.spelling.trailing.len() {
+    if let Some(chunk) = peek_id(&map.spelling.trailing).and_then(Chunk::from_id) {
+        report!(
+            findings,
+            rules::TRUNCATED,
+            path!["layout", "trailing"],
+            "the file ends inside the header of a {chunk}"
+        );
+    } else if let len @ 1.. = map.spelling.trailing.len() {
         report!(
             findings,
             rules::TRAILING_BYTES,

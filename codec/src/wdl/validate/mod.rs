@@ -1,5 +1,6 @@
 //! Checks a map against its contracts.
 
+mod companions;
 mod framing;
 mod objects;
 mod places;
@@ -8,7 +9,7 @@ mod terrain;
 use super::Wdl;
 use crate::core::finding::Findings;
 
-pub(super) use framing::suits_old_clients;
+pub(super) use framing::{looks_wiped, suits_old_clients};
 
 pub(super) fn file(map: &Wdl, findings: &mut Findings) {
     framing::check(map, findings);

@@ -30,30 +30,55 @@ fn holds_indices(map: &Wdl) -> bool {
 
 fn paths(map: &Wdl, findings: &mut Findings) {
     let cause = if holds_indices(map) { "; MWID holds indices where offsets belong" } else { "" };
-    for (index, name) in map.wmo_paths.iter().enumerate() {
-        let place = path!["wmo_paths", index];
+    for ((index, name), is_used) in map.wmo_paths.iter().enumerate().zip(map.used_paths()) {
+        let (place, is_fatal) =
+            (path!["wmo_paths", index], is_used && map.expansion == Expansion::Wotlk);
         if let Some(offset) = name.as_unresolved() {
             report!(
                 findings,
-                rules::PATH_OFFSET,
+                rules::PATH_OFFSET.unless(!is_used),
                 place,
                 "no path that ends in NUL starts at offset {offset} of MWMO"
             );
         } else if name.starts_inside_a_string_of(&map.spelling.paths) {
             report!(
                 findings,
-                rules::PATH_INSIDE_STRING,
+                rules::PATH_INSIDE_STRING.unless(!is_fatal),
                 place,
                 "{name:?} is the end of a longer string{cause}"
             );
         } else if let Some(path) = name.as_bytes().filter(|path| !is_wmo(path)) {
             let fault = if path.is_empty() { "is empty" } else { "does not end in .wmo" };
-            report!(findings, rules::WMO_PATH, place, "the path {name:?} {fault}");
+            report!(
+                findings,
+                rules::WMO_PATH.unless(!is_fatal),
+                place,
+                "the path {name:?} {fault}"
+            );
         }
     }
 }
 
-fn is_wmo(path: &[u8]) -> bool {
+impl Wdl {
+    /// The index of the path that a client loads for a building. Before Legion none knows flag 0x8.
+    pub(in crate::wdl) fn path_index(&self, wmo: &WmoPlacement) -> Option<usize> {
+        let is_by_path =
+            self.expansion < Expansion::Legion || wmo.flags & WmoPlacement::HAS_FILE_ID == 0;
+        Some(wmo.name_id as usize).filter(|&index| is_by_path && index < self.wmo_paths.len())
+    }
+
+    /// For each path, whether a building has it.
+    pub(super) fn used_paths(&self) -> Vec<bool> {
+        let mut are_used = vec![false; self.wmo_paths.len()];
+        self.wmo_placements
+            .iter()
+            .filter_map(|it| self.path_index(it))
+            .for_each(|it| are_used[it] = true);
+        are_used
+    }
+}
+
+pub(super) fn is_wmo(path: &[u8]) -> bool {
     path.last_chunk::<4>().is_some_and(|end| end.eq_ignore_ascii_case(b".wmo"))
 }
 
@@ -74,7 +99,7 @@ fn wmo_placements(map: &Wdl, findings: &mut Findings) {
         } else if map.expansion < Expansion::Legion {
             report!(
                 findings,
-                rules::EARLY_FILE_ID,
+                rules::EARLY_FILE_ID.unless(map.path_index(placement).is_some()),
                 place("flags"),
                 "flag 0x8 names a FileDataID, which {} lacks",
                 map.expansion
@@ -239,10 +264,11 @@ fn bounds(bounds: &Bounds, place: &[Step], findings: &mut Findings) {
 }
 
 fn unique_ids(list: &'static str, ids: impl Iterator<Item = u32>, findings: &mut Findings) {
+    let is_from_legion = list != Chunk::Modf.field();
     for Repeat { index, first, key } in repeats(ids) {
         report!(
             findings,
-            rules::REPEATED_UNIQUE_ID,
+            rules::REPEATED_UNIQUE_ID.unless(is_from_legion),
             path![list, index, "unique_id"],
             "{key} is also the id of {list}[{first}]"
         );

@@ -3,13 +3,31 @@
 use crate::core::finding::{Findings, report};
 use crate::core::path::{Step, path};
 use crate::wdl::coordinates::{bounds_to_server, tile_at, tile_bounds, to_placement, to_server};
-use crate::wdl::{Wdl, rules};
+use crate::wdl::{Expansion, Wdl, rules};
 use crate::{Bounds, Vec3};
+
+const WIDEST_BOX: f32 = 10.0 * 34133.33;
 
 pub(super) fn check(map: &Wdl, findings: &mut Findings) {
     for (index, wmo) in map.wmo_placements.iter().enumerate() {
         let place = path!["wmo_placements", index, "position"];
-        building(map, wmo.position, Some(bounds_to_server(wmo.extents)), &place, findings);
+        let (bounds, of_box) =
+            (bounds_to_server(wmo.extents), path!["wmo_placements", index, "extents"]);
+        let is_astray = building(map, wmo.position, Some(bounds), &place, findings);
+        if (0..2).any(|axis| bounds.max[axis] - bounds.min[axis] > WIDEST_BOX) {
+            report!(findings, rules::HUGE_BOX, of_box, "is over ten times as wide as the map");
+        } else if map.expansion == Expansion::Cata
+            && !is_astray
+            && map.tiles().len() > 0
+            && !reaches_land(map, &bounds)
+        {
+            report!(
+                findings,
+                rules::OVER_NO_TILE,
+                of_box,
+                "overlaps no tile, so a cata client never draws the building"
+            );
+        }
     }
     for (index, wmo) in map.lod_wmos.iter().enumerate() {
         let bounds = map.lod_wmo_extents.get(index).map(|extent| extent.bounds);
@@ -21,26 +39,21 @@ pub(super) fn check(map: &Wdl, findings: &mut Findings) {
     }
 }
 
-/// `bounds` are in server coordinates.
+/// Says whether it has reported the building. `bounds` are in server coordinates.
 fn building(
     map: &Wdl,
     position: Vec3,
     bounds: Option<Bounds>,
     place: &[Step],
     findings: &mut Findings,
-) {
-    let Some((x, y)) = tile_under(map, position, place, findings) else { return };
-    // A map of one building has no tiles at all.
-    if map.tiles().len() == 0 || map.tile(x, y).is_some() {
-        return;
-    }
+) -> bool {
+    let Some((x, y)) = tile_under(map, position, place, findings) else { return true };
     // A large building may reach the land from where its origin is.
     let origin = Bounds { min: to_server(position), max: to_server(position) };
-    let reaches_land = |bounds: Bounds| {
-        let is_under = |tile| overlap(&bounds, &tile_bounds(tile, 0.0, 0.0));
-        overlap(&bounds, &origin) && map.tiles().any(|(tile, _)| is_under(tile))
-    };
-    if !bounds.is_some_and(reaches_land) {
+    let is_large = || bounds.is_some_and(|it| overlap(&it, &origin) && reaches_land(map, &it));
+    // A map of one building has no tiles at all.
+    let is_astray = map.tiles().len() > 0 && map.tile(x, y).is_none() && !is_large();
+    if is_astray {
         report!(
             findings,
             rules::OVER_NO_TILE,
@@ -49,6 +62,11 @@ fn building(
             likely_cause(map, position)
         );
     }
+    is_astray
+}
+
+fn reaches_land(map: &Wdl, bounds: &Bounds) -> bool {
+    map.tiles().any(|(tile, _)| overlap(bounds, &tile_bounds(tile, 0.0, 0.0)))
 }
 
 /// Reports a position that is off the map. One that is not finite has a rule of its own.

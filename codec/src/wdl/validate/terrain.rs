@@ -2,10 +2,13 @@
 
 use crate::core::finding::{Findings, report};
 use crate::core::path::path;
-use crate::wdl::{Wdl, rules};
+use crate::wdl::{Chunk, Wdl, rules};
 
 pub(super) fn check(map: &Wdl, findings: &mut Findings) {
     let with_holes = map.hole_masks().count();
+    if with_holes == 0 && map.tiles().len() > 0 && Chunk::Maho.exists_in(map.expansion) {
+        report!(findings, rules::NO_HOLES, path!["tiles", 0, "holes"], "no tile has a hole mask");
+    }
     for (index, ((x, y), tile)) in map.tiles().enumerate() {
         if with_holes > 0 && tile.holes.is_none() {
             report!(
@@ -19,15 +22,16 @@ pub(super) fn check(map: &Wdl, findings: &mut Findings) {
                            ours: &dyn Fn(usize) -> (usize, usize),
                            theirs: &dyn Fn(usize) -> (usize, usize)| {
             let Some(neighbour) = map.tile(nx, ny) else { return };
-            let mut differing = (0..17).map(|along| (ours(along), theirs(along))).filter(
-                |&((row, column), (their_row, their_column))| {
-                    tile.outer[row][column] != neighbour.outer[their_row][their_column]
-                },
-            );
+            let gap =
+                |&((row, column), (their_row, their_column)): &((usize, usize), (usize, usize))| {
+                    tile.outer[row][column].abs_diff(neighbour.outer[their_row][their_column])
+                };
+            let points = (0..17).map(|along| (ours(along), theirs(along)));
+            let mut differing = points.clone().filter(|point| gap(point) > 0);
             if let Some(((row, column), _)) = differing.next() {
                 report!(
                     findings,
-                    rules::EDGE_MISMATCH,
+                    rules::EDGE_MISMATCH.unless(points.clone().all(|point| gap(&point) <= 1)),
                     path!["tiles", index, "outer", row, column],
                     "tiles ({x}, {y}) and ({nx}, {ny}) disagree at {} of the 17 points that they share",
                     1 + differing.count()

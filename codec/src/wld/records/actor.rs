@@ -36,13 +36,17 @@ pub struct ActorDef {
 /// A model's levels of detail.
 #[record]
 pub struct Action {
-    #[count]
-    level_count: u32,
-    /// 0 in real files; probably the least distance.
-    unknown: u32,
-    /// The greatest distance of each level.
-    #[len(level_count)]
-    max_distances: Vec<f32>,
+    /// One in real files. Each has a sprite of the model.
+    levels: Vec<LevelOfDetail>,
+}
+
+/// Between which distances a sprite of a model is shown. From the game's loader and wld-doc.
+#[record(plain)]
+pub struct LevelOfDetail {
+    /// 0 in real files.
+    min_distance: f32,
+    /// 1e30 in real files.
+    max_distance: f32,
 }
 
 /// Where something stands. Angles have 512 units to a turn.
@@ -67,7 +71,7 @@ pub struct Actor {
     name: Name,
     /// The model, usually by name and in another file.
     definition: Ref<ActorDef>,
-    /// As in a model.
+    /// As in a model. libeq and quail take 0x10 to gate a sound, which the game does not read.
     flags: u32,
     /// What it collides as.
     volume: Volume,
@@ -83,9 +87,6 @@ pub struct Actor {
     /// 1.0 is full size.
     #[flag(0x8)]
     scale: Option<f32>,
-    /// Never seen; from libeq and quail.
-    #[flag(0x10)]
-    sound: Option<Name>,
     /// A colour for each vertex of the model.
     #[flag(0x100)]
     colors: Option<Ref<ColorTrack>>,

@@ -82,7 +82,7 @@ pub struct PackedFrame {
     rotation: [i16; 4],
     /// Times 256.
     translation: [i16; 3],
-    /// Times 256, by MQ2Nav; a divisor of the translation, by libeq and quail.
+    /// Times 256, and unsigned to the game. libeq and quail take it for a divisor of the translation.
     scale: i16,
 }
 

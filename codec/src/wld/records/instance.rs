@@ -28,7 +28,7 @@ instances! {
     Sprite4d -> Sprite4dDef;
     /// 0x0D PARTICLESPRITE: one sample.
     ParticleSprite -> ParticleSpriteDef;
-    /// 0x0F COMPOSITESPRITE: none seen; from quail.
+    /// 0x0F COMPOSITESPRITE: none seen; from quail and the loader.
     CompositeSprite -> CompositeSpriteDef;
     /// 0x11 HIERARCHICALSPRITE: 1,894 real.
     SkeletonInstance -> Skeleton;

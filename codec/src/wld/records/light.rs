@@ -8,9 +8,9 @@ use crate::core::wire::MAX_EMPTY_ITEMS;
 pub struct LightDef {
     /// The fragment's name.
     name: Name,
-    /// 0x8 skip frames.
+    /// 0x8 skip frames. 0x4 is always set, and libeq and quail take it to gate `levels`.
     flags: u32,
-    /// Derived if there are `levels` or `colors`.
+    /// Derived.
     #[kept]
     frame_count: u32,
     /// Never seen; from libeq and quail.
@@ -19,10 +19,9 @@ pub struct LightDef {
     /// Milliseconds between frames.
     #[flag(0x2)]
     sleep_ms: Option<u32>,
-    /// The brightness of each frame. MQ2Nav reads it whatever the flag, which is always set.
-    #[flag(0x4)]
+    /// The brightness of each frame.
     #[len(frame_count)]
-    levels: Option<Vec<f32>>,
+    levels: Vec<f32>,
     /// The red, green and blue of each frame.
     #[flag(0x10)]
     #[len(frame_count)]
@@ -42,7 +41,7 @@ pub struct PointLight {
     position: Vec3,
     /// How far it reaches.
     radius: f32,
-    /// Never seen; from WldKaitai.
+    /// Never seen; from WldKaitai and the loader.
     #[flag(0x80)]
     regions: Option<Vec<u32>>,
 }
@@ -76,7 +75,7 @@ pub struct DirectionalLight {
 }
 
 /// 0x32 DMRGBTRACKDEFINITION, a placement's vertex colours: 53,867 real, each of one frame.
-/// That further frames follow the first is presumed.
+/// That further frames follow the first is from the loader.
 #[record]
 pub struct ColorTrackDef {
     /// The fragment's name.
@@ -102,7 +101,7 @@ pub struct ColorTrackDef {
 /// One frame of vertex colours.
 #[record(arg = vertex_count)]
 pub struct ColorFrame {
-    /// 0xAARRGGBB by LanternExtractor; quail names the bytes R, G, B, A.
+    /// 0xAARRGGBB: the bytes are blue, green, red and alpha.
     #[len(vertex_count)]
     colors: Vec<u32>,
 }
@@ -110,6 +109,6 @@ pub struct ColorFrame {
 /// 0x35 CONSTANTAMBIENT: 88 real. It has no name.
 #[record]
 pub struct GlobalAmbient {
-    /// Mostly 0xFF000000.
+    /// 0xAARRGGBB; mostly 0xFF000000.
     color: u32,
 }

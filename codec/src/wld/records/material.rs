@@ -31,7 +31,7 @@ pub struct SimpleSpriteDef {
     flags: u32,
     #[count]
     frame_count: u32,
-    /// Never seen; from MQ2Nav. libeq and quail gate it by 0x20.
+    /// Never seen; from MQ2Nav and the loader. libeq and quail gate it by 0x20.
     #[flag(0x4)]
     current_frame: Option<u32>,
     /// Milliseconds between frames.
@@ -81,7 +81,7 @@ pub struct Material {
     scaled_ambient: f32,
     /// The texture, or none.
     sprite: Ref<SimpleSprite>,
-    /// Per millisecond, by MQ2Nav; libeq and quail read the first as an integer. 0 in real files.
+    /// Per millisecond, by MQ2Nav and the loader; libeq and quail read the first as an integer. 0 in real files.
     #[flag(0x2)]
     uv_shift: Option<[f32; 2]>,
 }

@@ -23,7 +23,7 @@ pub struct Mesh {
     color_track: Ref<ColorTrack>,
     /// What it collides as.
     volume: Volume,
-    /// What the positions count from.
+    /// What the positions count from, if flag 0x1 is set.
     center: Vec3,
     /// Nearly always 0.
     hot_spot: Vec3,
@@ -65,7 +65,7 @@ pub struct Mesh {
     /// Times 127.
     #[len(normal_count)]
     normals: Vec<[i8; 3]>,
-    /// None, or one for each vertex.
+    /// None, or one for each vertex, as 0xAARRGGBB: the bytes are blue, green, red and alpha.
     #[len(color_count)]
     colors: Vec<u32>,
     /// The faces.
@@ -133,7 +133,7 @@ pub struct FloatMesh {
     triangle_count: u32,
     #[count]
     op_count: u16,
-    /// 0 in real files.
+    /// 0 in real files. The game takes it for the high half of `op_count`.
     unknown1: u16,
     #[count]
     bone_run_count: u32,
@@ -170,10 +170,10 @@ pub struct FloatMesh {
     /// Runs of vertices for each bone.
     #[len(bone_run_count)]
     bone_runs: Vec<Run>,
-    /// Never seen; from libeq, quail and LanternExtractor.
+    /// Never seen; from libeq, quail and LanternExtractor. The game does not read it.
     #[flag(0x200)]
     unknown2: Option<Vec<u32>>,
-    /// Never seen; from LanternExtractor alone.
+    /// Never seen; from LanternExtractor and the loader.
     #[flag(0x400)]
     extra_colors: Option<Vec<u32>>,
     /// Runs of triangles for each palette slot.

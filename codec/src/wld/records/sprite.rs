@@ -211,10 +211,10 @@ pub struct ParticleCloud {
     spawn_scale: f32,
     /// A colour.
     tint: u32,
-    /// Never seen; from quail and MQ2Nav.
+    /// Never seen; from quail, MQ2Nav and the loader.
     #[flag(0x1)]
     spawn_box: Option<Bounds>,
-    /// Never seen; from quail and MQ2Nav.
+    /// Never seen; from quail, MQ2Nav and the loader.
     #[flag(0x2)]
     bounding_box: Option<Bounds>,
     /// The particles' picture.

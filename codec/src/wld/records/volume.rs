@@ -43,7 +43,7 @@ pub struct PolyhedronDef {
 pub struct PolyhedronFace {
     /// Indices from 0.
     vertices: Vec<u32>,
-    /// Never seen; from WldKaitai and MQ2Nav.
+    /// Never seen; from WldKaitai, MQ2Nav and the loader.
     #[when(polyhedron_flags & 0x2 != 0)]
     plane: Option<[f32; 4]>,
 }

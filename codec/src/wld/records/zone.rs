@@ -24,12 +24,13 @@ pub struct TreeNode {
     back: u32,
 }
 
-/// 0x22 REGION: 191,140 real. Walls and obstacles rest on one sample from Tanarus.
+/// 0x22 REGION: 191,140 real. Walls and obstacles rest on one sample from Tanarus: EverQuest reads
+/// none of the first five lists, and exactly one visibility list.
 #[record]
 pub struct Region {
     /// `R` and its six-digit place among the regions, from 1.
     name: Name,
-    /// 0x8 fog; 0x10 Gouraud; 0x20 Tanarus's coding of visibility. 0x80 says that visibility is
+    /// 0x8 fog; 0x10 Gouraud; 0x20 visibility is run-length coded in words. 0x80 says that visibility is
     /// run-length coded, and is derived if there is a list.
     #[derived(self.visibility_lists.first().map_or(self.flags, |list| with_flag(self.flags, 0x80, list.runs.is_some())))]
     #[child_flags(0x80)]
@@ -87,7 +88,7 @@ pub struct Region {
     reverb_offset: Option<i32>,
     /// Empty in real files.
     user_data: UserData,
-    /// Never seen; from MQ2Nav.
+    /// Never seen; from MQ2Nav and the loader.
     #[flag(0x40)]
     mesh_instance: Option<Ref<MeshInstance>>,
     /// The region's geometry.
@@ -165,7 +166,7 @@ pub struct VisibilityList {
     #[when(region_flags & 0x80 != 0)]
     #[len(count)]
     runs: Option<Vec<u8>>,
-    /// Region indices from 0, or with the region's flag 0x20 an unknown coding.
+    /// Region indices from 0, or with the region's flag 0x20 run lengths.
     #[when(region_flags & 0x80 == 0)]
     #[len(count)]
     words: Vec<u16>,

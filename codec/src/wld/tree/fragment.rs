@@ -13,9 +13,12 @@ pub(super) const NO_ID: FragmentId = FragmentId(0);
 
 const PADDING: Field = Field::optional("padding", OddPadding::TYPE);
 
-static FRAGMENTS: LazyLock<Vec<Schema>> = LazyLock::new(|| {
-    tagged::schemas(Body::RECORDS, &[Field::optional("id", &Type::Id), tagged::TYPE], PADDING)
-});
+static FRAGMENTS: LazyLock<Vec<Schema>> = LazyLock::new(|| schemas(Body::RECORDS));
+
+/// That of a fragment with each of these bodies.
+pub(super) fn schemas(bodies: &[(&'static str, &'static Type)]) -> Vec<Schema> {
+    tagged::schemas(bodies, &[Field::optional("id", &Type::Id), tagged::TYPE], PADDING)
+}
 
 impl Fields for Fragment {
     fn schema(&self) -> &'static Schema {
@@ -50,12 +53,17 @@ impl Typed for Fragment {
     const TYPE: &'static Type = &Type::Union(|| &FRAGMENTS);
 
     fn build(value: &Value<'_>) -> Result<Self> {
-        let (fields, mut padding) = (&mut Builder::of(value)?, Padding::default());
-        let id = fields.optional_with("id", build_id)?.map_or(NO_ID, FragmentId);
-        let body = Body::build(value)?;
-        fields.layout(|layout| layout.respell(PADDING.name, &mut padding))?;
-        Ok(Self { id, body, padding })
+        around(Body::build(value)?, value)
     }
+}
+
+/// Gives `body` the id and the padding that `value` has.
+#[inline]
+pub(super) fn around(body: Body, value: &Value<'_>) -> Result<Fragment> {
+    let (fields, mut padding) = (&mut Builder::of(value)?, Padding::default());
+    let id = fields.optional_with("id", build_id)?.map_or(NO_ID, FragmentId);
+    fields.layout(|layout| layout.respell(PADDING.name, &mut padding))?;
+    Ok(Fragment { id, body, padding })
 }
 
 pub(super) fn build_id(value: &Value<'_>) -> Result<u32> {

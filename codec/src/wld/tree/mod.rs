@@ -2,6 +2,8 @@
 
 mod fragment;
 mod reference;
+#[cfg(feature = "json")]
+pub(super) mod schema_1;
 mod spelling;
 
 use super::{Fragment, FragmentId, Wld};
@@ -9,15 +11,17 @@ use crate::Result;
 use crate::tree::implement::*;
 use fragment::NO_ID;
 
-static FILE: Schema = Schema::new(
-    "Wld",
-    &[
+static FILE: Schema = Schema::new("Wld", &fields(Vec::<Fragment>::TYPE));
+
+const fn fields(fragments: &'static Type) -> [Field; 4] {
+    static LAYOUT: Type = Type::Record(&spelling::LAYOUT);
+    [
         Field::optional("version", u32::TYPE),
         Field::new("allow_renumbering", bool::TYPE, Presence::UnlessEmpty),
-        Field::required(Wld::ITEMS, Vec::<Fragment>::TYPE),
-        Field::layout(&Type::Record(&spelling::LAYOUT)),
-    ],
-);
+        Field::required(Wld::ITEMS, fragments),
+        Field::layout(&LAYOUT),
+    ]
+}
 
 /// Above any number that a file can hold. Fragments without an id are given the ones after it.
 const MAX_NUMBER: u32 = i32::MAX as u32;

@@ -9,14 +9,15 @@ use crate::core::plain::Plain;
 use crate::core::plural::{counted, counted_as};
 use crate::wld::opaque::Reason;
 use crate::wld::spelling::{FRAME_LEN, HEADER_LEN, count_strings, is_clean};
-use crate::wld::{Body, Fragment, Wld, coded, rules};
+use crate::wld::{Body, Fragment, Region, Target, Wld, coded, has_float_uvs, rules};
 
 pub(super) fn check(wld: &Wld, encoded: Option<&[u8]>, findings: &mut Findings) {
     let spelling = &wld.spelling;
     if ![Wld::OLD_VERSION, Wld::NEW_VERSION].contains(&wld.version) {
+        let is_loaded = wld.version == Wld::OLD_VERSION + 1 || has_float_uvs(wld.version);
         report!(
             findings,
-            rules::VERSION,
+            rules::VERSION.unless(is_loaded),
             path!["version"],
             "{:#010x} is not a known version",
             wld.version
@@ -80,8 +81,8 @@ fn whole_fragments(mut bytes: &[u8]) -> usize {
 
 fn opaque_fragments(wld: &Wld, findings: &mut Findings) {
     let is_zeros = |it: &Fragment| matches!(&it.body, Body::Opaque(it) if it.type_id == 0 && it.data.is_empty());
-    if let Some(first) = wld.fragments.array_windows().position(|[a, b]| is_zeros(a) && is_zeros(b))
-    {
+    let zeroed = wld.fragments.array_windows().position(|[a, b]| is_zeros(a) && is_zeros(b));
+    if let Some(first) = zeroed {
         let count = wld.fragments.iter().filter(|it| is_zeros(it)).count();
         report!(
             findings,
@@ -91,9 +92,28 @@ fn opaque_fragments(wld: &Wld, findings: &mut Findings) {
         );
     }
     for (index, fragment) in wld.fragments.iter().enumerate() {
+        let (place, type_id) = (path!["fragments", index], fragment.body.tag());
+        let has_loader = matches!(type_id, 0x01..=0x09 | 0x0E..=0x1D | 0x21..=0x37);
+        if !(has_loader || zeroed.is_some() && is_zeros(fragment)) {
+            report!(
+                findings,
+                rules::NO_LOADER,
+                place,
+                "{} is of type {type_id:#04x}, which EverQuest cannot load",
+                this(fragment)
+            );
+        }
         let Body::Opaque(opaque) = &fragment.body else { continue };
-        let (place, type_id) = (path!["fragments", index], opaque.type_id);
         match opaque.reason(wld.version) {
+            Reason::NoKnownLayout if !has_loader => {}
+            // The only layout that is partly known is a region's, with an obstacle of an unknown kind.
+            Reason::NoKnownLayout if Region::TYPE_IDS.contains(&type_id) => report!(
+                findings,
+                rules::READ_OTHERWISE,
+                place,
+                "{} has obstacles, and EverQuest reads none",
+                this(fragment)
+            ),
             Reason::NoKnownLayout => report!(
                 findings,
                 rules::UNKNOWN_FRAGMENT,
@@ -189,9 +209,14 @@ fn sizes(wld: &Wld, encoded: &[u8], findings: &mut Findings) {
     let max_size_rule =
         if max_size < largest { rules::MAX_SIZE_TOO_SMALL } else { rules::MAX_SIZE };
     for (rule, field, stored, actual) in [
-        (rules::REGION_COUNT, "region_count", region_count, wld.region_count()),
-        (max_size_rule, "max_fragment_size", max_size, largest),
-        (rules::STRING_COUNT, "string_count", string_count, count_strings([&decoded, &[]])),
+        (
+            rules::REGION_COUNT.unless(region_count > wld.region_count()),
+            "region_count",
+            region_count,
+            wld.region_count(),
+        ),
+        (max_size_rule.into(), "max_fragment_size", max_size, largest),
+        (rules::STRING_COUNT.into(), "string_count", string_count, count_strings([&decoded, &[]])),
     ] {
         if stored != actual {
             report!(findings, rule, path!["layout", field], "is {stored}, but should be {actual}");

@@ -4,7 +4,7 @@ use super::{Graph, this};
 use crate::core::finding::{Findings, report};
 use crate::core::path::path;
 use crate::core::plural::{counted, counted_as};
-use crate::wld::{Body, Fragment, MaterialPalette, Ref, Run, rules};
+use crate::wld::{Body, Fragment, MaterialPalette, Ref, Run, VertexAnimationInstance, rules};
 
 /// The widest shift of a 32-bit number.
 const MAX_SCALE: u16 = 31;
@@ -14,6 +14,7 @@ pub(super) struct AnyMesh<'a> {
     pub(super) vertex_count: usize,
     pub(super) bone_runs: &'a [Run],
     palette: &'a Ref<MaterialPalette>,
+    animation: &'a Ref<VertexAnimationInstance>,
     normal_count: usize,
     uvs: (&'static str, usize),
     color_count: usize,
@@ -29,6 +30,7 @@ impl<'a> AnyMesh<'a> {
                 vertex_count: mesh.positions.len(),
                 bone_runs: &mesh.bone_runs,
                 palette: &mesh.palette,
+                animation: &mesh.animation,
                 normal_count: mesh.normals.len(),
                 uvs: if mesh.float_uvs.is_empty() {
                     ("uvs", mesh.uvs.len())
@@ -44,6 +46,7 @@ impl<'a> AnyMesh<'a> {
                 vertex_count: mesh.positions.len(),
                 bone_runs: &mesh.bone_runs,
                 palette: &mesh.palette,
+                animation: &mesh.animation,
                 normal_count: mesh.normals.len(),
                 uvs: ("uvs", mesh.uvs.len()),
                 color_count: mesh.colors.len(),
@@ -92,6 +95,7 @@ pub(super) fn check(graph: &Graph<'_>, findings: &mut Findings) {
         if let Some(mesh) = AnyMesh::of(&fragment.body) {
             counts(index, fragment, &mesh, findings);
             runs(graph, index, &mesh, findings);
+            animation(graph, index, &mesh, findings);
         }
     }
 }
@@ -170,5 +174,27 @@ fn runs(graph: &Graph<'_>, index: usize, mesh: &AnyMesh<'_>, findings: &mut Find
                 counted(slots, "material")
             );
         }
+    }
+}
+
+fn animation(graph: &Graph<'_>, index: usize, mesh: &AnyMesh<'_>, findings: &mut Findings) {
+    let frames = graph.resolve(mesh.animation).and_then(|it| graph.follow(&it.definition));
+    let count = match frames.map(|it| &it.body) {
+        Some(Body::VertexAnimation(it)) => it.frames.first().map(|frame| frame.positions.len()),
+        Some(Body::FloatVertexAnimation(it)) => {
+            it.frames.first().map(|frame| frame.positions.len())
+        }
+        _ => None,
+    };
+    if let Some(count) = count.filter(|&count| count != mesh.vertex_count) {
+        let (place, count) =
+            (path!["fragments", index, "animation"], counted_as(count, "vertex", "vertices"));
+        report!(
+            findings,
+            rules::ANIMATION_VERTICES,
+            place,
+            "moves {count}, but the mesh has {}",
+            mesh.vertex_count
+        );
     }
 }

@@ -4,6 +4,8 @@ mod companions;
 mod framing;
 mod meshes;
 mod models;
+mod names;
+mod parts;
 mod references;
 mod zones;
 
@@ -68,6 +70,7 @@ pub(super) fn file(wld: &Wld, encoded: Option<&[u8]>, findings: &mut Findings) {
     let graph = Graph::of(wld);
     framing::check(wld, encoded, findings);
     references::check(&graph, findings);
+    parts::check(wld, findings);
     meshes::check(&graph, findings);
     models::check(&graph, findings);
     zones::check(wld, findings);

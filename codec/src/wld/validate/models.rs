@@ -55,13 +55,15 @@ fn idle_count(body: &Body) -> Option<(&'static str, u32)> {
 
 fn bones(index: usize, skeleton: &Skeleton, findings: &mut Findings) {
     let count = skeleton.bones.len();
+    // A tool that cuts the last bones off leaves the first of them as a child.
+    let was_cut = skeleton.bones.iter().any(|bone| bone.children.contains(&(count as u32)));
     for (parent, bone) in skeleton.bones.iter().enumerate() {
         for (position, &child) in bone.children.iter().enumerate() {
             let place = path!["fragments", index, "bones", parent, "children", position];
             if child as usize >= count {
                 report!(
                     findings,
-                    rules::BONE_INDEX,
+                    rules::BONE_INDEX.unless(was_cut),
                     place,
                     "is {child}, but {}",
                     there_are(count, "bone")

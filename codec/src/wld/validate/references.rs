@@ -1,41 +1,44 @@
 //! The contracts on names and references, wherever they stand.
 
-use std::collections::HashSet;
-
+use super::names::Dictionary;
 use super::{Graph, cited};
 use crate::Name;
 use crate::core::finding::{Findings, report};
-use crate::core::path::{Step, path};
+use crate::core::path::Step;
 use crate::core::plural::there_are;
-use crate::core::repeats::{Repeat, repeats};
 use crate::tree::{Reference, Tree, Type, Value};
-use crate::wld::index::Named;
 use crate::wld::list::allows;
-use crate::wld::{Body, Fragment, FragmentId, Link, rules};
-
-/// What the file's references by name look for.
-type Sought = HashSet<Named>;
+use crate::wld::{Body, FragmentId, Link, Mesh, rules};
 
 pub(super) fn check(graph: &Graph<'_>, findings: &mut Findings) {
-    let mut sought = Sought::new();
+    let mut names = Dictionary::of(graph);
     graph.wld.tree().walk_where(Type::may_refer, |place, ty, value| match (value, ty, place) {
         (Value::Name(name), ..) => check_name(graph, name, place, findings),
-        (Value::Reference(Reference::Name(name)), Type::Reference { targets, .. }, _) => {
-            sought.extend(Named::among(name, targets));
-            check_name(graph, name, place, findings)
-        }
         (Value::Reference(to), Type::Reference { targets, .. }, &[_, Step::Index(index), ..]) => {
-            check_reference(graph, index, (to, targets), place, findings)
+            let target = match to {
+                Reference::Id(id) => graph.position(&Link::Id(FragmentId(*id))),
+                Reference::Name(name) => {
+                    check_name(graph, name, place, findings);
+                    names.look_up(index, (name, targets), place, findings)
+                }
+                _ => None,
+            };
+            check_reference(graph, index, (to, target, targets), place, findings)
         }
         _ => {}
     });
-    duplicate_names(graph, &sought, findings);
+    names.check(findings);
 }
 
 fn check_name(graph: &Graph<'_>, name: &Name, place: &[Step], findings: &mut Findings) {
     let is_own = matches!(place, [_, _, Step::Field("name")]);
+    let body = if let &[_, Step::Index(index), _] = place {
+        Some(&graph.wld.fragments[index].body)
+    } else {
+        None
+    };
     // In a fragment that is kept as bytes, the first word is only presumed to be a name.
-    let is_presumed = matches!(place, &[_, Step::Index(index), _] if matches!(graph.wld.fragments[index].body, Body::Opaque(_)));
+    let is_presumed = matches!(body, Some(Body::Opaque(_)));
     match name.as_unresolved() {
         Some(stored @ 1..) if !is_presumed => report!(
             findings,
@@ -47,8 +50,11 @@ fn check_name(graph: &Graph<'_>, name: &Name, place: &[Step], findings: &mut Fin
             // The length limit is ours, so a name that only breaks that is no error.
             let is_outside =
                 stored.unsigned_abs() >= graph.wld.spelling.strings.bytes().len() as u64;
-            let is_error = is_own && is_outside && !is_presumed;
-            let rule = if is_error { rules::OWN_NAME } else { rules::UNRESOLVED_NAME };
+            let rule = match body.filter(|_| is_own && !is_presumed) {
+                Some(_) if is_outside => rules::OWN_NAME,
+                Some(Body::ActorDef(_)) => rules::LONG_NAME,
+                _ => rules::UNRESOLVED_NAME,
+            };
             report!(
                 findings,
                 rule,
@@ -68,71 +74,79 @@ fn check_name(graph: &Graph<'_>, name: &Name, place: &[Step], findings: &mut Fin
     }
 }
 
+/// `target` is the position of the fragment that it leads to.
 fn check_reference(
     graph: &Graph<'_>,
     index: usize,
-    (reference, type_ids): (&Reference<'_>, &[u32]),
+    (reference, target, type_ids): (&Reference<'_>, Option<usize>, &[u32]),
     place: &[Step],
     findings: &mut Findings,
 ) {
-    let fragments = &graph.wld.fragments;
-    // OpenZone writes numbers here that lead anywhere, and its zones work.
-    let or_lenient = |rule| match (&fragments[index].body, place) {
-        (Body::Mesh(_), [.., Step::Field("volume")]) => rules::MESH_VOLUME,
-        _ => rule,
+    let (fragments, body) = (&graph.wld.fragments, &graph.wld.fragments[index].body);
+    let field = place
+        .iter()
+        .rev()
+        .find_map(|step| if let Step::Field(name) = step { Some(*name) } else { None });
+    let (is_mesh_volume, is_unread) = match (body, field) {
+        (Body::Mesh(mesh), Some("volume")) => {
+            (true, mesh.flags & Mesh::COLLIDES_WITH_OWN_MESH != 0)
+        }
+        _ => (false, false),
     };
-    if let Reference::Dangling(number) = reference {
-        report!(
-            findings,
-            or_lenient(rules::DANGLING_REFERENCE),
-            place,
-            "is {number}, but {}",
-            there_are(fragments.len(), "fragment")
-        );
-    }
-    let Reference::Id(id) = *reference else { return };
-    let Some(position) = graph.position(&Link::Id(FragmentId(id))) else { return };
-    if position >= index {
-        report!(
-            findings,
-            or_lenient(rules::FORWARD_REFERENCE),
-            place,
-            "refers to {}, which does not come earlier",
-            cited(graph.wld, position)
-        );
-    } else if !allows(type_ids, &fragments[position]) {
-        report!(
+    // OpenZone writes numbers here that lead to any fragment, and its zones work.
+    let or_lenient = |rule| if is_mesh_volume { rules::MESH_VOLUME } else { rule };
+    match (reference, target) {
+        (Reference::None, _)
+            if !type_ids.is_empty()
+                && let Some(is_fatal) = field.and_then(|it| need(body, it)) =>
+        {
+            report!(
+                findings,
+                rules::MISSING_REFERENCE.unless(!is_fatal),
+                place,
+                "is none, but needs type {}",
+                list_types(type_ids)
+            )
+        }
+        (Reference::Dangling(number), _) => {
+            let rule = if is_unread { rules::MESH_VOLUME } else { rules::DANGLING_REFERENCE };
+            report!(
+                findings,
+                rule,
+                place,
+                "is {number}, but {}",
+                there_are(fragments.len(), "fragment")
+            )
+        }
+        (_, Some(target)) if !allows(type_ids, &fragments[target]) => report!(
             findings,
             or_lenient(rules::REFERENCE_TYPE),
             place,
             "refers to {}, but needs type {}",
-            cited(graph.wld, position),
+            cited(graph.wld, target),
             list_types(type_ids)
-        );
+        ),
+        (_, Some(target)) if target >= index => report!(
+            findings,
+            rules::FORWARD_REFERENCE,
+            place,
+            "refers to {}, which does not come earlier",
+            cited(graph.wld, target)
+        ),
+        _ => {}
     }
 }
 
-/// Only where a name is how a thing is found: real files repeat the others for each model.
-fn duplicate_names(graph: &Graph<'_>, sought: &Sought, findings: &mut Findings) {
-    let is_sought = |name: &Name, fragment: &Fragment| {
-        matches!(fragment.body, Body::ActorDef(_) | Body::Track(_))
-            || [None, Some(fragment.body.tag())]
-                .into_iter()
-                .any(|type_id| sought.contains(&Named { name: name.clone(), type_id }))
-    };
-    let named = graph.fragments().filter_map(|(index, fragment)| {
-        let name = fragment.name().filter(|name| is_sought(name, fragment))?;
-        Some((index, (fragment.body.tag(), name.as_bytes()?)))
-    });
-    let named: Vec<_> = named.collect();
-    for Repeat { index, first, .. } in repeats(named.iter().map(|&(_, key)| key)) {
-        report!(
-            findings,
-            rules::DUPLICATE_NAME,
-            path!["fragments", named[index].0, "name"],
-            "is also the name of {}",
-            cited(graph.wld, named[first].0)
-        );
+/// `None` if real files may have no reference in this field, and else whether every client needs one.
+fn need(body: &Body, field: &str) -> Option<bool> {
+    match (body, field) {
+        (_, "volume" | "animation" | "color_track")
+        | (Body::Material(_) | Body::Skeleton(_), "sprite") => None,
+        (Body::Actor(_), "definition")
+        | (Body::SimpleSpriteDef(_), "frames")
+        | (Body::Skeleton(_), "track" | "meshes")
+        | (Body::AmbientLight(_), "light") => Some(true),
+        _ => Some(false),
     }
 }
 

@@ -8,31 +8,78 @@ use crate::core::finding::{Findings, report};
 use crate::core::path::path;
 use crate::core::plural::{counted_as, there_are};
 use crate::wld::edit::is_region;
-use crate::wld::{Body, TreeNode, Wld, rules};
+use crate::wld::{Body, Region, Target, TreeNode, Wld, WorldTree, rules};
 
 pub(super) fn check(wld: &Wld, findings: &mut Findings) {
     let region_count = wld.region_count();
+    let tree = wld.fragments.iter().position(|it| WorldTree::TYPE_IDS.contains(&it.body.tag()));
     order(wld, findings);
+    let mut loaded = 0;
     for (index, fragment) in wld.fragments.iter().enumerate() {
-        let regions = match &fragment.body {
-            Body::Zone(zone) => &zone.regions,
-            Body::AmbientLight(light) => &light.regions,
+        let (place, counts) = (path!["fragments", index], (loaded, region_count));
+        match &fragment.body {
+            Body::Zone(zone) => listed(index, &zone.regions, counts, true, findings),
+            Body::AmbientLight(light) => listed(index, &light.regions, counts, true, findings),
+            Body::DirectionalLight(light) => listed(index, &light.regions, counts, false, findings),
+            Body::PointLight(light) => {
+                listed(index, light.regions.as_deref().unwrap_or_default(), counts, false, findings)
+            }
             Body::WorldTree(tree) => {
                 parents(index, &tree.nodes, findings);
                 leaves(wld, index, &tree.nodes, region_count, findings);
-                continue;
             }
-            _ => continue,
-        };
-        for (position, &region) in
-            regions.iter().enumerate().filter(|&(_, &region)| region >= region_count)
-        {
+            Body::Region(region) => visibility(index, region, region_count, findings),
+            Body::Actor(_) if let Some(tree) = tree.filter(|&tree| tree > index) => {
+                report!(
+                    findings,
+                    rules::LOAD_ORDER,
+                    place,
+                    "{} comes before {}",
+                    this(fragment),
+                    cited(wld, tree)
+                )
+            }
+            _ => {}
+        }
+        if is_region(&fragment.body) {
+            if loaded == 0 && tree.is_none() {
+                report!(findings, rules::MISSING_PART, place, "the file has regions, and no tree");
+            }
+            loaded += 1;
+        }
+    }
+}
+
+/// `loaded` of the file's `count` regions come before the list.
+fn listed(
+    index: usize,
+    regions: &[u32],
+    (loaded, count): (u32, u32),
+    is_traced: bool,
+    findings: &mut Findings,
+) {
+    for (position, &region) in regions.iter().enumerate().filter(|&(_, &region)| region >= loaded) {
+        let place = path!["fragments", index, "regions", position];
+        if region >= count {
+            let rule = rules::REGION_INDEX.unless(!is_traced);
+            report!(findings, rule, place, "is {region}, but {}", there_are(count, "region"));
+        } else {
+            report!(findings, rules::LOAD_ORDER, place, "region {region} comes later in the file");
+        }
+    }
+}
+
+fn visibility(index: usize, region: &Region, count: u32, findings: &mut Findings) {
+    for list in 0..region.visibility_lists.len() {
+        let marked = region.visible_ranges(list).into_iter().flatten().filter_map(Iterator::last);
+        if let Some(highest) = marked.max().filter(|&highest| highest >= count) {
+            let place = path!["fragments", index, "visibility_lists", list];
             report!(
                 findings,
-                rules::REGION_INDEX,
-                path!["fragments", index, "regions", position],
-                "is {region}, but {}",
-                there_are(region_count, "region")
+                rules::VISIBILITY_INDEX,
+                place,
+                "marks region {highest}, but {}",
+                there_are(count, "region")
             );
         }
     }

@@ -8,7 +8,7 @@ use worldcodec::{DEFAULT_MAX_SIZE, Result};
 
 use super::land::*;
 use super::{OCEAN, adt};
-use crate::builder::{PATHS, everything, listfile, read};
+use crate::builder::{OLD, PATHS, everything, listfile, read};
 
 fn folder(files: &[(&str, Vec<u8>)]) -> TempDir {
     let folder = TempDir::new().unwrap();
@@ -63,7 +63,7 @@ fn renewing_changes_just_the_tiles_that_have_an_adt() {
         let built = build(&folder, BuildOptions::new().base(&base)).unwrap();
         assert!(built.map.encode().unwrap() == expected.encode().unwrap(), "{expansion}");
     }
-    let without_holes = read(Wotlk, "MVER MAOF MARE:1@9,9");
+    let without_holes = read(Wotlk, &format!("{OLD} MARE:1@9,9"));
     assert_eq!(
         build(&folder, BuildOptions::new().base(&without_holes)).unwrap().map.validate(),
         []

@@ -92,7 +92,7 @@ pub fn sphere_list_def(it: &mut Spelt) -> &mut Spelt {
 pub fn light_def(it: &mut Spelt) -> &mut Spelt {
     it.put("name", Name).flags().kept_count("frame_count", U32, 3);
     it.gated(0x1, "current_frame", U32).gated(0x2, "sleep_ms", U32);
-    it.when(0x4, |it| it.list("levels", 3, F32)).when(0x10, |it| it.list("colors", 3, VEC3))
+    it.list("levels", 3, F32).when(0x10, |it| it.list("colors", 3, VEC3))
 }
 
 pub fn point_light(it: &mut Spelt) -> &mut Spelt {

@@ -76,8 +76,8 @@ impl Case {
             assert_eq!(record::<Opaque>(&wld, TARGETS).type_id, self.type_id);
             assert_eq!(wld.encode().unwrap(), file.bytes());
 
-            let finding = wld.validate().remove(0);
-            assert_eq!(finding.rule, "wld.fragment-layout", "{path}");
+            let finding =
+                wld.validate().into_iter().find(|it| it.rule == "wld.fragment-layout").expect(path);
             assert!(path.starts_with(&finding.path) && finding.path.contains('.'), "{finding}");
             // A list or string is blamed at its start, or just after its own count.
             let blamed = spelt.spans.iter().filter(|span| span.0.starts_with(&finding.path));

@@ -142,13 +142,13 @@ pub fn actor_def(it: &mut Spelt) -> &mut Spelt {
     it.put("name", Name).flags().put("callback", Name);
     it.count("action_count", U32, 2).count("sprite_count", U32, 4).put("volume", Ref);
     placing(it).each("actions", 2, |it| {
-        it.count("level_count", U32, 3).put("unknown", U32).list("max_distances", 3, F32)
+        it.counted_each("levels", 2, |it| it.put("min_distance", F32).put("max_distance", F32))
     });
     it.list("sprites", 4, Ref).put("user_data", UserData)
 }
 
 pub fn actor(it: &mut Spelt) -> &mut Spelt {
     placing(it.put("name", Name).put("definition", Ref).flags().put("volume", Ref));
-    it.gated(0x4, "radius", F32).gated(0x8, "scale", F32).gated(0x10, "sound", Name);
+    it.gated(0x4, "radius", F32).gated(0x8, "scale", F32);
     it.gated(0x100, "colors", Ref).put("user_data", UserData)
 }

@@ -72,7 +72,7 @@ fn a_reference_leads_to_an_earlier_fragment_of_the_right_type() {
     assert_clean(&file(2));
     for (number, rule, message) in [
         (1, "wld.reference-type", "refers to fragments[0] (sphere), but needs type 0x1b"),
-        (3, "wld.forward-reference", "refers to fragments[2] (light), which does not come earlier"),
+        (3, "wld.reference-type", "refers to fragments[2] (light), but needs type 0x1b"),
         (
             4,
             "wld.forward-reference",
@@ -91,9 +91,14 @@ fn only_a_mesh_may_have_a_wrong_volume() {
     for volume in [0, -2, 2] {
         assert_clean(&mesh(MeshBytes { volume, ..MeshBytes::default() }));
     }
-    for volume in [1, 3, 4] {
-        let file = mesh(MeshBytes { volume, ..MeshBytes::default() });
-        assert_finds_in(&file, "wld.mesh-volume", 2, "volume", 20);
+    for (volume, flags, rule) in [
+        (1, 0, "wld.mesh-volume"),
+        (3, 0, "wld.mesh-volume"),
+        (4, 0, "wld.dangling-reference"),
+        (4, 0x1_0000, "wld.mesh-volume"),
+    ] {
+        let body = with_word(&MeshBytes { volume, ..MeshBytes::default() }.body(), 4, flags);
+        assert_finds_in(&earlier.clone().with(0x36, body), rule, 2, "volume", 20);
     }
     let file = mesh(MeshBytes { palette: 1, ..MeshBytes::default() });
     assert_finds_in(&file, "wld.reference-type", 2, "palette", 8);

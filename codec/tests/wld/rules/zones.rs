@@ -1,7 +1,7 @@
 //! The world tree and lists of regions.
 
 use crate::builder::{File, le, region};
-use crate::support::{assert_clean, assert_finds, assert_finds_in};
+use crate::support::{assert_clean, assert_finds_in};
 
 /// A tree ahead of its regions. A node is its region, front and back; node `n` is at `8 + 28 n`.
 fn tree(regions: usize, nodes: &[[u32; 3]]) -> File {
@@ -64,7 +64,8 @@ fn region_indices_count_from_zero() {
     assert_clean(&light(1));
     assert_finds_in(&zone(2), "wld.region-index", 2, "regions[1]", 16);
     assert_finds_in(&light(2), "wld.region-index", 2, "regions[1]", 20);
-    assert_finds(&regions.with(0x2B, le![0, 0, 0, [0.0; 3], 1, 2]).bytes(), &[]);
+    let directional = regions.with(0x2B, le![0, 0, 0, [0.0; 3], 1, 2]);
+    assert_finds_in(&directional, "wld.region-index", 2, "regions[0]", 28);
 }
 
 #[test]

@@ -21,13 +21,13 @@ fn json_line_has_the_documented_shape() {
     let run = sandbox.run("check a.wdl empty.wld --json").expect(1);
     let mut lines = run.json_lines();
     assert!(lines[0]["findings"][0]["message"].take().is_string());
-    let warning = json!({"severity": "warning", "rule": "wdl.zero-tail", "path": "layout.tail",
+    let note = json!({"severity": "note", "rule": "wdl.zero-tail", "path": "layout.tail",
         "offset": island.len(), "message": null, "fixable": true});
     let error = json!({"severity": "error", "rule": "file.unknown-format", "path": "",
         "offset": 0, "message": "the file is empty"});
     let expected = [
         json!({"path": "a.wdl", "format": "wdl", "status": "valid", "round_trip": true,
-            "opaque_bytes": 0, "findings": [warning], "expansion": "legion"}),
+            "opaque_bytes": 0, "findings": [note], "expansion": "legion"}),
         json!({"path": "empty.wld", "format": null, "status": "undecodable", "round_trip": false,
             "opaque_bytes": 0, "findings": [error]}),
     ];
@@ -35,8 +35,8 @@ fn json_line_has_the_documented_shape() {
     assert_eq!(
         run.err(),
         "      1  error    file.unknown-format, in 1 file
-      1  warning  wdl.zero-tail, in 1 file
-2 files: 1 valid, 0 invalid, 1 undecodable; 1 byte-exact; 1 warning\n"
+      1  note     wdl.zero-tail, in 1 file
+2 files: 1 valid, 0 invalid, 1 undecodable; 1 byte-exact; 0 warnings, 1 note\n"
     );
     sandbox.run("check a.wdl").expect(0);
 }
@@ -112,15 +112,41 @@ fn an_archive_with_no_world_is_looked_at_but_is_nothing_to_check() {
 #[test]
 fn an_archives_oddities_are_findings() {
     let (sandbox, archive) = (Sandbox::new(), sample("valley_obj.s3d"));
-    sandbox.write("a.s3d", &archive[..archive.len() - b"STEVEtime".len()]);
-    let text = sandbox.run("check a.s3d").expect(0).out();
-    assert_has(&text, "a.s3d: opened (archive)\n  warning[pfs.footer]: there is no footer\n");
-    assert_has(&text, "1 file: 1 valid, 0 invalid, 0 undecodable; 1 byte-exact; 1 warning\n");
-    let warning = json!({"severity": "warning", "rule": "pfs.footer", "path": "", "offset": null,
+    sandbox.write("a.pak", &archive[..archive.len() - b"STEVEtime".len()]);
+    let text = sandbox.run("check a.pak --verbose").expect(0).out();
+    assert_has(&text, "a.pak: opened (archive)\n  note[pfs.footer]: there is no footer\n");
+    assert_has(&text, "1 byte-exact; 0 warnings, 1 note\n");
+    assert!(sandbox.run("check a.pak").out().starts_with("a.pak/valley_obj.wld: valid"));
+    let note = json!({"severity": "note", "rule": "pfs.footer", "path": "", "offset": null,
         "message": "there is no footer"});
-    let line = json!({"path": "a.s3d", "format": null, "status": "valid", "round_trip": true,
-        "opaque_bytes": 0, "findings": [warning], "container": true});
-    assert_eq!(sandbox.run("check a.s3d --json").json_lines()[0], line);
+    let line = json!({"path": "a.pak", "format": null, "status": "valid", "round_trip": true,
+        "opaque_bytes": 0, "findings": [note], "container": true});
+    assert_eq!(sandbox.run("check a.pak --json").json_lines()[0], line);
+}
+
+#[test]
+fn a_file_that_the_game_would_not_ask_for_is_a_warning() {
+    let sandbox = Sandbox::new();
+    let misnamed =
+        |path: &str| sandbox.run(&format!("check {path}")).expect(0).out().contains(".misnamed]");
+    for (name, is_misnamed) in
+        [("glen_obj.s3d", true), ("VALLEY_obj.s3d", false), ("valley_obj.old.s3d", false)]
+    {
+        sandbox.write(name, sample("valley_obj.s3d"));
+        assert_eq!(misnamed(name), is_misnamed, "{name}");
+    }
+    sandbox.write("work/isle.wdl", sample("island.wdl"));
+    sandbox.write("mod/World/Maps/Reef/isle.wdl", sample("island.wdl"));
+    sandbox.run("pack mod -o patch-4.MPQ").fails(0, "the game asks for Reef.wdl");
+    assert_eq!(["work", "mod", "patch-4.MPQ"].map(misnamed), [false, true, true]);
+    sandbox.write("mod/World/Maps/Reef/REEF.wdl", sample("island.wdl"));
+    sandbox.write("mod/World/Maps/Reef/Reef_lgt.wdt", "");
+    assert!(!misnamed("mod"));
+    sandbox.write("mod/World/Maps/Reef/other.wdt", "");
+    assert_has(
+        &sandbox.run("check mod").out(),
+        "other.wdt: valid (wdt)\n  warning[wdl.misnamed]: the game asks for Reef.wdt",
+    );
 }
 
 #[test]
@@ -177,8 +203,11 @@ fn the_size_limit_holds_for_files_members_and_pipes() {
 fn repeated_warnings_are_shown_once_unless_verbose() {
     let sandbox = Sandbox::with_samples();
     for (name, count) in [("few.wld", 4), ("many.wld", 31)] {
-        let fragments =
-            vec![json!({"type": "track", "name": "A", "definition": null, "flags": 0}); count];
+        let fragments = vec![
+            json!({"type": "actor_def", "name": "A", "flags": 0, "callback": null, "volume": null,
+                "actions": [], "sprites": [], "user_data": ""});
+            count
+        ];
         sandbox.edit("valley.wld", name, |wld| wld["fragments"] = fragments.into());
     }
     let shown = |arguments| sandbox.run(arguments).out().matches("[wld.duplicate-name]").count();
@@ -212,10 +241,10 @@ fn placements_are_held_against_the_zones_models() {
     let sandbox = Sandbox::new();
     let objects = valley::placements_with_colors(4).encode().unwrap();
     sandbox.write("zone.s3d", pfs(&[("objects.wld", objects)]));
-    assert_has(&sandbox.run("check zone.s3d").out(), "0 warnings");
+    assert_has(&sandbox.run("check zone.s3d/objects.wld").out(), "0 warnings\n");
     sandbox.write("zone_obj.s3d", sample("valley_obj.s3d"));
-    let run = sandbox.run("check zone.s3d/objects.wld").expect(0);
-    assert_has(&run.out(), "has 4 colours for a model of 5 vertices (3 times)");
+    let run = sandbox.run("check zone.s3d/objects.wld --verbose").expect(0);
+    assert_eq!(run.out().matches("has 4 colours for a model of 5 vertices").count(), 3);
 }
 
 #[cfg(target_os = "linux")]

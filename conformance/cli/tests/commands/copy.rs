@@ -201,14 +201,19 @@ fn a_character_whose_animations_are_in_another_file_is_said_to_lack_them() {
 #[cfg(unix)]
 #[test]
 fn a_copy_into_a_folder_that_is_killed_is_whole_or_absent() {
-    use worldcodec::wld::BitmapInfo;
+    use worldcodec::wld::{BitmapInfo, SimpleSpriteDef};
 
     // Many textures give the kill time to land among the renames.
     let textures = Vec::from_iter((0..200).map(|number| format!("t{number}.bmp")));
     let furnish = |sandbox: &Sandbox, folder: &str, color: u8| {
         let mut wld = valley::model("HUT", "STRAW");
-        let bitmap = wld.fragments_mut().iter_mut().find_map(|it| it.body.get_mut::<BitmapInfo>());
-        bitmap.unwrap().files = textures.iter().map(|name| name.as_str().into()).collect();
+        let bitmaps =
+            textures.iter().map(|name| record!(BitmapInfo { files: vec![name.as_str().into()] }));
+        let frames =
+            bitmaps.enumerate().map(|(index, it)| wld.insert(index, it).unwrap().into()).collect();
+        let sprite =
+            wld.fragments_mut().iter_mut().find_map(|it| it.body.get_mut::<SimpleSpriteDef>());
+        sprite.unwrap().frames = frames;
         let mesh = wld.fragments_mut().iter_mut().find_map(|it| it.body.get_mut::<Mesh>());
         mesh.unwrap().positions[0][0] = color.into();
         sandbox.write(format!("{folder}/a.wld"), wld.encode().unwrap());
@@ -234,7 +239,8 @@ fn a_copy_into_a_folder_that_is_killed_is_whole_or_absent() {
         let new = seen();
         assert!(old.iter().zip(&new).all(|(old, new)| old != new));
         assert!(after_kill == old || after_kill == new, "killed after {renamed}");
-        assert_eq!(sandbox.files().len(), 2 * new.len(), "only plain files are left");
+        let left = Vec::from_iter(sandbox.files().into_keys().filter(|it| it.contains("/.")));
+        assert_eq!(sandbox.files().len(), 2 * new.len(), "left after {renamed}: {left:?}");
         is_midway
     };
     for renamed in ["to/a.wld", "to/t99.bmp"] {

@@ -11,7 +11,7 @@ fn with_tail() -> Sandbox {
 #[test]
 fn check_says_what_can_be_mended_and_fix_says_what_it_did() {
     let sandbox = with_tail();
-    assert_has(&sandbox.run("check odd.wdl").out(), "64 zero bytes [fixable: worldcodec fix]\n");
+    assert_has(&sandbox.run("check odd.wdl -v").out(), "64 zero bytes [fixable: worldcodec fix]\n");
     assert_eq!(sandbox.run("check odd.wdl --json").json_lines()[0]["findings"][0]["fixable"], true);
 
     assert_eq!(
@@ -52,7 +52,7 @@ fn what_is_left_is_told() {
 #[test]
 fn a_member_is_mended_in_its_archive() {
     let (sandbox, mut wld) = (Sandbox::new(), sample("valley.wld"));
-    wld[12] += 1;
+    wld[12] -= 1;
     sandbox.write("a.s3d", pfs(&[("a.wld", wld)]));
     sandbox.run("check a.s3d").expect(1);
     assert_has(&sandbox.run("fix a.s3d/a.wld -o a.s3d/a.wld").expect(0).out(), "wld.region-count");

@@ -120,6 +120,18 @@ fn an_install_is_listed_and_extracted_by_its_winning_copies() {
 #[test]
 fn check_audits_the_copies_that_the_game_would_load() {
     let sandbox = install();
+    let lacking = "error[wdl.missing-wmo] offset 85, wmo_paths[0]: the install has no";
+    for path in ["World/Maps/A/A.wdl", "./map.wdl"] {
+        assert_has(&sandbox.run(&format!("check --client wow {path}")).expect(1).out(), lacking);
+    }
+    sandbox.write("mod/World/Maps/D/D.wdl", sandbox.read("map.wdl"));
+    ["Hut", "Lighthouse"]
+        .iter()
+        .for_each(|it| sandbox.write(format!("mod/World/wmo/Island/{it}.wmo"), ""));
+    sandbox.run("check --client wow ./mod").expect(0);
+    fs::remove_dir_all(sandbox.path("mod/World/Maps")).unwrap();
+    sandbox.run("pack mod -o wow/Data/patch-5.MPQ").expect(0);
+
     let run = sandbox.run("check --client wow").expect(1);
     assert_has(&run.out(), "wow/world/maps/a/a.wdl: valid (wdl, wotlk, byte-exact)");
     assert_has(&run.out(), "wow/world/maps/b/b.wdl: undecodable");

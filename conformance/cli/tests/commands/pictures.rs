@@ -113,7 +113,8 @@ fn a_sheet_of_models_with_a_character_in_its_first_pose() {
 #[test]
 fn placements_and_lights() {
     let mut wld = valley::lights();
-    let dim = wld.push(record!(LightDef { colors: Some(vec![[0.1, 0.25, 0.4]]) }));
+    let dim =
+        wld.push(record!(LightDef { levels: vec![1.0], colors: Some(vec![[0.1, 0.25, 0.4]]) }));
     let dim = wld.push(record!(Light { definition: dim.into() }));
     wld.push(record!(PointLight { light: dim.into(), position: [20.0, 45.0, 0.0], radius: 12.0 }));
     // Its reach is too long to widen the picture.

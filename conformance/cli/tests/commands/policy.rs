@@ -1,16 +1,19 @@
 //! `check --allow`, `--deny` and `--quiet`, the totals, and `rules ID`.
 
-use worldcodec::wld::Wld;
+use worldcodec::wdl::{Expansion, Wdl};
 
+use crate::samples::valley;
 use crate::support::{Sandbox, assert_has, pfs, sample};
 
-/// A clean file, two with one warning and one with another, a skipped file and an odd archive.
+/// A clean file, two with one warning and one with another, a skipped file and an archive with a note.
 fn mod_with_warnings() -> Sandbox {
-    let sandbox = Sandbox::new();
+    let (sandbox, mut odd) = (Sandbox::new(), valley::lights());
+    odd.version += 1;
     sandbox.write("clean.wdl", sample("island.wdl"));
-    sandbox.write("empty.wld", Wld::new().encode().unwrap());
-    sandbox.write("void.wld", Wld::new().encode().unwrap());
-    sandbox.write("tail.wdl", [sample("island.wdl"), vec![0; 32]].concat());
+    sandbox.write("odd.wld", odd.encode().unwrap());
+    sandbox.write("twin.wld", odd.encode().unwrap());
+    sandbox
+        .write("tail.wdl", [Wdl::new(Expansion::Wotlk).encode().unwrap(), vec![0; 2000]].concat());
     sandbox.write("world.wld", b"\x17\x01\0\0relogic\x02");
     let archive = pfs(&[("sc_0001.scn", sample("sc_0001.scn"))]);
     sandbox.write("old.s3d", &archive[..archive.len() - 9]);
@@ -24,7 +27,7 @@ fn totals_come_before_the_summary_with_the_gravest_and_commonest_first() {
         &out.expect(1).out(),
         "
       1  error    pfs.footer, in 1 file
-      2  warning  wld.empty-file, in 2 files
+      2  warning  wld.version, in 2 files
       1  warning  file.other-program, in 1 file
       1  allowed  wdl.zero-tail, in 1 file
 5 files: 5 valid, 0 invalid, 0 undecodable; 5 byte-exact; 2 warnings; 1 skipped
@@ -35,7 +38,7 @@ fn totals_come_before_the_summary_with_the_gravest_and_commonest_first() {
 #[test]
 fn each_kind_of_warning_fails_the_check_only_when_it_is_denied() {
     let sandbox = mod_with_warnings();
-    let fired = ["wld.empty-file", "wdl.zero-tail", "pfs.footer", "file.other-program"];
+    let fired = ["wld.version", "wdl.zero-tail", "file.other-program"];
     sandbox.run("check . --deny wld.padding").expect(0);
     for rule in fired {
         sandbox.run(&format!("check . --deny {rule}")).expect(1);
@@ -43,11 +46,26 @@ fn each_kind_of_warning_fails_the_check_only_when_it_is_denied() {
         let others: Vec<_> = fired.into_iter().filter(|other| *other != rule).collect();
         let strict = format!("check . --allow {} --deny warnings", others.join(","));
         sandbox.run(&strict).expect(1);
-        let run = sandbox.run(&format!("{strict} --allow {rule} --json")).expect(0);
+        let run = sandbox.run(&format!("{strict} --allow {rule},pfs.footer --json")).expect(0);
         assert!(run.json_lines().iter().all(|line| line["findings"][0].is_null()));
     }
-    let denied = &sandbox.run("check empty.wld --deny WLD.Empty-File --json").json_lines()[0];
+    let denied = &sandbox.run("check odd.wld --deny WLD.Version --json").json_lines()[0];
     assert_eq!([&denied["status"], &denied["findings"][0]["severity"]], ["invalid", "error"]);
+}
+
+#[test]
+fn a_note_is_counted_and_fails_nothing_unless_it_is_denied_by_its_id() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.wdl", [sample("island.wdl"), vec![0; 32]].concat());
+    let out =
+        |flags: &str| sandbox.run(&format!("check a.wdl --deny warnings {flags}")).expect(0).out();
+    assert_has(&out(""), "      1  note     wdl.zero-tail, in 1 file\n");
+    assert_eq!(
+        ["", "-q", "-v", "-q -v"].map(|it| out(it).contains("note[wdl.zero-tail]")),
+        [false, false, true, true]
+    );
+    assert!(!out("-q").contains("a.wdl"));
+    sandbox.run("check a.wdl --deny wdl.zero-tail").expect(1);
 }
 
 #[test]
@@ -66,13 +84,13 @@ fn an_error_can_be_allowed_unless_it_stops_the_reading() {
 fn quiet_leaves_out_files_but_still_counts_them() {
     let sandbox = mod_with_warnings();
     let shown = |flags: &str| {
-        let run = sandbox.run(&format!("check clean.wdl empty.wld tail.wdl --json {flags}"));
+        let run = sandbox.run(&format!("check clean.wdl odd.wld tail.wdl --json {flags}"));
         assert_has(&run.err(), "3 files");
         run.column("path")
     };
-    assert_eq!(shown("--quiet"), ["empty.wld", "tail.wdl"]);
-    assert_eq!(shown("--quiet --allow wld.empty-file"), ["tail.wdl"]);
-    assert_eq!(shown("--quiet --quiet --deny wld.empty-file"), ["empty.wld"]);
+    assert_eq!(shown("--quiet"), ["odd.wld", "tail.wdl"]);
+    assert_eq!(shown("--quiet --allow wld.version"), ["tail.wdl"]);
+    assert_eq!(shown("--quiet --quiet --deny wld.version"), ["odd.wld"]);
 }
 
 #[test]

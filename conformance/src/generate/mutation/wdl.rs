@@ -1,6 +1,6 @@
 //! Ways to spoil a map.
 
-use worldcodec::wdl::Expansion::{Legion, Vanilla, Wotlk};
+use worldcodec::wdl::Expansion::{Cata, Legion, Vanilla, Wotlk};
 
 use super::{Mutation, append, odd};
 use crate::model::wdl::{RawChunk, RawMap};
@@ -47,31 +47,40 @@ fn framing() -> Vec<Mutation> {
             .fires("wdl.unknown-chunk", "unknown_chunks[0]"),
         odd(
             "unknown-chunk-before-table",
-            "Clients through Wotlk take the chunk after the header for MAOF, unchecked.",
+            "Clients through Cata take the chunk after the header for MAOF, unchecked.",
         )
-        .chunks(|it, e| (e <= Wotlk).then(|| insert(it, it.find(b"MAOF")?, b"XTRA", b"abcd"))?)
+        .chunks(|it, e| (e < Legion).then(|| insert(it, it.find(b"MAOF")?, b"XTRA", b"abcd"))?)
         .fires("wdl.header-order", "tile_offsets"),
-        odd("lone-path-block", "Clients through Wotlk expect MWMO, MWID and MODF together.")
+        odd("lone-path-block", "Clients through Cata expect MWMO, MWID and MODF together.")
             .chunks(|it, e| {
                 it.find(b"MWMO")
-                    .filter(|_| e <= Wotlk)
+                    .filter(|_| e < Legion)
                     .map(|_| it.chunks.retain(|c| c.id != *b"MWID" && c.id != *b"MODF"))
             })
             .fires("wdl.header-order", "tile_offsets"),
         odd("lists-after-tiles", "Chunks may come in any order, which has to be kept.")
-            .chunks(|it, e| (e > Wotlk).then(|| to_end(it, 1))),
-        odd(
-            "buildings-after-tiles",
-            "Clients through Wotlk look for buildings only ahead of MAOF.",
-        )
-        .chunks(|it, e| {
-            [b"MWMO", b"MWID", b"MODF"]
-                .into_iter()
-                .try_for_each(|id| it.find(id).filter(|_| e <= Wotlk).map(|at| to_end(it, at)))
-        })
-        .fires("wdl.late-buildings", "wmo_placements"),
+            .chunks(|it, e| (e >= Legion).then(|| to_end(it, 1))),
+        odd("buildings-after-tiles", "Clients through Cata look for buildings only ahead of MAOF.")
+            .chunks(|it, e| {
+                [b"MWMO", b"MWID", b"MODF"]
+                    .into_iter()
+                    .try_for_each(|id| it.find(id).filter(|_| e <= Cata).map(|at| to_end(it, at)))
+            })
+            .fires("wdl.late-buildings", "wmo_placements"),
         odd("no-lists", "Absent list chunks must not be made up.")
-            .chunks(|it, _| keep_lists(it, false)),
+            .chunks(|it, e| (e >= Legion).then(|| keep_lists(it, false))?),
+        odd("no-lists", "Absent list chunks must not be made up.")
+            .chunks(|it, e| (Wotlk..Legion).contains(&e).then(|| keep_lists(it, false))?)
+            .fires("wdl.unusual-lists", "tile_offsets"),
+        odd("lists-before-table", "1.12 takes whatever follows MVER for MAOF.")
+            .chunks(|it, e| {
+                (e < Wotlk).then(|| {
+                    [b"MODF", b"MWID", b"MWMO"]
+                        .into_iter()
+                        .try_for_each(|id| insert(it, 1, id, &[]))
+                })?
+            })
+            .fires("wdl.early-lists", "tile_offsets"),
         odd("empty-lists", "Empty list chunks must not be dropped.")
             .chunks(|it, _| keep_lists(it, true)),
         odd("repeated-version", "A second MVER is kept, and only the first is read.")
@@ -133,12 +142,13 @@ fn tiles() -> Vec<Mutation> {
         }),
         odd(
             "occlusion-before-holes",
-            "A MAOC may part MAHO from its MARE, though the 3.3.5 client is said to mind.",
+            "A MAOC may part MAHO from its MARE, though 3.3.5a and 4.3.4 then lose the holes.",
         )
         .chunks(|it, e| (e < Legion).then(|| insert(it, it.find(b"MAHO")?, b"MAOC", &[1, 0]))?)
         .fires("wdl.mask-order", "tiles[0].holes"),
         odd("no-holes", "Absent hole masks must not be made up, or looked for past the end.")
-            .chunks(|it, _| it.find(b"MAHO").map(|_| it.chunks.retain(|c| c.id != *b"MAHO"))),
+            .chunks(|it, _| it.find(b"MAHO").map(|_| it.chunks.retain(|c| c.id != *b"MAHO")))
+            .fires("wdl.no-holes", "tiles[0].holes"),
         odd("last-tile-without-holes", "Only some tiles have a hole mask.")
             .chunks(|it, _| it.find_last(b"MAHO").map(|at| drop(it.chunks.remove(at))))
             .fires("wdl.partial-holes", "tiles[1].holes"),
@@ -216,6 +226,20 @@ fn buildings() -> Vec<Mutation> {
         odd("early-file-id", "FileDataIDs start with Legion.")
             .set("wmo_placements[0].flags", "8")
             .fires("wdl.early-file-id", "wmo_placements[0].flags"),
+        odd(
+            "file-id-for-an-index",
+            "Before Legion, a FileDataID is taken for the index of a path.",
+        )
+        .set("wmo_placements[0].flags", "8")
+        .set("wmo_placements[0].name_id", "101")
+        .fires("wdl.early-file-id", "wmo_placements[0].flags"),
+        odd("huge-box", "A building's box is far larger than the map.")
+            .set("wmo_placements[0].extents.max[0]", "1e9")
+            .fires("wdl.huge-box", "wmo_placements[0].extents"),
+        odd("box-off-tiles", "4.3.4 draws a building only through the tiles under its box.")
+            .chunks(|_, e| (e == Cata).then_some(()))
+            .set("wmo_placements[0].extents", r#"{"min": [0, 0, 0], "max": [0, 0, 0]}"#)
+            .fires("wdl.over-no-tile", "wmo_placements[0].extents"),
         odd("repeated-unique-id", "Two buildings share a unique_id.")
             .set("wmo_placements[1].unique_id", "1000")
             .fires("wdl.repeated-unique-id", "wmo_placements[1].unique_id"),

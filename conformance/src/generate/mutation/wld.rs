@@ -2,15 +2,23 @@
 
 use worldcodec::Document;
 use worldcodec::tree::{Tree, Value};
+use worldcodec::wld::{Body, MaterialPalette, Mesh, VertexAnimation, VertexAnimationInstance, Wld};
 
 use super::{Mutation, append, odd};
 use crate::model::wld::{RawWld, coded};
 
 pub(super) fn all() -> Vec<Mutation> {
-    [framing(), names_and_references(), padding_and_values(), unknown_layouts(), models_and_zones()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        framing(),
+        names_and_references(),
+        padding_and_values(),
+        unknown_layouts(),
+        models_and_zones(),
+        loading(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 fn framing() -> Vec<Mutation> {
@@ -27,6 +35,15 @@ fn framing() -> Vec<Mutation> {
         odd("unknown-version", "The version is neither of the two known ones.")
             .poke("version", 0x0001_5501)
             .fires("wld.version", "version"),
+        odd("refused-version", "EverQuest refuses this version.")
+            .poke("version", 0x0001_5502)
+            .fires("wld.version", "version"),
+        odd("uncounted-fragment", "The header counts one fragment too few.")
+            .bytes(|it| it.get_mut(8).map(|count| *count = count.wrapping_sub(1)))
+            .fires("wld.uncounted-fragment", "fragment_count"),
+        odd("zeroed-fragments", "A copy that did not finish leaves zeros.")
+            .fragments(|it| add(it, 0, &[]).and_then(|()| add(it, 0, &[])))
+            .fires("wld.zeroed", "fragments[*"),
         odd("openzone-max-size", "OpenZone writes a constant for the largest fragment size.")
             .poke("layout.max_fragment_size", 0x680D4)
             .fires("wld.max-size", "layout.max_fragment_size"),
@@ -38,6 +55,10 @@ fn framing() -> Vec<Mutation> {
             .fires("wld.string-count", "layout.string_count"),
         odd("wrong-region-count", "The header's region count is wrong.")
             .poke("layout.region_count", 1)
+            .fires("wld.region-count", "layout.region_count"),
+        odd("no-region-count", "The header counts no regions, and there are some.")
+            .poke("layout.region_count", 0)
+            .needs(&["region"])
             .fires("wld.region-count", "layout.region_count"),
         odd("huge-fragment-count", "A fragment count of 4 billion must not be believed.")
             .poke("fragment_count", u32::MAX)
@@ -79,7 +100,7 @@ fn names_and_references() -> Vec<Mutation> {
             .set("fragments[@sphere].name", r#""T\u00dcR""#)
             .value(with_pool_in_order),
         odd("no-name", "Name 0 is no name, and must not be looked up.")
-            .set("fragments[@material].name", "null"),
+            .set("fragments[@bitmap_info].name", "null"),
         odd("duplicate-name", "Most original files repeat a name.")
             .copy("fragments[@material].name", "fragments[@mesh].name"),
         odd("duplicate-track", "Original files have two tracks of one name.")
@@ -112,8 +133,8 @@ fn names_and_references() -> Vec<Mutation> {
             .poke("fragments[@material].sprite", 9999)
             .fires("wld.dangling-reference", "fragments[@material].sprite"),
         odd("forward-reference", "A reference leads to a later fragment.")
-            .copy("fragments[@skeleton].id", "fragments[@material].sprite")
-            .fires("wld.forward-reference", "fragments[@material].sprite"),
+            .value(with_last_palette)
+            .fires("wld.forward-reference", "fragments[@mesh].palette"),
         odd("reference-type", "A mesh's palette is a sphere.")
             .copy("fragments[@sphere].id", "fragments[@mesh].palette")
             .fires("wld.reference-type", "fragments[@mesh].palette"),
@@ -164,7 +185,7 @@ fn unknown_layouts() -> Vec<Mutation> {
         odd("unknown-type", "A fragment of unknown type is skipped by its size, and kept.")
             .fragments(|it| add(it, 0x99, &[-1_i32 as u32, 7]))
             .among("unknown fragments")
-            .fires("wld.unknown-fragment", "fragments[*"),
+            .fires("wld.no-loader", "fragments[*"),
         odd("nameless-unknown-type", "Type 0x02 has no known layout and no name.")
             .fragments(|it| add(it, 0x02, &[9]))
             .among("unknown fragments")
@@ -172,7 +193,7 @@ fn unknown_layouts() -> Vec<Mutation> {
         odd("empty-unknown-fragment", "A fragment may have no body at all.")
             .fragments(|it| add(it, 0x1F, &[]))
             .among("unknown fragments")
-            .fires("wld.unknown-fragment", "fragments[*"),
+            .fires("wld.no-loader", "fragments[*"),
         odd("tanarus-vertices", "Tanarus keeps its world vertices under id 0x2C.")
             .fragments(|it| add(it, 0x2C, &[[4].as_slice(), &[0x3F80_0000; 12]].concat()))
             .fires("wld.foreign-fragment", "fragments[*"),
@@ -257,6 +278,99 @@ fn models_and_zones() -> Vec<Mutation> {
             .set("fragments[@zone].regions[0]", "2")
             .fires("wld.region-index", "fragments[@zone].regions[0]"),
     ]
+}
+
+/// What the game's loader cannot take, and what it reads otherwise than many libraries.
+fn loading() -> Vec<Mutation> {
+    const LEVELS: &str = r#"[{"min_distance": 1, "max_distance": 100}, {"min_distance": 100, "max_distance": 1e30}]"#;
+    vec![
+        odd("two-levels", "Each level of detail has a least and a greatest distance.")
+            .set("fragments[@actor_def].actions[0].levels", LEVELS)
+            .value(|it| repeat_item(it, "fragments[@actor_def].sprites[0]")),
+        odd("unflagged-levels", "A light has levels whatever flag 0x4 says.")
+            .set("fragments[@light_def].flags", "0"),
+        odd("placement-without-sound", "Flag 0x10 of a placement gates nothing.")
+            .set("fragments[@actor].flags", "16"),
+        odd("nameless-material", "The game crashes on a material with no name.")
+            .set("fragments[@material].name", "null")
+            .fires("wld.missing-name", "fragments[@material].name"),
+        odd("name-taken", "A model has the name of an earlier mesh.")
+            .copy("fragments[@mesh].name", "fragments[@actor_def].name")
+            .fires("wld.name-taken", "fragments[@actor_def].name"),
+        odd("long-name", "The game keeps 31 characters of a name.")
+            .set("fragments[@actor_def].name", r#""A_NAME_OF_32_CHARACTERS_ACTORDEF""#)
+            .fires("wld.long-name", "fragments[@actor_def].name"),
+        odd("bone-without-track", "The game crashes on a bone with no track.")
+            .set("fragments[@skeleton].bones[0].track", "null")
+            .fires("wld.missing-reference", "fragments[@skeleton].bones[0].track"),
+        odd("stray-bone", "A child bone is far past the last bone.")
+            .set("fragments[@skeleton].bones[1].children", "[7]")
+            .fires("wld.bone-index", "fragments[@skeleton].bones[1].children[0]"),
+        odd("too-few-sprites", "A model has a sprite for each level.")
+            .set("fragments[@actor_def].sprites", "[]")
+            .fires("wld.sprite-count", "fragments[@actor_def].sprites"),
+        odd("file-name-without-nul", "A file name's length includes its NUL.")
+            .set("fragments[@bitmap_info].layout.files", "[[]]")
+            .fires("wld.file-name-end", "fragments[@bitmap_info].files[0]"),
+        odd("seventeen-files", "Of over 16 files, the game keeps the first.")
+            .value(|it| {
+                (0..16).try_for_each(|_| repeat_item(it, "fragments[@bitmap_info].files[0]"))
+            })
+            .fires("wld.bitmap-files", "fragments[@bitmap_info].files"),
+        odd("unflagged-center", "Without flag 0x1 a mesh's centre is zero.")
+            .set("fragments[@mesh].flags", "2")
+            .fires("wld.unflagged-center", "fragments[@mesh].center"),
+        odd("no-vertex-runs", "The later loader needs a mesh's vertex runs.")
+            .set("fragments[@mesh].vertex_runs", "[]")
+            .fires("wld.missing-part", "fragments[@mesh].vertex_runs"),
+        odd("animation-of-another-mesh", "A mesh's animation has one vertex.")
+            .value(with_animation)
+            .needs(&["mesh"])
+            .fires("wld.animation-vertices", "fragments[@mesh].animation"),
+        odd("region-vertices", "EverQuest reads no vertices of a region.")
+            .set("fragments[@region].vertices", "[[1, 2, 3]]")
+            .fires("wld.read-otherwise", "fragments[@region].vertices"),
+        odd("region-without-sphere", "EverQuest crashes on a region with no sphere.")
+            .set("fragments[@region].sphere", "null")
+            .fires("wld.region-sphere", "fragments[@region].sphere"),
+        odd("visibility-past-end", "A region sees regions that the file lacks.")
+            .set("fragments[@region].visibility_lists", r#"[{"runs": [254]}]"#)
+            .fires("wld.visibility-index", "fragments[@region].visibility_lists[0]"),
+        odd("zone-before-regions", "The 2001 client needs the regions ahead of a zone.")
+            .value(with_zone_first)
+            .needs(&["zone"])
+            .fires("wld.load-order", "fragments[0].regions[0]"),
+    ]
+}
+
+fn with_last_palette(document: &mut Document) -> Option<()> {
+    let Document::Wld(wld) = document else { return None };
+    let palette = wld.all::<MaterialPalette>().next()?.clone();
+    let id = wld.push(palette);
+    first::<Mesh>(wld).map(|mesh| mesh.palette = id.into())
+}
+
+/// It goes last, so that no path changes.
+fn with_animation(document: &mut Document) -> Option<()> {
+    let Document::Wld(wld) = document else { return None };
+    let (mut frames, mut instance) =
+        (VertexAnimation::default(), VertexAnimationInstance::default());
+    frames.frames.resize_with(2, Default::default);
+    frames.frames.iter_mut().for_each(|frame| frame.positions.push([1, 2, 3]));
+    instance.definition = wld.push(frames).into();
+    let id = wld.push(instance);
+    first::<Mesh>(wld).map(|mesh| mesh.animation = id.into())
+}
+
+fn with_zone_first(document: &mut Document) -> Option<()> {
+    let Document::Wld(wld) = document else { return None };
+    let zone = wld.fragments().iter().position(|it| matches!(it.body, Body::Zone(_)))?;
+    wld.fragments_mut()[..=zone].rotate_right(1);
+    Some(())
+}
+
+fn first<T: Into<Body> + 'static>(wld: &mut Wld) -> Option<&mut T> {
+    wld.fragments_mut().iter_mut().find_map(|it| it.body.get_mut())
 }
 
 fn with_strings(document: &mut Document, change: fn(&mut [Value<'_>])) -> Option<()> {

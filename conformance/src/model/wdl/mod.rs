@@ -1,6 +1,7 @@
 //! A WDL as a list of chunks, each knowing which slots point at it.
 
 mod edits;
+pub(crate) mod loader;
 
 use std::collections::BTreeMap;
 
@@ -10,7 +11,7 @@ use super::word;
 pub(crate) use edits::WdlModel;
 
 /// In canonical order.
-const TILE_CHUNKS: [[u8; 4]; 4] = [*b"MARE", *b"MAOC", *b"MAOE", *b"MAHO"];
+const TILE_CHUNKS: [[u8; 4]; 4] = [*b"MARE", *b"MAOE", *b"MAHO", *b"MAOC"];
 const TABLE_LEN: usize = 4096 * 4;
 
 /// The masks that a client of this expansion reads.

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::RawWld;
 use super::graph::{LONGEST_NAME, Link, Part, Target, name_at, parts, strings};
-use super::layout::SlotKind;
+use super::layout::{Reader, SlotKind};
 use crate::Edit;
 use crate::model::{Model, Prediction, latin1};
 
@@ -64,7 +64,7 @@ impl Model for WldModel {
         }
 
         let ids: Vec<_> = self.parts.iter().map(|part| part.id).collect();
-        for (found, expected) in parts(&new, &ids).iter().zip(&self.parts) {
+        for (found, expected) in parts(&new, &ids, Reader::Manual).iter().zip(&self.parts) {
             let id = expected.id;
             assert_eq!(found.targets(), expected.targets(), "the links of fragment {id}");
             assert_eq!(found.opaque, expected.opaque, "the unknown bytes of fragment {id}");
@@ -81,7 +81,7 @@ impl WldModel {
     pub(crate) fn read(bytes: &[u8]) -> Option<Self> {
         let read = RawWld::parse(bytes)?;
         let last_id = read.fragments.len() as u32;
-        let parts = parts(&read, &Vec::from_iter(1..=last_id));
+        let parts = parts(&read, &Vec::from_iter(1..=last_id), Reader::Manual);
         Some(Self { strings: strings(&read), parts, last_id, read })
     }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::layout::{SlotKind, Types, slots};
+use super::layout::{Fields, Reader, SlotKind, Types, fields};
 use super::{RawWld, coded, types};
 use crate::model::{latin1, numbers, word};
 
@@ -59,7 +59,7 @@ pub(super) fn name_at(strings: &[u8], offset: u32) -> Option<&[u8]> {
 }
 
 /// The fragments of a file, whose ids are `ids` in file order.
-pub(crate) fn parts(raw: &RawWld, ids: &[u32]) -> Vec<Part> {
+pub(crate) fn parts(raw: &RawWld, ids: &[u32], reader: Reader) -> Vec<Part> {
     let strings = strings(raw);
     let target = |kind, stored: i32| match stored {
         0 => Target::Nothing,
@@ -70,7 +70,8 @@ pub(crate) fn parts(raw: &RawWld, ids: &[u32]) -> Vec<Part> {
             .map_or(Target::Loose(stored), |&id| Target::Fragment(id)),
     };
     let part = |((type_id, body), &id): (&(u32, Vec<u8>), _)| {
-        let ((slots, fits), mut blanked) = (slots(*type_id, body, raw.version), body.clone());
+        let (Fields { slots, len, .. }, mut blanked) =
+            (fields(*type_id, body, raw.version, reader), body.clone());
         let links = slots.iter().map(|slot| {
             blanked[slot.at..][..4].fill(0);
             let stored = word(body, slot.at).unwrap_or(0) as i32;
@@ -87,7 +88,7 @@ pub(crate) fn parts(raw: &RawWld, ids: &[u32]) -> Vec<Part> {
             type_id: *type_id,
             is_region: *type_id == REGION,
             links: links.collect(),
-            opaque: (!fits).then(|| body[4 * slots.len()..].to_vec()),
+            opaque: len.is_none().then(|| body[4 * slots.len()..].to_vec()),
             rest: Some((*type_id, blanked)),
         }
     };
@@ -151,7 +152,7 @@ fn gather_links(json: &Value, (type_id, key): (u32, &str), links: &mut Vec<Link>
                 .iter()
                 .for_each(|(key, member)| gather_links(member, (type_id, key), links));
         }
-        ("name" | "callback" | "sound", _) => SlotKind::Name,
+        ("name" | "callback", _) => SlotKind::Name,
         ("volume", _) => SlotKind::Volume,
         (
             "definition" | "palette" | "animation" | "color_track" | "colors" | "ambient_light"

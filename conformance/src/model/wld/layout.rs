@@ -1,4 +1,4 @@
-//! Where each type of fragment has its names and references.
+//! Where each type of fragment has its names, its references and the lists that a loader follows.
 
 use crate::model::{Cursor, word};
 
@@ -38,25 +38,56 @@ pub(super) const INSTANCES: [(u32, Types); 13] = [
     (0x33, &[0x32]),
 ];
 
-/// The slots of a body, and whether it fits a layout. One that does not shows at most its name.
-pub(crate) fn slots(type_id: u32, body: &[u8], version: u32) -> (Vec<Slot>, bool) {
+/// Whose layouts to go by.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reader {
+    /// Those of the format page, which take in other games.
+    Manual,
+    EverQuest,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum List {
+    FileName,
+    Children,
+    Levels,
+    Nodes,
+    Regions,
+    Visibility,
+}
+
+/// What a reader finds in a body.
+pub(crate) struct Fields<'a> {
+    pub(crate) slots: Vec<Slot>,
+    pub(crate) lists: Vec<(List, &'a [u8])>,
+    /// How many bytes it reads. `None` if the body does not fit, and then it shows at most its name.
+    pub(crate) len: Option<usize>,
+}
+
+pub(crate) fn fields(type_id: u32, body: &[u8], version: u32, reader: Reader) -> Fields<'_> {
     let points = word(body, 0).filter(|&count| count as i32 > 0).map(u64::from);
-    let is_tanarus = type_id == 0x2C && points.is_some_and(|n| body.len() as u64 == 4 + 12 * n);
-    let mut walk = Walk { cursor: Cursor { bytes: body, at: 0 }, slots: Vec::new(), flags: 0 };
+    let is_tanarus = reader == Reader::Manual
+        && type_id == 0x2C
+        && points.is_some_and(|n| body.len() as u64 == 4 + 12 * n);
+    let (cursor, slots, lists) = (Cursor { bytes: body, at: 0 }, Vec::new(), Vec::new());
+    let mut walk =
+        Walk { cursor, slots, lists, flags: 0, is_everquest: reader == Reader::EverQuest };
     let is_nameless = is_tanarus || matches!(type_id, 0x01 | 0x02 | 0x35);
     let has_name = !is_nameless && walk.name().is_some();
     let fits = !is_tanarus && (has_name || is_nameless) && walk.fields(type_id, version).is_some();
     if !fits {
         walk.slots.truncate(usize::from(has_name));
     }
-    (walk.slots, fits)
+    Fields { slots: walk.slots, lists: walk.lists, len: fits.then_some(walk.cursor.at) }
 }
 
 struct Walk<'a> {
     cursor: Cursor<'a>,
     slots: Vec<Slot>,
+    lists: Vec<(List, &'a [u8])>,
     /// Those of the fragment.
     flags: u64,
+    is_everquest: bool,
 }
 
 impl Walk<'_> {
@@ -101,14 +132,14 @@ impl Walk<'_> {
             }
             0x1B => {
                 let n = self.flags_and_count()?;
-                self.optional(&[(0x1, 4), (0x2, 4), (0x4, 4 * n), (0x10, 12 * n)]).map(drop)
+                self.optional(&[(0x1, 4), (0x2, 4), (0x10, 12 * n)])?.end(4 * n)
             }
-            0x21 => self.list(28).map(drop),
+            0x21 => self.noted(List::Nodes, 28).map(drop),
             0x22 => self.region(),
             0x26 => self.skip(4)?.reference(&[0x05])?.end(4),
             0x28 => self.instance(&[0x1C])?.skip(16)?.list_if(0x80).map(drop),
-            0x29 => self.skip(4)?.list(4)?.list(1).map(drop),
-            0x2A => self.instance(&[0x1C])?.list(4).map(drop),
+            0x29 => self.skip(4)?.noted(List::Regions, 4)?.list(1).map(drop),
+            0x2A => self.instance(&[0x1C])?.noted(List::Regions, 4).map(drop),
             0x2B => self.instance(&[0x1C])?.skip(12)?.list(4).map(drop),
             0x2C => self.float_mesh(),
             0x2E | 0x32 => {
@@ -152,7 +183,8 @@ impl Walk<'_> {
         self.volume()?.bounds()?.skip(12 * vertices)?;
         (0..nodes).try_for_each(|_| {
             let corners = self.word()?;
-            self.skip(8 + 4 * corners)?.render().map(drop)
+            let plane = if self.is_everquest && self.has(0x40) { 16 } else { 0 };
+            self.skip(8 + 4 * corners)?.render()?.end(plane)
         })
     }
 
@@ -160,7 +192,11 @@ impl Walk<'_> {
         let bones = self.flags_and_count()?;
         self.volume()?.bounds()?;
         for _ in 0..bones {
-            self.name()?.skip(4)?.reference(&[0x13])?.reference(&[0x2D, 0x34, 0x11])?.list(4)?;
+            self.name()?
+                .skip(4)?
+                .reference(&[0x13])?
+                .reference(&[0x2D, 0x34, 0x11])?
+                .noted(List::Children, 4)?;
         }
         let skins = if self.has(0x200) { self.word()? } else { 0 };
         self.references(skins, &[0x2D])?;
@@ -172,8 +208,7 @@ impl Walk<'_> {
         let (actions, sprites) = (self.word()?, self.word()?);
         self.volume()?.optional(&[(0x1, 4), (0x2, 28)])?;
         for _ in 0..actions {
-            let levels = self.word()?;
-            self.skip(4 + 4 * levels)?;
+            self.noted(List::Levels, 8)?;
         }
         self.references(sprites, &[0x2D, 0x11, 0x27, 0x09, 0x07])?;
         self.list(1).map(drop)
@@ -182,16 +217,17 @@ impl Walk<'_> {
     fn actor(&mut self) -> Option<()> {
         self.instance(&[0x14])?.volume()?;
         self.optional(&[(0x1, 4), (0x2, 28), (0x4, 4), (0x8, 4)])?;
-        if self.has(0x10) {
-            self.name()?;
-        }
         self.reference_if(0x100, &[0x33])?;
         self.list(1).map(drop)
     }
 
     fn region(&mut self) -> Option<()> {
         self.read_flags()?.reference(&[])?;
-        let [vertices, nearby, drawn, walls, obstacles, _, nodes, lists] = self.words()?;
+        let mut counts = self.words()?;
+        if self.is_everquest {
+            counts = [0, 0, 0, 0, 0, 0, counts[6], 1];
+        }
+        let [vertices, nearby, drawn, walls, obstacles, _, nodes, lists] = counts;
         self.skip(12 * vertices + 8 * nearby + if walls == 0 { 12 * drawn } else { 0 })?;
         for _ in 0..walls {
             let is_drawn = self.word()? & 0x2 != 0;
@@ -214,8 +250,9 @@ impl Walk<'_> {
         }
         self.skip(28 * nodes)?;
         for _ in 0..lists {
-            let count = self.cursor.half()?;
-            self.skip(count * if self.has(0x80) { 1 } else { 2 })?;
+            let (count, has_words) =
+                (self.cursor.half()?, !self.has(0x80) || self.is_everquest && self.has(0x20));
+            self.note(List::Visibility, count * if has_words { 2 } else { 1 })?;
         }
         self.optional(&[(0x1, 16), (0x2, 4), (0x4, 4)])?.list(1)?.reference_if(0x40, &[0x2D])?;
         self.reference_if(0x100, &[0x36])
@@ -225,8 +262,9 @@ impl Walk<'_> {
         let [positions, uvs, normals, colors, triangles, ops, bone_runs] =
             self.read_flags()?.words()?;
         self.mesh_links()?.skip(16 + 12 * positions + 8 * uvs + 12 * normals)?;
-        self.skip(4 * colors + 16 * triangles + 12 * (ops & 0xFFFF) + 4 * bone_runs)?;
-        self.list_if(0x200)?.list_if(0x400)?.list_if(0x800)?.list_if(0x1000)?;
+        let (ops, unknown) = if self.is_everquest { (ops, 0) } else { (ops & 0xFFFF, 0x200) };
+        self.skip(4 * colors + 16 * triangles + 12 * ops + 4 * bone_runs)?;
+        self.list_if(unknown)?.list_if(0x400)?.list_if(0x800)?.list_if(0x1000)?;
         self.optional(&[(0x2000, 12), (0x4000, 24)]).map(drop)
     }
 
@@ -269,7 +307,7 @@ impl Walk<'_> {
 
     fn file_name(&mut self) -> Option<()> {
         let len = self.cursor.half()?;
-        self.end(len)
+        self.note(List::FileName, len).map(drop)
     }
 }
 
@@ -339,6 +377,16 @@ impl Walk<'_> {
 
     fn list(&mut self, item_size: u64) -> Option<&mut Self> {
         self.cursor.counted(item_size).map(|_| self)
+    }
+
+    fn note(&mut self, list: List, len: u64) -> Option<&mut Self> {
+        self.lists.push((list, self.cursor.take(len)?));
+        Some(self)
+    }
+
+    fn noted(&mut self, list: List, item_size: u64) -> Option<&mut Self> {
+        let count = self.word()?;
+        self.note(list, count * item_size)
     }
 
     fn list_if(&mut self, bit: u64) -> Option<&mut Self> {

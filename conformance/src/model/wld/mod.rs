@@ -3,6 +3,7 @@
 mod edits;
 pub(crate) mod graph;
 pub(crate) mod layout;
+pub(crate) mod loader;
 mod needs;
 mod types;
 

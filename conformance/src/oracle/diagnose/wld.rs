@@ -100,17 +100,16 @@ pub(super) fn reconcile(
         let [was, is] = [own, &*other]
             .map(|it| it.tree().get("layout.padding.bytes").unwrap_or_default().detach());
         // Where a value differs too, the padding counts only if the fields take the room that they did.
-        let has_same_fields = is.as_list().is_some_and(|is| {
-            (old.len().saturating_sub(3)..=old.len()).contains(&(new.len() - is.len()))
-        });
+        let fields = is.as_list().map(|padding| new.len() - padding.len());
+        let has_same_fields = fields.is_some_and(|len| (len..len + 4).contains(&old.len()));
         if own.tree() == other.tree() || has_same_fields {
             if was != is && new.len() > old.len() {
                 let gains = format!("gains {}", counted(new.len() - old.len(), "byte"));
                 add(FaultKind::Respelt, Difference::Grown, &gains, place.clone());
             }
-            if was != is
-                && (new.len() <= old.len() || old.last() != new.get(old.len().wrapping_sub(1)))
-            {
+            let starts_as_it_did =
+                fields.is_none_or(|len| new[len..].starts_with(old.get(len..).unwrap_or_default()));
+            if was != is && (new.len() <= old.len() || !starts_as_it_did) {
                 let padding = place.join("layout").join("padding");
                 add(FaultKind::Respelt, Difference::Value, "does not keep its padding", padding);
             }

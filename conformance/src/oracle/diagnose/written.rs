@@ -1,6 +1,6 @@
 //! Explains how a file that was written differs from the one that was expected.
 
-use worldcodec::tree::{Path, Step, Tree};
+use worldcodec::tree::{Path, Tree};
 use worldcodec::{Document, Error, Evidence, Finding, Severity};
 
 use super::fields::Comparison;
@@ -88,19 +88,13 @@ impl Expected<'_> {
         let error = gained.iter().find(|it| it.severity == Severity::Error && is_founded(it));
         let mut causes = self.in_fields(theirs, output);
         let is_damaged = causes.iter().any(|cause| !cause.is_respelling());
-        // Where the meaning is the same, a fragment's new size explains a stale header.
-        let explains = |cause: &Cause| match is_damaged {
-            true => !cause.is_respelling(),
-            false => matches!(cause.trace.path.as_deref(), Some([Step::Field("fragments"), _])),
-        };
         let of_rule = |kind, finding: &Finding| {
             let message = format!("the output breaks a rule that it should not: {finding}");
             Cause::new(kind, Topic::of(finding.rule), message).at_finding(finding)
         };
         match error {
-            Some(error) if causes.iter().any(explains) => {
-                for cause in causes.iter_mut().filter(|cause| explains(cause)) {
-                    cause.kind = FaultKind::Damaged;
+            Some(error) if is_damaged => {
+                for cause in causes.iter_mut().filter(|cause| !cause.is_respelling()) {
                     cause.note.get_or_insert_with(|| format!("check says of the output: {error}"));
                 }
             }

@@ -40,7 +40,7 @@ pub(in crate::suite) fn add(
         });
     }
     // Sources disagree on whether a map of vanilla has buildings.
-    if expansion > Expansion::Vanilla {
+    if expansion >= Expansion::Wotlk {
         buildings(group, expansion, terrain, everything);
         rebuilds(group, expansion, everything);
     }

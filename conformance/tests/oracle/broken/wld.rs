@@ -1,4 +1,5 @@
 use serde_json::{Value, json};
+use worldcodec_conformance::oracle::{Runner, Verdict};
 
 use super::Flaw::*;
 use super::{allocate, broken, everywhere, forget, items, remove, set_word, word};
@@ -76,13 +77,20 @@ broken! { Wld;
             }
         }
     });
-    does_not_restamp_the_largest_size: Damaged = Misstamps(|before, after| {
-        set_word(after, MAX_FRAGMENT_SIZE, word(before, MAX_FRAGMENT_SIZE).unwrap());
-    });
     overlooks_triangle_indices: Accepted = Overlooks("wld.triangle-index");
     calls_a_missing_trailer_an_error: Refused = Overrates("wld.missing-trailer");
 }
 
 fn of_type<'a>(file: &'a mut Value, name: &'a str) -> impl Iterator<Item = &'a mut Value> {
     items(file, "fragments").filter(move |fragment| fragment["type"] == name)
+}
+
+/// To the game it is only the size of a first buffer, which grows.
+#[test]
+fn a_largest_size_that_is_not_restamped_gets_advice() {
+    let mut flaw = Misstamps(|before, after| {
+        set_word(after, MAX_FRAGMENT_SIZE, word(before, MAX_FRAGMENT_SIZE).unwrap());
+    });
+    let report = Runner::new().named("wld/*/edit/*").run_cases(&mut flaw, crate::SUITE.iter());
+    assert!(report.passed() && report.count(Verdict::Advice) > 0, "{report}");
 }

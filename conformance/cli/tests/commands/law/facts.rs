@@ -34,6 +34,7 @@ impl State {
             let path = sandbox.name_of(outcome.path.as_ref());
             let is_about_content = |rule: &&str| *rule != "file.nothing-to-check";
             let found = outcome.verdict.findings().iter().filter(|it| is_about_content(&it.rule));
+            let found = found.filter(|it| it.severity != Severity::Note);
             findings.extend(found.map(|it| (path.clone(), it.rule, it.severity)));
         });
         Self { files, facts, findings }

@@ -51,6 +51,7 @@ fn mesh(name: &str, palette: FragmentId, vertices: &[Vec3], faces: &[[u16; 3]]) 
     let run = |count: usize| vec![record!(Run { count: count as u16 })];
     record!(Mesh {
         name: name.into(),
+        flags: Mesh::CENTER_IS_VALID,
         palette: palette.into(),
         scale: 4,
         positions: vertices.iter().map(|vertex| vertex.map(|at| (at * 16.0) as i16)).collect(),
@@ -84,7 +85,14 @@ pub fn zone() -> Wld {
     let nodes = vec![split, record!(TreeNode { region: 1 }), record!(TreeNode { region: 2 })];
     wld.push(record!(WorldTree { nodes: nodes }));
     for (name, mesh) in ["R000001", "R000002"].into_iter().zip(meshes) {
-        wld.push(record!(Region { name: name.into(), mesh: Some(mesh.into()) }));
+        wld.push(record!(Region {
+            name: name.into(),
+            visibility_nodes: vec![record!(VisibilityNode { list: 1 })],
+            // Each sees both.
+            visibility_lists: vec![record!(VisibilityList { runs: Some(vec![0xC2]) })],
+            sphere: Some(record!(BoundingSphere { radius: 160.0 })),
+            mesh: Some(mesh.into()),
+        }));
     }
     wld
 }
@@ -104,7 +112,9 @@ pub fn model(tag: &str, texture: &str) -> Wld {
     wld.push(record!(ActorDef {
         name: format!("{tag}_ACTORDEF").as_str().into(),
         callback: "SPRITECALLBACK".into(),
-        actions: vec![record!(Action { max_distances: vec![1e30] })],
+        actions: vec![record!(Action {
+            levels: vec![record!(LevelOfDetail { max_distance: 1e30 })]
+        })],
         sprites: vec![instance.into()],
     }));
     wld
@@ -135,7 +145,8 @@ pub fn lights() -> Wld {
     let mut wld = Wld::new();
     let fire = wld.push(record!(LightDef {
         name: "FIRE_LDEF".into(),
-        levels: Some(vec![1.0]),
+        flags: LightDef::HAS_LEVELS,
+        levels: vec![1.0],
         colors: Some(vec![[1.0, 0.6, 0.2]]),
     }));
     for [x, y] in CAMPS {

@@ -1,7 +1,7 @@
 //! Changes to a WLD's fragments, links and pool. Sizes and counts follow them.
 
 use super::Changer;
-use crate::model::wld::layout::slots;
+use crate::model::wld::layout::{Reader, fields};
 use crate::model::wld::{RawWld, coded};
 use crate::model::word;
 
@@ -19,7 +19,10 @@ impl Changer<'_, '_, '_> {
             }
             5..=10 => {
                 let (type_id, body) = fragment?;
-                let at = self.entropy.pick(&slots(*type_id, body, raw.version).0)?.at;
+                let at = self
+                    .entropy
+                    .pick(&fields(*type_id, body, raw.version, Reader::Manual).slots)?
+                    .at;
                 body[at..][..4].copy_from_slice(&link);
             }
             11 => self.resize(&mut fragment?.1),
