@@ -69,7 +69,8 @@ fn rules(format: &str) -> Option<String> {
     let mut rules = worldcodec::rules().filter(|rule| rule.id.starts_with(&prefix)).peekable();
     rules.peek()?;
     let rows = rules.map(|rule| {
-        [code(rule.id), rule.severity.to_string(), rule.evidence.to_string(), rule.summary.into()]
+        let lesser = rule.otherwise.map_or(String::new(), |it| format!(" or {it}"));
+        [code(rule.id), format!("{}{lesser}", rule.severity), rule.evidence.to_string(), rule.summary.into()]
     });
     Some(table(["Rule", "Severity", "Rests on", "Fires when"], rows))
 }

@@ -31,7 +31,8 @@ def test_a_map_is_read_from_the_install_and_written_to_the_overlay(gateway, samp
     assert gateway.read(9000001) == map.write()
     assert KEY in gateway and "a.wdl" not in gateway
     assert [it.size for it in gateway.list("*.WDL")] == [len(map.write())]
-    (report,) = worldcodec.check(gateway).reports
+    assert {it.rule for it in worldcodec.check(gateway).findings} == {"wdl.missing-wmo"}
+    (report,) = worldcodec.check(gateway, allow=["wdl.missing-wmo"]).reports
     assert report.status == "valid" and "mod" in report.path
     changes = worldcodec.diff(Gateway("wow"), gateway)
     assert [it.kind for it in changes] == ["changed", "removed"]
@@ -85,9 +86,8 @@ def test_an_archive_is_changed_in_one_write_or_not_at_all(samples):
 
 def test_check_gives_a_verdict_on_anything(samples):
     data = (samples / "island.wdl").read_bytes()
-    assert worldcodec.check(data + bytes(8)) and not worldcodec.check(
-        data + bytes(8), deny="warnings"
-    )
+    assert worldcodec.check(data + bytes(8), deny="warnings")
+    assert not worldcodec.check(data + bytes(8), deny="wdl.zero-tail")
     assert [it.status for it in worldcodec.check(data[:99], "sc_0001.scn").reports] == [
         "undecodable",
         "valid",

@@ -47,9 +47,9 @@ KINDS = {
     "MSLI": Kind("i", 4, first="tww"),
     "MAOF": Kind("I", 4 * 4096, repeats=False),
     "MARE": Kind("h", 1090, repeats=False),
-    "MAOC": Kind("B", 2, last="wod"),
     "MAOE": Kind("B", 32, repeats=False, first="legion"),
     "MAHO": Kind("H", 32, repeats=False, first="tbc"),
+    "MAOC": Kind("B", 2, last="wod"),
 }
 MASKS = {"MAOC": "occlusion", "MAOE": "ocean", "MAHO": "holes"}
 LISTS = {"MLDL": "mldl", "MLDB": "mldb", "MLMB": "mlmb", "MSLI": "sky_schedule_indices"}
@@ -136,6 +136,8 @@ class Map:
             for id, kind in KINDS.items()
             if index(kind.first) <= index(expansion) <= index(kind.last)
         }
+        # Clients before Wotlk take whatever follows MVER for MAOF.
+        self.late_ids = GROUPS[0] if index(expansion) < index("wotlk") else set()
         chunks = list(walk(data))
         table = next((payload for _, id, payload in chunks if id == "MAOF"), None)
         if table is None:
@@ -313,11 +315,12 @@ class Map:
         if id not in self.known_ids:
             raise WdlError(f"this expansion has no {id}")
         if id not in self.once:
-            ids = list(KINDS)
+            ids = sorted(KINDS, key=lambda it: it in self.late_ids)
             group = next((group for group in GROUPS if id in group), {id})
             for new in group - self.once.keys():
                 later = [self.once.get(it) for it in ids[ids.index(new) :]]
-                place = next(at for at, it in enumerate(self.order) if it in later)
+                places = (at for at, it in enumerate(self.order) if it in later)
+                place = next(places, len(self.order))
                 self.once[new] = Chunk.parse(new, b"")
                 self.order.insert(place, self.once[new])
         return self.once[id]
@@ -334,10 +337,12 @@ class Map:
             for slot, tile in sorted(self.tiles.items())
         }
         early = self._count_adoptable()
+        once = [self.once[id] for id in KINDS if id in self.once]
         self.order = [
-            *(self.once[id] for id in KINDS if id in self.once),
+            *(chunk for chunk in once if chunk.id not in self.late_ids),
             *self.unknown[:early],
             *(chunk for tile in self.tiles.values() for chunk in tile.values()),
+            *(chunk for chunk in once if chunk.id in self.late_ids),
             *self.unknown[early:],
             *(c for c in self.order if c.id == PADDING and not c.values),
         ]

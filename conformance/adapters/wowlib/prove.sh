@@ -19,8 +19,9 @@ shows "tiles paired by rank" decode wdl/wotlk/odd/offsets-out-of-order misread "
 shows "ocean mask moved by an insertion" edit wdl/legion/edit/insert-ahead-of-ocean damaged "masks trade places, after insert_tile"
 shows "ocean mask moved by a removal" edit wdl/legion/edit/remove-ahead-of-ocean damaged "masks trade places, after remove_tile"
 shows "MAOC moved by a removal" edit wdl/wotlk/edit/remove-ahead-of-occlusion damaged "masks trade places, after remove_tile"
+shows "MAOC ahead of MAHO" edit wdl/wotlk/edit/remove-behind-occlusion damaged wdl.mask-order
 shows "first building after the tiles" edit wdl/wotlk/edit/first-building-without-lists damaged wdl.late-buildings
-shows "dropped MODF" edit wdl/wotlk/edit/insert-with-no-placements respelt wdl.header-order
+shows "dropped MODF" edit wdl/wotlk/edit/insert-with-no-placements damaged wdl.header-order
 shows "unchecked version" validate wdl/wotlk/odd/wrong-version accepted wdl.version
 shows "unchecked extent count" validate wdl/legion/odd/doodad-extents-missing accepted wdl.extent-count
 shows "unchecked name index" validate wdl/wotlk/odd/name-index accepted wdl.name-index
@@ -33,7 +34,8 @@ jq -e '
     ([.checks[] | select(.verdict == "passed") | .op] | unique | length == 6)
     and all(.checks[] | select(.verdict == "failed") | .fault.causes[];
         test("^(tiles trade|masks trade|an empty chunk is lost|UnicodeDecodeError)")
-        or test("^wdl.(late-buildings|header-order|version|extent-count|name-index)$"))
+        or test("^wdl.(late-buildings|(header|mask)-order|early-(lists|file-id)|version(-position)?)$")
+        or test("^wdl.(extent-count|name-index|path-(offset|inside-string)|wmo-path)$"))
 ' "$work/report.json" >/dev/null || fail "that all six ops pass but for those faults"
 echo "shown: no other failure"
 

@@ -2,7 +2,7 @@
 
 use worldcodec::diff::{Change, Options, each_change};
 use worldcodec::tree::{Path, Step, Value};
-use worldcodec::{Document, Finding};
+use worldcodec::{Document, Finding, Severity};
 
 use super::leeway;
 
@@ -59,9 +59,12 @@ pub(super) fn discrepancies<'a>(
     all
 }
 
-/// The findings of `theirs` under rules that `ours` does not break.
+/// The findings of `theirs` under rules that `ours` does not break. Only an error makes a file
+/// worse that has one, as the expected files of an earlier export may.
 pub(super) fn new_findings(ours: &Document, theirs: &Document) -> Vec<Finding> {
     let (old, mut new) = (ours.validate(), theirs.validate());
+    let is_invalid = old.iter().any(|known| known.severity == Severity::Error);
+    new.retain(|finding| !is_invalid || finding.severity == Severity::Error);
     new.retain(|finding| {
         old.iter().all(|known| known.rule != finding.rule || known.severity < finding.severity)
     });

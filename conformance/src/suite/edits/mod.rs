@@ -44,7 +44,7 @@ impl File {
     /// The file with one oddity, if it has a place for it.
     fn with(&self, oddity: &str) -> Option<Self> {
         let all = mutation::all(Format::detect(&self.bytes)?);
-        all.iter().find(|mutation| mutation.name == oddity)?.apply(self).map(|(file, _)| file)
+        all.iter().filter(|it| it.name == oddity).find_map(|it| Some(it.apply(self)?.0))
     }
 }
 

@@ -36,6 +36,7 @@ __all__ = [
     "FloatVertexFrame",
     "GlobalAmbient",
     "Heading",
+    "LevelOfDetail",
     "Light",
     "LightDef",
     "Location",
@@ -127,7 +128,7 @@ class SimpleSpriteDef(Fragment):
     flags: int
     """0x10 says that a skip-frames setting exists, and 0x40 turns it on."""
     current_frame: int | None
-    """Never seen; from MQ2Nav. libeq and quail gate it by 0x20."""
+    """Never seen; from MQ2Nav and the loader. libeq and quail gate it by 0x20."""
     sleep_ms: int | None
     """Milliseconds between frames."""
     frames: list[Reference]
@@ -475,7 +476,7 @@ class ParticleSprite(Fragment):
     ) -> None: ...
 
 class CompositeSprite(Fragment):
-    """0x0F COMPOSITESPRITE: none seen; from quail."""
+    """0x0F COMPOSITESPRITE: none seen; from quail and the loader."""
 
     name: Name
     """None in real files."""
@@ -585,7 +586,8 @@ class PackedFrame(Record):
     translation: list[int]
     """Times 256."""
     scale: int
-    """Times 256, by MQ2Nav; a divisor of the translation, by libeq and quail."""
+    """Times 256, and unsigned to the game. libeq and quail take it for a divisor of the
+    translation."""
     def __init__(
         self,
         *,
@@ -677,19 +679,24 @@ class Location(Record):
         region: int = ...,
     ) -> None: ...
 
+class LevelOfDetail(Record):
+    """Between which distances a sprite of a model is shown. From the game's loader and
+    wld-doc."""
+
+    min_distance: float
+    """0 in real files."""
+    max_distance: float
+    """1e30 in real files."""
+    def __init__(
+        self, *, min_distance: float = ..., max_distance: float = ...
+    ) -> None: ...
+
 class Action(Record):
     """A model's levels of detail."""
 
-    unknown: int
-    """0 in real files; probably the least distance."""
-    max_distances: NDArray[np.float32]
-    """The greatest distance of each level."""
-    def __init__(
-        self,
-        *,
-        unknown: int = ...,
-        max_distances: NDArray[np.float32] | Sequence[Any] = ...,
-    ) -> None: ...
+    levels: NDArray[np.void]
+    """One in real files. Each has a sprite of the model."""
+    def __init__(self, *, levels: NDArray[np.void] | Sequence[Any] = ...) -> None: ...
 
 class ActorDef(Fragment):
     """0x14 ACTORDEF, a model: 6,205 real."""
@@ -736,7 +743,8 @@ class Actor(Fragment):
     definition: Reference
     """The model, usually by name and in another file."""
     flags: int
-    """As in a model."""
+    """As in a model. libeq and quail take 0x10 to gate a sound, which the game does not
+    read."""
     volume: Reference
     """What it collides as."""
     current_action: int | None
@@ -747,8 +755,6 @@ class Actor(Fragment):
     """Of the bounding sphere."""
     scale: float | None
     """1.0 is full size."""
-    sound: Name | None
-    """Never seen; from libeq and quail."""
     colors: Reference | None
     """A colour for each vertex of the model."""
     user_data: str
@@ -765,7 +771,6 @@ class Actor(Fragment):
         location: Location | None = ...,
         radius: float | None = ...,
         scale: float | None = ...,
-        sound: Name | None = ...,
         colors: Reference | None = ...,
         user_data: str = ...,
     ) -> None: ...
@@ -787,7 +792,7 @@ class PolyhedronFace(Record):
     vertices: NDArray[np.uint32]
     """Indices from 0."""
     plane: list[float] | None
-    """Never seen; from WldKaitai and MQ2Nav."""
+    """Never seen; from WldKaitai, MQ2Nav and the loader."""
     def __init__(
         self,
         *,
@@ -900,16 +905,16 @@ class LightDef(Fragment):
     name: Name
     """The fragment's name."""
     flags: int
-    """0x8 skip frames."""
+    """0x8 skip frames. 0x4 is always set, and libeq and quail take it to gate
+    `levels`."""
     frame_count: int
-    """Derived if there are `levels` or `colors`."""
+    """Derived."""
     current_frame: int | None
     """Never seen; from libeq and quail."""
     sleep_ms: int | None
     """Milliseconds between frames."""
-    levels: NDArray[np.float32] | None
-    """The brightness of each frame. MQ2Nav reads it whatever the flag, which is always
-    set."""
+    levels: NDArray[np.float32]
+    """The brightness of each frame."""
     colors: NDArray[np.float32] | None
     """The red, green and blue of each frame."""
     def __init__(
@@ -921,7 +926,7 @@ class LightDef(Fragment):
         frame_count: int = ...,
         current_frame: int | None = ...,
         sleep_ms: int | None = ...,
-        levels: NDArray[np.float32] | Sequence[Any] | None = ...,
+        levels: NDArray[np.float32] | Sequence[Any] = ...,
         colors: NDArray[np.float32] | Sequence[Any] | None = ...,
     ) -> None: ...
 
@@ -1075,7 +1080,7 @@ class VisibilityList(Record):
     runs: NDArray[np.uint8] | None
     """Run lengths."""
     words: NDArray[np.uint16]
-    """Region indices from 0, or with the region's flag 0x20 an unknown coding."""
+    """Region indices from 0, or with the region's flag 0x20 run lengths."""
     def __init__(
         self,
         *,
@@ -1084,14 +1089,14 @@ class VisibilityList(Record):
     ) -> None: ...
 
 class Region(Fragment):
-    """0x22 REGION: 191,140 real. Walls and obstacles rest on one sample from
-    Tanarus."""
+    """0x22 REGION: 191,140 real. Walls and obstacles rest on one sample from Tanarus:
+    EverQuest reads none of the first five lists, and exactly one visibility list."""
 
     name: Name
     """`R` and its six-digit place among the regions, from 1."""
     flags: int
-    """0x8 fog; 0x10 Gouraud; 0x20 Tanarus's coding of visibility. 0x80 says that
-    visibility is run-length coded, and is derived if there is a list."""
+    """0x8 fog; 0x10 Gouraud; 0x20 visibility is run-length coded in words. 0x80 says
+    that visibility is run-length coded, and is derived if there is a list."""
     ambient_light: Reference
     """None in real files."""
     render_vertex_count: int
@@ -1121,7 +1126,7 @@ class Region(Fragment):
     user_data: str
     """Empty in real files."""
     mesh_instance: Reference | None
-    """Never seen; from MQ2Nav."""
+    """Never seen; from MQ2Nav and the loader."""
     mesh: Reference | None
     """The region's geometry."""
     def __init__(
@@ -1201,7 +1206,7 @@ class PointLight(Fragment):
     radius: float
     """How far it reaches."""
     regions: NDArray[np.uint32] | None
-    """Never seen; from WldKaitai."""
+    """Never seen; from WldKaitai and the loader."""
     def __init__(
         self,
         *,
@@ -1332,7 +1337,7 @@ class FloatMesh(Fragment):
     flags: int
     """0x1 and 0x2 say that the centre and radius are valid."""
     unknown1: int
-    """0 in real files."""
+    """0 in real files. The game takes it for the high half of `op_count`."""
     palette: Reference
     """Its materials."""
     animation: Reference
@@ -1360,9 +1365,9 @@ class FloatMesh(Fragment):
     bone_runs: NDArray[np.void]
     """Runs of vertices for each bone."""
     unknown2: NDArray[np.uint32] | None
-    """Never seen; from libeq, quail and LanternExtractor."""
+    """Never seen; from libeq, quail and LanternExtractor. The game does not read it."""
     extra_colors: NDArray[np.uint32] | None
-    """Never seen; from LanternExtractor alone."""
+    """Never seen; from LanternExtractor and the loader."""
     triangle_runs: NDArray[np.void] | None
     """Runs of triangles for each palette slot."""
     vertex_runs: NDArray[np.void] | None
@@ -1489,8 +1494,8 @@ class Material(Fragment):
     sprite: Reference
     """The texture, or none."""
     uv_shift: list[float] | None
-    """Per millisecond, by MQ2Nav; libeq and quail read the first as an integer. 0 in
-    real files."""
+    """Per millisecond, by MQ2Nav and the loader; libeq and quail read the first as an
+    integer. 0 in real files."""
     def __init__(
         self,
         *,
@@ -1527,12 +1532,12 @@ class ColorFrame(Record):
     """One frame of vertex colours."""
 
     colors: NDArray[np.uint32]
-    """0xAARRGGBB by LanternExtractor; quail names the bytes R, G, B, A."""
+    """0xAARRGGBB: the bytes are blue, green, red and alpha."""
     def __init__(self, *, colors: NDArray[np.uint32] | Sequence[Any] = ...) -> None: ...
 
 class ColorTrackDef(Fragment):
     """0x32 DMRGBTRACKDEFINITION, a placement's vertex colours: 53,867 real, each of one
-    frame. That further frames follow the first is presumed."""
+    frame. That further frames follow the first is from the loader."""
 
     name: Name
     """The fragment's name."""
@@ -1617,9 +1622,9 @@ class ParticleCloud(Fragment):
     tint: int
     """A colour."""
     spawn_box: Bounds | None
-    """Never seen; from quail and MQ2Nav."""
+    """Never seen; from quail, MQ2Nav and the loader."""
     bounding_box: Bounds | None
-    """Never seen; from quail and MQ2Nav."""
+    """Never seen; from quail, MQ2Nav and the loader."""
     sprite: Reference | None
     """The particles' picture."""
     def __init__(
@@ -1652,7 +1657,7 @@ class GlobalAmbient(Fragment):
     """0x35 CONSTANTAMBIENT: 88 real. It has no name."""
 
     color: int
-    """Mostly 0xFF000000."""
+    """0xAARRGGBB; mostly 0xFF000000."""
     def __init__(self, *, id: int | None = ..., color: int = ...) -> None: ...
 
 class Triangle(Record):
@@ -1695,7 +1700,7 @@ class Mesh(Fragment):
     volume: Reference
     """What it collides as."""
     center: list[float]
-    """What the positions count from."""
+    """What the positions count from, if flag 0x1 is set."""
     hot_spot: list[float]
     """Nearly always 0."""
     radius: float
@@ -1713,7 +1718,8 @@ class Mesh(Fragment):
     normals: NDArray[np.int8]
     """Times 127."""
     colors: NDArray[np.uint32]
-    """None, or one for each vertex."""
+    """None, or one for each vertex, as 0xAARRGGBB: the bytes are blue, green, red and
+    alpha."""
     triangles: NDArray[np.void]
     """The faces."""
     bone_runs: NDArray[np.void]
