@@ -10,7 +10,7 @@ use crate::{DEFAULT_MAX_SIZE, Format};
 ///
 /// let options = ReadOptions::new().expansion(Expansion::Wotlk).max_size(1 << 20);
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadOptions {
     pub(crate) format: Option<Format>,
     pub(crate) expansion: Option<Expansion>,

@@ -26,7 +26,7 @@ COPY = Copy("planted")
 FUZZ = COPY.tree / "fuzz"
 SEEDS = COPY.work / "seeds"
 RUNS = COPY.work / "runs"
-AREAS = ["decoder", "writer", "edit", "conversion"]
+AREAS = ["restamping", "validator", "conversion", "wld-edit", "codec", "diff-fix"]
 FORMATS = ["wdl", "wld", "scn"]
 PLACEHOLDER = "FAULT"
 # For one fault, shared evenly among its targets.
@@ -34,7 +34,9 @@ FUZZ_SECONDS = 30
 # For each target, with no fault on.
 BASELINE_SECONDS = 5
 # Only a hang should reach it.
-PROPERTY_SECONDS = 600
+PROPERTY_SECONDS = 200
+# As `cargo test` builds it.
+OPTIMISED = {"CARGO_PROFILE_DEV_OPT_LEVEL": "1"}
 
 
 @dataclass(frozen=True)
@@ -153,7 +155,7 @@ def run(
 def lines_of(*command: str | Path) -> list[str]:
     """Runs a step of the build in the copy, with no fault on."""
     return subprocess.check_output(
-        command, cwd=COPY.tree, env=COPY.env(), text=True
+        command, cwd=COPY.tree, env=COPY.env() | OPTIMISED, text=True
     ).splitlines()
 
 

@@ -7,19 +7,20 @@ pub(crate) fn of(value: &impl Tree) -> Value {
     serde_json::from_str(&value.tree().to_string()).expect("the codec writes valid JSON")
 }
 
-/// The JSON form with every `layout` struck out, as someone might do by hand.
-pub(crate) fn without_layout(document: &worldcodec::Document) -> String {
-    fn strike(value: &mut Value) {
-        match value {
-            Value::Object(members) => {
-                members.shift_remove("layout");
-                members.values_mut().for_each(strike);
-            }
-            Value::Array(items) => items.iter_mut().for_each(strike),
-            _ => {}
+fn strike_layout(value: &mut Value) {
+    match value {
+        Value::Object(members) => {
+            members.shift_remove("layout");
+            members.values_mut().for_each(strike_layout);
         }
+        Value::Array(items) => items.iter_mut().for_each(strike_layout),
+        _ => {}
     }
-    let mut form = serde_json::from_str(&document.to_json()).expect("the codec writes valid JSON");
-    strike(&mut form);
-    form.to_string()
+}
+
+/// JSON with every `layout` struck out, as someone might do by hand.
+pub(crate) fn unspelt(json: impl ToString) -> Value {
+    let mut form = serde_json::from_str(&json.to_string()).expect("the codec writes valid JSON");
+    strike_layout(&mut form);
+    form
 }

@@ -70,7 +70,12 @@ fn rules(format: &str) -> Option<String> {
     rules.peek()?;
     let rows = rules.map(|rule| {
         let lesser = rule.otherwise.map_or(String::new(), |it| format!(" or {it}"));
-        [code(rule.id), format!("{}{lesser}", rule.severity), rule.evidence.to_string(), rule.summary.into()]
+        [
+            code(rule.id),
+            format!("{}{lesser}", rule.severity),
+            rule.evidence.to_string(),
+            rule.summary.into(),
+        ]
     });
     Some(table(["Rule", "Severity", "Rests on", "Fires when"], rows))
 }

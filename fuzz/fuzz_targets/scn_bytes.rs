@@ -7,5 +7,5 @@ use worldcodec_conformance::fuzz;
 fuzz_target!(|data: &[u8]| fuzz::target("scn_bytes")(data));
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    fuzz::mutate(Format::Scn, data, [size, max_size], seed, fuzzer_mutate)
+    fuzz::mutate(Some(Format::Scn), data, [size, max_size], seed, fuzzer_mutate)
 });

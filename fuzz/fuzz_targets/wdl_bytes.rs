@@ -7,5 +7,5 @@ use worldcodec_conformance::fuzz;
 fuzz_target!(|data: &[u8]| fuzz::target("wdl_bytes")(data));
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    fuzz::mutate(Format::Wdl, data, [size, max_size], seed, fuzzer_mutate)
+    fuzz::mutate(Some(Format::Wdl), data, [size, max_size], seed, fuzzer_mutate)
 });

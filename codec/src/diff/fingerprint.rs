@@ -23,9 +23,10 @@ fn feed(value: &Value<'_>, hasher: &mut DefaultHasher) {
         Value::Bool(value) => value.hash(hasher),
         Value::Integer(number) | Value::Enum(number, _) => hasher.write_u32(*number as u32),
         Value::Float(number) => hasher.write_u32(number.to_bits()),
-        Value::Text(_) | Value::Name(_) | Value::Reference(Reference::Name(_)) => {
-            value.as_bytes().hash(hasher)
-        }
+        Value::Text(text) => text.hash(hasher),
+        Value::Name(name) | Value::Reference(Reference::Name(name)) => name.hash(hasher),
+        Value::Reference(Reference::Dangling(number)) => number.hash(hasher),
+        Value::Reference(Reference::Marker(marker)) => marker.hash(hasher),
         Value::Reference(other) => std::mem::discriminant(other).hash(hasher),
         Value::List(list) => {
             hasher.write_u32(list.len() as u32);

@@ -17,6 +17,8 @@ struct Side<'a> {
     moved: Vec<(u32, u32)>,
     /// Of each record's content, and that of all it leads to.
     closures: Vec<u64>,
+    /// The records that lead to a later one, which their closures cannot take in. Sorted.
+    open: Vec<usize>,
 }
 
 /// Whether the items of a list of this type have ids.
@@ -50,6 +52,7 @@ impl<'a> Graph<'a> {
         let partner = self.pairing.partner(0, was);
         // Of two equal records in a row, the alignment may take either for the added one.
         let is_unpaired = partner.is_none() || self.pairing.partner(1, is).is_none();
+        let is_unpaired = is_unpaired && !old.is_open(was) && !new.is_open(is);
         partner == Some(is) || (is_unpaired && old.closures[was] == new.closures[is])
     }
 
@@ -93,7 +96,7 @@ impl<'a> Side<'a> {
         let is_moved = ids().any(|(id, index)| id != index + 1);
         let mut moved: Vec<_> = if is_moved { ids().collect() } else { Vec::new() };
         moved.sort_unstable();
-        Self { records: records.clone(), moved, closures: Vec::new() }
+        Self { records: records.clone(), moved, closures: Vec::new(), open: Vec::new() }
     }
 
     fn index(&self, id: u32) -> Option<usize> {
@@ -104,6 +107,10 @@ impl<'a> Side<'a> {
         Some(self.moved[found].1 as usize)
     }
 
+    fn is_open(&self, index: usize) -> bool {
+        self.open.binary_search(&index).is_ok()
+    }
+
     /// Fills in the closures, and gives three looser likenesses of each record: its identity, which
     /// is its type and name or else those of what it leads to; its own content; and its type.
     fn fingerprints(&mut self) -> [Vec<u64>; 3] {
@@ -112,15 +119,18 @@ impl<'a> Side<'a> {
         for item in self.records.iter() {
             let ((kind, name), content) = (kind_and_name(&item), fingerprint::content(&item));
             let (mut closure, mut identity) = (content, fingerprint::of((kind, name.as_bytes())));
+            let mut is_open = false;
             item.each_reference(|_, reference| {
                 // Valid references lead backwards. Any other finds nothing, on both sides.
                 let Reference::Id(id) = *reference else { return };
                 let target = |prints: &[u64]| prints.get(self.index(id)?).copied();
+                is_open |= self.index(id).is_none_or(|it| it >= closures.len() || self.is_open(it));
                 closure = fingerprint::of((closure, target(&closures)));
                 if name.as_bytes().is_none() {
                     identity = fingerprint::of((identity, target(&identities)));
                 }
             });
+            self.open.extend(is_open.then_some(closures.len()));
             closures.push(closure);
             identities.push(identity);
             contents.push(content);

@@ -38,7 +38,11 @@ pub(super) const REPAIRS: &[Repair<Wld>] = &[
     Repair {
         rule: rules::FILE_NAME_END,
         action: "ended each file name with a NUL",
-        is_safe: |wld| file_names(&mut wld.clone()).all(|it| it.text.len() < u16::MAX.into()),
+        // A fragment whose size changes is padded anew.
+        is_safe: |wld| {
+            is_mere_padding(wld)
+                && file_names(&mut wld.clone()).all(|it| it.text.len() < u16::MAX.into())
+        },
         apply: |wld| file_names(wld).filter(|it| it.lacks_nul()).for_each(|it| it.ending = None),
     },
     Repair {

@@ -80,6 +80,31 @@ fn a_reference_that_moves_to_an_equal_record_is_a_change() {
 }
 
 #[test]
+fn a_reference_that_is_turned_to_a_new_record_is_a_change_unless_that_is_the_same() {
+    let file = |extra: &str, target: u32| {
+        let light = |id, rest| format!(r#"{{"id": {id}, "type": "light", "flags": 0, {rest}}}"#);
+        let definition =
+            |id| format!(r#"{{"id": {id}, "type": "sphere", "name": "S{id}", "radius": 1}}"#);
+        let user = format!(
+            r#"{{"type": "ambient_light", "name": "A", "light": {target}, "flags": 0, "regions": []}}"#
+        );
+        let added = Some(light(2, extra)).filter(|_| !extra.is_empty());
+        let first = [light(1, r#""name": null, "definition": 3"#)].into_iter().chain(added);
+        let all = Vec::from_iter(first.chain([definition(3), definition(4), user]));
+        Wld::from_json(format!(
+            r#"{{"format": "wld", "schema": 2, "fragments": [{}]}}"#,
+            all.join(",")
+        ))
+        .unwrap()
+    };
+    // They differ in a name that is a mere number, and in a reference to a later fragment.
+    for other in [r#""name": -999, "definition": 3"#, r#""name": null, "definition": 4"#] {
+        let changes = lines(&file("", 1), &file(other, 2));
+        assert!(changes.iter().any(|it| it.contains("ambient_light A].light")), "{changes:?}");
+    }
+}
+
+#[test]
 fn records_are_aligned_however_many_have_moved() {
     let with = |corners: Range<u16>| {
         let mut mesh = Mesh::default();

@@ -1,5 +1,6 @@
-//! For each expansion, the JSON form and the findings of a file with everything that it can hold.
+//! For each expansion, the JSON form, the offsets and the findings of a file with everything that it can hold.
 
+use sha2::{Digest, Sha256};
 use worldcodec::Format;
 use worldcodec::wdl::Expansion;
 
@@ -14,8 +15,11 @@ fn summarised(json: &str) -> String {
         if line.ends_with(r#""outer": ["#) || line.ends_with(r#""inner": ["#) {
             let rows: String = lines.by_ref().take_while(|row| row.contains('[')).collect();
             let grid: Vec<Vec<i16>> = serde_json::from_str(&format!("[{rows}]")).unwrap();
-            let (first, last) = (grid[0][0], grid.concat().pop().unwrap());
-            text += &format!("{} rows of {}, from {first} to {last}],", grid.len(), grid[0].len());
+            let hash = Sha256::digest(Vec::from_iter(
+                grid.concat().into_iter().flat_map(i16::to_le_bytes),
+            ));
+            let hash: String = hash[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+            text += &format!("{} rows of {}, SHA-256 {hash}],", grid.len(), grid[0].len());
         }
         text += "\n";
     }
@@ -27,6 +31,13 @@ fn each_expansion() {
     for &expansion in Expansion::ALL {
         let map = read(expansion, &format!("{} XTRA zeros:32", everything(expansion)));
         let findings: String = map.validate().iter().map(|it| format!("{it}\n")).collect();
-        snapshot(Format::Wdl, expansion.name(), &(summarised(&map.to_json()) + &findings));
+        let slots = map.tile_offsets().unwrap().into_iter().enumerate().filter(|it| it.1 != 0);
+        let offsets: String =
+            slots.map(|(slot, offset)| format!("MAOF[{slot}] = {offset}\n")).collect();
+        snapshot(
+            Format::Wdl,
+            expansion.name(),
+            &(summarised(&map.to_json()) + &offsets + &findings),
+        );
     }
 }

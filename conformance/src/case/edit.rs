@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use worldcodec::scn::BehaviourKind;
 use worldcodec::tree::{self, FromTree, Tree, Type};
-use worldcodec::wld::{Fragment, FragmentId};
+use worldcodec::wld::{Fragment, FragmentId, Wld};
 use worldcodec::{Document, Error, ErrorKind, Name, Result, Text};
 
 /// One change to a file. Records are given in the JSON form.
@@ -25,12 +25,18 @@ pub enum Edit {
     RemoveTile { x: u8, y: u8 },
     /// WDL: moves a tile, with its masks, to a free slot.
     MoveTile { x: u8, y: u8, to_x: u8, to_y: u8 },
+    /// WDL: moves the whole map by so many tiles. No adapter is asked to.
+    MoveMap { east: i8, south: i8 },
     /// WLD: puts a fragment ahead of the one at `index`, from 0. Its references hold ids.
     InsertFragment { index: usize, fragment: Value },
     /// WLD: removes the fragment that had the number `id` when the file was read.
     RemoveFragment { id: u32 },
     /// WLD: renames that fragment.
     RenameFragment { id: u32, name: String },
+    /// WLD: removes fragments, and what only they used. No adapter is asked to.
+    RemoveWithParts { ids: Vec<u32> },
+    /// WLD: copies fragments from another file, with all that they need. No adapter is asked to.
+    CopyFragments { source: Value, ids: Vec<u32> },
     /// SCN: adds a model with its label, and its behaviour's number if it has one.
     AddModel { model: Value, label: String, behaviour: Option<u32> },
     /// SCN: removes a model with its label and behaviour.
@@ -61,7 +67,7 @@ impl Edit {
         Ok(())
     }
 
-    fn change(&self, document: &mut Document) -> Result<()> {
+    pub(crate) fn change(&self, document: &mut Document) -> Result<()> {
         match (self, document) {
             (Self::Set { path, value }, document) => {
                 let value = typed(&document.tree().type_at(path)?, value)?;
@@ -85,6 +91,14 @@ impl Edit {
                 let tile = tile.ok_or_else(|| missing("such tile, or no room for it"))?.clone();
                 map.insert_tile(to_x, to_y, tile)?;
                 map.remove_tile(x, y);
+            }
+            (&Self::MoveMap { east, south }, Document::Wdl(map)) => map.move_by(east, south)?,
+            (Self::RemoveWithParts { ids }, Document::Wld(wld)) => {
+                wld.remove_with_parts(ids.iter().copied().map(FragmentId))?;
+            }
+            (Self::CopyFragments { source, ids }, Document::Wld(wld)) => {
+                let source = Wld::from_json(source.to_string())?;
+                wld.copy_from(&source, ids.iter().copied().map(FragmentId))?;
             }
             (Self::InsertFragment { index, fragment }, Document::Wld(wld)) => {
                 let built = built(fragment).or_else(|error| of_schema_1(fragment).ok_or(error));
@@ -127,7 +141,7 @@ fn built<T: FromTree>(json: &Value) -> Result<T> {
 /// A case that was saved by an earlier release has its fragments so.
 fn of_schema_1(fragment: &Value) -> Option<Fragment> {
     let document = serde_json::json!({"format": "wld", "schema": 1, "fragments": [fragment]});
-    worldcodec::wld::Wld::from_json(document.to_string()).ok()?.fragments().first().cloned()
+    Wld::from_json(document.to_string()).ok()?.fragments().first().cloned()
 }
 
 /// A string of an edit is one of the JSON form: each character stands for one byte.

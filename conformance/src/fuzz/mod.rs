@@ -5,6 +5,7 @@ mod casc;
 mod mpq_delta;
 mod mpq_writer;
 mod mutator;
+mod selector;
 mod terrain;
 mod texts;
 mod worlds;
@@ -12,15 +13,16 @@ mod worlds;
 use worldcodec::{Format, scn::Scn, wdl::Wdl, wld::Wld};
 
 pub use self::mutator::mutate;
+pub use self::selector::with_selector;
 
 /// A target's body. It panics if a law is broken.
 pub type Target = fn(&[u8]);
 
 /// Every target, by the name of its file in `fuzz/fuzz_targets`.
 pub const TARGETS: &[(&str, Target)] = &[
-    ("wdl_bytes", worlds::wdl_bytes),
-    ("wld_bytes", |data| worlds::raw(data, Format::Wld, None)),
-    ("scn_bytes", |data| worlds::raw(data, Format::Scn, None)),
+    ("wdl_bytes", |data| worlds::raw(data, Format::Wdl)),
+    ("wld_bytes", |data| worlds::raw(data, Format::Wld)),
+    ("scn_bytes", |data| worlds::raw(data, Format::Scn)),
     ("wdl_values", worlds::values::<Wdl>),
     ("wld_values", worlds::values::<Wld>),
     ("scn_values", worlds::values::<Scn>),

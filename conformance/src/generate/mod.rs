@@ -10,6 +10,7 @@
 //!
 //! Each implements `arbitrary::Arbitrary`, and with the feature `proptest`, proptest's. A failure
 //! is shrunk as a value, to the least file that shows it, and is saved: see [`Sample`].
+//! [`Parameters`] ask for an expansion or a size.
 //!
 //! ```
 //! use worldcodec::wdl::Wdl;
@@ -24,6 +25,8 @@
 //! [`Wld`]: worldcodec::wld::Wld
 //! [`Scn`]: worldcodec::scn::Scn
 
+pub(crate) mod boundary;
+mod characters;
 pub(crate) mod edits;
 mod fill;
 pub(crate) mod filler;
@@ -35,6 +38,7 @@ pub(crate) mod scn;
 mod settle;
 pub(crate) mod shaped;
 pub(crate) mod shrink;
+mod size;
 pub(crate) mod tamper;
 mod usual;
 mod valid;
@@ -50,20 +54,20 @@ use crate::entropy::Entropy;
 use crate::file::File;
 use crate::root::KnownFormat;
 use filler::{Filler, Script};
-pub use sample::{Damaged, Edited, Odd, Ordinary, Sample, Valid, World};
+pub use sample::{Damaged, Edited, Odd, Ordinary, Parameters, Sample, Valid, World};
 #[cfg(feature = "proptest")]
 pub use sample::{Samples, Shrinking};
 
 /// What [`Valid`] gives for a seed. A WDL is for `expansion`, or for a random one.
 #[doc(hidden)]
 pub fn valid(format: Format, expansion: Option<Expansion>, seed: u64) -> Document {
-    valid::document(&mut Entropy::Seeded(seed), format, expansion)
+    valid::document(&mut Entropy::Seeded(seed), format, Parameters::new().expansion(expansion))
 }
 
 /// As [`valid`], but a WLD may also have what only other games load.
 #[doc(hidden)]
 pub fn in_any_layout(format: Format, seed: u64) -> Document {
-    valid::in_any_layout(&mut Entropy::Seeded(seed), format, None)
+    valid::in_any_layout(&mut Entropy::Seeded(seed), format, Parameters::new())
 }
 
 /// A random case for a hunt: a good file to read or to edit, or one with an oddity or some damage.
@@ -73,11 +77,11 @@ pub(crate) fn case(format: Format, expansion: Option<Expansion>, seed: u64) -> C
     let kind = entropy.below(8);
     // An oddity or damage goes into an ordinary file, so that nothing else can be to blame.
     let make = if kind < 3 { valid::in_any_layout } else { ordinary::document };
-    let document = make(entropy, format, expansion);
+    let document = make(entropy, format, Parameters::new().expansion(expansion));
     let mut file = File::of(&document);
     match kind {
         0 => {
-            let edit = edits::sequence(entropy, &document).into_iter().take(1).collect();
+            let edit = vec![edits::of_an_item(entropy, &document)];
             let case = Case::editing(name("edit"), "A random edit.", format, file, edit);
             // Which of the edits at the edge have to be refused is our own choice.
             let is_refused = matches!(case.task, Task::Edit { expected: None, .. });

@@ -7,7 +7,7 @@ use worldcodec::{Document, Format};
 
 use super::filler::{Filler, Script};
 use super::shaped::Choice;
-use super::{scn, wdl, wld};
+use super::{Parameters, scn, size, wdl, wld};
 use crate::census::{Census, FILE, Shape, Subject, shapes_of};
 use crate::entropy::Entropy;
 use crate::root::KnownFormat;
@@ -19,16 +19,18 @@ const ATTEMPTS: usize = 1000;
 pub(super) fn document(
     entropy: &mut Entropy<'_, '_>,
     format: Format,
-    expansion: Option<Expansion>,
+    Parameters { expansion, size }: Parameters,
 ) -> Document {
     let (entropy, expansion) = (&mut entropy.fork(), expansion.unwrap_or(Expansion::Wotlk));
     let attempts = (0..ATTEMPTS).filter_map(|_| {
         let filler = &mut Filler::new(entropy, format, Script::full());
-        match KnownFormat::of(format) {
+        let mut made = match KnownFormat::of(format) {
             KnownFormat::Wdl => map(filler.entropy, expansion),
             KnownFormat::Wld => fragments(filler),
             KnownFormat::Scn => scene(filler),
-        }
+        }?;
+        size.into_iter().for_each(|it| size::resize(filler.entropy, &mut made, it));
+        Some(made)
     });
     // As a reader would have it, with the spelling that a file has.
     let mut read = attempts.filter_map(|made| crate::file::File::encoded(&made).ok()?.decode());

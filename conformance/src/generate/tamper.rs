@@ -21,7 +21,7 @@ pub(crate) fn tamper(
     document: &mut Document,
 ) -> Result<Option<Assignment>> {
     match (entropy.below(8), &mut *document) {
-        (5, _) => edits::sequence(entropy, document)[0].apply(document)?,
+        (5, _) => edits::of_an_item(entropy, document).apply(document)?,
         (6 | 7, Document::Wld(wld)) => with_fragments(entropy, wld)?,
         (6, Document::Wdl(map)) => {
             map.move_by(entropy.below(3) as i8 - 1, entropy.below(2) as i8)?

@@ -1,41 +1,40 @@
 //! Files with no error finding, and files in any layout that the format allows.
 
 use worldcodec::tree::{Reference, Tree};
-use worldcodec::wdl::Expansion;
 use worldcodec::wld::{ActorDef, FragmentId, Material, Mesh, Track, Wld};
 use worldcodec::{Document, Format, Name};
 
 use super::filler::{Filler, Script};
 use super::wld::Layouts;
-use super::{any_expansion, scn, wdl, wld};
+use super::{Parameters, any_expansion, characters, scn, size, wdl, wld};
 use crate::entropy::Entropy;
 use crate::root::KnownFormat;
 
 pub(super) fn document(
     entropy: &mut Entropy<'_, '_>,
     format: Format,
-    expansion: Option<Expansion>,
+    parameters: Parameters,
 ) -> Document {
-    with_layouts(entropy, format, expansion, Layouts::Loadable)
+    with_layouts(entropy, format, parameters, Layouts::Loadable)
 }
 
 /// Its only errors are that it has what EverQuest cannot load, such as another game's records.
 pub(super) fn in_any_layout(
     entropy: &mut Entropy<'_, '_>,
     format: Format,
-    expansion: Option<Expansion>,
+    parameters: Parameters,
 ) -> Document {
-    with_layouts(entropy, format, expansion, Layouts::Any)
+    with_layouts(entropy, format, parameters, Layouts::Any)
 }
 
 fn with_layouts(
     entropy: &mut Entropy<'_, '_>,
     format: Format,
-    expansion: Option<Expansion>,
+    parameters: Parameters,
     layouts: Layouts,
 ) -> Document {
     let (expansion, tame) =
-        (expansion.unwrap_or_else(|| any_expansion(entropy)), entropy.one_in(4));
+        (parameters.expansion.unwrap_or_else(|| any_expansion(entropy)), entropy.one_in(4));
     let make = |entropy: &mut Entropy<'_, '_>, long_list| {
         let mut filler =
             Filler::new(entropy, format, Script { tame, long_list, ..Script::default() });
@@ -61,6 +60,9 @@ fn with_layouts(
         }
     }
     if let Document::Wld(wld) = &mut document {
+        if entropy.one_in(8) {
+            characters::add(entropy, wld);
+        }
         if entropy.one_in(6) {
             name_as_a_model(entropy, wld);
         }
@@ -68,6 +70,9 @@ fn with_layouts(
             refer_by_name(entropy, wld);
         }
     }
+    // Enough for offsets of more than 16 bits, or for numbers of more than 8.
+    let large = entropy.one_in(64).then_some(if format == Format::Wdl { 60 } else { 260 });
+    parameters.size.or(large).into_iter().for_each(|it| size::resize(entropy, &mut document, it));
     document
 }
 

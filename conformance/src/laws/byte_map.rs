@@ -1,6 +1,6 @@
 //! The laws of the byte map.
 
-use worldcodec::tree::{Tree, Value};
+use worldcodec::tree::{Tree, Type, Value};
 use worldcodec::{Detail, Document, ReadOptions, Role, explain};
 
 use super::assert_same_bytes;
@@ -48,21 +48,33 @@ pub fn locality(input: &[u8], options: &ReadOptions, choice: usize) {
 }
 
 /// **map**: the byte map names every byte of `input` exactly once, or if it cannot be decoded,
-/// every byte up to some point.
+/// every byte up to some point. Each number and each boolean that it names is what those bytes say.
 pub fn map(input: &[u8], options: &ReadOptions, detail: Detail) {
-    let mut next = 0;
+    let (mut next, document) = (0, Document::decode_with(input, options));
+    let tree = document.as_ref().map(Tree::tree).unwrap_or_default();
     let outcome = explain(input, options, detail, |span| {
         assert!(
             span.offset == next && span.length > 0 && !span.path.is_empty(),
             "{span:?} does not follow offset {next}"
         );
         next += span.length;
+        if let (Role::Data, 1..=4, Ok(value)) = (span.role, span.length, tree.get(&span.path)) {
+            let bytes = &input[span.offset..next];
+            let (stored, spare) =
+                (bytes.iter().rfold(0, |all, &it| all << 8 | i64::from(it)), 64 - 8 * span.length);
+            let is_right = match (value, tree.type_at(&span.path)) {
+                (Value::Bool(value), _) => value == (stored != 0),
+                (Value::Float(value), _) => i64::from(value.to_bits()) == stored,
+                (Value::Integer(value), Ok(Type::Integer { min: ..0, .. })) => {
+                    value == stored << spare >> spare
+                }
+                (Value::Integer(value), _) => value == stored,
+                _ => true,
+            };
+            assert!(is_right, "{} is not what {bytes:?} say", span.path);
+        }
     });
-    assert_eq!(
-        outcome.is_ok(),
-        Document::decode_with(input, options).is_ok(),
-        "the map and the decoder disagree"
-    );
+    assert_eq!(outcome.is_ok(), document.is_ok(), "the map and the decoder disagree");
     assert!(
         next == input.len() || (outcome.is_err() && next < input.len()),
         "the map ends at {next} of {}",

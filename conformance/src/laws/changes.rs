@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use worldcodec::scn::{LabelKind, Scn};
 use worldcodec::tree::{Step, Tree, Type, Value};
 use worldcodec::wdl::Wdl;
 use worldcodec::wld::{Fragment, Wld};
@@ -9,6 +10,7 @@ use worldcodec::{Document, ReadOptions};
 
 use crate::entropy::Entropy;
 use crate::generate::tamper::{Assignment, tamper};
+use crate::model::fields::Fields;
 use crate::model::wdl::RawMap;
 
 /// **changes**: after any changes in memory, whatever is looked up is what a scan would find, and
@@ -40,7 +42,7 @@ fn tampered(original: &Document, seed: u64) -> Document {
             Err(refusal) => assert!(document == before, "a refused change was made: {refusal}"),
         }
     }
-    if searches || matches!(document, Document::Wdl(_)) {
+    if searches || !matches!(document, Document::Wld(_)) {
         assert_lookups(&document);
     }
     if entropy.one_in(8) {
@@ -86,6 +88,11 @@ fn assert_assigned(before: &Document, after: &Document, assignment: &Assignment)
 fn assert_lookups(document: &Document) {
     match document {
         Document::Wdl(map) => {
+            let tiles = || map.tiles().map(|it| it.1);
+            assert!(map.hole_masks().eq(tiles().filter_map(|it| it.holes.as_ref())), "hole masks");
+            let oceans =
+                tiles().enumerate().filter_map(|(index, it)| Some((index, it.ocean.as_ref()?)));
+            assert!(map.ocean_masks().eq(oceans), "ocean masks");
             assert!(
                 map.tiles().map(|((x, y), _)| (y, x)).is_sorted_by(|a, b| a < b),
                 "tiles' order"
@@ -95,7 +102,30 @@ fn assert_lookups(document: &Document) {
             }
         }
         Document::Wld(wld) => assert_fragments_are_found(wld),
+        Document::Scn(scene) => assert_next_ids(scene),
         _ => {}
+    }
+}
+
+fn assert_next_ids(scene: &Scn) {
+    let sections = scene.tree().items("sections");
+    let records = |kind: &str| {
+        sections.iter().rfind(|it| it.kind() == kind).map_or(Vec::new(), |it| it.items("records"))
+    };
+    for (number, section) in [(2, "fo_models"), (3, "models"), (4, "triggers")] {
+        let labels =
+            records("scene").into_iter().filter(|it| it.integer("kind") == i64::from(number));
+        let behaviours = records("behaviours")
+            .into_iter()
+            .filter(|_| section == "models")
+            .map(|it| it.integer("model_id"));
+        let highest =
+            labels.chain(records(section)).map(|it| it.integer("id")).chain(behaviours).max();
+        assert_eq!(
+            scene.next_id(LabelKind(number)),
+            u32::try_from(highest.unwrap_or(0) + 1).ok(),
+            "{section}"
+        );
     }
 }
 
@@ -107,6 +137,13 @@ fn assert_fragments_are_found(wld: &Wld) {
         return;
     }
     let referrers = |wld: &Wld, id| Vec::from_iter(wld.referrers(id).map(Fragment::id));
+    let graph = wld.graph();
+    for id in
+        fragments.last().into_iter().chain(fragments.get(fragments.len() / 2)).map(Fragment::id)
+    {
+        let users = fragments.iter().map(Fragment::id).filter(|&it| graph.needs(it).contains(&id));
+        assert!(users.eq(graph.users(id)), "the users of fragment {id:?}");
+    }
     for fragment in fragments {
         let id = fragment.id();
         let found = wld.position(id).map(|position| fragments[position].id());

@@ -6,20 +6,26 @@ use worldcodec::wdl::{Tile, Wdl};
 use worldcodec::wld::{Fragment, Opaque, Wld};
 use worldcodec::{Document, ErrorKind, Format, Name, ReadOptions};
 
+use crate::model::fields::Fields;
 use crate::model::scn::RawScene;
-use crate::model::wdl::{RawMap, RawTile, masks_of};
+use crate::model::wdl::records::{Kind, Number};
+use crate::model::wdl::{Map, RawTile};
 use crate::model::wld::WldModel;
 use crate::model::wld::graph::Target;
 use crate::root::Root;
 
-/// **framing**: a second reader finds the same tiles, sections, fragments, names and references in
+/// **framing**: a second reader finds the same tiles, records, sections, fragments, names and references in
 /// `input`. A WLD or a scene decodes just if that reader can read it.
 ///
 /// A round trip cannot see what the decoder and the writer get wrong in the same way.
 pub fn framing(input: &[u8], options: &ReadOptions) {
     let document = Document::decode_with(input, options);
     match (document.as_ref().map(Root::of), Format::detect(input)) {
-        (Ok(Root::Wdl(map)), _) => tiles(map, &RawMap::parse(input).expect("it is not framed")),
+        (Ok(Root::Wdl(map)), _) => {
+            let read = Map::read(input, super::named_expansion(options)).expect("it is not framed");
+            tiles(map, &read);
+            records(map, &read);
+        }
         (Ok(Root::Wld(wld)), _) => links(wld, &WldModel::read(input).expect("it is not framed")),
         (Ok(Root::Scn(it)), _) => sections(it, &RawScene::parse(input).expect("it is not whole")),
         (Err(error), _) if error.kind() == ErrorKind::UnknownFormat => {}
@@ -29,7 +35,7 @@ pub fn framing(input: &[u8], options: &ReadOptions) {
     }
 }
 
-fn tiles(map: &Wdl, raw: &RawMap) {
+fn tiles(map: &Wdl, read: &Map) {
     let raw_tile = |tile: &Tile| -> RawTile {
         let heights = [tile.outer.as_flattened(), tile.inner.as_flattened()].concat();
         let heights: Vec<_> = heights.into_iter().map(i16::to_le_bytes).collect();
@@ -43,7 +49,35 @@ fn tiles(map: &Wdl, raw: &RawMap) {
     };
     let slot = |x: u8, y: u8| usize::from(y) * 64 + usize::from(x);
     let found = map.tiles().map(|((x, y), tile)| (slot(x, y), raw_tile(tile)));
-    assert!(found.eq(raw.tiles(&masks_of(map.expansion()))), "the offsets lead to other tiles");
+    assert!(found.eq(read.tiles.clone()), "the offsets lead to other tiles");
+    let offsets = map.tile_offsets().expect("it was read");
+    assert!(
+        offsets.iter().flat_map(|it| it.to_le_bytes()).eq(read.payload(b"MAOF").iter().copied())
+    );
+}
+
+/// Each field has what stands at its offset, by the model's own table.
+fn records(map: &Wdl, read: &Map) {
+    assert_eq!((map.expansion(), map.version), (read.expansion, read.version()));
+    assert!(
+        map.wmo_paths.iter().map(Name::as_bytes).eq(read.paths().iter().map(|it| it.1)),
+        "paths"
+    );
+    let unknown = map.unknown_chunks.iter().map(|it| (it.id, &it.data[..]));
+    assert!(unknown.eq(read.unknown.iter().map(|(id, data)| (*id, &data[..]))), "unknown chunks");
+    for kind in Kind::lists() {
+        let (ours, theirs) = (map.tree().items(kind.key), read.records(kind.id));
+        assert_eq!(ours.len(), theirs.len(), "{}", kind.key);
+        for (path, at, number) in kind.leaves().take_while(|_| !ours.is_empty()) {
+            for (ours, theirs) in ours.iter().zip(&theirs) {
+                let found = match (ours.get(path.trim_start_matches('.')), number) {
+                    (Ok(Value::Float(float)), Number::F32) => Some(float.to_bits().into()),
+                    (value, _) => value.ok().and_then(|it| it.as_integer()),
+                };
+                assert_eq!(found, Some(number.read(&theirs.1[at..])), "{}{path}", kind.key);
+            }
+        }
+    }
 }
 
 fn links(wld: &Wld, model: &WldModel) {

@@ -3,9 +3,11 @@
 use std::sync::LazyLock;
 
 use worldcodec::Listfile;
-use worldcodec::wdl::{Chunk, Conversion, ConvertOptions, Expansion, LodWmo, Wdl};
+use worldcodec::wdl::{Conversion, ConvertOptions, Expansion, Wdl};
 
 use super::accounts::unreported;
+use crate::model::Model;
+use crate::model::wdl::WdlModel;
 
 /// The generators' buildings, one of them under a second id.
 static LISTFILE: LazyLock<Listfile> = LazyLock::new(|| {
@@ -15,7 +17,8 @@ static LISTFILE: LazyLock<Listfile> = LazyLock::new(|| {
 });
 
 /// **ladder**: for any map, valid or not, converting to `target` equals converting by way of any
-/// expansion between, and a valid map stays valid and has the target's usual form. At each step there and back, whatever changes
+/// expansion between, and a valid map stays valid. Each step there and back gives the bytes and the
+/// losses that a model does. Apart from that model, whatever changes
 /// is covered by a loss of that step, so no difference between the map and the one that comes back
 /// goes unreported. A building that is dropped is otherwise an error.
 ///
@@ -57,42 +60,40 @@ pub fn ladder(map: &Wdl, target: Expansion) {
         let from = before.expansion();
         let silent = unreported(&before, &after, &losses, &LISTFILE);
         assert!(silent.is_empty(), "{from} to {to} changed {silent:?}, and reported {losses:#?}");
-        assert_usual_form(&before, &after);
+        assert_as_the_model(&before, to);
         match before.convert(to, &strict) {
-            Ok(undropped) => assert_eq!(undropped.losses, losses),
+            Ok(undropped) => {
+                assert_eq!((undropped.map == after, &undropped.losses), (true, &losses))
+            }
             Err(error) => assert!(losses.iter().any(|loss| loss.path == error.path()), "{error}"),
         }
         before = after;
     }
 }
 
-/// What a step adds is as the target's own files have it, and it leaves nothing that the target
-/// would take for something else.
-fn assert_usual_form(before: &Wdl, after: &Wdl) {
-    if before.expansion() == Expansion::Vanilla {
-        assert!(after.tiles().all(|(_, tile)| tile.holes.is_some()), "a tile has no hole mask");
-    }
-    for path in after.wmo_paths.iter().filter(|path| !before.wmo_paths.contains(path)) {
-        assert!(path.as_bytes().is_none_or(|it| !it.contains(&b'/')), "{path} has a slash");
-    }
-    let (from, to) = (before.expansion(), after.expansion());
-    for chunk in Chunk::ALL.iter().filter(|chunk| chunk.exists_in(to) && !chunk.exists_in(from)) {
-        let is_awake = after.unknown_chunks.iter().any(|it| it.id == chunk.id().as_bytes());
-        assert!(!is_awake, "{to} would read a {chunk} that {from} ignored");
-    }
-    for (first, flag) in
-        [(Expansion::Wod, LodWmo::USE_LOD), (Expansion::Shadowlands, LodWmo::SETS_FROM_TILE)]
-    {
-        let old = after.wmo_placements.iter().map(|it| it.flags);
-        let mut flags = old.chain(after.lod_wmos.iter().map(|it| it.flags));
-        assert!(
-            from != first || to > from || flags.all(|it| it & flag == 0),
-            "{to} has no flag {flag:#x}"
-        );
-    }
-    let mut added = after.lod_wmos.iter().skip(before.lod_wmos.len());
-    let has_file_ids = added.all(|it| it.flags & LodWmo::HAS_FILE_ID != 0);
-    assert!(has_file_ids, "a building does not say that it has a FileDataID");
+/// The bytes and the losses of one step are those that a model gives.
+fn assert_as_the_model(map: &Wdl, to: Expansion) {
+    // A model starts from bytes.
+    let Ok(bytes) = map.encode() else { return };
+    let mut model = WdlModel::read(&bytes, map.expansion()).expect("it was written");
+    let mut expected = model.convert(to, &LISTFILE);
+    let options = ConvertOptions::new().listfile(&*LISTFILE);
+    let read = Wdl::decode_as(&bytes, map.expansion()).expect("it was written");
+    let Conversion { map: converted, losses, .. } =
+        read.convert(to, &options.drop_unresolved(true)).expect("it may drop");
+    let mut paths = Vec::from_iter(losses.iter().map(|it| it.path.clone()));
+    [&mut paths, &mut expected].into_iter().for_each(|it| it.sort());
+    assert_eq!(paths, expected, "the losses from {} to {to}", map.expansion());
+    assert!(losses.iter().all(|it| (it.from, it.to) == (map.expansion(), to)));
+    let is_dropped = |path: &String| {
+        path.ends_with(']') && (path.starts_with("wmo_placements") || path.starts_with("lod_wmos"))
+    };
+    assert_eq!(
+        read.convert(to, &options).is_err(),
+        expected.iter().any(is_dropped),
+        "whether it is refused"
+    );
+    model.assert_is(&converted.encode().expect("the source had an encoding"));
 }
 
 /// Each expansion after `from` on the way to `to`.

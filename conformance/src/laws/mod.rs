@@ -5,6 +5,9 @@
 mod accounts;
 mod byte_map;
 mod changes;
+mod contracts;
+mod diff;
+mod fix;
 mod framing;
 mod ladder;
 mod lists;
@@ -13,18 +16,24 @@ mod restamp;
 mod round_trip;
 mod verdict;
 
-use worldcodec::{Detail, Document, ReadOptions};
+use worldcodec::wdl::Expansion;
+use worldcodec::{Detail, Document, Format, ReadOptions};
 
+use crate::entropy::Entropy;
+use crate::generate::edits;
 pub use accounts::unreported;
 pub use byte_map::{locality, map};
 pub use changes::changes;
+pub use contracts::contracts;
+pub use diff::{diff, diff_of_changed};
+pub use fix::fix;
 pub use framing::framing;
 pub use ladder::ladder;
 pub use lists::lists;
 pub use loading::{loading, loading_of_written, loads_as_found};
-pub use restamp::{restamp, restamp_copy, restamp_move, restamp_removal};
+pub use restamp::{restamp, validation_of_edited};
 pub use round_trip::{bytes, json, values};
-pub use verdict::{contracts, total};
+pub use verdict::{at_a_boundary, at_boundaries, mutations, total};
 
 /// Slots that share one tile stand for megabytes of values, which would stall a fuzzer.
 pub(crate) fn is_inflated(document: &Document, input: &[u8]) -> bool {
@@ -35,11 +44,16 @@ pub(crate) fn is_inflated(document: &Document, input: &[u8]) -> bool {
 pub fn on_bytes(input: &[u8], options: &ReadOptions) {
     total(input, options);
     bytes(input, options);
-    framing(input, options);
     loading(input, options);
     map(input, options, Detail::Folded);
-    let Ok(document) = Document::decode_with(input, options) else { return };
-    if !is_inflated(&document, input) {
+    let document = Document::decode_with(input, options);
+    if document.as_ref().is_ok_and(|it| is_inflated(it, input)) {
+        return;
+    }
+    framing(input, options);
+    contracts(input, options);
+    if let Ok(document) = document {
+        fix(input, options);
         let choice = crate::census::tag(input) as usize;
         json(&document);
         loading_of_written(&document);
@@ -53,6 +67,29 @@ pub fn on_valid(document: &Document) {
     document.ensure_valid().expect("a generated document has no error finding");
     values(document);
     on_bytes(&document.encode().expect("it is valid"), &document.read_options());
+}
+
+/// The most tiles that a map can have, more fragments than 16 bits can count, and many models.
+pub fn largest(format: Format) -> usize {
+    match format {
+        Format::Wld => 66_000,
+        _ => 4096,
+    }
+}
+
+/// The laws that cost little more than the file's size. `seed` picks some edits.
+pub fn on_large(document: &Document, seed: u64) {
+    let (input, options) = (document.encode().expect("it is valid"), document.read_options());
+    round_trip::reads_back(document, &input);
+    framing(&input, &options);
+    contracts(&input, &options);
+    let entropy = &mut Entropy::Seeded(seed);
+    let edits = [(); 3].map(|()| edits::of_an_item(entropy, document));
+    diff(document, &restamp(document, &edits));
+}
+
+fn named_expansion(options: &ReadOptions) -> Option<Expansion> {
+    Expansion::ALL.iter().copied().find(|&it| options.clone().expansion(it) == *options)
 }
 
 fn assert_same_bytes(got: &[u8], expected: &[u8], what: &str) {

@@ -1,122 +1,124 @@
 //! The law of edits, checked against models that share no code with the codec.
 
-use worldcodec::wdl::Wdl;
-use worldcodec::wld::{FragmentId, Skeleton, Wld};
-use worldcodec::{Document, Result};
+use worldcodec::Document;
+use worldcodec::tree::Tree;
+use worldcodec::wld::{Fragment, FragmentId, Wld};
 
 use crate::Edit;
 use crate::file::File;
 use crate::model::scn::RawScene;
 use crate::model::wdl::WdlModel;
 use crate::model::wld::WldModel;
-use crate::model::{Model, Prediction};
+use crate::model::{Model, Prediction, Witness};
 use crate::root::Root;
-
-/// **restamp**: each edit is made or refused as the model predicts, the file can then be written
-/// just if the model says so, and every offset, count and reference in it is right.
-///
-/// Says whether the model knew all of the edits. Those by path it mostly does not; see
-/// [`lists`](super::lists()) and [`locality`](super::locality).
-pub fn restamp(original: &Document, edits: &[Edit]) -> bool {
-    let (mut document, before) = as_read(original);
-    let mut model: Box<dyn Model> = match Root::of(&document) {
-        Root::Wdl(map) => Box::new(WdlModel::read(&before, map.expansion()).expect(FRAMED)),
-        Root::Wld(_) => Box::new(WldModel::read(&before).expect(FRAMED)),
-        Root::Scn(_) => Box::new(RawScene::parse(&before).expect(FRAMED)),
-    };
-    let mut is_changed = false;
-    for edit in edits {
-        let prediction = model.edit(edit);
-        if prediction == Prediction::Unknown {
-            return false;
-        }
-        is_changed |= assert_as_predicted(edit.apply(&mut document), prediction, edit);
-    }
-    assert_follows(&*model, &document, (!is_changed).then_some(&before));
-    true
-}
-
-/// [`restamp`], for moving a whole map.
-pub fn restamp_move(original: &Wdl, east: i8, south: i8) {
-    let (Document::Wdl(mut map), before) = as_read(&original.clone().into()) else { return };
-    let mut model = WdlModel::read(&before, map.expansion()).expect(FRAMED);
-    let (outcome, prediction) = (map.move_by(east, south), model.move_by(east, south));
-    let is_changed = assert_as_predicted(outcome, prediction.into(), (east, south));
-    map.accept_losses();
-    assert_follows(&model, &map.into(), (!is_changed).then_some(&before));
-}
-
-/// [`restamp`], for removing the fragments with these numbers, and what only they used.
-pub fn restamp_removal(original: &Wld, numbers: &[u32]) {
-    if names_its_bones(original) {
-        return;
-    }
-    let (mut wld, mut model, before) = with_model(original);
-    let outcome = wld.remove_with_parts(numbers.iter().copied().map(FragmentId));
-    let is_changed = assert_as_predicted(outcome, model.remove_with_parts(numbers).into(), numbers);
-    assert_follows(&model, &wld.into(), (!is_changed).then_some(&before));
-}
-
-/// [`restamp`], for copying the fragments with these numbers, and all that they need.
-pub fn restamp_copy(source: &Wld, numbers: &[u32], target: &Wld) {
-    if names_its_bones(source) {
-        return;
-    }
-    let ((source, source_model, _), (mut wld, mut model, before)) =
-        (with_model(source), with_model(target));
-    let mut plain = source.clone();
-    plain.reset_layout();
-    let plain = plain.encode().ok().and_then(|bytes| WldModel::read(&bytes));
-    let outcome = wld.copy_from(&source, numbers.iter().copied().map(FragmentId));
-    let prediction = model.copy((&source_model, plain.as_ref()), numbers, outcome.is_ok());
-    let is_changed = assert_as_predicted(outcome, prediction, numbers);
-    assert_follows(&model, &wld.into(), (!is_changed).then_some(&before));
-}
-
-/// The model does not know which tracks such a skeleton finds by name, or borrows.
-fn names_its_bones(wld: &Wld) -> bool {
-    let mut bones = wld.all::<Skeleton>().flat_map(|skeleton| &skeleton.bones);
-    bones.any(|bone| bone.name.to_string().to_ascii_uppercase().ends_with("_DAG"))
-}
 
 const FRAMED: &str = "the model can read what the codec wrote";
 
-/// A model starts from bytes, so the document has to as well.
-fn as_read(original: &Document) -> (Document, Vec<u8>) {
+/// **restamp**: each edit is made or refused as the model predicts, the file can then be written
+/// just if the model says so, and every offset, count and reference in it is right. An edit that the
+/// model does not know breaks the law. Gives the result.
+pub fn restamp(original: &Document, edits: &[Edit]) -> Document {
+    // A model starts from bytes, so the document has to as well.
     let file = File::encoded(original).expect("the file to edit has an encoding");
-    (file.decode().expect("what was written can be read"), file.bytes)
-}
-
-fn with_model(original: &Wld) -> (Wld, WldModel, Vec<u8>) {
-    let bytes = original.encode().expect("the file to edit has an encoding");
-    let wld = Wld::decode(&bytes).expect("what was written can be read");
-    (wld, WldModel::read(&bytes).expect(FRAMED), bytes)
-}
-
-/// Says whether the edit was made.
-fn assert_as_predicted<T>(
-    outcome: Result<T>,
-    prediction: Prediction,
-    edit: impl std::fmt::Debug,
-) -> bool {
-    let refusal = outcome.err();
-    let is_made = prediction == Prediction::Made;
-    assert!(refusal.is_none() == is_made, "{edit:?} should be {prediction:?}; got {refusal:?}");
-    is_made
-}
-
-/// `untouched` is the file as it was, if every edit was refused.
-fn assert_follows(model: &dyn Model, document: &Document, untouched: Option<&Vec<u8>>) {
+    let mut document = file.decode().expect("what was written can be read");
+    let mut model: Box<dyn Model> = match Root::of(&document) {
+        Root::Wdl(map) => Box::new(WdlModel::read(&file.bytes, map.expansion()).expect(FRAMED)),
+        Root::Wld(_) => Box::new(WldModel::read(&file.bytes).expect(FRAMED)),
+        Root::Scn(_) => Box::new(RawScene::parse(&file.bytes).expect(FRAMED)),
+    };
+    let mut is_changed = false;
+    for edit in edits {
+        let before = document.clone();
+        let refusal = edit.apply(&mut document).err();
+        let outcome = if refusal.is_none() { Prediction::Made } else { Prediction::Refused };
+        let prediction = model.edit(edit, Witness { before: &before });
+        assert!(outcome == prediction, "{edit:?} should be {prediction:?}; got {refusal:?}");
+        assert!(refusal.is_none() || document == before, "{edit:?} was refused, and made");
+        if let (Edit::Set { path, value } | Edit::Insert { path, value }, None) = (edit, &refusal) {
+            let tree = document.tree();
+            let given = tree.type_at(path).and_then(|it| it.read_json(&value.to_string()));
+            assert!(tree.get(path).ok() == given.ok(), "{edit:?} has left another value");
+        }
+        if refusal.is_none() {
+            assert_tells_what_it_did(before, edit, &document);
+            is_changed = true;
+        }
+    }
     match document.encode() {
-        Ok(written) if untouched.is_some() => {
-            assert!(untouched == Some(&written), "a refused edit changed the file");
+        Ok(written) if !is_changed => {
+            assert!(written == file.bytes, "a refused edit changed the file")
         }
         Ok(written) => {
             assert!(model.is_writable(), "the edits left a file that should be refused");
             model.assert_is(&written);
-            super::round_trip::reads_back(document, &written);
-            super::loading(&written, &document.read_options());
+            super::round_trip::reads_back(&document, &written);
         }
         Err(error) => assert!(!model.is_writable(), "the edits left no encoding: {error}"),
     }
+    document
+}
+
+/// What the call behind an edit returns is true, and a map is not written while that would hide damage.
+fn assert_tells_what_it_did(before: Document, edit: &Edit, after: &Document) {
+    let ids = |fragments: &[Fragment]| Vec::from_iter(fragments.iter().map(Fragment::id));
+    match (before, edit, after) {
+        (Document::Wdl(map), _, Document::Wdl(after))
+            if map.damaged_tiles().len() > after.damaged_tiles().len() =>
+        {
+            let (damaged, mut changed) = (Vec::from_iter(map.damaged_tiles()), map.into());
+            edit.change(&mut changed).expect("it was made before");
+            let Document::Wdl(map) = &mut changed else { return };
+            // A tile that is put in a damaged slot mends it.
+            let lost = Vec::from_iter(map.damaged_tiles());
+            assert!(lost.is_empty() || map.encode().is_err(), "{edit:?} hides {lost:?}");
+            assert!(
+                lost.len() + 1 >= damaged.len() && map.accept_losses() == lost,
+                "{lost:?} of {damaged:?}"
+            );
+        }
+        (Document::Wld(mut wld), Edit::RemoveWithParts { ids: asked }, Document::Wld(after)) => {
+            let mut gone = ids(wld.fragments());
+            gone.retain(|&id| after.get(id).is_none());
+            let removed = wld.remove_with_parts(asked.iter().copied().map(FragmentId));
+            assert_eq!(ids(&removed.expect("it was made before")), gone);
+        }
+        (
+            Document::Wld(mut wld),
+            Edit::CopyFragments { source, ids: asked },
+            Document::Wld(after),
+        ) => {
+            let (source, had) = (
+                Wld::from_json(source.to_string()).expect("it was read before"),
+                wld.fragments().len(),
+            );
+            let pairs = wld
+                .copy_from(&source, asked.iter().copied().map(FragmentId))
+                .expect("it was made before");
+            assert!(
+                pairs.iter().map(|it| it.1).eq(ids(&after.fragments()[had..]))
+                    && pairs.is_sorted_by(|a, b| a.0.0 < b.0.0)
+            );
+            let type_of = |wld: &Wld, id| wld.get(id).map(|it| it.body.tag());
+            assert!(pairs.iter().all(|&(old, new)| type_of(&source, old) == type_of(after, new)));
+        }
+        _ => {}
+    }
+}
+
+/// What was edited in memory has the findings of the file that it writes, and that file keeps the
+/// laws of validation.
+pub fn validation_of_edited(document: &Document) {
+    let (Ok(written), options) = (document.encode(), document.read_options()) else { return };
+    let places = |document: &Document| {
+        Vec::from_iter(document.validate().into_iter().map(|it| (it.rule, it.path, it.offset)))
+    };
+    let (own, reread) =
+        (places(document), Document::decode_with(&written, &options).expect("it was written"));
+    assert!(
+        own == places(&reread) || own.iter().any(|it| it.0 == "wld.misread-opaque"),
+        "{own:?} for {:?}",
+        places(&reread)
+    );
+    super::contracts(&written, &options);
+    super::loading(&written, &options);
 }

@@ -1,10 +1,12 @@
 //! The laws of going there and back.
 
-use worldcodec::tree::{Reference, Tree, Value};
+use worldcodec::tree::{Reference, Tree, Type, Value};
 use worldcodec::wld::Opaque;
 use worldcodec::{Document, ReadOptions};
 
 use super::assert_same_bytes;
+use crate::entropy::Entropy;
+use crate::generate::boundary::{self, Place};
 use crate::json_form;
 
 /// **bytes**: if `input` decodes, encoding gives it back.
@@ -40,8 +42,8 @@ pub(super) fn reads_back(document: &Document, encoded: &[u8]) {
     assert!(reread == *document, "the meaning changed; it was {}", document.tree());
 }
 
-/// **json**: the JSON form encodes to the same bytes as `document`, and without its `layout` keys
-/// to the canonical file of the same meaning.
+/// **json**: the JSON form encodes to the same bytes as `document`, however it is spelt, and without its `layout` keys
+/// to the canonical file of the same meaning. What does not fit its type is refused.
 pub fn json(document: &Document) {
     let through =
         |json: String| Document::from_json(json).expect("the JSON form can be read").encode().ok();
@@ -52,10 +54,16 @@ pub fn json(document: &Document) {
         "JSON",
     );
 
+    let mut form = serde_json::from_str(&document.to_json()).expect("it is JSON");
+    assert_refuses_what_does_not_fit(document, &form, crate::census::tag(&encoded).into());
+    respell(&mut form);
+    let respelt = through(form.to_string()).expect("it says the same");
+    assert_same_bytes(&respelt, &encoded, "JSON as another program writes it");
+
     let mut canonical = document.clone();
     canonical.reset_layout();
     assert!(canonical == *document, "forgetting the layout changed the meaning");
-    let stripped = through(json_form::without_layout(document));
+    let stripped = through(json_form::unspelt(document.to_json()).to_string());
     match canonical.encode() {
         Ok(encoded) => {
             reads_back(&canonical, &encoded);
@@ -70,6 +78,49 @@ pub fn json(document: &Document) {
             assert!(stripped.is_none(), "only the JSON form has a canonical file: {error}");
             assert!(may_hide_a_name(document) || has_unresolved_name(document), "{error}");
         }
+    }
+}
+
+/// A few places of the JSON form in turn get what their type has no room for, or a name in capitals.
+fn assert_refuses_what_does_not_fit(document: &Document, form: &serde_json::Value, seed: u64) {
+    let entropy = &mut Entropy::Seeded(seed);
+    let places = boundary::some(entropy, document).places;
+    for Place { path, ty, .. } in (0..3).filter_map(|_| entropy.pick(&places)) {
+        let pointer = format!("/{path}").replace(['.', '['], "/").replace(']', "");
+        let (mut changed, is_low) = (form.clone(), seed.is_multiple_of(2));
+        let Some(json) = changed.pointer_mut(&pointer) else { continue };
+        match (ty, &mut *json) {
+            (Type::Integer { min, max, .. }, _) => {
+                *json = if is_low { min - 1 } else { max + 1 }.into()
+            }
+            (Type::Float, _) => *json = if is_low { -3.5e38 } else { 3.5e38 }.into(),
+            (Type::Text | Type::Name, _) => *json = "\u{100}".into(),
+            (Type::Enum(_), serde_json::Value::String(name)) => name.make_ascii_uppercase(),
+            (Type::List { len: Some(len), .. }, serde_json::Value::Array(items)) => {
+                items.resize(if is_low { len - 1 } else { len + 1 }, items[0].clone());
+            }
+            (_, serde_json::Value::Object(members)) => {
+                drop(members.insert("stray".into(), 0.into()))
+            }
+            _ => continue,
+        }
+        let read = Document::from_json(changed.to_string()).ok();
+        assert!(
+            read.as_ref() == matches!(ty, Type::Enum(_)).then_some(document),
+            "{path} is misread"
+        );
+    }
+}
+
+/// The keys in reverse, whole numbers with a point, and all of Latin-1 unescaped.
+fn respell(json: &mut serde_json::Value) {
+    match json {
+        serde_json::Value::Object(members) => {
+            *members = std::mem::take(members).into_iter().rev().collect();
+            members.values_mut().for_each(respell);
+        }
+        serde_json::Value::Array(items) => items.iter_mut().step_by(3).for_each(respell),
+        _ => *json = json.as_i64().map_or(json.take(), |whole| (whole as f64).into()),
     }
 }
 

@@ -1,13 +1,19 @@
-//! A second, naive reading of the formats and of their edits, made from the format pages. It shares
-//! no code with the codec, so the two can check each other, and it can write what the codec never
-//! would.
+//! A second, naive reading of the formats, their edits and their rules, after the format pages. It
+//! shares no code with the codec, so the two can check each other, and it can write what the codec
+//! never would.
 
+pub(crate) mod fields;
+pub(crate) mod meaning;
+mod path_edit;
 pub(crate) mod scn;
 pub(crate) mod wdl;
 pub(crate) mod wld;
 
 use serde_json::Value;
+use worldcodec::tree::Tree;
+use worldcodec::{Document, Severity};
 
+pub(crate) use self::path_edit::PathEdit;
 use crate::Edit;
 
 /// What a model expects of an edit.
@@ -15,7 +21,7 @@ use crate::Edit;
 pub(crate) enum Prediction {
     Made,
     Refused,
-    /// The model knows no such edit, and is of no further use.
+    /// The model knows no such edit.
     Unknown,
 }
 
@@ -25,10 +31,26 @@ impl From<Option<()>> for Prediction {
     }
 }
 
+/// The document before an edit, from which a model takes the fields that it has no layout of.
+#[derive(Clone, Copy)]
+pub(crate) struct Witness<'a> {
+    pub(crate) before: &'a Document,
+}
+
+impl Witness<'_> {
+    /// The JSON form of the fragment or the section that an edit is in, once that is made.
+    fn edited_item(self, edit: &PathEdit<'_>) -> Option<(usize, Value)> {
+        let index = edit.steps[1].parse().ok()?;
+        let item = self.before.tree().get(&format!("{}[{index}]", edit.steps[0])).ok()?.to_string();
+        let mut form = serde_json::from_str(&item).ok()?;
+        edit.on_item(&mut form).map(|()| (index, form))
+    }
+}
+
 /// A file that follows edits by itself.
 pub(crate) trait Model {
     /// Makes the edit, unless it has to be refused.
-    fn edit(&mut self, edit: &Edit) -> Prediction;
+    fn edit(&mut self, edit: &Edit, witness: Witness<'_>) -> Prediction;
 
     /// Whether the edits have left something that a file can say.
     fn is_writable(&self) -> bool;
@@ -36,6 +58,26 @@ pub(crate) trait Model {
     /// Panics unless `written` is what the edits should have made of the file.
     fn assert_is(&self, written: &[u8]);
 }
+
+/// What a file breaks.
+#[derive(Default)]
+pub(crate) struct Breaches {
+    /// Each with its rule and its path.
+    pub(crate) all: Vec<(&'static str, Severity, String)>,
+    /// The rules that `fix` would mend in this file, whether or not it breaks them.
+    pub(crate) fixable: Vec<&'static str>,
+}
+
+/// Notes a breach if the condition holds. The path is a format string.
+macro_rules! breach {
+    ($found:expr, $is_broken:expr, $severity:expr, $rule:expr, $($path:tt)+) => {{
+        let is_broken = $is_broken;
+        if is_broken {
+            $found.all.push(($rule, $severity, format!($($path)+)));
+        }
+    }};
+}
+use breach;
 
 pub(crate) fn word(bytes: &[u8], offset: usize) -> Option<u32> {
     Some(u32::from_le_bytes(*bytes.get(offset..)?.first_chunk()?))

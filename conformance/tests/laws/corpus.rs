@@ -29,6 +29,7 @@ fn real_files_keep_the_laws() {
             println!("{}", path.display());
             let (bytes, options) = (std::fs::read(path).unwrap(), ReadOptions::new());
             laws::total(&bytes, &options);
+            laws::contracts(&bytes, &options);
             laws::map(&bytes, &options, Detail::Folded);
             laws::map(&bytes, &options, Detail::Full);
             // The laws that go through a tree of JSON are slow on large files without optimisation.

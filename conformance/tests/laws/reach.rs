@@ -76,13 +76,13 @@ fn valid_scenes_reach_every_record_and_every_optional_field() {
 }
 
 #[test]
-fn every_rule_has_a_mutation_that_fires_it() {
+fn every_rule_has_a_mutation_that_fires_it_in_both_validators() {
     for &format in Format::ALL {
         let expansions = if format == Format::Wdl { Expansion::ALL } else { &Expansion::ALL[..2] };
         let fired: BTreeSet<_> = expansions
             .iter()
             .zip(1..)
-            .flat_map(|(&expansion, seed)| laws::contracts(format, expansion, seed))
+            .flat_map(|(&expansion, seed)| laws::mutations(format, expansion, seed))
             .collect();
         let silent: Vec<_> =
             format.rules().iter().map(|rule| rule.id).filter(|id| !fired.contains(id)).collect();

@@ -99,7 +99,8 @@ fn assert_kinds<T: World>() {
         assert_eq!(shapes.find(|(shape, _)| !Census::built_in().has(shape)), None);
     }
     let is_invalid = |seed: &u64| Odd::<T>::from_seed(*seed).0.into().ensure_valid().is_err();
-    assert!((2..38).contains(&(0..40).filter(is_invalid).count()));
+    let invalid = (0..400).filter(is_invalid).count();
+    assert!((20..380).contains(&invalid), "{invalid} of {}", T::FORMAT);
     for file in (0..40).map(Damaged::<T>::from_seed) {
         assert!(Document::decode_with(&file.bytes, &file.read_options()).is_err());
     }

@@ -29,6 +29,7 @@ fn cases_have_unique_safe_names_and_a_purpose() {
 fn every_case_keeps_the_laws_of_bytes() {
     for case in CASES.iter().filter(|case| matches!(case.task, Task::Read(_))) {
         laws::total(&case.input, &case.read_options());
+        laws::contracts(&case.input, &case.read_options());
         laws::map(&case.input, &case.read_options(), worldcodec::Detail::Folded);
     }
 }

@@ -8,7 +8,7 @@ use arbitrary::{Arbitrary, Unstructured};
 use worldcodec::wdl::Expansion;
 use worldcodec::{Document, Format, ReadOptions, Result};
 
-use super::{Sample, SampleKind, Stored, World, show};
+use super::{Parameters, Sample, SampleKind, Stored, World, show};
 use crate::Edit;
 use crate::entropy::Entropy;
 use crate::file::File;
@@ -54,17 +54,17 @@ macro_rules! samples {
 
         impl<'a, $inner: $($bound)*> Arbitrary<'a> for $sample {
             fn arbitrary(bytes: &mut Unstructured<'a>) -> arbitrary::Result<Self> {
-                Ok(Self::make(&mut Entropy::Bytes(bytes)))
+                Ok(Self::make(&mut Entropy::Bytes(bytes), Parameters::new()))
             }
         }
 
         #[cfg(feature = "proptest")]
         impl<$inner: $($bound)*> proptest::arbitrary::Arbitrary for $sample {
-            type Parameters = ();
+            type Parameters = Parameters;
             type Strategy = super::Samples<Self>;
 
-            fn arbitrary_with((): ()) -> Self::Strategy {
-                super::Samples(PhantomData)
+            fn arbitrary_with(parameters: Parameters) -> Self::Strategy {
+                super::Samples(parameters, PhantomData)
             }
         }
     )*};
@@ -85,8 +85,8 @@ macro_rules! decoded {
             const FORMAT: Format = T::FORMAT;
             const NAME: &'static str = $name;
 
-            fn make(entropy: &mut Entropy<'_, '_>) -> Self {
-                Self(T::from_document(($make)(entropy, T::FORMAT)).expect("that format was asked for"))
+            fn make(entropy: &mut Entropy<'_, '_>, parameters: Parameters) -> Self {
+                Self(T::from_document(($make)(entropy, T::FORMAT, parameters)).expect("that format was asked for"))
             }
 
             fn store(&self) -> Result<Stored> {
@@ -115,8 +115,8 @@ macro_rules! decoded {
 }
 
 decoded! {
-    Ordinary "ordinary", |entropy, format| ordinary::document(entropy, format, None), ordinary::keeps_to_the_census;
-    Valid "valid", |entropy, format| valid::document(entropy, format, None), |it| it.ensure_valid().is_ok();
+    Ordinary "ordinary", ordinary::document, ordinary::keeps_to_the_census;
+    Valid "valid", valid::document, |it| it.ensure_valid().is_ok();
     Odd "odd", odd::document, |_| true;
 }
 
@@ -135,8 +135,8 @@ impl<T: World> SampleKind for Damaged<T> {
     const FORMAT: Format = T::FORMAT;
     const NAME: &'static str = "damaged";
 
-    fn make(entropy: &mut Entropy<'_, '_>) -> Self {
-        Self::of(odd::damaged(entropy, T::FORMAT))
+    fn make(entropy: &mut Entropy<'_, '_>, parameters: Parameters) -> Self {
+        Self::of(odd::damaged(entropy, T::FORMAT, parameters))
     }
 
     fn store(&self) -> Result<Stored> {
@@ -160,10 +160,10 @@ impl<S: Sample + Deref<Target: World>> SampleKind for Edited<S> {
     const FORMAT: Format = S::FORMAT;
     const NAME: &'static str = "edited";
 
-    fn make(entropy: &mut Entropy<'_, '_>) -> Self {
+    fn make(entropy: &mut Entropy<'_, '_>, parameters: Parameters) -> Self {
         // The edits get choices of their own, so that a large file does not starve them.
         entropy.split(edits::CHOICES, |for_edits, for_file| {
-            let start = S::make(for_file);
+            let start = S::make(for_file, parameters);
             let edits = edits::sequence(for_edits, &S::Target::clone(&start).into());
             Self { start, edits }
         })

@@ -9,9 +9,10 @@ mod strategy;
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
+use arbitrary::Unstructured;
 use worldcodec::scn::Scn;
 use worldcodec::tree::Tree;
-use worldcodec::wdl::Wdl;
+use worldcodec::wdl::{Expansion, Wdl};
 use worldcodec::wld::Wld;
 use worldcodec::{Document, Error, ErrorKind, Format, Result};
 
@@ -46,6 +47,41 @@ macro_rules! worlds {
 }
 worlds!(Wdl Wld Scn);
 
+/// What to ask of a generator, as in `any_with::<Valid<Wdl>>(parameters)`. The rest is left to chance.
+///
+/// ```
+/// use worldcodec::wdl::{Expansion, Wdl};
+/// use worldcodec_conformance::generate::{Parameters, Sample, Valid};
+///
+/// let map = Valid::<Wdl>::from_seed_with(7, Parameters::new().expansion(Expansion::Legion).size(50));
+/// assert_eq!((map.expansion(), map.tiles().len()), (Expansion::Legion, 50));
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Parameters {
+    pub(super) expansion: Option<Expansion>,
+    pub(super) size: Option<usize>,
+}
+
+impl Parameters {
+    /// Asks for nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A map is for this expansion.
+    #[must_use]
+    pub fn expansion(self, expansion: impl Into<Option<Expansion>>) -> Self {
+        Self { expansion: expansion.into(), ..self }
+    }
+
+    /// A map has so many tiles, up to 4,096. A WLD has at least so many fragments, and a scene so
+    /// many models. An oddity or damage may then take some away.
+    #[must_use]
+    pub fn size(self, size: usize) -> Self {
+        Self { size: Some(size), ..self }
+    }
+}
+
 /// A sample as it is shrunk and saved.
 #[derive(Clone)]
 pub(crate) struct Stored {
@@ -58,7 +94,7 @@ pub(crate) trait SampleKind: Sized {
     const FORMAT: Format;
     const NAME: &'static str;
 
-    fn make(entropy: &mut Entropy<'_, '_>) -> Self;
+    fn make(entropy: &mut Entropy<'_, '_>, parameters: Parameters) -> Self;
 
     fn store(&self) -> Result<Stored>;
 
@@ -71,7 +107,17 @@ pub(crate) trait SampleKind: Sized {
 pub trait Sample: SampleKind + Clone + Debug + Send + 'static {
     /// The sample that a seed gives. A later version may give another.
     fn from_seed(seed: u64) -> Self {
-        Self::make(&mut Entropy::Seeded(seed))
+        Self::from_seed_with(seed, Parameters::new())
+    }
+
+    /// As [`from_seed`](Self::from_seed), with what is asked for.
+    fn from_seed_with(seed: u64, parameters: Parameters) -> Self {
+        Self::make(&mut Entropy::Seeded(seed), parameters)
+    }
+
+    /// The sample that a fuzzer's bytes give, with what is asked for.
+    fn from_bytes_with(bytes: &[u8], parameters: Parameters) -> Self {
+        Self::make(&mut Entropy::Bytes(&mut Unstructured::new(bytes)), parameters)
     }
 
     /// The least sample of the same kind for which `fails` still holds. It is asked at most 3,000 times.

@@ -7,18 +7,18 @@ use proptest::prelude::any;
 use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
-use super::{Sample, saved};
+use super::{Parameters, Sample, saved};
 
 /// The strategy that `any::<Valid<Wdl>>()` and its like give.
 #[derive(Clone, Debug)]
-pub struct Samples<S>(pub(super) PhantomData<S>);
+pub struct Samples<S>(pub(super) Parameters, pub(super) PhantomData<S>);
 
 impl<S: Sample> Strategy for Samples<S> {
     type Tree = Shrinking<S>;
     type Value = S;
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        let best = S::from_seed(any::<u64>().new_tree(runner)?.current());
+        let best = S::from_seed_with(any::<u64>().new_tree(runner)?.current(), self.0);
         Ok(Shrinking { best, on_trial: None, search: Search::NotBegun })
     }
 }

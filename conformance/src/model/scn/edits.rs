@@ -1,10 +1,13 @@
-//! What adding and removing models and triggers should do to a scene.
+//! What each edit should do to a scene.
 
 use serde_json::Value;
+use worldcodec::Document;
+use worldcodec::tree::Tree;
 
 use super::{RawScene, RawSection, rank, text};
 use crate::Edit;
-use crate::model::{Model, Prediction, latin1, word};
+use crate::model::fields::Fields;
+use crate::model::{Model, PathEdit, Prediction, Witness, latin1, word};
 
 const LABELS: &str = "[Scene]";
 const BEHAVIOURS: &str = "[Behaviours]";
@@ -17,13 +20,16 @@ const MODEL: Kind = Kind("[Models_v3]", 3);
 const TRIGGER: Kind = Kind("[Triggers]", 4);
 
 impl Model for RawScene {
-    fn edit(&mut self, edit: &Edit) -> Prediction {
+    fn edit(&mut self, edit: &Edit, witness: Witness<'_>) -> Prediction {
         match edit {
             Edit::AddModel { model, label, behaviour } => self.add(MODEL, model, label, *behaviour),
             Edit::AddTrigger { trigger, label } => self.add(TRIGGER, trigger, label, None),
             Edit::RemoveModel { id } => self.remove(MODEL, *id),
             Edit::RemoveTrigger { id } => self.remove(TRIGGER, *id),
-            _ => return Prediction::Unknown,
+            _ => match PathEdit::of(edit) {
+                Some(edit) if Self::knows(&edit, witness.before) => self.by_path(&edit, witness),
+                _ => return Prediction::Unknown,
+            },
         }
         .into()
     }
@@ -40,7 +46,7 @@ impl Model for RawScene {
         assert_eq!(outline(&found), outline(self), "the sections and their counts");
         assert_eq!(found.trailing, self.trailing);
         for (found, expected) in found.sections.iter().zip(&self.sections) {
-            // Of an added object only the id is known. Any other record is whole, and says its length.
+            // Of a record that is new or changed only the id is known. Any other record is whole, and says its length.
             let mut records = found.records.iter().zip(&expected.records);
             let other = records.position(|(found, expected)| !found.starts_with(expected));
             assert_eq!(other, None, "a record of {} is not the expected one", expected.name);
@@ -49,6 +55,34 @@ impl Model for RawScene {
 }
 
 impl RawScene {
+    /// Labels and behaviours are found by their bytes, which it cannot make from their JSON.
+    pub(crate) fn knows(edit: &PathEdit<'_>, scene: &Document) -> bool {
+        let sections = scene.tree().items("sections");
+        let section = edit.steps.get(1).and_then(|it| sections.get(it.parse::<usize>().ok()?));
+        let is_by_bytes = section.is_some_and(|it| matches!(it.kind(), "scene" | "behaviours"));
+        let is_removal = edit.value.is_none();
+        edit.keeps_the_layout() && (is_removal || !is_by_bytes)
+            || edit.steps.len() == 2 && is_removal
+    }
+
+    fn by_path(&mut self, edit: &PathEdit<'_>, witness: Witness<'_>) -> Option<()> {
+        if edit.steps.len() == 2 {
+            return edit.on_list(&mut self.sections, |_| None);
+        }
+        let (section, form) = witness.edited_item(edit)?;
+        let id = |record: &Value| Some(words(record["id"].as_u64().map(|it| it as u32).as_slice()));
+        let records = &mut self.sections[section].records;
+        match edit.steps[2..] {
+            ["records", _] => edit.on_list(records, id)?,
+            ["records", index, ..] => {
+                let index = index.parse::<usize>().ok()?;
+                records[index] = id(&form["records"][index])?;
+            }
+            _ => records[0].clear(),
+        }
+        Some(())
+    }
+
     fn add(&mut self, kind: Kind, json: &Value, label: &str, behaviour: Option<u32>) -> Option<()> {
         let (id, label) = (u32::try_from(json["id"].as_u64()?).ok()?, latin1(label)?);
         self.find(kind, id).is_none().then_some(())?;

@@ -1,8 +1,10 @@
 //! A scene as a list of sections, each cut into its records.
 
 mod edits;
+mod rules;
 
 use super::Cursor;
+pub(crate) use rules::REFUSALS;
 
 const MAGIC: &[u8] = b"[Scenefile]";
 const END: &[u8] = b"[EOS]";

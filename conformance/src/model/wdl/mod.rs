@@ -1,24 +1,22 @@
 //! A WDL as a list of chunks, each knowing which slots point at it.
 
+mod conversion;
 mod edits;
 pub(crate) mod loader;
+mod reading;
+pub(crate) mod records;
+mod rules;
+mod writing;
 
 use std::collections::BTreeMap;
 
-use worldcodec::wdl::Expansion;
-
 use super::word;
 pub(crate) use edits::WdlModel;
+pub(crate) use reading::Map;
 
 /// In canonical order.
-const TILE_CHUNKS: [[u8; 4]; 4] = [*b"MARE", *b"MAOE", *b"MAHO", *b"MAOC"];
+const TILE_CHUNKS: [&[u8; 4]; 4] = [b"MARE", b"MAOE", b"MAHO", b"MAOC"];
 const TABLE_LEN: usize = 4096 * 4;
-
-/// The masks that a client of this expansion reads.
-pub(crate) fn masks_of(expansion: Expansion) -> Vec<[u8; 4]> {
-    let second = if expansion < Expansion::Legion { *b"MAOC" } else { *b"MAOE" };
-    [second].into_iter().chain((expansion > Expansion::Vanilla).then_some(*b"MAHO")).collect()
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct RawChunk {
@@ -106,22 +104,5 @@ impl RawMap {
         }
         bytes.extend(&self.trailing);
         bytes
-    }
-
-    /// What a client finds at each slot: the MARE, and the first of each of `masks` before the next.
-    pub(crate) fn tiles(&self, masks: &[[u8; 4]]) -> BTreeMap<usize, RawTile> {
-        let mut tiles = BTreeMap::new();
-        for (index, heights) in
-            self.chunks.iter().enumerate().filter(|(_, chunk)| !chunk.slots.is_empty())
-        {
-            let mut tile = RawTile::from([(heights.id, heights.data.clone())]);
-            let following =
-                self.chunks[index + 1..].iter().take_while(|chunk| chunk.id != *b"MARE");
-            for mask in following.filter(|chunk| masks.contains(&chunk.id)) {
-                tile.entry(mask.id).or_insert_with(|| mask.data.clone());
-            }
-            tiles.extend(heights.slots.iter().map(|&slot| (slot, tile.clone())));
-        }
-        tiles
     }
 }

@@ -1,4 +1,6 @@
-//! What inserting, removing and renaming fragments should do to a WLD.
+//! What each edit should do to a WLD.
+
+use std::collections::HashSet;
 
 use serde_json::Value;
 
@@ -6,7 +8,7 @@ use super::RawWld;
 use super::graph::{LONGEST_NAME, Link, Part, Target, name_at, parts, strings};
 use super::layout::{Reader, SlotKind};
 use crate::Edit;
-use crate::model::{Model, Prediction, latin1};
+use crate::model::{Model, PathEdit, Prediction, Witness, latin1};
 
 const MODEL: u32 = 0x14;
 
@@ -14,16 +16,24 @@ pub(crate) struct WldModel {
     read: RawWld,
     strings: Vec<u8>,
     pub(crate) parts: Vec<Part>,
-    last_id: u32,
+    pub(super) last_id: u32,
 }
 
 impl Model for WldModel {
-    fn edit(&mut self, edit: &Edit) -> Prediction {
+    fn edit(&mut self, edit: &Edit, witness: Witness<'_>) -> Prediction {
         match edit {
             Edit::InsertFragment { index, fragment } => self.insert(*index, fragment).into(),
             Edit::RemoveFragment { id } => self.remove(*id).into(),
             Edit::RenameFragment { id, name } => self.rename(*id, name).into(),
-            _ => Prediction::Unknown,
+            Edit::RemoveWithParts { ids } => self.remove_with_parts(ids).into(),
+            Edit::CopyFragments { source, ids } => self.copy(source, ids, witness),
+            _ => match PathEdit::of(edit).filter(PathEdit::keeps_the_layout) {
+                Some(edit) => {
+                    let edited = witness.edited_item(&edit);
+                    edited.map(|(index, form)| self.parts[index].change_to(&form)).into()
+                }
+                None => Prediction::Unknown,
+            },
         }
     }
 
@@ -32,8 +42,9 @@ impl Model for WldModel {
         let mut numbered = self.parts.iter().zip(1..);
         let has_moved = numbered.any(|(part, number)| part.id <= read_count && part.id != number);
         let grown = self.strings.len()..self.grown_strings().len();
+        let ids = HashSet::<_>::from_iter(self.parts.iter().map(|part| part.id));
         let can_be_said = |link: &Link| match link.target {
-            Target::Fragment(id) => self.position(id).is_some(),
+            Target::Fragment(id) => ids.contains(&id),
             Target::Named(ref name) => !name.contains(&0) && name.len() <= LONGEST_NAME,
             // What led nowhere must go on leading nowhere.
             Target::Loose(offset @ ..0) => !grown.contains(&(offset.unsigned_abs() as usize)),
@@ -71,7 +82,8 @@ impl Model for WldModel {
             let is_aligned = found.rest.as_ref().is_some_and(|(_, body)| body.len() % 4 == 0);
             match expected.rest {
                 Some(_) => assert_eq!(found.rest, expected.rest, "the rest of fragment {id}"),
-                None => assert!(is_aligned || found.opaque.is_some(), "fragment {id} is unaligned"),
+                None if expected.was_unaligned || found.opaque.is_some() => {}
+                None => assert!(is_aligned, "fragment {id} is unaligned"),
             }
         }
     }
@@ -141,7 +153,7 @@ impl WldModel {
         (all_found(&parts) == all_found(&self.parts)).then(|| self.parts = parts)
     }
 
-    fn position(&self, id: u32) -> Option<usize> {
+    pub(super) fn position(&self, id: u32) -> Option<usize> {
         self.parts.iter().position(|part| part.id == id)
     }
 

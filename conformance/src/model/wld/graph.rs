@@ -44,10 +44,12 @@ pub(crate) struct Part {
     pub(crate) opaque: Option<Vec<u8>>,
     /// Its type, and its body with zeros for the links. Of one that an edit gave, these are unknown.
     pub(super) rest: Option<(u32, Vec<u8>)>,
+    /// Whether it was read with a size that is no multiple of 4, which an edit may leave so.
+    pub(super) was_unaligned: bool,
 }
 
 /// The decoded pool, up to its last NUL.
-pub(super) fn strings(raw: &RawWld) -> Vec<u8> {
+pub(crate) fn strings(raw: &RawWld) -> Vec<u8> {
     let mut strings = coded(&raw.pool);
     strings.truncate(strings.iter().rposition(|&byte| byte == 0).map_or(0, |last| last + 1));
     strings
@@ -90,6 +92,7 @@ pub(crate) fn parts(raw: &RawWld, ids: &[u32], reader: Reader) -> Vec<Part> {
             links: links.collect(),
             opaque: len.is_none().then(|| body[4 * slots.len()..].to_vec()),
             rest: Some((*type_id, blanked)),
+            was_unaligned: body.len() % 4 != 0,
         }
     };
     raw.fragments.iter().zip(ids).map(part).collect()
@@ -108,7 +111,19 @@ impl Part {
             links,
             opaque: is_opaque.then(|| numbers(&json["data"]).iter().map(|&it| it as u8).collect()),
             rest: None,
+            was_unaligned: false,
         }
+    }
+
+    /// Takes the JSON form that an edit has left. The links around what changed keep their spelling.
+    pub(super) fn change_to(&mut self, json: &Value) {
+        let mut links = Self::from_json(self.id, json).links;
+        let is_same = |(old, new): &(&Link, &mut Link)| old.target == new.target;
+        let keep = |(old, new): (&Link, &mut Link)| *new = old.clone();
+        let head = self.links.iter().zip(&mut links).take_while(is_same).map(keep).count();
+        let tails = self.links[head..].iter().rev().zip(links[head..].iter_mut().rev());
+        tails.take_while(is_same).for_each(keep);
+        (self.links, self.rest) = (links, None);
     }
 
     /// Its own name, if its type has one.

@@ -62,23 +62,29 @@ pub(crate) struct Fields<'a> {
     pub(crate) lists: Vec<(List, &'a [u8])>,
     /// How many bytes it reads. `None` if the body does not fit, and then it shows at most its name.
     pub(crate) len: Option<usize>,
+    /// Whether it came to an obstacle of a kind that no source describes.
+    pub(crate) has_unknown_part: bool,
+}
+
+/// Whether a 0x2C is Tanarus's: a count, and that many points.
+pub(super) fn is_tanarus(body: &[u8]) -> bool {
+    let points = word(body, 0).filter(|&count| count as i32 > 0).map(u64::from);
+    points.is_some_and(|n| body.len() as u64 == 4 + 12 * n)
 }
 
 pub(crate) fn fields(type_id: u32, body: &[u8], version: u32, reader: Reader) -> Fields<'_> {
-    let points = word(body, 0).filter(|&count| count as i32 > 0).map(u64::from);
-    let is_tanarus = reader == Reader::Manual
-        && type_id == 0x2C
-        && points.is_some_and(|n| body.len() as u64 == 4 + 12 * n);
+    let is_everquest = reader == Reader::EverQuest;
+    let is_tanarus = !is_everquest && type_id == 0x2C && is_tanarus(body);
     let (cursor, slots, lists) = (Cursor { bytes: body, at: 0 }, Vec::new(), Vec::new());
-    let mut walk =
-        Walk { cursor, slots, lists, flags: 0, is_everquest: reader == Reader::EverQuest };
+    let mut walk = Walk { cursor, slots, lists, flags: 0, is_everquest, has_unknown_part: false };
     let is_nameless = is_tanarus || matches!(type_id, 0x01 | 0x02 | 0x35);
     let has_name = !is_nameless && walk.name().is_some();
     let fits = !is_tanarus && (has_name || is_nameless) && walk.fields(type_id, version).is_some();
     if !fits {
         walk.slots.truncate(usize::from(has_name));
     }
-    Fields { slots: walk.slots, lists: walk.lists, len: fits.then_some(walk.cursor.at) }
+    let Walk { slots, lists, cursor, has_unknown_part, .. } = walk;
+    Fields { slots, lists, len: fits.then_some(cursor.at), has_unknown_part }
 }
 
 struct Walk<'a> {
@@ -88,6 +94,7 @@ struct Walk<'a> {
     /// Those of the fragment.
     flags: u64,
     is_everquest: bool,
+    has_unknown_part: bool,
 }
 
 impl Walk<'_> {
@@ -236,13 +243,18 @@ impl Walk<'_> {
                 self.render()?.skip(16)?;
             }
         }
+        // A count that cannot be is found before an obstacle's kind is.
+        self.cursor.bytes.get(self.cursor.at + 12 * obstacles as usize - 1)?;
         for _ in 0..obstacles {
             let [flags, _, kind] = self.words()?;
             match kind as i32 {
                 14 => self.list(4)?,
                 -15 => self.list(4)?.skip(16)?,
                 18 => self.skip(4)?,
-                _ => return None,
+                _ => {
+                    self.has_unknown_part = true;
+                    return None;
+                }
             };
             if flags & 0x4 != 0 {
                 self.list(1)?;

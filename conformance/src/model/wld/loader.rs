@@ -275,7 +275,7 @@ impl<'a> Loader<'a> {
 }
 
 /// The stretches of regions that a region's list marks.
-fn visible(list: &[u8], flags: u32) -> Vec<std::ops::Range<u32>> {
+pub(super) fn visible(list: &[u8], flags: u32) -> Vec<std::ops::Range<u32>> {
     let halves = list.as_chunks().0.iter().map(|&raw| u32::from(u16::from_le_bytes(raw)));
     if flags & 0xA0 == 0 {
         return halves.map(|region| region..region + 1).collect();

@@ -3,8 +3,10 @@
 mod edits;
 pub(crate) mod graph;
 pub(crate) mod layout;
+mod likeness;
 pub(crate) mod loader;
 mod needs;
+mod rules;
 mod types;
 
 use super::word;

@@ -1,22 +1,33 @@
 //! What removing fragments with their parts, and copying them to another file, should do.
 
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+use worldcodec::tree::Tree;
+use worldcodec::wld::Wld;
+
 use super::WldModel;
 use super::graph::{Link, Part, Target};
 use super::layout::SlotKind;
-use crate::model::Prediction;
+use super::likeness::Sides;
+use crate::model::fields::Fields;
+use crate::model::{Prediction, Witness};
 
+const SKELETON: u32 = 0x10;
 const TRACK: u32 = 0x13;
 const ACTOR_DEF: u32 = 0x14;
 const MESH: u32 = 0x36;
-/// The types that a file may have twice under one name, if the two are alike.
-const TEXTURES: [u32; 7] = [0x03, 0x04, 0x05, 0x30, 0x31, 0x26, 0x34];
 
-/// These are for a model that no edit has changed, so an id is a position plus 1.
 impl WldModel {
-    pub(crate) fn remove_with_parts(&mut self, ids: &[u32]) -> Option<()> {
+    pub(super) fn remove_with_parts(&mut self, ids: &[u32]) -> Option<()> {
         let (asked, needs) = (self.marked(ids)?, self.needs());
         let candidates = spread(&needs, asked.clone(), |_| true);
-        let stays = spread(&needs, candidates.iter().map(|it| !it).collect(), |at| !asked[at]);
+        let mut others = Vec::from_iter(candidates.iter().map(|it| !it));
+        self.borrowed(&others)
+            .into_iter()
+            .filter(|&at| !asked[at])
+            .for_each(|at| others[at] = true);
+        let stays = spread(&needs, others, |at| !asked[at]);
         let those = |staying| self.parts.iter().zip(&stays).filter(move |(_, it)| **it == staying);
         let (staying, going) = (|| those(true).map(|it| it.0), || those(false).map(|it| it.0));
         let is_orphaned = |part: &Part| {
@@ -29,27 +40,42 @@ impl WldModel {
         let is_refused = staying().flat_map(|part| self.followed(part)).any(|at| !stays[at])
             || (renumbers && staying().any(|part| part.opaque.is_some()))
             || going().any(|part| part.is_region || is_orphaned(part));
-        (!is_refused).then(|| self.parts.retain(|part| stays[part.id as usize - 1]))
+        let mut stays = stays.iter();
+        (!is_refused).then(|| self.parts.retain(|_| stays.next() == Some(&true)))
     }
 
-    /// `plain` is the source without its spelling, if that can be written. Whether two textures or
-    /// tracks of one name are alike is not modelled, so `was_made` settles that.
-    pub(crate) fn copy(
-        &mut self,
-        (source, plain): (&Self, Option<&Self>),
-        ids: &[u32],
-        was_made: bool,
-    ) -> Prediction {
-        let Some(asked) = source.marked(ids) else { return Prediction::Refused };
-        let used = Vec::from_iter(source.parts.iter().flat_map(|it| source.followed(it)));
+    pub(super) fn copy(&mut self, source: &Value, ids: &[u32], witness: Witness<'_>) -> Prediction {
+        let mut file = Wld::from_json(source.to_string()).expect("the source is a WLD");
+        let model = |file: &Wld| Self::read(&file.encode().ok()?);
+        // As it was read, an id is a position plus 1.
+        let Some(source) = model(&file) else { return Prediction::Unknown };
+        file.reset_layout();
+        let (plain, sides) = (
+            model(&file),
+            Sides([file.tree(), witness.before.tree()].map(|it| it.items("fragments"))),
+        );
+        let Some(mut starts) = source.marked(ids) else { return Prediction::Refused };
+        let (needs, used) = (source.needs(), source.used());
         let key = |it: &Part| Some((it.type_id(), capitals(it)?));
-        let clashes =
-            |part: &Part| key(part).is_some() && self.parts.iter().any(|it| key(it) == key(part));
-        let is_shared = |at: usize| {
-            let part = &source.parts[at];
-            was_made && part.type_id() == TRACK && !used.contains(&at) && clashes(part)
+        let namesake = |part: &Part| {
+            self.parts.iter().position(|it| key(it).is_some() && key(it) == key(part))
         };
-        let wanted = spread(&source.needs(), asked, |at| !is_shared(at));
+        // An opaque fragment of a track's type is no track, though a copy may not take its name.
+        let track = |part: &Part| {
+            self.parts
+                .iter()
+                .position(|it| it.opaque.is_none() && key(it) == key(part))
+                .filter(|_| part.type_id() == TRACK)
+        };
+        let borrowed = source.borrowed(&spread(&needs, starts.clone(), |_| true));
+        borrowed
+            .into_iter()
+            .filter(|&at| track(&source.parts[at]).is_none())
+            .for_each(|at| starts[at] = true);
+        let is_shared = |at: usize| {
+            !used[at] && track(&source.parts[at]).is_some_and(|it| sides.are_alike_tracks([at, it]))
+        };
+        let wanted = spread(&needs, starts, |at| !is_shared(at));
         let originals: Vec<_> =
             source.parts.iter().filter(|it| wanted[it.id as usize - 1]).collect();
         let differs_in_uvs = (source.version() >> 16 == 0x1000) != (self.version() >> 16 == 0x1000);
@@ -61,12 +87,14 @@ impl WldModel {
                 || matches!(part.type_id(), 0x21 | 0x22 | 0x29 | 0x2A | 0x2B)
                 || has_regions
                 || (part.type_id() == MESH && differs_in_uvs)
-                || (clashes(part) && !(was_made && TEXTURES.contains(&part.type_id())))
+                || namesake(part)
+                    .is_some_and(|it| !sides.are_alike_textures([part.id as usize - 1, it]))
         };
         if originals.iter().any(is_refused) {
             return Prediction::Refused;
         }
-        let first = self.parts.len() as u32 + 1;
+        let first = self.last_id + 1;
+        self.last_id += originals.len() as u32;
         let new_id = |id| first + originals.iter().take_while(|it| it.id != id).count() as u32;
         for original in &originals {
             let links = original.links.iter().map(|link| {
@@ -77,9 +105,16 @@ impl WldModel {
                 };
                 Link { target, is_new: true, ..*link }
             });
-            let rest = plain.and_then(|plain| plain.parts[original.id as usize - 1].rest.clone());
+            let rest =
+                plain.as_ref().and_then(|plain| plain.parts[original.id as usize - 1].rest.clone());
             let id = new_id(original.id);
-            self.parts.push(Part { id, links: links.collect(), rest, ..Part::clone(original) });
+            self.parts.push(Part {
+                id,
+                links: links.collect(),
+                rest,
+                was_unaligned: false,
+                ..Part::clone(original)
+            });
         }
         Prediction::Made
     }
@@ -92,7 +127,7 @@ impl WldModel {
     /// The positions that a fragment's references lead to.
     fn followed(&self, part: &Part) -> impl Iterator<Item = usize> {
         part.links.iter().filter_map(|link| match (&link.target, link.kind) {
-            (Target::Fragment(id), _) => Some(*id as usize - 1),
+            (Target::Fragment(id), _) => self.position(*id),
             (Target::Named(name), SlotKind::Reference | SlotKind::Volume) => {
                 let fits = |it: &Part| link.types.is_empty() || link.types.contains(&it.type_id());
                 self.parts.iter().position(|it| it.name() == Some(name) && fits(it))
@@ -101,19 +136,83 @@ impl WldModel {
         })
     }
 
+    /// For each fragment, whether a reference leads to it.
+    fn used(&self) -> Vec<bool> {
+        let mut used = vec![false; self.parts.len()];
+        self.parts.iter().flat_map(|it| self.followed(it)).for_each(|at| used[at] = true);
+        used
+    }
+
+    /// The tracks that the characters among the `marked` fragments borrow.
+    fn borrowed(&self, marked: &[bool]) -> Vec<usize> {
+        let skeletons = self.parts.iter().zip(marked).filter(|it| *it.1);
+        skeletons.filter_map(|(it, _)| self.loan(it)).flatten().collect()
+    }
+
+    fn loan(&self, skeleton: &Part) -> Option<Vec<usize>> {
+        let name = capitals(skeleton).filter(|_| skeleton.type_id() == SKELETON)?;
+        let own = name.strip_suffix(b"_HS_DEF").filter(|it| after(it, "AAA") == Some(b""))?;
+        let bones = BTreeSet::from_iter(
+            bones(skeleton).filter_map(|it| Some(it.strip_prefix(own)?.to_vec())),
+        );
+        // The code, the character, the bone and the position of each track for one of these bones.
+        let mut tracks = Vec::new();
+        for (at, part) in self
+            .parts
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.type_id() == TRACK && it.opaque.is_none())
+        {
+            let name = capitals(part).unwrap_or_default();
+            let stem = name.strip_suffix(b"_TRACK").unwrap_or_default();
+            for (tag, bone) in after_code(stem).into_iter().filter_map(|it| it.split_at_checked(3))
+            {
+                let code = &stem[..stem.len() - 3 - bone.len()];
+                tracks.extend(bones.get(bone).map(|bone| (code.to_vec(), tag.to_vec(), bone, at)));
+            }
+        }
+        let known: Option<&[u8]> = match own {
+            b"HUM" => Some(b"ELM"),
+            b"GNM" => Some(b"DWM"),
+            b"ERM" if bones.contains(&b"TUNIC_POINT"[..]) => Some(b"HUM"),
+            _ => None,
+        };
+        let can_walk = tracks.iter().any(|it| it.1 == own && it.0.starts_with(b"L01"));
+        let moving =
+            Vec::from_iter(bones.iter().filter(|it| !it.is_empty() && !it.ends_with(b"_POINT")));
+        let fits = |tag: &[u8]| {
+            let animated = moving
+                .iter()
+                .filter(|bone| tracks.iter().any(|it| it.1 == tag && it.2 == **bone))
+                .count();
+            animated > 0 && 4 * animated >= 3 * moving.len()
+        };
+        let lends = |tag: &[u8]| known.map_or(!can_walk && fits(tag), |it| it == tag);
+        let is_lacking = |code: &[u8], bone| {
+            !tracks.iter().any(|it| (&it.0[..], &it.1[..], it.2) == (code, own, bone))
+        };
+        Some(
+            tracks
+                .iter()
+                .filter(|it| lends(&it.1) && is_lacking(&it.0, it.2))
+                .map(|it| it.3)
+                .collect(),
+        )
+    }
+
     /// For each fragment, those that it refers to, and those that the game finds from it by name.
     fn needs(&self) -> Vec<Vec<usize>> {
         let mut needs: Vec<Vec<_>> =
             self.parts.iter().map(|it| self.followed(it).collect()).collect();
-        let used = needs.concat();
-        for at in (0..self.parts.len()).filter(|at| !used.contains(at)) {
+        let used = self.used();
+        for at in (0..self.parts.len()).filter(|&at| !used[at]) {
             self.owners(&self.parts[at], &used).into_iter().for_each(|owner| needs[owner].push(at));
         }
         needs
     }
 
     /// The fragments that find `part`, which nothing refers to, by its name.
-    fn owners(&self, part: &Part, used: &[usize]) -> Vec<usize> {
+    fn owners(&self, part: &Part, used: &[bool]) -> Vec<usize> {
         let named = |type_id, name: &[u8]| -> Vec<usize> {
             let is_it = |it: &Part| {
                 it.opaque.is_none()
@@ -132,7 +231,10 @@ impl WldModel {
             TRACK => {
                 let bones = after_code(&name);
                 let exact = bones.iter().flat_map(|bone| named(TRACK, bone));
-                choices.push(exact.filter(|at| used.contains(at)).collect());
+                let is_of = |bone: Vec<u8>| bones.contains(&&[&bone[..], b"_TRACK"].concat()[..]);
+                let skeletons =
+                    (0..self.parts.len()).filter(|&at| self::bones(&self.parts[at]).any(is_of));
+                choices.push(exact.filter(|&at| used[at]).chain(skeletons).collect());
                 for bone in bones {
                     let mut starts = after_code(bone).into_iter().chain([bone]);
                     let rest = starts.find_map(|it| after(it, "_")).unwrap_or(bone);
@@ -168,6 +270,19 @@ fn spread(
         }
         new.into_iter().for_each(|at| marked[at] = true);
     }
+}
+
+/// For a skeleton: `ELFPE` for its bone `ELFPE_DAG`.
+fn bones(part: &Part) -> impl Iterator<Item = Vec<u8>> {
+    let names = part
+        .links
+        .iter()
+        .skip(1)
+        .filter(|it| part.type_id() == SKELETON && it.kind == SlotKind::Name);
+    names.filter_map(|link| match &link.target {
+        Target::Named(name) => Some(name.to_ascii_uppercase().strip_suffix(b"_DAG")?.to_vec()),
+        _ => None,
+    })
 }
 
 fn capitals(part: &Part) -> Option<Vec<u8>> {

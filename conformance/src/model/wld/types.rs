@@ -50,3 +50,7 @@ pub(super) fn allowed(type_id: u32, key: &str) -> Types {
         _ => INSTANCES.iter().find(|(own, _)| *own == type_id).map_or(&[], |it| it.1),
     }
 }
+
+pub(super) fn has_layout(type_id: u32) -> bool {
+    TYPE_IDS.iter().any(|it| it.1 == type_id)
+}

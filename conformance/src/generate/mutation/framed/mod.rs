@@ -43,8 +43,8 @@ impl Changer<'_, '_, '_> {
 
     /// Changes a few bytes and keeps the length. Flags and counts mostly stand near the start.
     fn scramble(&mut self, bytes: &mut Vec<u8>) {
-        const WORDS: [u32; 12] =
-            [0, 1, 2, 3, 4, 0xFFFF, 0x1_0000, 0x7FC0_0000, 0x7FFF_FFFF, 1 << 31, !1, !0];
+        const WORDS: [u32; 13] =
+            [0, 1, 2, 3, 4, 0x100, 0xFFFF, 0x1_0000, 0x7FC0_0000, 0x7FFF_FFFF, 1 << 31, !1, !0];
         let reach = if self.entropy.one_in(2) { bytes.len().min(48) } else { bytes.len() };
         let step = [4, 4, 2, 1][self.below(4)];
         let (at, choice) = (self.below(reach) / step * step, self.below(5));

@@ -1,35 +1,8 @@
 //! Changes to a map's chunks. The table of offsets follows them, and gets no more than its share.
 
 use super::Changer;
+use crate::model::wdl::records::{KINDS, Kind};
 use crate::model::wdl::{RawChunk, RawMap};
-
-/// Each chunk that can be added, with the size of one of its records.
-const CHUNKS: [(&[u8; 4], usize); 24] = [
-    (b"MVER", 4),
-    (b"MWMO", 3),
-    (b"MWID", 4),
-    (b"MODF", 64),
-    (b"MLDD", 36),
-    (b"MLDX", 28),
-    (b"MLDF", 8),
-    (b"MLDL", 4),
-    (b"MLDB", 1),
-    (b"MLMD", 40),
-    (b"MLMX", 28),
-    (b"MLMB", 1),
-    (b"MSSN", 32),
-    (b"MSSC", 28),
-    (b"MSSO", 48),
-    (b"MSSF", 8),
-    (b"MSLD", 32),
-    (b"MSLI", 4),
-    (b"MARE", 1090),
-    (b"MAOC", 2),
-    (b"MAOE", 32),
-    (b"MAHO", 32),
-    (b"XTRA", 1),
-    (&[0; 4], 0),
-];
 
 impl Changer<'_, '_, '_> {
     pub(super) fn map(&mut self, bytes: &[u8]) -> Option<Vec<u8>> {
@@ -43,7 +16,11 @@ impl Changer<'_, '_, '_> {
             6 | 7 => self.recount(chunk?)?,
             8..=10 => self.rearrange(&mut raw.chunks)?,
             11 | 12 => {
-                let (id, size) = CHUNKS[self.below(CHUNKS.len())];
+                let (id, size) = match KINDS.get(self.below(KINDS.len() + 1)) {
+                    Some(kind) if kind.id != b"MAOF" => (kind.id, kind.size),
+                    Some(_) => (&[0; 4], 0),
+                    None => (b"XTRA", 1),
+                };
                 let mut added = RawChunk::new(id, &vec![0; size]);
                 added.slots.extend((id == b"MARE").then_some(slot));
                 self.scramble(&mut added.data);
@@ -57,6 +34,12 @@ impl Changer<'_, '_, '_> {
                 slots.truncate(self.below(slots.len() + 1));
                 slots.extend((!self.entropy.one_in(4)).then_some(slot));
             }
+            14 if self.entropy.one_in(16) => {
+                // So many tiles that their offsets pass 16 bits.
+                let tile = raw.chunks.iter().find(|chunk| chunk.id == *b"MARE")?.clone();
+                raw.chunks
+                    .extend((100..160).map(|slot| RawChunk { slots: vec![slot], ..tile.clone() }));
+            }
             14 => self.resize(&mut raw.trailing),
             _ => return self.misdirect(&raw, index, slot),
         }
@@ -65,8 +48,7 @@ impl Changer<'_, '_, '_> {
 
     /// Repeats, drops or moves one of a chunk's records.
     fn recount(&mut self, chunk: &mut RawChunk) -> Option<()> {
-        let &(_, size) = CHUNKS.iter().find(|&&(id, size)| *id == chunk.id && size > 0)?;
-        let mut records: Vec<_> = chunk.data.chunks(size).collect();
+        let mut records: Vec<_> = chunk.data.chunks(Kind::of(&chunk.id)?.size).collect();
         self.rearrange(&mut records)?;
         chunk.data = records.concat();
         Some(())
