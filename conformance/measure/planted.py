@@ -28,6 +28,11 @@ SEEDS = COPY.work / "seeds"
 RUNS = COPY.work / "runs"
 AREAS = ["restamping", "validator", "conversion", "wld-edit", "codec", "diff-fix"]
 FORMATS = ["wdl", "wld", "scn"]
+# Any other property is of maps.
+PROPERTIES = {
+    "wld": ["properties::wld::", "boundaries::of_a_wld", "large::wlds"],
+    "scn": ["properties::scn::", "boundaries::of_a_scene", "large::scenes"],
+}
 PLACEHOLDER = "FAULT"
 # For one fault, shared evenly among its targets.
 FUZZ_SECONDS = 30
@@ -55,6 +60,12 @@ class Fault:
     def targets(self) -> list[str]:
         own = [f"{self.format}_values", f"{self.format}_bytes"]
         return [*own, "json"] if self.reads_json else own
+
+    @property
+    def properties(self) -> list[str]:
+        """The test runner's filters for those of its format."""
+        others = [f"--skip={it}" for own in PROPERTIES.values() for it in own]
+        return PROPERTIES.get(self.format, ["properties::", *others])
 
 
 def load() -> list[Fault]:
@@ -230,10 +241,10 @@ class Properties:
         test = next(
             it for it in built if it.get("executable") and it["profile"]["test"]
         )
-        self.command = [test["executable"], "properties::", "--test-threads", "1"]
+        self.command = [test["executable"], "--test-threads", "1"]
         self.folder = Path(test["manifest_path"]).parent
 
-    def test(self, number: int, scratch: Path) -> Run:
+    def test(self, number: int, scratch: Path, filters: list[str]) -> Run:
         # A case that was saved for one fault must not be replayed for the next.
         env = COPY.env(number) | {
             "PROPTEST_DISABLE_FAILURE_PERSISTENCE": "1",
@@ -241,7 +252,7 @@ class Properties:
         }
         empty(scratch)
         return run(
-            self.command,
+            [*self.command, *filters],
             self.folder,
             env,
             scratch,
@@ -250,12 +261,12 @@ class Properties:
         )
 
     def verify(self) -> None:
-        done = self.test(0, RUNS / "no-fault" / self.name)
+        done = self.test(0, RUNS / "no-fault" / self.name, ["properties::"])
         if done.end != End.PASSED or not last_test(done):
             sys.exit(f"no property runs, or one fails with no fault on: see {done.log}")
 
     def judge(self, fault: Fault) -> Verdict:
-        done = self.test(fault.number, RUNS / fault.name / self.name)
+        done = self.test(fault.number, RUNS / fault.name / self.name, fault.properties)
         if done.end == End.FAILED:
             return Verdict(True, f"hit {done.seconds:4.1f} s {last_test(done)}")
         return Verdict(False, "MISS" if done.end == End.PASSED else "MISS (hangs)")

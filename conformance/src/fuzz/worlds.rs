@@ -113,7 +113,10 @@ impl Law {
             (Self::Restamp, _) => restamp(document, &edits::sequence(entropy, document), choice),
             (Self::Boundary, _) => laws::at_a_boundary(document, choice as u64),
             (Self::Diff, _) => laws::diff_of_changed(document, choice as u64),
-            (Self::Ladder, Document::Wdl(map)) => laws::ladder(map, target(map, entropy)),
+            (Self::Ladder, Document::Wdl(map)) if entropy.one_in(4) => {
+                laws::ladder(map, target(map, entropy))
+            }
+            (Self::Ladder, Document::Wdl(map)) => laws::steps_as_the_model(map),
             (Self::Large, _) => laws::on_large(document, choice as u64),
             _ => {
                 let input = document.encode().expect("a generated file has an encoding");

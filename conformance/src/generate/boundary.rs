@@ -1,6 +1,7 @@
 //! The values on either side of what a rule allows, for any field, from its type and its file.
 
 use std::collections::BTreeSet;
+use std::mem::discriminant;
 
 use worldcodec::tree::{Path, Reference, Step, Tree, Type, Value};
 use worldcodec::{Document, Name};
@@ -71,12 +72,23 @@ impl<'a> Boundaries<'a> {
         }
     }
 
-    /// Most places of a map are lists that are empty.
-    fn filled(&self) -> Vec<&Place<'a>> {
+    /// Of a random type first, since most places are floats, or lists that are empty.
+    pub(crate) fn any_place(&self, entropy: &mut Entropy<'_, '_>) -> Option<&Place<'a>> {
         let is_filled = |it: &&Place<'_>| {
             !it.value.is_absent() && it.value.as_list().is_none_or(|it| !it.is_empty())
         };
-        self.places.iter().filter(is_filled).collect()
+        let all = || {
+            self.places
+                .iter()
+                .filter(is_filled)
+                .filter(|it| it.value.as_record().is_none() || it.is_optional)
+        };
+        let mut types = vec![discriminant(&Value::Integer(0))];
+        for kind in all().map(|it| discriminant(&it.value)) {
+            types.extend((!types[1..].contains(&kind)).then_some(kind));
+        }
+        let kind = entropy.pick(&types)?;
+        entropy.pick(&Vec::from_iter(all().filter(|it| discriminant(&it.value) == *kind))).copied()
     }
 
     fn each_at(&self, place: &Place<'a>, document: &Document, visit: &mut impl FnMut(&Document)) {
@@ -131,6 +143,7 @@ impl<'a> Boundaries<'a> {
                     .map(Value::Float)
                     .collect()
             }
+            (&Value::Bool(old), _) => vec![Value::Bool(!old)],
             (Value::Text(_), _) => ["", "\0", "A.BMP", "a.bmp"].map(Value::from).into(),
             (Value::Name(_), _) => self.names(path).into_iter().map(Value::from).collect(),
             (Value::Reference(_), &Type::Reference { markers, .. }) => {
@@ -223,6 +236,24 @@ pub(crate) fn some<'a>(entropy: &mut Entropy<'_, '_>, document: &'a Document) ->
     })
 }
 
+/// The fields that are spelt oddly.
+pub(crate) fn oddly_spelt(document: &Document) -> Vec<Place<'_>> {
+    let mut places = Vec::new();
+    document.tree().walk_records(|path, record| {
+        for (field, value) in
+            record.meaning().filter(|(field, _)| record.get("layout").has(field.name()))
+        {
+            places.push(Place {
+                path: Path::from(path).join(field.name()),
+                ty: *field.ty(),
+                value,
+                is_optional: false,
+            });
+        }
+    });
+    places
+}
+
 /// Calls `visit` with each file that has one random place of `document` at a boundary.
 pub(crate) fn each_at_one(
     entropy: &mut Entropy<'_, '_>,
@@ -230,8 +261,8 @@ pub(crate) fn each_at_one(
     mut visit: impl FnMut(&Document),
 ) {
     let boundaries = some(entropy, document);
-    entropy
-        .pick(&boundaries.filled())
+    boundaries
+        .any_place(entropy)
         .into_iter()
         .for_each(|it| boundaries.each_at(it, document, &mut visit));
 }
@@ -239,8 +270,7 @@ pub(crate) fn each_at_one(
 /// One of those, at random.
 pub(crate) fn any(entropy: &mut Entropy<'_, '_>, document: &Document) -> Option<Document> {
     let (boundaries, mut changed) = (some(entropy, document), document.clone());
-    let places = boundaries.filled();
-    let place = entropy.pick(&places)?;
+    let place = boundaries.any_place(entropy)?;
     let repeat = boundaries.of_the_item_before(&place.path).filter(|_| entropy.one_in(2));
     let value = repeat.or_else(|| entropy.pick(&boundaries.at(place)).cloned())?;
     changed.set_at(&place.path, value).ok()?;

@@ -122,7 +122,7 @@ fn of_the_whole(entropy: &mut Entropy<'_, '_>, document: &Document) -> Option<Ed
         let (models, last) =
             (all().filter(|it| matches!(it.body, Body::ActorDef(_))), all().take(6));
         let pool = Vec::from_iter(models.clone().chain(models).chain(last).map(|it| it.id().0));
-        let pool = if entropy.one_in(4) {
+        let pool = if entropy.one_in(3) {
             all().map(|it| it.id().0).chain([99_999]).collect()
         } else {
             pool

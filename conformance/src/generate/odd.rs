@@ -42,7 +42,7 @@ pub(super) fn damaged(
 
 /// A valid file, and what a few changes make of it, one after the other.
 fn spoilt(entropy: &mut Entropy<'_, '_>, format: Format, parameters: Parameters) -> Vec<File> {
-    entropy.split(24, |for_changes, for_file| {
+    entropy.split(48, |for_changes, for_file| {
         let mut history = vec![match for_changes.one_in(3) && parameters.size.is_none() {
             true => kept_specimen(
                 format,
@@ -51,17 +51,17 @@ fn spoilt(entropy: &mut Entropy<'_, '_>, format: Format, parameters: Parameters)
             .clone(),
             false => File::of(&valid::in_any_layout(for_file, format, parameters)),
         }];
-        for _ in 0..=for_changes.below(4) {
+        for _ in 0..=for_changes.below(5) {
             let file = &history[history.len() - 1];
             let changed = if file.expansion.is_some() && for_changes.one_in(8) {
                 // To an earlier client, the newer chunks are unknown ones.
                 let expansion = Some(any_expansion(for_changes));
                 Some(File { expansion, ..file.clone() }).filter(|_| parameters.expansion.is_none())
-            } else if for_changes.below(5) > 2 {
+            } else if for_changes.one_in(3) {
                 // Many have no place in a small file.
                 let (all, first) = (mutation::all(format), for_changes.bits() as usize);
                 (first..first + 4).find_map(|at| Some(all[at % all.len()].apply(file)?.0))
-            } else if for_changes.one_in(2) {
+            } else if for_changes.below(5) < 2 {
                 let changed = file.decode().and_then(|it| boundary::any(for_changes, &it));
                 changed.and_then(|it| File::encoded(&it).ok())
             } else {

@@ -38,6 +38,8 @@ pub(crate) fn tamper(
 fn with_fragments(entropy: &mut Entropy<'_, '_>, wld: &mut Wld) -> Result<()> {
     let count = wld.fragments().len();
     let [this, other] = [(); 2].map(|()| entropy.below(count));
+    // Nothing refers to the last.
+    let this = if entropy.one_in(3) { count.saturating_sub(1) } else { this };
     let Some(id) = wld.fragments().get(this).map(|it| it.id()) else { return Ok(()) };
     let body = wld.fragments()[other].body.clone();
     match entropy.below(8) {

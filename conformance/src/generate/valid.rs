@@ -60,7 +60,7 @@ fn with_layouts(
         }
     }
     if let Document::Wld(wld) = &mut document {
-        if entropy.one_in(8) {
+        if entropy.one_in(6) {
             characters::add(entropy, wld);
         }
         if entropy.one_in(6) {

@@ -1,8 +1,9 @@
 //! Valid maps.
 
 use worldcodec::tree::FromTree;
+use worldcodec::wdl::coordinates::{TILE_SIZE, bounds_to_server};
 use worldcodec::wdl::{Chunk, Expansion, Tile, Wdl};
-use worldcodec::{Bounds, Listfile};
+use worldcodec::{Bounds, Listfile, Vec3};
 
 use super::filler::Filler;
 use super::undisputed;
@@ -48,13 +49,15 @@ pub(crate) fn any_place(entropy: &mut Entropy<'_, '_>) -> (u8, u8) {
 pub(crate) fn map(filler: &mut Filler<'_, '_, '_>, expansion: Expansion) -> Wdl {
     let mut map = Wdl::new(expansion);
     terrain(filler, &mut map);
-    if filler.script.tame || filler.entropy.one_in(2) {
+    if filler.script.tame || !filler.entropy.one_in(3) {
         buildings(filler, &mut map);
         doodads(filler, &mut map);
         sky(filler, &mut map);
     }
     if filler.script.tame {
         place_over_first_tile(&mut map);
+    } else if filler.entropy.one_in(2) {
+        place_beside_a_tile(&mut filler.entropy.fork(), &mut map);
     }
     if filler.script.is_ordinary { undisputed(map) } else { map }
 }
@@ -78,6 +81,22 @@ fn place_over_first_tile(map: &mut Wdl) {
         extent.radius = extent.radius.abs();
     }
     map.lod_wmo_extents.sort_by(|a, b| b.radius.total_cmp(&a.radius));
+}
+
+/// Puts every building within a tile or two of the first, in a box that may or may not reach that.
+fn place_beside_a_tile(entropy: &mut Entropy<'_, '_>, map: &mut Wdl) {
+    let Some(((x, y), _)) = map.tiles().next() else { return };
+    let mut place = |position: &mut Vec3| {
+        let mut near =
+            |tile: u8| (f32::from(tile) + entropy.below(12) as f32 / 4.0 - 1.0) * TILE_SIZE;
+        (position[0], position[2]) = (near(x), near(y));
+        let reach = [10.0, 200.0, 700.0][entropy.below(3)];
+        Bounds { min: position.map(|it| it - reach), max: position.map(|it| it + reach) }
+    };
+    map.wmo_placements.iter_mut().for_each(|it| it.extents = place(&mut it.position));
+    for (wmo, extent) in map.lod_wmos.iter_mut().zip(&mut map.lod_wmo_extents) {
+        extent.bounds = bounds_to_server(place(&mut wmo.position));
+    }
 }
 
 fn terrain(filler: &mut Filler<'_, '_, '_>, map: &mut Wdl) {
@@ -129,7 +148,7 @@ fn upright(bounds: &mut Bounds) {
 fn buildings(filler: &mut Filler<'_, '_, '_>, map: &mut Wdl) {
     let (count, tame) = (filler.count() as usize, filler.script.tame);
     let is_old = map.expansion() < Expansion::Legion;
-    if is_old || (!tame && filler.entropy.one_in(3)) {
+    if is_old || (!tame && filler.entropy.one_in(2)) {
         map.wmo_paths = PATHS[..count.min(PATHS.len())].iter().map(|&path| path.into()).collect();
         map.wmo_placements = list(filler, map, Chunk::Modf, count);
         for (index, wmo) in (0..).zip(&mut map.wmo_placements) {

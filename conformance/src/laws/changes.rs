@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use worldcodec::scn::{LabelKind, Scn};
 use worldcodec::tree::{Step, Tree, Type, Value};
 use worldcodec::wdl::Wdl;
-use worldcodec::wld::{Fragment, Wld};
+use worldcodec::wld::{Fragment, FragmentId, Wld};
 use worldcodec::{Document, ReadOptions};
 
 use crate::entropy::Entropy;
@@ -30,7 +30,7 @@ pub fn changes(original: &Document, seed: u64) -> Document {
 fn tampered(original: &Document, seed: u64) -> Document {
     let (mut document, entropy) = (original.clone(), &mut Entropy::Seeded(seed));
     // Enough searches make a WLD build its tables, which every change then has to keep right.
-    let searches = entropy.one_in(3);
+    let searches = entropy.one_in(2);
     for _ in 0..=entropy.below(4) {
         if searches {
             assert_lookups(&document);
@@ -137,6 +137,9 @@ fn assert_fragments_are_found(wld: &Wld) {
         return;
     }
     let referrers = |wld: &Wld, id| Vec::from_iter(wld.referrers(id).map(Fragment::id));
+    for id in (0..=fragments.len() as u32 + 4).map(FragmentId) {
+        assert_eq!(wld.position(id), fragments.iter().position(|it| it.id() == id), "{id:?}");
+    }
     let graph = wld.graph();
     for id in
         fragments.last().into_iter().chain(fragments.get(fragments.len() / 2)).map(Fragment::id)

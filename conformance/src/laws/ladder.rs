@@ -71,6 +71,12 @@ pub fn ladder(map: &Wdl, target: Expansion) {
     }
 }
 
+/// The part of [`ladder`] that costs least: a step up and a step down.
+pub fn steps_as_the_model(map: &Wdl) {
+    let is_next = |to: &&Expansion| (map.expansion() as usize).abs_diff(**to as usize) == 1;
+    Expansion::ALL.iter().filter(is_next).for_each(|&to| assert_as_the_model(map, to));
+}
+
 /// The bytes and the losses of one step are those that a model gives.
 fn assert_as_the_model(map: &Wdl, to: Expansion) {
     // A model starts from bytes.

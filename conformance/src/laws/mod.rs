@@ -28,7 +28,7 @@ pub use contracts::contracts;
 pub use diff::{diff, diff_of_changed};
 pub use fix::fix;
 pub use framing::framing;
-pub use ladder::ladder;
+pub use ladder::{ladder, steps_as_the_model};
 pub use lists::lists;
 pub use loading::{loading, loading_of_written, loads_as_found};
 pub use restamp::{restamp, validation_of_edited};

@@ -1,6 +1,6 @@
 //! The laws of going there and back.
 
-use worldcodec::tree::{Reference, Tree, Type, Value};
+use worldcodec::tree::{Path, Reference, Tree, Type, Value};
 use worldcodec::wld::Opaque;
 use worldcodec::{Document, ReadOptions};
 
@@ -56,6 +56,7 @@ pub fn json(document: &Document) {
 
     let mut form = serde_json::from_str(&document.to_json()).expect("it is JSON");
     assert_refuses_what_does_not_fit(document, &form, crate::census::tag(&encoded).into());
+    assert_follows_an_edit(document, &form, crate::census::tag(&encoded).into());
     respell(&mut form);
     let respelt = through(form.to_string()).expect("it says the same");
     assert_same_bytes(&respelt, &encoded, "JSON as another program writes it");
@@ -81,14 +82,48 @@ pub fn json(document: &Document) {
     }
 }
 
+fn pointer(path: &Path) -> String {
+    format!("/{path}").replace(['.', '['], "/").replace(']', "")
+}
+
+/// A change to the JSON form is that change to the value, whatever its `layout` says. A decimal that
+/// is just past the middle between two floats gives the farther one.
+fn assert_follows_an_edit(document: &Document, form: &serde_json::Value, seed: u64) {
+    let entropy = &mut Entropy::Seeded(!seed);
+    let (boundaries, odd) = (boundary::some(entropy, document), boundary::oddly_spelt(document));
+    for place in [entropy.pick(&odd), boundaries.any_place(entropy)].into_iter().flatten() {
+        let (value, text) = match (&place.value, entropy.pick(&boundaries.at(place))) {
+            (&Value::Float(old), _) if (1e-6..1e30).contains(&old) => {
+                let middle = f64::from(old).midpoint(old.next_up().into());
+                (Value::Float(old.next_up()), format!("{middle:.70}1"))
+            }
+            (_, Some(value)) if !value.is_absent() && value.as_list().is_none() => {
+                (value.clone(), value.to_string())
+            }
+            _ => continue,
+        };
+        let (mut expected, mut edited) = (document.clone(), form.clone());
+        if let (Ok(()), Some(json)) =
+            (expected.set_at(&place.path, value), edited.pointer_mut(&pointer(&place.path)))
+        {
+            *json = "\u{100}".into();
+            let read = Document::from_json(edited.to_string().replace("\"\u{100}\"", &text));
+            assert!(
+                read.is_ok_and(|it| it == expected) || expected.encode().is_err(),
+                "{} is not {text}",
+                place.path
+            );
+        }
+    }
+}
+
 /// A few places of the JSON form in turn get what their type has no room for, or a name in capitals.
 fn assert_refuses_what_does_not_fit(document: &Document, form: &serde_json::Value, seed: u64) {
     let entropy = &mut Entropy::Seeded(seed);
     let places = boundary::some(entropy, document).places;
     for Place { path, ty, .. } in (0..3).filter_map(|_| entropy.pick(&places)) {
-        let pointer = format!("/{path}").replace(['.', '['], "/").replace(']', "");
         let (mut changed, is_low) = (form.clone(), seed.is_multiple_of(2));
-        let Some(json) = changed.pointer_mut(&pointer) else { continue };
+        let Some(json) = changed.pointer_mut(&pointer(path)) else { continue };
         match (ty, &mut *json) {
             (Type::Integer { min, max, .. }, _) => {
                 *json = if is_low { min - 1 } else { max + 1 }.into()

@@ -64,10 +64,13 @@ pub fn at_boundaries(format: Format, expansion: Expansion) -> BTreeSet<&'static 
     broken
 }
 
-/// [`contracts`], for each boundary of one field, which `seed` picks.
+/// [`contracts`], for each boundary of one field, which `seed` picks. A map is also converted by a step.
 pub fn at_a_boundary(document: &Document, seed: u64) {
     boundary::each_at_one(&mut Entropy::Seeded(seed), document, |changed| {
         File::encoded(changed).into_iter().for_each(|it| _ = contracts(&it.bytes, &it.options()));
+        if let Document::Wdl(map) = changed {
+            super::ladder::steps_as_the_model(map);
+        }
     });
 }
 

@@ -78,7 +78,10 @@ macro_rules! of_any_format {
                 laws::loading(&bytes, &options);
                 laws::fix(&bytes, &options);
             }
-            1.0 => fn the_validators_agree_at_a_boundary(Valid(it) in any_with::<Valid<$world>>($asked), seed in any::<u64>()) {
+            3.0 => fn odd_files_go_through_json(Odd(it) in any_with::<Odd<$world>>($asked)) {
+                laws::json(&it.into());
+            }
+            2.0 => fn the_models_agree_at_a_boundary(Odd(it) in any_with::<Odd<$world>>($asked), seed in any::<u64>()) {
                 laws::at_a_boundary(&it.into(), seed);
             }
             8.0 => fn edits_of_valid_files_are_restamped(it in any_with::<Edited<Valid<$world>>>($asked)) {
@@ -112,9 +115,8 @@ macro_rules! of_each_expansion {
                 1.0 => fn converting_a_valid_map_is_a_ladder(Valid(map) in any_with::<Valid<Wdl>>(asked()), to in select(Expansion::ALL)) {
                     laws::ladder(&map, to);
                 }
-                8.0 => fn converting_an_odd_map_by_a_step_is_a_ladder(Odd(map) in any_with::<Odd<Wdl>>(asked())) {
-                    let from = map.expansion() as usize;
-                    Expansion::ALL.iter().filter(|&&to| from.abs_diff(to as usize) == 1).for_each(|&to| laws::ladder(&map, to));
+                16.0 => fn an_odd_map_is_converted_as_the_model_says(Odd(map) in any_with::<Odd<Wdl>>(asked())) {
+                    laws::steps_as_the_model(&map);
                 }
             }
         }
@@ -130,7 +132,7 @@ mod wdl {
     use super::*;
 
     weighted! { 1.0;
-        1.0 => fn converting_an_odd_map_is_a_ladder(Odd(map) in any::<Odd<Wdl>>(), to in select(Expansion::ALL)) {
+        2.0 => fn converting_an_odd_map_is_a_ladder(Odd(map) in any::<Odd<Wdl>>(), to in select(Expansion::ALL)) {
             laws::ladder(&map, to);
         }
         8.0 => fn a_map_is_judged_rightly_as_any_expansion(Odd(map) in any::<Odd<Wdl>>(), by in proptest::option::of(select(Expansion::ALL))) {

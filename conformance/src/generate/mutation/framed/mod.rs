@@ -73,6 +73,13 @@ impl Changer<'_, '_, '_> {
         }
     }
 
+    /// Repeats one item, and gives the one of the two that is to differ.
+    fn twin<'t, T: Clone>(&mut self, items: &'t mut Vec<T>) -> Option<&'t mut T> {
+        let index = self.below(items.len());
+        items.insert(index, items.get(index)?.clone());
+        items.get_mut(index + self.below(2))
+    }
+
     /// Repeats, drops or moves one item.
     fn rearrange<T: Clone>(&mut self, items: &mut Vec<T>) -> Option<()> {
         let (from, to) = (self.below(items.len()), self.below(items.len()));

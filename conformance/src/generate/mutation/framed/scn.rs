@@ -9,7 +9,7 @@ impl Changer<'_, '_, '_> {
         let mut filled: Vec<_> =
             raw.sections.iter_mut().filter(|it| !it.records.is_empty()).collect();
         let section = self.one_of(&mut filled);
-        match self.below(16) {
+        match self.below(17) {
             0..=7 => {
                 let section = section?;
                 let index = self.below(section.records.len());
@@ -29,6 +29,10 @@ impl Changer<'_, '_, '_> {
                 added.records.extend(whole(&added, record).or_else(|| whole(&added, Vec::new())));
                 (added.is_list() || !added.records.is_empty()).then_some(())?;
                 raw.sections.insert(self.below(raw.sections.len() + 1), added);
+            }
+            16 => {
+                let twin = self.twin(&mut raw.sections).filter(|it| it.is_list())?;
+                self.rearrange(&mut twin.records)?;
             }
             14 => section.filter(|it| it.is_list())?.records.clear(),
             _ => self.resize(&mut raw.trailing),

@@ -10,7 +10,7 @@ impl Changer<'_, '_, '_> {
         let index = self.below(raw.chunks.len());
         let chunk = Some(&mut raw.chunks[index]).filter(|chunk| chunk.id != *b"MAOF");
         let slot = [0, 1, 63, 64, 2015, 2016, 2080, 4095][self.below(8)];
-        match self.below(16) {
+        match self.below(20) {
             0..=4 => self.scramble(&mut chunk?.data),
             5 => self.resize(&mut chunk?.data),
             6 | 7 => self.recount(chunk?)?,
@@ -33,6 +33,16 @@ impl Changer<'_, '_, '_> {
                 let slots = &mut self.one_of(&mut tiles)?.slots;
                 slots.truncate(self.below(slots.len() + 1));
                 slots.extend((!self.entropy.one_in(4)).then_some(slot));
+            }
+            16 => raw.chunks.insert(index, RawChunk::new(&[0; 4], &[])),
+            17 => {
+                let twin = self.twin(&mut raw.chunks).filter(|it| it.id != *b"MAOF")?;
+                self.scramble(&mut twin.data);
+            }
+            18 => {
+                // A chunk comes between a tile's.
+                let (moved, last) = (raw.chunks.remove(index), raw.chunks.len());
+                raw.chunks.insert(last.saturating_sub(self.below(4)), moved);
             }
             14 if self.entropy.one_in(16) => {
                 // So many tiles that their offsets pass 16 bits.

@@ -1,7 +1,8 @@
 //! Changes to a WLD's fragments, links and pool. Sizes and counts follow them.
 
 use super::Changer;
-use crate::model::wld::layout::{Reader, fields};
+use crate::model::wld::graph::strings;
+use crate::model::wld::layout::{Fields, Reader, fields};
 use crate::model::wld::{RawWld, coded};
 use crate::model::word;
 
@@ -10,7 +11,7 @@ impl Changer<'_, '_, '_> {
         let mut raw = RawWld::parse(bytes)?;
         let link = self.any_link(&raw).to_le_bytes();
         let fragment = self.one_of(&mut raw.fragments);
-        match self.below(20) {
+        match self.below(26) {
             0..=4 => {
                 let (_, body) = fragment?;
                 self.scramble(body);
@@ -42,6 +43,35 @@ impl Changer<'_, '_, '_> {
                     _ => self.resize(&mut strings),
                 }
                 raw.pool = coded(&strings);
+            }
+            19 | 20 => {
+                // A copy at the end renumbers nothing. Its name and most of its links stay.
+                let (type_id, mut body) = fragment?.clone();
+                let mut fields = body.split_off(4.min(body.len()));
+                self.scramble(&mut fields);
+                raw.fragments.push((type_id, [body, fields].concat()));
+            }
+            21 | 22 => {
+                // Any byte of a file name, and mostly its last, becomes a NUL or a letter.
+                let mut named = Vec::from_iter(
+                    raw.fragments.iter_mut().filter(|it| matches!(it.0, 0x01 | 0x03 | 0x1E)),
+                );
+                let (type_id, body) = self.one_of(&mut named)?;
+                let Fields { len, lists, .. } = fields(*type_id, body, 0, Reader::Manual);
+                let (back, name) = (self.below(2) * self.below(4), lists.last()?.1.len());
+                let letter = coded(&vec![[0, b'A'][self.below(2)]; name.checked_sub(back)?]);
+                body[len?.checked_sub(back + 1)?] = *letter.last()?;
+            }
+            23 => {
+                // Padding is not coded, so it may look like any byte of a string that is.
+                let (len, key) = (strings(&raw).len(), coded(&[0; 8]));
+                raw.pool.truncate(len);
+                raw.pool.extend((0..=self.below(4)).map(|_| key[self.below(8)]));
+            }
+            24 => {
+                let name = word(&self.entropy.pick(&raw.fragments)?.1, 0)?;
+                let (_, body) = self.one_of(&mut raw.fragments)?;
+                *body.first_chunk_mut()? = name.to_le_bytes();
             }
             17 => self.resize(&mut raw.ending),
             18 => raw.version = [0x0001_5500, 0x1000_C800, 0x1000_0000, 0x1001_0000][self.below(4)],
