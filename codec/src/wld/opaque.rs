@@ -55,6 +55,13 @@ fn is_krondor_bitmap(type_id: u32, body: &[u8]) -> bool {
         && input.len() < 4
 }
 
+/// How many bytes follow the fields of a body that fits its layout.
+pub(super) fn tail_len(type_id: u32, body: &[u8], version: u32) -> Option<usize> {
+    let input = &mut open_at(body, FRAME_LEN, Silent);
+    Body::parse(type_id, input, version, &mut Opaque::default().into())?.ok()?;
+    Some(input.len())
+}
+
 fn starts_with_name(type_id: u32, body: &[u8]) -> bool {
     body.len() >= 4 && !NAMELESS_TYPES.contains(&type_id) && !is_tanarus_vertices(type_id, body)
 }

@@ -1,7 +1,7 @@
 //! Files with no error finding, and files in any layout that the format allows.
 
 use worldcodec::tree::{Reference, Tree};
-use worldcodec::wld::{ActorDef, FragmentId, Material, Mesh, Track, Wld};
+use worldcodec::wld::{ActorDef, Body, FloatMesh, FragmentId, Material, Mesh, Track, Wld};
 use worldcodec::{Document, Format, Name};
 
 use super::filler::{Filler, Script};
@@ -109,7 +109,15 @@ fn name_as_a_model(entropy: &mut Entropy<'_, '_>, wld: &mut Wld) {
             1 => {
                 (wld.push(Material::default()), "", ["CH0101_MDF", "C10101_MDF"][entropy.below(2)])
             }
-            2 => (wld.push(Mesh::default()), "", ["01_DMSPRITEDEF", "HE01_DMSPRITEDEF"][turn % 2]),
+            2 => (
+                wld.push(if entropy.one_in(2) {
+                    Body::from(FloatMesh::default())
+                } else {
+                    Mesh::default().into()
+                }),
+                "",
+                ["01_DMSPRITEDEF", "HE01_DMSPRITEDEF"][turn % 2],
+            ),
             roll => {
                 (wld.push(Track::default()), ["C05", "O01_", "C05C05_", "C5"][roll - 3], "PE_TRACK")
             }

@@ -7,7 +7,7 @@ use crate::core::finding::{Findings, report};
 use crate::core::path::path;
 use crate::core::plain::Plain;
 use crate::core::plural::{counted, counted_as};
-use crate::wld::opaque::Reason;
+use crate::wld::opaque::{Reason, tail_len};
 use crate::wld::spelling::{FRAME_LEN, HEADER_LEN, count_strings, is_clean};
 use crate::wld::{Body, Fragment, Region, Target, Wld, coded, has_float_uvs, rules};
 
@@ -173,7 +173,7 @@ fn sizes(wld: &Wld, encoded: &[u8], findings: &mut Findings) {
         }
         if let Some(odd) = fragment.padding.0.as_ref().filter(|odd| odd.size_mod_4 == size % 4)
             && !is_clean(&odd.bytes)
-            && body.ends_with(&odd.bytes)
+            && tail_len(fragment.body.tag(), body, wld.version) == Some(odd.bytes.len())
         {
             report!(
                 findings,
