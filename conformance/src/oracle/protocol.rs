@@ -10,8 +10,10 @@ use serde_json::value::RawValue;
 use worldcodec::Format;
 use worldcodec::wdl::Expansion;
 
+#[cfg(feature = "process")]
+use super::Op;
 use super::text::excerpt;
-use super::{Answer, Breakdown, FaultKind, Input, Op, Problem, Refusal};
+use super::{Answer, Breakdown, FaultKind, Input, Problem, Refusal};
 use crate::Edit;
 
 pub(super) const VERSION: u32 = 1;

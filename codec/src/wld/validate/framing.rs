@@ -26,14 +26,6 @@ pub(super) fn check(wld: &Wld, encoded: Option<&[u8]>, findings: &mut Findings) 
     if wld.fragments.is_empty() {
         report!(findings, rules::EMPTY_FILE, path!["fragments"], "the file has no fragments");
     }
-    if spelling.strings.bytes().first() != Some(&0) {
-        report!(
-            findings,
-            rules::POOL_START,
-            path!["layout", "strings"],
-            "the pool does not begin with NUL"
-        );
-    }
     let uncounted = if spelling.has_trailer { 0 } else { whole_fragments(&spelling.trailing) };
     if uncounted > 0 {
         let (counted, more) =
@@ -188,6 +180,14 @@ fn sizes(wld: &Wld, encoded: &[u8], findings: &mut Findings) {
 
     let decoded = coded::toggled(pool);
     let padding = &pool[decoded.iter().rposition(|&byte| byte == 0).map_or(0, |last| last + 1)..];
+    if decoded.first() != Some(&0) {
+        report!(
+            findings,
+            rules::POOL_START,
+            path!["layout", "strings"],
+            "the pool does not begin with NUL"
+        );
+    }
     if pool_size % 4 != 0 {
         report!(
             findings,
