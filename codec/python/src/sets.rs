@@ -22,7 +22,16 @@ fn policy((allowed, denied): Rules) -> Outcome<Policy> {
 #[pyfunction]
 pub fn rules() -> String {
     Json::from_iter(worldcodec::rules().map(|it| {
-        json!([it.id, it.severity, it.evidence, it.summary, it.why, it.basis, it.remedy, it.otherwise])
+        json!([
+            it.id,
+            it.severity,
+            it.evidence,
+            it.summary,
+            it.why,
+            it.basis,
+            it.remedy,
+            it.otherwise
+        ])
     }))
     .to_string()
 }

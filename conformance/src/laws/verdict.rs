@@ -52,7 +52,7 @@ fn offsets(input: &[u8], options: &ReadOptions) {
     }
 }
 
-/// [`contracts`], for each file that has one value of a specimen's at a boundary. Gives the rules
+/// [`contracts()`], for each file that has one value of a specimen's at a boundary. Gives the rules
 /// that were broken.
 pub fn at_boundaries(format: Format, expansion: Expansion) -> BTreeSet<&'static str> {
     let mut broken = BTreeSet::new();
@@ -64,7 +64,7 @@ pub fn at_boundaries(format: Format, expansion: Expansion) -> BTreeSet<&'static 
     broken
 }
 
-/// [`contracts`], for each boundary of one field, which `seed` picks. A map is also converted by a step.
+/// [`contracts()`], for each boundary of one field, which `seed` picks. A map is also converted by a step.
 pub fn at_a_boundary(document: &Document, seed: u64) {
     boundary::each_at_one(&mut Entropy::Seeded(seed), document, |changed| {
         File::encoded(changed).into_iter().for_each(|it| _ = contracts(&it.bytes, &it.options()));
