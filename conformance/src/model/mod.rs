@@ -45,6 +45,14 @@ impl Witness<'_> {
         let mut form = serde_json::from_str(&item).ok()?;
         edit.on_item(&mut form).map(|()| (index, form))
     }
+
+    /// Whether an edit inserts an item ahead of one that equals it.
+    fn is_twin(self, edit: &PathEdit<'_>) -> bool {
+        let displaced = self.before.tree().get(&edit.steps.join(".")).ok();
+        let displaced =
+            displaced.and_then(|it| serde_json::from_str::<Value>(&it.to_string()).ok());
+        edit.resizes && displaced.is_some() && displaced.as_ref() == edit.value
+    }
 }
 
 /// A file that follows edits by itself.

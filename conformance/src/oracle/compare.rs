@@ -59,12 +59,13 @@ pub(super) fn discrepancies<'a>(
     all
 }
 
-/// The findings of `theirs` under rules that `ours` does not break. Only an error makes a file
-/// worse that has one, as the expected files of an earlier export may.
+/// The findings of `theirs` under rules that `ours` does not break. A warning in the place of
+/// one that `ours` has is no worse, and an earlier export may expect a file with one.
 pub(super) fn new_findings(ours: &Document, theirs: &Document) -> Vec<Finding> {
     let (old, mut new) = (ours.validate(), theirs.validate());
-    let is_invalid = old.iter().any(|known| known.severity == Severity::Error);
-    new.retain(|finding| !is_invalid || finding.severity == Severity::Error);
+    let mut flaws = old.iter().filter(|known| known.severity > Severity::Note);
+    let is_a_trade = flaws.any(|known| new.iter().all(|it| it.rule != known.rule));
+    new.retain(|finding| !is_a_trade || finding.severity == Severity::Error);
     new.retain(|finding| {
         old.iter().all(|known| known.rule != finding.rule || known.severity < finding.severity)
     });

@@ -29,8 +29,8 @@ impl Model for WldModel {
             Edit::CopyFragments { source, ids } => self.copy(source, ids, witness),
             _ => match PathEdit::of(edit).filter(PathEdit::keeps_the_layout) {
                 Some(edit) => {
-                    let edited = witness.edited_item(&edit);
-                    edited.map(|(index, form)| self.parts[index].change_to(&form)).into()
+                    let (edited, is_twin) = (witness.edited_item(&edit), witness.is_twin(&edit));
+                    edited.map(|(index, form)| self.parts[index].change_to(&form, is_twin)).into()
                 }
                 None => Prediction::Unknown,
             },

@@ -115,14 +115,19 @@ impl Part {
         }
     }
 
-    /// Takes the JSON form that an edit has left. The links around what changed keep their spelling.
-    pub(super) fn change_to(&mut self, json: &Value) {
+    /// Takes the JSON form that an edit has left. The links around what changed keep their spelling,
+    /// and an item that `is_twin` of the one that it displaces is spelt as that is.
+    pub(super) fn change_to(&mut self, json: &Value, is_twin: bool) {
         let mut links = Self::from_json(self.id, json).links;
         let is_same = |(old, new): &(&Link, &mut Link)| old.target == new.target;
         let keep = |(old, new): (&Link, &mut Link)| *new = old.clone();
         let head = self.links.iter().zip(&mut links).take_while(is_same).map(keep).count();
         let tails = self.links[head..].iter().rev().zip(links[head..].iter_mut().rev());
         tails.take_while(is_same).for_each(keep);
+        if is_twin {
+            let added = links.len() - self.links.len();
+            links[head..head + added].clone_from_slice(&self.links[head - added..head]);
+        }
         (self.links, self.rest) = (links, None);
     }
 
