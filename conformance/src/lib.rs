@@ -15,6 +15,9 @@ mod panics;
 mod root;
 
 #[doc(hidden)]
+pub mod site;
+
+#[doc(hidden)]
 pub mod text;
 
 #[doc(hidden)]

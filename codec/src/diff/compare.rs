@@ -4,13 +4,11 @@ use std::collections::HashSet;
 use std::fmt::Write;
 use std::rc::Rc;
 
+use super::fold::Fold;
 use super::graph::{Graph, has_ids};
 use super::pairing::{Pair, Pairing};
 use super::{Change, ChangeKind, Options, fingerprint, show};
 use crate::tree::{Field, List, Path, Record, Reference, Step, Type, Value, tagged};
-
-/// The most changes in one array that are listed when folding.
-const MAX_LISTED: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Pass {
@@ -23,7 +21,8 @@ enum Pass {
 /// One step down, on both sides.
 enum Hop<'a> {
     Field(&'static str),
-    Item(Pair, Naming<'a>),
+    /// With the item's `type`, if it has one.
+    Item(Pair, Naming<'a>, &'static str),
 }
 
 /// How a path names an item.
@@ -33,20 +32,14 @@ enum Naming<'a> {
     Label,
 }
 
-/// The changes of an array, which are held back until it is known whether they are many.
-#[derive(Default)]
-struct Fold {
-    held: Vec<Change>,
-    count: usize,
-}
-
 struct Differ<'a, 's> {
     roots: [&'s Value<'a>; 2],
     options: &'s Options,
     sink: &'s mut dyn FnMut(Change),
     pass: Pass,
     trail: Vec<Hop<'a>>,
-    fold: Option<Fold>,
+    /// One for each list on the trail. A grid of numbers is one list.
+    folds: Vec<Fold>,
     graph: Option<Rc<Graph<'a>>>,
     /// The fingerprints of the new file's list that numbers index.
     indexed: Option<HashSet<u64>>,
@@ -58,9 +51,9 @@ pub(super) fn run<'a>(
     options: &Options,
     sink: &mut dyn FnMut(Change),
 ) {
-    let (roots, pass, trail) = ([old, new], Pass::Meaning, Vec::new());
+    let (roots, pass, trail, folds) = ([old, new], Pass::Meaning, Vec::new(), Vec::new());
     let mut differ =
-        Differ { roots, options, sink, pass, trail, fold: None, graph: None, indexed: None };
+        Differ { roots, options, sink, pass, trail, folds, graph: None, indexed: None };
     differ.values(&Type::Nothing, old, new);
     if !options.partial {
         differ.pass = Pass::Seeking;
@@ -165,10 +158,13 @@ impl<'a> Differ<'a, '_> {
         leader: Option<&Rc<Pairing>>,
     ) -> Option<Rc<Pairing>> {
         let (item, lens) = (ty.item().unwrap_or(&Type::Nothing), lists.map(List::len));
-        let is_foldable = item.is_numeric() || self.pass == Pass::Spelling;
-        let folds = is_foldable && !self.options.unfolded && self.fold.is_none();
+        let is_a_row = matches!(self.trail.last(), Some(Hop::Item(..)));
+        let folds = !self.options.unfolded && !is_a_row;
         if folds {
-            self.fold = Some(Fold::default());
+            let has_keys =
+                || lists[0].get(0).or(lists[1].get(0)).and_then(|it| fingerprint::key(&it));
+            let has_named_items = has_ids(ty) || !item.is_numeric() && has_keys().is_some();
+            self.folds.push(Fold::new(has_named_items));
         }
         let mut by_key = None;
         if has_ids(ty) {
@@ -197,12 +193,13 @@ impl<'a> Differ<'a, '_> {
             };
             self.items(item, lists, pairing.pairs(), |_| Naming::Index);
         }
-        if let Some(Fold { mut held, count }) = self.fold.take_if(|_| folds) {
-            if count > MAX_LISTED {
-                held.truncate(1);
-                held[0].more = count - 1;
+        for change in self.folds.pop_if(|_| folds).into_iter().flat_map(Fold::close) {
+            match self.folds.last_mut() {
+                Some(outer) => {
+                    outer.add((change.kind, change.field.clone()), 1 + change.more, |_| change)
+                }
+                None => (self.sink)(change),
             }
-            held.into_iter().for_each(&mut *self.sink);
         }
         by_key
     }
@@ -238,7 +235,9 @@ impl<'a> Differ<'a, '_> {
             if matches!(was, Value::Integer(_) | Value::Float(_)) && was == is {
                 continue;
             }
-            let hop = Hop::Item(pair, naming(if pair.1.is_some() { &is } else { &was }));
+            let type_name = was.as_record().or(is.as_record()).and_then(|it| it.schema().type_name);
+            let naming = naming(if pair.1.is_some() { &is } else { &was });
+            let hop = Hop::Item(pair, naming, type_name.unwrap_or_default());
             self.within(hop, |differ| match pair {
                 (Some(_), Some(_)) => differ.values(ty, &was, &is),
                 _ => differ.differ(&was, &is),
@@ -248,8 +247,8 @@ impl<'a> Differ<'a, '_> {
 
     fn differ(&mut self, old: &Value<'a>, new: &Value<'a>) {
         let kind = match (old, new, self.trail.last()) {
-            (.., Some(Hop::Item((None, _), _))) => ChangeKind::Added,
-            (.., Some(Hop::Item((_, None), _))) | (_, Value::Absent, _) => ChangeKind::Removed,
+            (.., Some(Hop::Item((None, _), ..))) => ChangeKind::Added,
+            (.., Some(Hop::Item((_, None), ..))) | (_, Value::Absent, _) => ChangeKind::Removed,
             (Value::Absent, ..) => ChangeKind::Added,
             _ => ChangeKind::Changed,
         };
@@ -257,7 +256,7 @@ impl<'a> Differ<'a, '_> {
             if let Some(texts) = show::parting(old, new) {
                 return texts.map(Some);
             }
-            let is_labelled = matches!(differ.trail.last(), Some(Hop::Item(_, Naming::Label)));
+            let is_labelled = matches!(differ.trail.last(), Some(Hop::Item(_, Naming::Label, _)));
             let without: &[&str] = if is_labelled { &["id", "type", "name"] } else { &[] };
             let shown = |side: usize, value, lacking| {
                 let label = |id| differ.graph.as_ref()?.target(side, id, !is_labelled);
@@ -271,26 +270,39 @@ impl<'a> Differ<'a, '_> {
         if self.pass == Pass::Seeking {
             return;
         }
-        if let Some(fold) = &mut self.fold {
-            fold.count += 1;
-            if fold.count > MAX_LISTED {
-                return;
+        let (field, mut folds) = (self.field_text(), std::mem::take(&mut self.folds));
+        let make = |field| {
+            let ([old, new], is_spelling) = (shown(self), self.pass == Pass::Spelling);
+            let (path, old_path, new_path) =
+                (self.path_text(), self.path(|it| it.0), self.path(|it| it.1));
+            Change { kind, path, field, old_path, new_path, old, new, more: 0, is_spelling }
+        };
+        match folds.last_mut() {
+            Some(fold) => fold.add((kind, field), 1, make),
+            None => {
+                let change = make(field);
+                (self.sink)(change);
             }
         }
-        let ([old, new], is_spelling) = (shown(self), self.pass == Pass::Spelling);
-        let (path, old_path, new_path) =
-            (self.path_text(), self.path(|it| it.0), self.path(|it| it.1));
-        let change = Change { kind, path, old_path, new_path, old, new, more: 0, is_spelling };
-        match &mut self.fold {
-            Some(fold) => fold.held.push(change),
-            None => (self.sink)(change),
+        self.folds = folds;
+    }
+
+    fn field_text(&self) -> String {
+        let mut text = String::new();
+        for hop in &self.trail {
+            match hop {
+                Hop::Field(name) => text.extend([if text.is_empty() { "" } else { "." }, name]),
+                Hop::Item(.., type_name) => text.extend(["[", type_name, "]"]),
+            }
         }
+        text.truncate(text.trim_end_matches("[]").len());
+        text
     }
 
     fn path(&self, side: fn(&Pair) -> Option<usize>) -> Option<Path> {
         let step = |hop: &Hop<'_>| match hop {
             Hop::Field(name) => Some(Step::Field(name)),
-            Hop::Item(pair, _) => side(pair).map(Step::Index),
+            Hop::Item(pair, ..) => side(pair).map(Step::Index),
         };
         self.trail.iter().map(step).collect()
     }
@@ -302,7 +314,7 @@ impl<'a> Differ<'a, '_> {
                 Hop::Field(name) => {
                     write!(text, "{}{name}", if text.is_empty() { "" } else { "." })
                 }
-                Hop::Item((was, is), naming) => {
+                Hop::Item((was, is), naming, _) => {
                     let (side, index) =
                         (usize::from(is.is_some()), is.or(*was).unwrap_or_default());
                     match (naming, &self.graph) {

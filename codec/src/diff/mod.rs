@@ -23,6 +23,7 @@
 
 mod compare;
 mod fingerprint;
+mod fold;
 mod graph;
 #[cfg(feature = "storage")]
 mod members;
@@ -44,12 +45,12 @@ pub struct Options {
 }
 
 impl Options {
-    /// An array of numbers that has many changes gives only its first, with a count of the others.
+    /// Of many changes to one field in a list, only the first are given, with a count of the others.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Lists every change in an array, however many there are.
+    /// Lists every change, however many there are.
     #[must_use]
     pub fn unfolded(self, unfolded: bool) -> Self {
         Self { unfolded, ..self }
@@ -84,6 +85,8 @@ pub struct Change {
     pub kind: ChangeKind,
     /// The field, for people to read. Tiles, sections, objects and fragments are named by what they are.
     pub path: String,
+    /// The same for the field of any item, as in `fragments[mesh].triangles[].vertices`.
+    pub field: String,
     /// The field in the old file's [`tree`](crate::tree), unless it is an item that was added.
     pub old_path: Option<Path>,
     /// The field in the new file's, unless it is an item that was removed.
@@ -92,7 +95,7 @@ pub struct Change {
     pub old: Option<String>,
     /// The value in the new one.
     pub new: Option<String>,
-    /// How many later changes in the same array this one stands for.
+    /// How many later changes of the same kind and `field` this one stands for.
     pub more: usize,
     /// Whether the files only say the same thing in two ways.
     pub is_spelling: bool,
@@ -108,7 +111,7 @@ impl fmt::Display for Change {
         }
         match self.more {
             0 => Ok(()),
-            more => write!(f, " (and {more} more in this array)"),
+            more => write!(f, " (and {more} more like it)"),
         }
     }
 }

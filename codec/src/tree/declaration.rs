@@ -76,3 +76,28 @@ impl Requirement {
         earlier.get(index).and_then(|value| T::build(value).ok()).unwrap_or_default()
     }
 }
+
+/// A field, the name of one of its bits, and that bit.
+pub(crate) type Bit = (&'static str, &'static str, u32);
+
+/// What a record has that `named_bits!` does not list, since a type's own constant hides a trait's.
+pub(crate) trait Unnamed {
+    const NAMED_BITS: &'static [Bit] = &[];
+}
+
+impl<T> Unnamed for T {}
+
+/// Makes constants of a field's known bits, and lists them for the record's schema.
+macro_rules! named_bits {
+    ($(impl $record:ident in $field:ident {
+        $($(#[$doc:meta])* pub const $name:ident: $ty:ty = $bit:expr;)*
+    })*) => {$(
+        impl $record {
+            $(#[doc = concat!("In `", stringify!($field), "`.")] $(#[$doc])* pub const $name: $ty = $bit;)*
+
+            pub(crate) const NAMED_BITS: &'static [crate::tree::implement::Bit] =
+                &[$((stringify!($field), stringify!($name), Self::$name as u32)),*];
+        }
+    )*};
+}
+pub(crate) use named_bits;

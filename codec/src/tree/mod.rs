@@ -50,6 +50,7 @@ pub(crate) mod tagged;
 mod value;
 mod walk;
 
+pub(crate) use declaration::named_bits;
 #[doc(hidden)]
 pub use declaration::{Declared, Purpose, Requirement};
 pub use edit::{FromTree, Tree};
@@ -61,6 +62,7 @@ pub use crate::core::path::Step;
 
 /// Everything that an implementation of the view refers to.
 pub(crate) mod implement {
+    pub(crate) use super::declaration::{Bit, Unnamed};
     pub(crate) use super::node::{Builder, Fields, Items, Node, Part, Root, Typed, odd_spellings};
     pub(crate) use super::schema::Presence;
     pub(crate) use super::{

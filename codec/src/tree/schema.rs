@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Declared;
+use super::declaration::Bit;
 use crate::core::error::{Error, error};
 
 /// The type of a [`Value`](super::Value).
@@ -189,6 +190,8 @@ pub struct Schema {
     pub(crate) type_name: Option<&'static str>,
     pub(crate) fields: &'static [Field],
     pub(crate) declaration: &'static [Declared],
+    /// The bits that gate a field, and the other known ones.
+    pub(crate) bits: [&'static [Bit]; 2],
     /// Whether it has a fixed size, and numbers only.
     pub(crate) is_plain: bool,
     /// Whether the JSON form has it on one line.
@@ -204,6 +207,7 @@ impl Schema {
             type_name: None,
             fields,
             declaration: &[],
+            bits: [&[]; 2],
             is_plain: false,
             is_one_line: false,
         }
@@ -247,6 +251,11 @@ impl Schema {
     /// parts do not simply follow each other.
     pub fn declaration(&self) -> &'static [Declared] {
         self.declaration
+    }
+
+    /// The known bits of a field, each with the name of its constant.
+    pub fn bits(&self, field: &str) -> impl Iterator<Item = (&'static str, u32)> {
+        self.bits.into_iter().flatten().filter(move |it| it.0 == field).map(|it| (it.1, it.2))
     }
 
     pub(crate) fn position(&self, name: &str) -> Option<usize> {

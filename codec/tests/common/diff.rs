@@ -164,7 +164,7 @@ fn more_than_eight_changes_in_an_array_are_folded() {
     new.tile_mut(3, 4).unwrap().outer[0][..8].fill(1);
     assert_eq!(lines(&town(), &new).len(), 8);
     new.tile_mut(3, 4).unwrap().outer[16][16] = 1;
-    let folded = "~ tiles[x=3,y=4].outer[0][0]: 0 -> 1 (and 8 more in this array)";
+    let folded = "~ tiles[x=3,y=4].outer[0][0]: 0 -> 1 (and 8 more like it)";
     assert_eq!(lines(&town(), &new), [folded]);
     assert_eq!(diff(&town(), &new, &Options::new().unfolded(true)).unwrap().len(), 9);
 }

@@ -11,7 +11,7 @@ cargo build --locked --manifest-path "$here/Cargo.toml" --message-format json-re
 adapter=$(jq -r 'select(.target.name == "wow-wdl-adapter") | .executable' "$work/build")
 
 blames conform --json >"$work/report.json"
-shows "dropped empty chunks" roundtrip wdl/wotlk/odd/empty-lists respelt "an empty chunk is lost"
+shows "dropped empty chunks" roundtrip wdl/wotlk/tiles/one respelt "an empty chunk is lost"
 shows "lost zero tail" roundtrip wdl/wotlk/odd/zero-tail respelt layout.tail
 shows "inverted hole bits" decode wdl/wotlk/holes/none misread '"got":"65535"'
 shows "40-byte MLDD" roundtrip wdl/legion/lists/mldd damaged "40, is not a multiple of 36"

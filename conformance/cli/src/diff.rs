@@ -1,11 +1,14 @@
 //! `diff`.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::{Value, json};
-use worldcodec::diff::{Change, MemberChange, Options, each_change, each_member_change};
+use worldcodec::diff::{
+    Change, ChangeKind, MemberChange, Options, each_change, each_member_change,
+};
 use worldcodec::storage::{Archive, Folder, Mpq, Pfs, Source};
 use worldcodec::tree::Tree;
 use worldcodec::{ErrorKind, Format};
@@ -13,6 +16,9 @@ use worldcodec::{ErrorKind, Format};
 use crate::failure::{About, BAD_CALL, BAD_FILE, Failure, Outcome};
 use crate::input::{Reading, check_one_standard_input};
 use crate::output::Lines;
+
+/// A diff of more lines is led by a summary.
+const SCREENFUL: usize = 20;
 
 /// List the fields in which two files differ, or the members of two archives or folders
 ///
@@ -31,7 +37,7 @@ pub struct Diff {
     a: PathBuf,
     /// The new one
     b: PathBuf,
-    /// List every change in an array, even if there are many
+    /// List every change, even if a list has many
     #[arg(long)]
     all: bool,
     /// Print one JSON object for each difference
@@ -49,8 +55,15 @@ enum Side {
 impl Diff {
     pub fn run(self) -> Outcome {
         check_one_standard_input(self.reading.install.opening.files().chain([&*self.a, &self.b]))?;
-        let lines = Lines::new();
-        let mut printer = Printer { lines, json: self.json, was_spelling: None, printed: Ok(()) };
+        let (lines, held) = (Lines::new(), (!self.all && !self.json).then(Vec::new));
+        let mut printer = Printer {
+            lines,
+            json: self.json,
+            held,
+            indent: "",
+            was_spelling: None,
+            printed: Ok(()),
+        };
         let options = Options::new().unfolded(self.all);
         let status = match (self.open(&self.a)?, self.open(&self.b)?) {
             (Side::File(old), Side::File(new)) => self.files(&old, &new, &options, &mut printer)?,
@@ -63,7 +76,7 @@ impl Diff {
                     &self.reading.options(),
                     |name, change| {
                         status = status.max(status_of(&change));
-                        printer.print(|printer| printer.member(name, &change));
+                        printer.print(|printer| printer.member(name, change));
                     },
                 )?;
                 status
@@ -71,7 +84,7 @@ impl Diff {
             (Side::Members(_), Side::File(_)) => return Err(mismatch(&self.a, &self.b)),
             (Side::File(_), Side::Members(_)) => return Err(mismatch(&self.b, &self.a)),
         };
-        printer.print(|printer| printer.lines.flush());
+        printer.print(|printer| printer.release().and_then(|()| printer.lines.flush()));
         printer.printed.map_err(|error| Failure::from(error).at_least(status))?;
         Ok(status.into())
     }
@@ -109,7 +122,7 @@ impl Diff {
         }
         let new_document = self.reading.decode(&self.b, new)?;
         each_change(&old_document.tree(), &new_document.tree(), options, |change| {
-            printer.print(|printer| printer.field(None, &change));
+            printer.print(|printer| printer.field(None, change));
         })?;
         Ok(BAD_FILE)
     }
@@ -131,6 +144,9 @@ fn mismatch(container: &Path, file: &Path) -> Failure {
 struct Printer {
     lines: Lines,
     json: bool,
+    /// This file's changes, while they wait for their summary. Only folded ones are few enough.
+    held: Option<Vec<Change>>,
+    indent: &'static str,
     /// Tells of this file's last change, if it has had one.
     was_spelling: Option<bool>,
     /// The first failure, after which nothing more is printed.
@@ -144,9 +160,9 @@ impl Printer {
         }
     }
 
-    fn member(&mut self, name: &str, change: &MemberChange) -> io::Result<()> {
-        let (sign, word, old, new) = match *change {
-            MemberChange::Field(ref change) => return self.field(Some(name), change),
+    fn member(&mut self, name: &str, change: MemberChange) -> io::Result<()> {
+        let (sign, word, old, new) = match change {
+            MemberChange::Field(change) => return self.field(Some(name), change),
             MemberChange::Added(size) => ('+', "added", None, size),
             MemberChange::Removed(size) => ('-', "removed", size, None),
             MemberChange::Changed(old, new) => ('~', "changed", old, new),
@@ -154,7 +170,8 @@ impl Printer {
             MemberChange::Unmarked => ('-', "unmarked", None, None),
             _ => ('!', "unreadable", None, None),
         };
-        self.was_spelling = None;
+        self.release()?;
+        (self.was_spelling, self.indent) = (None, "    ");
         if !self.json {
             return self.lines.print(format_args!("{sign} {name}: {change}"));
         }
@@ -165,8 +182,8 @@ impl Printer {
         self.lines.print(line)
     }
 
-    fn field(&mut self, member: Option<&str>, change: &Change) -> io::Result<()> {
-        let Change { path, old, new, more, is_spelling, .. } = change;
+    fn field(&mut self, member: Option<&str>, change: Change) -> io::Result<()> {
+        let Change { path, old, new, more, is_spelling, .. } = &change;
         if self.json {
             let kind = if *is_spelling { "spelling" } else { "meaning" };
             let mut line =
@@ -176,8 +193,38 @@ impl Printer {
             }
             return self.lines.print(line);
         }
-        let indent = if member.is_some() { "    " } else { "" };
-        match (self.was_spelling.replace(*is_spelling), is_spelling) {
+        match &mut self.held {
+            Some(held) => held.push(change),
+            None => self.line(&change)?,
+        }
+        Ok(())
+    }
+
+    /// Prints the changes that were held, after their summary if they are many.
+    fn release(&mut self) -> io::Result<()> {
+        let (held, indent) =
+            (self.held.as_mut().map(std::mem::take).unwrap_or_default(), self.indent);
+        let mut counts = BTreeMap::<_, usize>::new();
+        for change in held.iter().filter(|it| !it.is_spelling) {
+            let word = match change.kind {
+                ChangeKind::Added => (0, "added"),
+                ChangeKind::Removed => (1, "removed"),
+                _ => (2, "changed"),
+            };
+            *counts.entry((word, &change.field)).or_default() += 1 + change.more;
+        }
+        if held.len() > SCREENFUL && !counts.is_empty() {
+            for (((_, word), field), count) in counts {
+                self.lines.print(format_args!("{indent}{word:7} {count:7}  {field}"))?;
+            }
+            self.lines.print("")?;
+        }
+        held.iter().try_for_each(|change| self.line(change))
+    }
+
+    fn line(&mut self, change: &Change) -> io::Result<()> {
+        let indent = self.indent;
+        match (self.was_spelling.replace(change.is_spelling), change.is_spelling) {
             (None, true) => {
                 self.lines.print(format_args!("{indent}The same meaning. Spelling:"))?
             }

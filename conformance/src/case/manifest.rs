@@ -108,6 +108,7 @@ fn store(folder: &Path, case: &Case) -> Result<Entry> {
         Task::Read(acceptance) => {
             let report = worldcodec::check(&case.input, &case.read_options());
             let document = Document::decode_with(&case.input, &case.read_options()).ok();
+            let document = document.filter(|_| !case.notes.giant);
             let findings = report.findings.iter().map(|finding| {
                 let (severity, rule) = (finding.severity.to_string(), finding.rule);
                 json!({"severity": severity, "rule": rule, "path": finding.path, "offset": finding.offset})

@@ -5,8 +5,8 @@ pub(crate) mod grade;
 pub(crate) mod manifest;
 
 use serde::{Deserialize, Serialize};
-use worldcodec::wdl::Expansion;
-use worldcodec::{Document, Evidence, Format, ReadOptions};
+use worldcodec::wdl::{ConvertOptions, Expansion};
+use worldcodec::{Document, Error, ErrorKind, Evidence, Format, Listfile, ReadOptions, Result};
 
 pub use self::edit::Edit;
 use self::grade::{Grade, grade};
@@ -45,12 +45,18 @@ pub(crate) struct Notes {
     /// Whether it is about an open question, and so can fail no one.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) open: bool,
+    /// Whether it is far larger than any real file, so that to be slow on it is no fault.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) giant: bool,
     /// The type of record or the oddity that it is about, to which a refusal is put down.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) about: Option<String>,
     /// The shape of the census that it was made to have.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) shape: Option<String>,
+    /// Of an odd case, the file that it was made from.
+    #[serde(skip)]
+    pub(crate) ordinary: Option<Vec<u8>>,
 }
 
 /// What a [`Case`] asks.
@@ -118,6 +124,11 @@ impl Case {
         self
     }
 
+    /// For values and sizes that real files lack, which a census does not tell apart.
+    pub(crate) fn beyond_real_files(self) -> Self {
+        Self { evidence: self.evidence.max(Evidence::Implementation), ..self }
+    }
+
     /// Whether sources disagree on the input's layout. Nothing that an implementation does with such
     /// a case fails it.
     pub fn is_open_question(&self) -> bool {
@@ -132,22 +143,44 @@ impl Case {
         file: File,
         edits: Vec<Edit>,
     ) -> Self {
-        let case = Self::reading(name, purpose, format, file);
-        let edited =
-            Document::decode_with(&case.input, &case.read_options()).and_then(|mut document| {
-                edits.iter().try_for_each(|edit| edit.apply(&mut document))?;
-                document.encode()
-            });
-        case.asking(Task::Edit { edits, expected: edited.ok() })
+        Self::reading(name, purpose, format, file).asking(Task::Edit { edits, expected: None })
+    }
+
+    /// The same question about another file, which expects what our codec makes of that.
+    pub(crate) fn on(mut self, file: File) -> Self {
+        let document = || Document::decode_with(&file.bytes, &file.options().format(self.format));
+        match &mut self.task {
+            Task::Read(_) => {}
+            Task::Edit { edits, expected } => {
+                *expected = document().and_then(|it| edited(it, edits)).ok();
+            }
+            Task::Convert { to, listfile, expected } => {
+                *expected = document().and_then(|it| converted(&it, *to, listfile)).ok();
+            }
+        }
+        Self { input: file.bytes, ..self }
     }
 
     /// Asks more of the input than reading it. If that is optional, so is the rest.
     pub(crate) fn asking(self, task: Task) -> Self {
         let must_be_read = matches!(self.task, Task::Read(Acceptance::Accept));
-        Self {
-            evidence: if must_be_read { self.evidence } else { Evidence::Inference },
-            task,
-            ..self
-        }
+        let evidence = if must_be_read { self.evidence } else { Evidence::Inference };
+        let file = File { bytes: self.input.clone(), expansion: self.expansion };
+        Self { evidence, task, ..self }.on(file)
     }
+}
+
+pub(crate) fn edited(mut document: Document, edits: &[Edit]) -> Result<Vec<u8>> {
+    edits.iter().try_for_each(|edit| edit.apply(&mut document))?;
+    document.encode()
+}
+
+/// `listfile` has lines of `fdid;path`, and may be empty.
+pub(crate) fn converted(document: &Document, to: Expansion, listfile: &str) -> Result<Vec<u8>> {
+    let Document::Wdl(map) = document else {
+        return Err(Error::new(ErrorKind::Unsupported, "only a WDL can be converted"));
+    };
+    let listfile =
+        (!listfile.is_empty()).then(|| Listfile::parse(listfile.as_bytes())).transpose()?;
+    map.convert(to, &ConvertOptions::new().listfile(listfile.as_ref()))?.map.encode()
 }

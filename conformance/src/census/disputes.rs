@@ -3,16 +3,17 @@
 
 use worldcodec::tree::Tree;
 use worldcodec::wdl::{Expansion, Wdl};
-use worldcodec::{Document, Finding, scn, wld};
+use worldcodec::{Document, Finding, Severity, rules, scn, wld};
 
 use self::Doubt::{Layout, Meaning, Settled};
 use self::Sign::{Breaks, FlagClear, FlagSet, Fragment, Map, Section, Type};
+use super::{Census, Shape, Subject};
 
 /// What sources disagree on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Doubt {
-    /// The game's loader or another game's file settles it. A library has to read such a file, but
-    /// many do not, so the part is kept out of the cases that are about something else.
+    /// The game's loader or another game's file settles it. Many libraries read it otherwise, so the
+    /// part is kept out of the cases that are about something else.
     Settled,
     /// What some bytes mean, or whether they may be. Such a file may be refused.
     Meaning,
@@ -54,11 +55,16 @@ const fn row(doubt: Doubt, sign: Sign, text: &'static str) -> Dispute {
 pub const ALL: &[Dispute] = &[
     row(Layout, Breaks("wdl.chunk-size", "tile_offsets"), "WDL: a table of another size, which wowlib leaves to validation"),
     row(Meaning, Breaks("wdl.duplicate-chunk", ""), "WDL: a second copy of a chunk. wowlib reads the first, and wow-wdl the last"),
+    row(Meaning, Breaks("wdl.mask-order", ""), "WDL: a mask that stands where a client does not look for it"),
+    row(Meaning, Breaks("wdl.late-buildings", ""), "WDL: buildings that stand where no client looks for them"),
     row(Meaning, Map(take_early_buildings), "WDL: buildings in a map from before Wotlk"),
     row(Meaning, Map(has_wide_index), "WDL: a sky object's `params_index` of more than 16 bits"),
     row(Layout, Breaks("wld.version", ""), "WLD: an unknown version. No source says what it changes"),
     row(Layout, Type("wav_info"), "WLD: 0x1E, which quail takes for a light"),
     row(Meaning, Breaks("wld.forward-reference", ""), "WLD: a reference to a later fragment, which only the later client follows"),
+    row(Meaning, Breaks("wld.missing-part", ""), "WLD: no tree, location, frame or vertex runs, on which the later client fails"),
+    row(Meaning, Breaks("wld.load-order", ""), "WLD: an order that only the later client loads"),
+    row(Meaning, Breaks("wld.animation-vertices", ""), "WLD: an animation of another number of vertices than its mesh"),
     row(Settled, Breaks("wld.no-loader", ""), "WLD: a type that EverQuest has no loader for"),
     row(Settled, Breaks("wld.foreign-fragment", ""), "WLD: another game's use of the id 0x2C"),
     row(Settled, Breaks("wld.read-otherwise", ""), "WLD: a part that EverQuest does not read, such as the walls of Tanarus"),
@@ -167,6 +173,7 @@ pub(crate) fn take_out(document: &mut Document) -> Option<Doubt> {
         (Type(name), Document::Scn(scene)) => {
             scene.sections.iter().any(|it| it.body.type_name() == *name)
         }
+        (Breaks(..), _) => false,
         (sign, Document::Wld(wld)) => {
             wld.fragments_mut().iter_mut().fold(false, |found, it| sign.is_in(it) | found)
         }
@@ -189,6 +196,21 @@ impl Sign {
             _ => false,
         }
     }
+}
+
+/// The worst doubt about a file that has these findings.
+pub(crate) fn worst(document: &Document, findings: &[Finding]) -> Option<Doubt> {
+    // A warning under a rule that has errors too is one where only some clients fail.
+    let is_risky = |it: &&Finding| {
+        let is_real = || {
+            Census::built_in().is_real(&Shape::new(document.format(), Subject::Finding, it.rule))
+        };
+        it.severity == Severity::Warning
+            && rules().any(|rule| rule.id == it.rule && rule.severity == Severity::Error)
+            && !is_real()
+    };
+    let risks = findings.iter().filter(is_risky).map(|_| Some(Meaning));
+    findings.iter().map(of_finding).chain(risks).fold(take_out(&mut document.clone()), Ord::max)
 }
 
 /// Whether some source sees nothing wrong with what a finding is about.

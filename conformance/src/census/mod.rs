@@ -19,11 +19,12 @@
 pub mod disputes;
 mod files;
 pub(crate) mod records;
+pub mod relations;
 mod shape;
 pub(crate) mod values;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::fmt::{self, Write};
+use std::collections::{BTreeMap, HashSet};
+use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
 
@@ -31,9 +32,6 @@ use worldcodec::{Document, Format, Result};
 
 pub(crate) use files::{FILE, Parts, shapes_of};
 pub use shape::{Shape, Subject};
-
-/// The files that have a shape, each by its number among those of its format.
-pub(crate) type Files = BTreeSet<u32>;
 
 /// A short number for the text of a shape, or for any bytes: their FNV-1a hash.
 pub(crate) fn tag(bytes: impl AsRef<[u8]>) -> u32 {
@@ -43,11 +41,10 @@ pub(crate) fn tag(bytes: impl AsRef<[u8]>) -> u32 {
         .fold(0x811C_9DC5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
-/// Shapes, each with the files that have it.
+/// Shapes, each with the number of files that have it.
 #[derive(Clone, Debug, Default)]
 pub struct Census {
-    files: BTreeMap<Format, u32>,
-    shapes: BTreeMap<Shape, Files>,
+    shapes: BTreeMap<Shape, usize>,
     seen: HashSet<u64>,
     hasher: RandomState,
 }
@@ -75,11 +72,9 @@ impl Census {
         let document =
             Document::decode_with(file, &worldcodec::ReadOptions::new().max_size(u64::MAX))?;
         if self.seen.insert(self.hasher.hash_one(file)) {
-            let count = self.files.entry(document.format()).or_default();
-            for shape in shapes_of(&document, file) {
-                self.shapes.entry(shape).or_default().insert(*count);
-            }
-            *count += 1;
+            shapes_of(&document, file)
+                .into_iter()
+                .for_each(|it| *self.shapes.entry(it).or_default() += 1);
         }
         Ok(())
     }
@@ -95,12 +90,12 @@ impl Census {
 
     /// How many files of a format were counted.
     pub fn files(&self, format: Format) -> usize {
-        self.files.get(&format).map_or(0, |&count| count as usize)
+        self.of(format, Subject::Record, FILE).map(|it| it.1).sum()
     }
 
     /// Each shape, with the number of files that have it.
     pub fn entries(&self) -> impl Iterator<Item = (&Shape, usize)> {
-        self.shapes.iter().map(|(shape, files)| (shape, files.len()))
+        self.shapes.iter().map(|(shape, &files)| (shape, files))
     }
 
     /// Whether a shape is listed.
@@ -108,16 +103,9 @@ impl Census {
         self.shapes.contains_key(shape)
     }
 
-    pub(crate) fn files_with(&self, shape: &Shape) -> &Files {
-        static NONE: Files = Files::new();
-        self.shapes.get(shape).unwrap_or(&NONE)
-    }
-
-    /// The files that have the shape or the kind of value that prints as `text`.
-    pub(crate) fn files_like(&self, format: Format, text: &str) -> impl Iterator<Item = u32> {
-        let entries = [Subject::Record, Subject::Value]
-            .map(|subject| Shape::parse(&format!("{format}\t{subject}\t{text}")));
-        entries.into_iter().flatten().flat_map(|entry| self.files_with(&entry).iter().copied())
+    /// Whether a real file has it.
+    pub(crate) fn is_real(&self, shape: &Shape) -> bool {
+        self.shapes.get(shape) > Some(&0)
     }
 
     /// The shapes of one type of record, or of a file.
@@ -126,7 +114,7 @@ impl Census {
         format: Format,
         subject: Subject,
         record: &str,
-    ) -> impl Iterator<Item = (&Shape, &Files)> {
+    ) -> impl Iterator<Item = (&Shape, &usize)> {
         let first = Shape::new(format, subject, record);
         let from = self.shapes.range(first.clone()..);
         from.take_while(move |(shape, _)| shape.is_of_the_same_record(&first))
@@ -135,23 +123,15 @@ impl Census {
     /// The shapes of a record: the plainest first, which is the most common without odd spelling.
     pub(crate) fn plainest_first(&self, format: Format, record: &str) -> Vec<&Shape> {
         let mut shapes: Vec<_> = self.of(format, Subject::Record, record).collect();
-        shapes
-            .sort_by_key(|(shape, files)| (shape.is_spelt_oddly(), std::cmp::Reverse(files.len())));
+        shapes.sort_by_key(|(shape, files)| (shape.is_spelt_oddly(), std::cmp::Reverse(**files)));
         shapes.into_iter().map(|(shape, _)| shape).collect()
     }
 
     fn parse(text: &str) -> Option<Self> {
         let mut census = Self::new();
         for line in text.lines().filter(|line| !line.starts_with('#')) {
-            let (shape, mask) = line.rsplit_once('\t')?;
-            let (shape, mut files) = (Shape::parse(shape)?, Files::new());
-            for (digit, first) in mask.chars().zip((0..).step_by(4)) {
-                let bits = digit.to_digit(16)?;
-                files.extend((0..4).filter(|bit| bits >> bit & 1 == 1).map(|bit| first + bit));
-            }
-            let count = census.files.entry(shape.format()).or_default();
-            *count = files.last().map_or(0, |last| last + 1).max(*count);
-            census.shapes.insert(shape, files);
+            let (shape, files) = line.rsplit_once('\t')?;
+            census.shapes.insert(Shape::parse(shape)?, files.parse().ok()?);
         }
         Some(census)
     }
@@ -162,14 +142,10 @@ impl fmt::Display for Census {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(
             f,
-            "# Made by `just census`. The last column has a bit for each file with that shape."
+            "# Made by `just census`. The last column is the number of files with that shape."
         )?;
         for (shape, files) in &self.shapes {
-            let mut digits = vec![0; files.last().map_or(1, |last| last / 4 + 1) as usize];
-            files.iter().for_each(|file| digits[*file as usize / 4] |= 1 << (file % 4));
-            write!(f, "{}\t{}\t{shape}\t", shape.format(), shape.subject())?;
-            digits.iter().try_for_each(|digit: &u8| write!(f, "{digit:x}"))?;
-            f.write_char('\n')?;
+            writeln!(f, "{}\t{}\t{shape}\t{files}", shape.format(), shape.subject())?;
         }
         Ok(())
     }

@@ -112,7 +112,7 @@ impl Census {
     /// The kinds of value that real files have in a field.
     pub(crate) fn kinds(&self, format: Format, record: &str, field: &str) -> Kinds {
         let place = format!("{record}.{field}");
-        let real = self.of(format, Subject::Value, &place).filter(|(_, files)| !files.is_empty());
+        let real = self.of(format, Subject::Value, &place).filter(|(_, files)| **files > 0);
         let kinds =
             real.filter_map(|(entry, _)| KINDS.iter().find(|it| entry.get(TRAIT) == Some(it.1)));
         Kinds(kinds.fold(0, |bits, (kind, _)| bits | 1 << *kind as u16))

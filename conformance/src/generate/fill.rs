@@ -5,6 +5,7 @@ use worldcodec::tree::{Declared, Purpose, Record, Reference, Schema, Type, Value
 
 use super::filler::Filler;
 use super::usual::is_usually_null;
+use crate::site::from_bits;
 
 impl Filler<'_, '_, '_> {
     /// `place` is the record and field that it is for. `argument` is what that record hands down,
@@ -21,13 +22,18 @@ impl Filler<'_, '_, '_> {
         {
             return value;
         }
+        if let (Some(place), &Type::Reference { targets, .. }) = (usual, ty)
+            && let Some(type_id) = self.asked_target(place, targets)
+        {
+            return Reference::Id(self.own_target(place.0, &[type_id])).into();
+        }
         let is_null =
             |(schema, field)| !self.script.is_linked && is_usually_null(format, schema, field);
         match *ty {
             Type::Name if usual.is_some_and(is_null) => Name::NONE.into(),
             Type::Reference { .. } if usual.is_some_and(is_null) => Reference::None.into(),
             Type::Bool => (self.bits() & 1 == 1).into(),
-            Type::Integer { min, max, .. } => wrapped(self.bits(), min, max).into(),
+            Type::Integer { .. } => from_bits(ty, self.bits()),
             Type::Float => self.float().into(),
             Type::Enum(names) => match self.listed(names.values().len()) {
                 Some(index) => names.values().nth(index).map(|(_, number)| number).into(),
@@ -35,9 +41,15 @@ impl Filler<'_, '_, '_> {
             },
             Type::Text => Value::Text(self.text().into()),
             Type::Name => self.name().map_or(Name::NONE, |text| text.as_slice().into()).into(),
-            Type::Reference { targets, markers, .. } => self.reference(targets, markers).into(),
+            Type::Reference { targets, markers, .. } => {
+                self.reference(usual.map(|it| it.0), targets, markers).into()
+            }
             Type::List { item, len, .. } => {
-                let len = len.unwrap_or_else(|| self.count() as usize);
+                let mut count = || match place {
+                    Some((schema, list)) => self.count_of(schema, list),
+                    None => self.count(),
+                };
+                let len = len.unwrap_or_else(|| count() as usize);
                 (0..len).map(|_| self.value(place, item, argument)).collect()
             }
             Type::Record(schema) => self.record(schema, argument),
@@ -45,11 +57,18 @@ impl Filler<'_, '_, '_> {
         }
     }
 
-    fn reference(&mut self, targets: &[u32], markers: &[&'static str]) -> Reference<'static> {
+    /// `user` is the record, if that is an ordinary one.
+    fn reference(
+        &mut self,
+        user: Option<&Schema>,
+        targets: &[u32],
+        markers: &[&'static str],
+    ) -> Reference<'static> {
         let kinds = || ["reference"].iter().chain(markers).map(ToString::to_string).collect();
         let choice = if markers.is_empty() { 0 } else { self.variant("Volume".into(), kinds()) };
         match choice.checked_sub(1) {
             Some(marker) => Reference::Marker(markers[marker]),
+            None if let Some(user) = user => Reference::Id(self.own_target(user, targets)),
             None => self.target(targets).map_or(Reference::None, Reference::Id),
         }
     }
@@ -75,7 +94,12 @@ impl Filler<'_, '_, '_> {
 
     fn field(&mut self, schema: &Schema, field: &Declared, argument: u32) -> Value<'static> {
         match field.purpose {
-            Purpose::Count => self.count().into(),
+            Purpose::Count => {
+                match schema.declaration().iter().find(|it| it.len_text == field.name) {
+                    Some(list) => self.count_of(schema, list.name).into(),
+                    None => self.count().into(),
+                }
+            }
             Purpose::Flags(gates) => self.flags(schema, gates).into(),
             Purpose::Selector(values) => {
                 let (values, label) = (values(), format!("{}.{}", schema.name(), field.name));
@@ -94,9 +118,4 @@ fn variant_name(ty: &Type, value: i64) -> String {
         }
         _ => value.to_string(),
     }
-}
-
-/// The low bits of `bits`, as a number of the type that runs from `min` to `max`.
-fn wrapped(bits: u32, min: i64, max: i64) -> i64 {
-    (i64::from(bits) - min).rem_euclid(max - min + 1) + min
 }

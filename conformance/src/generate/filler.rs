@@ -2,8 +2,9 @@
 
 use worldcodec::Format;
 use worldcodec::tree::{FromTree, Schema, Type};
-use worldcodec::wld::{Body, Fragment, Opaque, Wld};
+use worldcodec::wld::{Body, Fragment, FragmentId, Opaque, Wld};
 
+use super::usual::only_real_length;
 use crate::census::disputes::safe_flags;
 use crate::entropy::Entropy;
 
@@ -15,8 +16,6 @@ pub(crate) struct Script {
     /// Tame, and as real files have it wherever the rest of the script does not say otherwise: the
     /// kinds of values, the flags, what is referred to, and no part that sources disagree on.
     pub(crate) is_ordinary: bool,
-    /// In an ordinary value: numbers near the ends of their range.
-    pub(crate) is_large: bool,
     /// In an ordinary value: names and references where real files have none.
     pub(crate) is_linked: bool,
     /// In an ordinary value: the gate that is set as asked, even if sources disagree on it.
@@ -32,6 +31,11 @@ pub(crate) struct Script {
     pub(crate) gates_of: Option<(&'static str, u32)>,
     /// The variant of one field.
     pub(crate) variant: Option<(String, usize)>,
+    /// In an ordinary fragment: the list that has as many items as asked, though all real ones have
+    /// none or one.
+    pub(crate) unusual_list: Option<String>,
+    /// In an ordinary value: the type that one reference leads to.
+    pub(crate) target: Option<(String, u32)>,
 }
 
 impl Script {
@@ -52,6 +56,8 @@ impl Script {
 pub(crate) enum Fork {
     Gates(&'static str, u32),
     Variants(String, Vec<String>),
+    Targets(String, &'static [u32]),
+    UnusualList(String),
 }
 
 pub(crate) struct Filler<'r, 'a, 'b> {
@@ -62,6 +68,10 @@ pub(crate) struct Filler<'r, 'a, 'b> {
     pub(crate) wld: Wld,
     /// The choices that were met in the outermost record.
     pub(crate) forks: Vec<Fork>,
+    /// A fragment that waits for a user. The next reference that may lead to it does.
+    pub(super) offer: Option<u32>,
+    /// The record that a supporting mesh is for, since a region's and a skin differ from others.
+    pub(super) mesh_user: &'static str,
     depth: usize,
     names: usize,
 }
@@ -69,6 +79,7 @@ pub(crate) struct Filler<'r, 'a, 'b> {
 /// Skeletons can hold skeletons, so the chain of references has to be cut somewhere.
 const MAX_DEPTH: usize = 5;
 const SIMPLE_SPRITE: u32 = 0x05;
+const PALETTE: u32 = 0x31;
 
 /// The gates that real files have open, where closing them is disputed or opening them unseen.
 fn usual_gates(record: &str) -> u32 {
@@ -82,7 +93,8 @@ fn usual_gates(record: &str) -> u32 {
 
 impl<'r, 'a, 'b> Filler<'r, 'a, 'b> {
     pub(crate) fn new(entropy: &'r mut Entropy<'a, 'b>, format: Format, script: Script) -> Self {
-        Self { entropy, format, script, wld: Wld::new(), forks: Vec::new(), depth: 0, names: 0 }
+        let (wld, (forks, offer, mesh_user, depth, names)) = (Wld::new(), Default::default());
+        Self { entropy, format, script, wld, forks, offer, mesh_user, depth, names }
     }
 
     pub(crate) fn make<T: FromTree>(&mut self) -> T {
@@ -152,6 +164,23 @@ impl Filler<'_, '_, '_> {
         }
     }
 
+    /// The length of a record's list.
+    pub(super) fn count_of(&mut self, schema: &Schema, list: &str) -> u32 {
+        if !self.script.is_ordinary || self.format != Format::Wld {
+            return self.count();
+        }
+        let (count, label) = (self.count(), format!("{}.{list}", schema.name()));
+        match only_real_length(schema, list)
+            .filter(|_| self.script.unusual_list.as_ref() != Some(&label))
+        {
+            Some(real) => {
+                self.note(Fork::UnusualList(label));
+                real.min(count)
+            }
+            None => count,
+        }
+    }
+
     pub(super) fn flags(&mut self, schema: &Schema, gates: u32) -> u32 {
         let record = schema.name();
         self.note(Fork::Gates(record, gates));
@@ -162,6 +191,13 @@ impl Filler<'_, '_, '_> {
         };
         if self.script.is_ordinary {
             let (needed, avoided) = safe_flags(record);
+            let (needed, avoided) = match record {
+                // The game fails without a sphere or a location, and does not read `unknown2`.
+                "Region" => (needed | 0x1, avoided),
+                "Actor" => (needed | 0x2, avoided),
+                "FloatMesh" => (needed, avoided | 0x200),
+                _ => (needed, avoided),
+            };
             let settled = !self.script.open_question;
             let open = (open | needed & settled) & !(avoided & settled);
             return open & gates | self.usual_flags(self.format, schema) & !gates;
@@ -220,6 +256,41 @@ impl Filler<'_, '_, '_> {
             5 => Some(self.text()),
             _ => Some(format!("NAME{}", self.names).into_bytes()),
         }
+    }
+
+    /// The type that the script asks of the reference in this field, after noting what it may be.
+    pub(super) fn asked_target(
+        &mut self,
+        (schema, field): (&Schema, &str),
+        types: &'static [u32],
+    ) -> Option<u32> {
+        let label = format!("{}.{field}", schema.name());
+        let asked = self
+            .script
+            .target
+            .as_ref()
+            .filter(|it| it.0 == label && self.depth == 0)
+            .map(|it| it.1);
+        self.note(Fork::Targets(label, if types.is_empty() { &[SIMPLE_SPRITE] } else { types }));
+        asked
+    }
+
+    /// As in real files, a reference has a target of its own, but meshes share a palette.
+    pub(super) fn own_target(&mut self, user: &Schema, types: &[u32]) -> u32 {
+        let type_of = |id: &mut u32| self.wld.get(FragmentId(*id)).map_or(0, |it| it.body.tag());
+        let palette =
+            self.wld.fragments().iter().rfind(|it| types == [PALETTE] && it.body.tag() == PALETTE);
+        if let Some(id) =
+            self.offer.take_if(|id| types.contains(&type_of(id))).or(palette.map(|it| it.id().0))
+        {
+            return id;
+        }
+        let user = if user.name() == "MeshInstance" { self.mesh_user } else { user.name() };
+        let outer = std::mem::replace(&mut self.mesh_user, user);
+        let id =
+            self.supporting(|filler| filler.add_fragment(*types.first().unwrap_or(&SIMPLE_SPRITE)));
+        self.mesh_user = outer;
+        id
     }
 
     pub(super) fn target(&mut self, types: &[u32]) -> Option<u32> {

@@ -2,7 +2,7 @@
 //!
 //! | Type | Gives a [`Wdl`], [`Wld`] or [`Scn`] that |
 //! |---|---|
-//! | [`Ordinary`] | has only shapes that real files have |
+//! | [`Ordinary`] | has only shapes that real files have, and keeps their relations |
 //! | [`Valid`] | has no error finding |
 //! | [`Odd`] | decodes, but may be spelt oddly and break any rule |
 //! | [`Damaged`] | does not decode, as bytes |
@@ -26,6 +26,7 @@
 //! [`Scn`]: worldcodec::scn::Scn
 
 pub(crate) mod boundary;
+pub(crate) mod cases;
 mod characters;
 pub(crate) mod edits;
 mod fill;
@@ -38,20 +39,21 @@ pub(crate) mod scn;
 mod settle;
 pub(crate) mod shaped;
 pub(crate) mod shrink;
-mod size;
+pub(crate) mod size;
+pub(crate) mod stretch;
 pub(crate) mod tamper;
 mod usual;
 mod valid;
 pub(crate) mod wdl;
+mod whole;
+pub(crate) mod wide;
 pub(crate) mod wld;
 
 use worldcodec::wdl::Expansion;
-use worldcodec::{Document, Evidence, Format};
+use worldcodec::{Document, Format};
 
-use crate::case::{ABSURD, Case, Task};
 use crate::census::disputes;
 use crate::entropy::Entropy;
-use crate::file::File;
 use crate::root::KnownFormat;
 use filler::{Filler, Script};
 pub use sample::{Damaged, Edited, Odd, Ordinary, Parameters, Sample, Valid, World};
@@ -68,40 +70,6 @@ pub fn valid(format: Format, expansion: Option<Expansion>, seed: u64) -> Documen
 #[doc(hidden)]
 pub fn in_any_layout(format: Format, seed: u64) -> Document {
     valid::in_any_layout(&mut Entropy::Seeded(seed), format, Parameters::new())
-}
-
-/// A random case for a hunt: a good file to read or to edit, or one with an oddity or some damage.
-pub(crate) fn case(format: Format, expansion: Option<Expansion>, seed: u64) -> Case {
-    let entropy = &mut Entropy::Seeded(seed);
-    let name = |kind: &str| format!("{format}/random/{kind}/{seed}");
-    let kind = entropy.below(8);
-    // An oddity or damage goes into an ordinary file, so that nothing else can be to blame.
-    let make = if kind < 3 { valid::in_any_layout } else { ordinary::document };
-    let document = make(entropy, format, Parameters::new().expansion(expansion));
-    let mut file = File::of(&document);
-    match kind {
-        0 => {
-            let edit = vec![edits::of_an_item(entropy, &document)];
-            let case = Case::editing(name("edit"), "A random edit.", format, file, edit);
-            // Which of the edits at the edge have to be refused is our own choice.
-            let is_refused = matches!(case.task, Task::Edit { expected: None, .. });
-            Case { evidence: if is_refused { Evidence::Inference } else { case.evidence }, ..case }
-        }
-        1..=3 => Case::reading(name("valid"), "A random valid file.", format, file),
-        4..=6 => {
-            let expansion = file.expansion.unwrap_or(Expansion::Vanilla);
-            let mutation = &mutation::all(format)[entropy.below(mutation::all(format).len())];
-            let fuller = || File::of(&specimen(format, expansion, seed));
-            let odd = mutation.apply(&file).or_else(|| mutation.apply(&fuller()));
-            let file = odd.map_or(file, |(odd, _)| odd);
-            Case::reading(name("odd"), mutation.purpose, format, file).about(mutation.subject())
-        }
-        _ => {
-            mutation::damage(entropy, &mut file);
-            let purpose = "A random file that is cut short or has a wrong count.";
-            Case::reading(name("damaged"), purpose, format, file).about(ABSURD)
-        }
-    }
 }
 
 /// Half the time, one on either side of the two steps at which maps change most.

@@ -8,6 +8,7 @@ use worldcodec::{Document, Format};
 use super::filler::{Filler, Script};
 use super::shaped::Choice;
 use super::{Parameters, scn, size, wdl, wld};
+use crate::census::relations::{HABITS, INDICES, broken};
 use crate::census::{Census, FILE, Shape, Subject, shapes_of};
 use crate::entropy::Entropy;
 use crate::root::KnownFormat;
@@ -41,11 +42,12 @@ pub(super) fn document(
 pub(super) fn keeps_to_the_census(document: &Document) -> bool {
     let is_known = |shape: &Shape| shape.subject() != Subject::Record || is_real(shape);
     document.ensure_valid().is_ok()
+        && [INDICES, HABITS].iter().all(|relations| broken(relations, document).is_empty())
         && document.encode().is_ok_and(|file| shapes_of(document, &file).iter().all(is_known))
 }
 
 fn is_real(shape: &Shape) -> bool {
-    !Census::built_in().files_with(shape).is_empty()
+    Census::built_in().is_real(shape)
 }
 
 fn any_shape(filler: &mut Filler<'_, '_, '_>, record: &str) -> Option<&'static Shape> {
@@ -74,9 +76,8 @@ fn map(entropy: &mut Entropy<'_, '_>, expansion: Expansion) -> Option<Document> 
 
 fn fragments(filler: &mut Filler<'_, '_, '_>) -> Option<Document> {
     for _ in 0..=filler.entropy.below(3) {
-        let &(type_id, name) = filler.entropy.pick(Body::TYPES)?;
+        let &(_, name) = filler.entropy.pick(Body::TYPES)?;
         let (Some(shape), choice) = (any_shape(filler, name), any_choice(filler)) else { continue };
-        wld::add_regions(filler, if wld::needs_regions(type_id) { 2 } else { 0 });
         let fragment: Fragment = filler.shaped(shape, choice)?;
         filler.wld.push(fragment.body);
     }

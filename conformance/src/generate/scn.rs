@@ -60,6 +60,23 @@ pub(crate) fn of_sections(mut sections: Vec<Section>) -> Scn {
     scene
 }
 
+/// The same for a scene one of whose lists has been made long.
+pub(super) fn grown(mut scene: Scn) -> Scn {
+    let behaviours = scene.get::<Behaviours>().map_or(0, |list| list.records.len());
+    if let Some(Models { records, .. }) =
+        scene.get_mut::<Models>().filter(|it| it.records.len() < behaviours)
+    {
+        *records = records.iter().cycle().take(behaviours).cloned().collect();
+    }
+    let labels = scene.get::<Labels>().cloned();
+    let mut scene = of_sections(scene.sections);
+    // Labels are made anew for the objects, which would undo a long one.
+    let old = labels.iter().flat_map(|it| &it.records).take(1);
+    let new = scene.get_mut::<Labels>().into_iter().flat_map(|it| &mut it.records);
+    new.zip(old).for_each(|(new, old)| new.label = old.label.clone());
+    scene
+}
+
 /// Ids have gaps and do not start at 0, as in the real scene.
 fn id_of(index: usize) -> u32 {
     3 + 4 * index as u32
@@ -96,7 +113,7 @@ fn settle(body: &mut Body) {
 
 fn settle_waypoints(system: &mut WaypointSystem) {
     let within = |ids: &mut Vec<u32>, count: usize| {
-        ids.iter_mut().for_each(|id| *id = id_of(*id as usize % count))
+        ids.iter_mut().for_each(|id| *id = id_of(count - 1 - *id as usize % count))
     };
     let (waypoints, groups) = (system.waypoints.len(), system.groups.len());
     for (index, waypoint) in system.waypoints.iter_mut().enumerate() {

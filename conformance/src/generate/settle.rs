@@ -1,12 +1,16 @@
 //! Makes the numbers and names in a generated WLD agree.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use worldcodec::Name;
 use worldcodec::tree::Tree;
 use worldcodec::wld::{
-    ActorDef, Body, FloatMesh, Link, Mesh, Region, Run, Skeleton, TreeNode, Wld,
+    ActorDef, Body, FloatMesh, Fragment, Mesh, Region, Run, Skeleton, TreeNode, Wld,
 };
+
+/// In a larger skeleton, all bones hang on the root.
+const LONGEST_CHAIN: u32 = 8;
 
 pub(super) fn settled(mut wld: Wld) -> Wld {
     let regions =
@@ -30,22 +34,30 @@ fn name_what_needs_it(wld: &mut Wld) {
 }
 
 fn fit_animations(wld: &mut Wld) {
-    let of_mesh = |mesh: &Mesh| match wld.resolve(&mesh.animation)?.definition.link {
-        Link::Id(id) => Some((id, mesh.positions.len())).filter(|&(_, vertices)| vertices > 0),
-        _ => None,
+    let of_mesh = |fragment: &Fragment| {
+        let (animation, vertices) = match &fragment.body {
+            Body::Mesh(it) => (&it.animation, it.positions.len()),
+            Body::FloatMesh(it) => (&it.animation, it.positions.len()),
+            _ => return None,
+        };
+        Some((wld.follow(&wld.resolve(animation)?.definition)?.id(), vertices))
+            .filter(|_| vertices > 0)
     };
-    for (id, vertices) in Vec::from_iter(wld.all::<Mesh>().filter_map(of_mesh)) {
-        if let Some(Body::VertexAnimation(animation)) = wld.get_mut(id).map(|it| &mut it.body) {
-            animation
-                .frames
-                .iter_mut()
-                .for_each(|it| per_vertex(&mut it.positions, vertices, false));
+    for (id, vertices) in Vec::from_iter(wld.fragments().iter().filter_map(of_mesh)) {
+        match wld.get_mut(id).map(|it| &mut it.body) {
+            Some(Body::VertexAnimation(it)) => {
+                it.frames.iter_mut().for_each(|it| per_vertex(&mut it.positions, vertices, false))
+            }
+            Some(Body::FloatVertexAnimation(it)) => {
+                it.frames.iter_mut().for_each(|it| per_vertex(&mut it.positions, vertices, false))
+            }
+            _ => {}
         }
     }
 }
 
 /// Takes out what EverQuest reads otherwise, and adds what it needs.
-pub(super) fn make_loadable(body: &mut Body) {
+pub(crate) fn make_loadable(body: &mut Body) {
     match body {
         Body::Region(region) => {
             (region.vertices, region.nearby_regions, region.render_vertices) = Default::default();
@@ -83,9 +95,9 @@ fn settle_visibility(region: &mut Region, regions: u32) {
             for (place, run) in list.runs.iter_mut().flatten().enumerate() {
                 *run = if place == 0 { 0xC1 } else { *run % 0x3F };
             }
-            list.words
-                .iter_mut()
-                .for_each(|word| *word %= if is_coded { 0x4000 } else { regions as u16 });
+            list.words.iter_mut().for_each(|word| {
+                *word %= if is_coded { 0x4000 } else { regions.min(0xFFFF) as u16 }
+            });
         }
     }
 }
@@ -129,8 +141,8 @@ fn settle(body: &mut Body, regions: u32) {
         Body::FloatMesh(mesh) => settle_float_mesh(mesh),
         Body::Skeleton(skeleton) => settle_skeleton(skeleton),
         Body::WorldTree(tree) => {
-            tree.nodes =
-                tree_over(regions, tree.nodes.first().map_or([1.0, 0.0, 0.0, 0.0], |it| it.plane))
+            let plane = tree.nodes.drain(..).next().map_or([1.0, 0.0, 0.0, 0.0], |it| it.plane);
+            add_tree(&mut tree.nodes, 0..regions, plane);
         }
         Body::ActorDef(model) => settle_model(model),
         Body::BitmapInfo(bitmap) => bitmap.files.truncate(16),
@@ -168,16 +180,14 @@ fn settle_runs(runs: &mut Vec<Run>, total: usize, may_be_empty: bool) {
     if runs.is_empty() && !may_be_empty && total > 0 {
         runs.push(Run::default());
     }
-    let mut left = total as u16;
     let len = runs.len();
     for (position, run) in runs.iter_mut().enumerate() {
-        *run = Run { count: if position + 1 == len { left } else { left.min(1) }, index: 0 };
-        left -= run.count;
+        *run = Run { count: ((total + position) / len) as u16, index: 0 };
     }
 }
 
 fn settle_corners<'a>(triangles: impl Iterator<Item = &'a mut [u16; 3]>, vertices: usize) {
-    triangles.flatten().for_each(|corner| *corner %= vertices as u16);
+    triangles.flatten().for_each(|corner| *corner = (usize::from(*corner) % vertices) as u16);
 }
 
 fn settle_mesh(mesh: &mut Mesh) {
@@ -218,10 +228,12 @@ fn settle_float_mesh(mesh: &mut FloatMesh) {
 fn settle_skeleton(skeleton: &mut Skeleton) {
     let count = skeleton.bones.len() as u32;
     for (next, bone) in (1..).zip(&mut skeleton.bones) {
-        bone.children = (next..count).take(1).collect();
+        bone.children = (next..count).take(1).filter(|_| count <= LONGEST_CHAIN).collect();
     }
     // A chain would never give a bone several children.
-    if let [root, _, .., parent, _] = &mut skeleton.bones[..] {
+    if count > LONGEST_CHAIN {
+        skeleton.bones[0].children = (1..count).collect();
+    } else if let [root, _, .., parent, _] = &mut skeleton.bones[..] {
         root.children.append(&mut parent.children);
     }
     if let Some(skins) = &mut skeleton.skins {
@@ -233,15 +245,16 @@ fn settle_skeleton(skeleton: &mut Skeleton) {
     }
 }
 
-/// A tree that leans to the back: each inner node has a leaf in front.
-fn tree_over(regions: u32, plane: [f32; 4]) -> Vec<TreeNode> {
-    let mut nodes = Vec::new();
-    for region in 1..=regions {
-        if region < regions {
-            let number = nodes.len() as u32 + 1;
-            nodes.push(TreeNode { plane, region: 0, front: number + 1, back: number + 2 });
-        }
-        nodes.push(TreeNode { region, ..TreeNode::default() });
+/// Adds a balanced tree over some regions, each node ahead of those below it, and gives its number.
+fn add_tree(nodes: &mut Vec<TreeNode>, regions: Range<u32>, plane: [f32; 4]) -> u32 {
+    let (index, middle) = (nodes.len(), regions.start + regions.len() as u32 / 2);
+    nodes.extend(
+        regions.clone().next().map(|_| TreeNode { region: regions.end, ..TreeNode::default() }),
+    );
+    if regions.len() > 1 {
+        let [front, back] =
+            [regions.start..middle, middle..regions.end].map(|it| add_tree(nodes, it, plane));
+        nodes[index] = TreeNode { plane, region: 0, front, back };
     }
-    nodes
+    index as u32 + 1
 }

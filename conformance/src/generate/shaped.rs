@@ -7,6 +7,7 @@ use worldcodec::{Format, Name};
 
 use super::filler::Filler;
 use super::usual::number_of;
+use super::wld::type_name;
 use crate::census::records::{Length, bytes_like, name_of, selects, size_of};
 use crate::census::{Census, Shape};
 
@@ -39,9 +40,31 @@ impl Filler<'_, '_, '_> {
 
     /// Adds a fragment of its type's plainest real shape, if there is one, and gives its id.
     pub(super) fn add_plainest(&mut self, type_name: &str) -> Option<u32> {
-        let shape = *Census::built_in().plainest_first(Format::Wld, type_name).first()?;
+        let suits = |shape: &&Shape| {
+            let is_of_a_region = shape.get("flags").and_then(number_of).unwrap_or(0) & 0x8000 != 0;
+            let is_a_skin = shape.get("bone_runs") != Some("none");
+            type_name != "mesh"
+                || (is_of_a_region, is_a_skin)
+                    == (self.mesh_user == "Region", self.mesh_user == "Skins")
+        };
+        let shape =
+            Census::built_in().plainest_first(Format::Wld, type_name).into_iter().find(suits)?;
         let fragment: Fragment = self.shaped(shape, Choice::default())?;
         Some(self.wld.push(fragment.body).0)
+    }
+
+    /// Adds a fragment of a type that refers to `used`, in the plainest real shape that can.
+    pub(super) fn add_user(&mut self, used: u32, type_id: u32) -> u32 {
+        let (name, before) = (type_name(type_id), self.wld.clone());
+        for shape in Census::built_in().plainest_first(Format::Wld, name) {
+            (self.offer, self.wld) = (Some(used), before.clone());
+            let user =
+                self.supporting(|filler| filler.shaped::<Fragment>(shape, Choice::default()));
+            if let (Some(user), None) = (user, self.offer) {
+                return self.wld.push(user.body).0;
+            }
+        }
+        unreachable!("some real {name} has such a reference")
     }
 
     fn shaped_record(
@@ -110,12 +133,12 @@ impl Filler<'_, '_, '_> {
             (Type::Name, Some("null")) => Name::NONE.into(),
             (Type::Name | Type::Reference { .. }, Some("unresolved")) => unresolved().into(),
             (Type::Reference { .. }, Some("null")) => Reference::None.into(),
-            (Type::Reference { .. }, Some("by-name")) => "ELSEWHERE_DEF".into(),
+            (Type::Reference { .. }, Some("by-name")) => "ELSEWHERE_ACTORDEF".into(),
             (Type::Reference { .. }, Some("dangling")) => Reference::Dangling(NOWHERE).into(),
             (Type::Reference { targets, markers, .. }, own) => {
                 match markers.iter().find(|marker| Some(**marker) == own) {
                     Some(marker) => Reference::Marker(marker).into(),
-                    None => Reference::Id(self.target(targets)?).into(),
+                    None => Reference::Id(self.own_target(schema, targets)).into(),
                 }
             }
             (Type::Name, _) => Value::Text(self.name()?.into()),

@@ -3,7 +3,7 @@
 use worldcodec::scn::{Model, Models, Scn};
 use worldcodec::tree::Tree;
 use worldcodec::wdl::Wdl;
-use worldcodec::wld::{Body, Opaque, Wld};
+use worldcodec::wld::{Opaque, Sphere, Track, TrackDef, Wld};
 use worldcodec::{Document, Format, Name};
 
 use super::filler::{Filler, Script};
@@ -11,9 +11,9 @@ use super::wdl::tile;
 use crate::entropy::Entropy;
 
 const SLOTS: usize = 4096;
-const LIGHT: u32 = 0x1C;
+const TRACK: u32 = 0x13;
 
-pub(super) fn resize(entropy: &mut Entropy<'_, '_>, document: &mut Document, size: usize) {
+pub(crate) fn resize(entropy: &mut Entropy<'_, '_>, document: &mut Document, size: usize) {
     let entropy = &mut entropy.fork();
     match document {
         Document::Wdl(map) => tiles(entropy, map, size.min(SLOTS)),
@@ -39,26 +39,32 @@ fn tiles(entropy: &mut Entropy<'_, '_>, map: &mut Wdl, count: usize) {
     }
 }
 
-/// Lights go ahead of all else, so that the numbers of the other fragments and their names are large.
+/// Tracks go ahead of all else, so that the numbers of the other fragments and their names are large.
 fn fragments(entropy: &mut Entropy<'_, '_>, wld: &mut Wld, count: usize) {
     let mut filler = Filler::new(entropy, Format::Wld, Script::full());
-    filler.supporting(|filler| filler.add_fragment(LIGHT));
+    filler.supporting(|filler| filler.add_fragment(TRACK));
     let had = wld.fragments().len();
-    let [.., definition, light] = filler.wld.fragments() else { return };
-    let (Body::LightDef(definition), Body::Light(light)) = (&definition.body, &light.body) else {
+    let (Some(frames), Some(track)) =
+        (filler.wld.all::<TrackDef>().next(), filler.wld.all::<Track>().next())
+    else {
         return;
     };
-    while wld.fragments().len() < count {
-        let (mut definition, mut light) = (definition.clone(), light.clone());
-        definition.name = Name::from(&*format!("L{}_LDEF", wld.fragments().len()));
-        light.definition = wld.push(Body::LightDef(definition)).into();
-        if wld.fragments().len() < count {
-            wld.push(Body::Light(light));
-        }
+    let (mut frames, mut track) = (frames.clone(), track.clone());
+    frames.frames.iter_mut().for_each(|it| it.truncate(1));
+    frames.frames.iter_mut().flatten().for_each(|it| it.rotation = [16384, 0, 0, 0]);
+    while wld.fragments().len() + 1 < count {
+        let name = |suffix| Name::from(&*format!("T{}_{suffix}", wld.fragments().len()));
+        (frames.name, track.name) = (name("TRACKDEF"), name("TRACK"));
+        track.definition = wld.push(frames.clone()).into();
+        wld.push(track.clone());
     }
-    // An opaque fragment cannot be renumbered.
-    if wld.all::<Opaque>().next().is_none() {
-        wld.fragments_mut().rotate_left(had);
+    if wld.fragments().len() < count {
+        wld.push(Sphere::default());
+    }
+    // An opaque fragment cannot be renumbered, and a zone's global ambient stays first.
+    if wld.allow_renumbering || wld.all::<Opaque>().next().is_none() {
+        let first = usize::from(matches!(wld.fragments(), [first, ..] if first.body.tag() == 0x35));
+        wld.fragments_mut()[first..].rotate_left(had - first);
     }
 }
 

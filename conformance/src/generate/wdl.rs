@@ -11,7 +11,9 @@ use crate::entropy::Entropy;
 
 /// The buildings that generated maps place, so that any of them can be converted.
 pub(crate) const LISTFILE: &str =
-    "101;world/wmo/keep.wmo\n102;world/wmo/tower.wmo\n103;world/wmo/mill.wmo\n";
+    "5100101;world/wmo/keep.wmo\n5100102;world/wmo/tower.wmo\n5100103;world/wmo/mill.wmo\n";
+/// Real ones are in the millions.
+const FIRST_FILE_ID: u32 = 5_100_101;
 const PATHS: [&str; 3] = [r"World\wmo\Keep.wmo", r"World\wmo\Tower.wmo", r"World\wmo\Mill.wmo"];
 
 const USUAL_COORDINATES: [u8; 6] = [31, 32, 0, 63, 1, 62];
@@ -21,12 +23,13 @@ pub(crate) fn listfile() -> Listfile {
     Listfile::parse(LISTFILE.as_bytes()).expect("the listfile above is well formed")
 }
 
-/// A tile whose edges agree with any neighbour made from the same `relief`.
+/// A tile whose edges agree with any neighbour made from the same `relief`. Its heights have the
+/// range of real ones.
 pub(crate) fn tile(expansion: Expansion, (x, y): (u8, u8), relief: u32) -> Tile {
     let height = |row: usize, column: usize, salt: u64| {
         let (north, west) = (usize::from(y) * 16 + row, usize::from(x) * 16 + column);
         let seed = u64::from(relief) << 32 | salt << 24 | (north * 1025 + west) as u64;
-        Entropy::Seeded(seed).below(900) as i16 - 200
+        Entropy::Seeded(seed).below(2700) as i16 - 700
     };
     let mut tile = Tile::new(expansion);
     tile.outer = std::array::from_fn(|row| std::array::from_fn(|column| height(row, column, 0)));
@@ -153,7 +156,7 @@ fn buildings(filler: &mut Filler<'_, '_, '_>, map: &mut Wdl) {
         map.wmo_placements = list(filler, map, Chunk::Modf, count);
         for (index, wmo) in (0..).zip(&mut map.wmo_placements) {
             let by_id = !is_old && wmo.flags & 0x8 != 0;
-            wmo.name_id = index % 3 + if by_id { 101 } else { 0 };
+            wmo.name_id = index % 3 + if by_id { FIRST_FILE_ID } else { 0 };
             wmo.unique_id = 1000 + index;
             (wmo.flags, wmo.scale) = match (tame, by_id) {
                 (true, _) => (index as u16 % 2, 0),
@@ -165,7 +168,7 @@ fn buildings(filler: &mut Filler<'_, '_, '_>, map: &mut Wdl) {
     }
     map.lod_wmos = list(filler, map, Chunk::Mlmd, count);
     for (index, wmo) in (0..).zip(&mut map.lod_wmos) {
-        (wmo.name_id, wmo.unique_id) = (101 + index % 3, 2000 + index);
+        (wmo.name_id, wmo.unique_id) = (FIRST_FILE_ID + index % 3, 2000 + index);
         if tame {
             (wmo.flags, wmo.scale) = (0x8 | (index as u16 % 2), 1024);
         }
@@ -202,18 +205,54 @@ fn sky(filler: &mut Filler<'_, '_, '_>, map: &mut Wdl) {
     map.sky_schedules = list(filler, map, Chunk::Msld, schedules);
     let indices = all_or_none(filler, objects);
     map.sky_schedule_indices = list(filler, map, Chunk::Msli, indices);
+    link_sky(map);
+}
+
+/// The first item of a list has the first of what it indexes, and each other one of the last.
+fn link_sky(map: &mut Wdl) {
+    let (conditions, objects) = (map.sky_conditions.len(), map.sky_objects.len());
     for (index, scene) in map.sky_scenes.iter_mut().enumerate() {
-        let (first_condition, first_object) = (index.min(conditions), index.min(objects));
-        (scene.condition_index, scene.condition_count) =
-            (first_condition as i16, (conditions - first_condition) as i16);
-        (scene.object_index, scene.object_count) =
-            (first_object as u16, (objects - first_object) as i16);
+        let range = |len: usize, most: usize| {
+            let first = if index == 0 { 0 } else { len.saturating_sub(1).min(most) };
+            (first, (len - first).min(i16::MAX as usize) as i16)
+        };
+        let (condition, object) =
+            (range(conditions, i16::MAX as usize), range(objects, u16::MAX.into()));
+        (scene.condition_index, scene.condition_count) = (condition.0 as i16, condition.1);
+        (scene.object_index, scene.object_count) = (object.0 as u16, object.1);
     }
+    let parameters = map.sky_parameters.len().min(1 << 16);
     for (index, object) in map.sky_objects.iter_mut().enumerate() {
         object.flags = object.flags & !1 | u32::from(index < parameters);
-        object.params_index = index as u32;
+        object.params_index = if index == 0 { 0 } else { parameters.max(2) as u32 - 1 };
     }
+    let schedules = map.sky_schedules.len() as i32;
     for (index, schedule) in map.sky_schedule_indices.iter_mut().enumerate() {
-        *schedule = index.min(schedules) as i32 - 1;
+        *schedule = if index == 0 { -1 } else { schedules - 1 };
     }
+}
+
+/// Makes a map agree again, after one of its lists has been made long.
+pub(super) fn link(map: &mut Wdl) {
+    fn follow<T: Clone>(list: &mut Vec<T>, len: usize) {
+        *list = list.iter().cycle().take(len).cloned().collect();
+    }
+    macro_rules! in_step {
+        ($($list:ident),*) => {
+            let len = [$(map.$list.len()),*].into_iter().max().unwrap_or(0);
+            $(follow(&mut map.$list, len);)*
+        };
+    }
+    in_step!(doodads, doodad_extents, doodad_fades, mldl, mldb);
+    in_step!(lod_wmos, lod_wmo_extents, mlmb);
+    in_step!(sky_objects, sky_schedule_indices);
+    let old = map.wmo_placements.iter_mut().map(|it| &mut it.unique_id);
+    let new = map.lod_wmos.iter_mut().map(|it| &mut it.unique_id);
+    let ids = old.chain(new).chain(map.doodads.iter_mut().map(|it| &mut it.unique_id));
+    ids.zip(1000..).for_each(|(id, number)| *id = number);
+    if let Some(last) = map.wmo_placements.last_mut() {
+        last.name_id = map.wmo_paths.len().saturating_sub(1) as u32;
+    }
+    map.lod_wmo_extents.sort_by(|a, b| b.radius.total_cmp(&a.radius));
+    link_sky(map);
 }

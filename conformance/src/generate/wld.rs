@@ -1,13 +1,19 @@
 //! WLDs. The declarations give each fragment its shape and references.
 
-use worldcodec::wld::{Body, Mesh, Region, Wld, WorldTree};
+use worldcodec::wld::{Actor, Body, Fragment, FragmentId, Mesh, Region, Wld};
 
 use super::filler::Filler;
-use super::settle::{make_loadable, per_vertex, settled};
+pub(crate) use super::settle::make_loadable;
+use super::settle::{per_vertex, settled};
 use super::undisputed;
+use super::whole::{regions_for, whole};
+use crate::census::relations::USERS;
 
 const LIGHT_DEF: u32 = 0x1B;
+const MODEL: u32 = 0x14;
+const PLACEMENT: u32 = 0x15;
 const REGION: u32 = 0x22;
+const MESH_INSTANCE: u32 = 0x2D;
 const UNKNOWN_TYPES: [u32; 4] = [0x02, 0x0E, 0x1F, 0x99];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,8 +33,7 @@ pub(crate) fn file(mut filler: Filler<'_, '_, '_>, layouts: Layouts) -> Wld {
             true => UNKNOWN_TYPES[filler.entropy.below(UNKNOWN_TYPES.len())],
             false => Body::TYPES[filler.entropy.below(Body::TYPES.len())].0,
         };
-        let has_no_loader = matches!(type_id, 0x0A..=0x0D | 0x1E..=0x20 | 0x38..);
-        filler.add_fragment(if has_no_loader && layouts == Layouts::Loadable {
+        filler.add_fragment(if !has_loader(type_id) && layouts == Layouts::Loadable {
             LIGHT_DEF
         } else {
             type_id
@@ -40,7 +45,11 @@ pub(crate) fn file(mut filler: Filler<'_, '_, '_>, layouts: Layouts) -> Wld {
     settled(filler.wld)
 }
 
-/// The types of a small zone, in an order in which each finds what it refers to.
+pub(crate) fn has_loader(type_id: u32) -> bool {
+    !matches!(type_id, 0x0A..=0x0D | 0x1E..=0x20 | 0x38..)
+}
+
+/// The types of a small zone.
 pub(crate) const ZONE: [&str; 12] = [
     "sphere",
     "polyhedron",
@@ -60,60 +69,97 @@ pub(crate) fn type_id(name: &str) -> u32 {
     Body::TYPES.iter().find(|(_, own)| *own == name).map_or(0, |&(type_id, _)| type_id)
 }
 
-/// A file without a finding that has these types, with two of everything in a mesh and a skeleton.
+pub(crate) fn type_name(type_id: u32) -> &'static str {
+    Body::TYPES.iter().find(|(own, _)| *own == type_id).map_or("opaque", |&(_, name)| name)
+}
+
+/// An ordinary file that has these types, with two of everything in a mesh and a skeleton. Its first
+/// mesh is the skeleton's first skin, and the model that is placed.
 pub(crate) fn specimen(filler: &mut Filler<'_, '_, '_>, types: &[&str]) -> Wld {
     filler.script.gates_of = Some(("Skeleton", 0x202));
-    let has = |name: &str| types.contains(&name);
-    let is_zoned = ["region", "world_tree", "zone", "ambient_light"].into_iter().any(has);
-    let is_wanted = |name: &&str| match *name {
-        "mesh" => has(name) || has("skeleton") || has("actor"),
-        "actor_def" | "color_track" => has(name) || has("actor"),
-        "region" => is_zoned,
-        _ => has(name),
-    };
-    let others = types.iter().copied().filter(|name| !ZONE.contains(name));
-    for name in
-        ZONE[..1].iter().copied().chain(others).chain(ZONE[1..].iter().copied().filter(is_wanted))
-    {
-        match name {
-            "actor" => {}
-            "region" => add_regions(filler, 2),
-            "sphere" | "mesh" | "skeleton" => _ = filler.add_fragment(type_id(name)),
-            _ if filler.wld.fragments().iter().any(|it| it.body.type_name() == name) => {}
-            _ => _ = filler.supporting(|filler| filler.add_fragment(type_id(name))),
+    let has = |names: &[&str]| names.iter().any(|name| types.contains(name));
+    filler.add_fragment(type_id("sphere"));
+    if has(&["mesh", "skeleton", "actor", "actor_def"]) {
+        let mesh = filler.add_fragment(type_id("mesh"));
+        if has(&["skeleton"]) {
+            filler.offer = Some(filler.add_user(mesh, MESH_INSTANCE));
+            filler.add_fragment(type_id("skeleton"));
+        }
+        if has(&["actor", "actor_def"]) {
+            let instance = filler.add_user(mesh, MESH_INSTANCE);
+            let model = filler.add_user(instance, MODEL);
+            has(&["actor"]).then(|| add_placement(filler, model));
         }
     }
-    if has("actor") {
-        filler.wld = settled(std::mem::take(&mut filler.wld));
-        add_placement(&mut filler.wld);
+    if has(&["region", "world_tree", "zone", "ambient_light"]) {
+        (0..2).for_each(|_| _ = filler.supporting(|filler| filler.add_fragment(REGION)));
     }
+    types.iter().for_each(|name| add_one(filler, type_id(name)));
     finished(filler)
 }
 
-/// A tree, a zone and an ambient light need regions to speak of.
-pub(crate) fn needs_regions(type_id: u32) -> bool {
-    [0x21, 0x29, 0x2A].contains(&type_id)
+/// Adds a plain fragment of a type, unless there is one.
+fn add_one(filler: &mut Filler<'_, '_, '_>, type_id: u32) {
+    if filler.wld.fragments().iter().all(|it| it.body.tag() != type_id) {
+        let id = FragmentId(filler.supporting(|filler| filler.add_fragment(type_id)));
+        // These would else make the file have more regions.
+        match filler.wld.get_mut(id).map(|it| &mut it.body) {
+            Some(Body::WorldTree(it)) => it.nodes.truncate(1),
+            Some(Body::AmbientLight(it)) => it.regions.truncate(1),
+            Some(Body::Zone(it)) => it.regions.truncate(2),
+            _ => {}
+        }
+    }
 }
 
-pub(crate) fn add_regions(filler: &mut Filler<'_, '_, '_>, count: usize) {
-    (0..count).for_each(|_| _ = filler.supporting(|filler| filler.add_fragment(REGION)));
+/// Places a model, with a colour for each of the three vertices of its mesh.
+fn add_placement(filler: &mut Filler<'_, '_, '_>, model: u32) {
+    let colors = filler.supporting(|filler| filler.add_fragment(type_id("color_track")));
+    filler.add_user(colors, PLACEMENT);
+    for fragment in filler.wld.fragments_mut() {
+        match &mut fragment.body {
+            Body::ColorTrackDef(it) => {
+                it.frames.iter_mut().for_each(|it| per_vertex(&mut it.colors, 3, false))
+            }
+            Body::Actor(it) => it.definition = FragmentId(model).into(),
+            _ => {}
+        }
+    }
 }
 
-/// A file about one fragment of a type, with what that refers to ahead of it.
-pub(crate) fn with_type(filler: &mut Filler<'_, '_, '_>, type_id: u32) -> Wld {
-    add_regions(filler, if needs_regions(type_id) { 2 } else { 0 });
-    filler.add_fragment(type_id);
-    finished(filler)
-}
-
-/// Ends an ordinary file with a plain named fragment, on which harm from what precedes it shows.
+/// Gives an ordinary file all that goes with what it has, and a point light as its end, on which
+/// harm from what precedes it shows.
 pub(crate) fn finished(filler: &mut Filler<'_, '_, '_>) -> Wld {
-    filler.supporting(|filler| filler.add_fragment(LIGHT_DEF));
-    if filler.wld.all::<Region>().next().is_some() && filler.wld.all::<WorldTree>().next().is_none()
-    {
-        filler.wld.insert(0, WorldTree::default()).expect("an ordinary file has nothing opaque");
+    let is_unused = |wld: &Wld, id: &FragmentId| wld.referrers(*id).next().is_none();
+    let of_a_region = |it: &&Fragment| {
+        let is_flagged =
+            |it: &Mesh| it.flags & Mesh::BELONGS_TO_REGION != 0 && it.bone_runs.is_empty();
+        it.body.get().is_some_and(|it: &Mesh| is_flagged(it) && !it.colors.is_empty())
+    };
+    let meshes = filler.wld.fragments().iter().filter(of_a_region).map(Fragment::id);
+    for mesh in Vec::from_iter(meshes.filter(|id| is_unused(&filler.wld, id))) {
+        filler.add_user(mesh.0, REGION);
     }
-    let mut wld = settled(undisputed(std::mem::take(&mut filler.wld)));
+    if filler.wld.fragments().iter().any(|it| regions_for(&it.body) > 0) {
+        ["region", "world_tree", "global_ambient", "ambient_light"]
+            .into_iter()
+            .for_each(|it| add_one(filler, type_id(it)));
+    }
+    let mut index = 0;
+    while let Some(fragment) = filler.wld.fragments().get(index) {
+        let (id, user) = (fragment.id(), USERS.iter().find(|it| it.0 == fragment.body.tag()));
+        if let Some(&(_, user)) = user.filter(|_| is_unused(&filler.wld, &id)) {
+            filler.add_user(id.0, user);
+        }
+        index += 1;
+    }
+    if filler.wld.all::<Region>().next().is_some() && filler.wld.all::<Actor>().next().is_none() {
+        let camera = filler.supporting(|filler| filler.add_fragment(type_id("sprite_3d")));
+        let model = filler.add_user(camera, MODEL);
+        filler.add_user(model, PLACEMENT);
+    }
+    filler.supporting(|filler| filler.add_fragment(type_id("point_light")));
+    let mut wld = undisputed(std::mem::take(&mut filler.wld));
     // The shapes of real meshes are those of the old version.
     let is_new = wld.version == Wld::NEW_VERSION;
     for mesh in wld.fragments_mut().iter_mut().filter_map(|it| it.body.get_mut::<Mesh>()) {
@@ -121,26 +167,5 @@ pub(crate) fn finished(filler: &mut Filler<'_, '_, '_>) -> Wld {
             mesh.float_uvs.extend(mesh.uvs.drain(..).map(|uv| uv.map(f32::from)));
         }
     }
-    wld
-}
-
-/// Places the file's first model, with a colour for each vertex of its first mesh.
-fn add_placement(wld: &mut Wld) {
-    let first = |wld: &Wld, type_id| {
-        wld.fragments().iter().find(|it| it.body.tag() == type_id).map(|it| it.id())
-    };
-    let vertices = wld.all::<Mesh>().next().map_or(0, |mesh| mesh.positions.len());
-    for fragment in wld.fragments_mut() {
-        if let Body::ColorTrackDef(colors) = &mut fragment.body {
-            colors
-                .frames
-                .iter_mut()
-                .for_each(|frame| per_vertex(&mut frame.colors, vertices, false));
-        }
-    }
-    let mut actor = worldcodec::wld::Actor::default();
-    actor.definition = first(wld, 0x14).map(Into::into).unwrap_or_default();
-    actor.location = Some(Default::default());
-    actor.colors = first(wld, 0x33).map(Into::into);
-    wld.push(actor);
+    whole(wld)
 }

@@ -51,14 +51,25 @@ pub fn diff(old: &Document, new: &Document) {
     assert_eq!(partial, [], "an account that leaves fields out is wrong");
 
     let folded = changes(Options::new());
-    assert_eq!(folded.iter().map(|it| 1 + it.more).sum::<usize>(), all.len());
-    let mut rest = folded.iter().filter(|it| !it.is_spelling);
-    for group in meaning.chunk_by(|a, b| is_in_one_array(a, b, [old, new])) {
-        let listed = if group.len() > 8 { &group[..1] } else { group };
-        for change in listed {
-            let found = rest.next().map(|it| (&it.path, it.more));
-            assert_eq!(found, Some((&change.path, group.len() - listed.len())), "folding");
-        }
+    let mut rest = all.iter();
+    let is_true = |it: &Change| {
+        rest.any(|own| (&own.path, &own.old, &own.new) == (&it.path, &it.old, &it.new))
+    };
+    assert!(folded.iter().all(is_true), "folding has made up a change");
+    for one in all.chunk_by(|a, b| a.field == b.field && a.kind == b.kind).map(|it| &it[0]).take(50)
+    {
+        let is_alike = |it: &&Change| it.field == one.field && it.kind == one.kind;
+        let (count, listed) =
+            (all.iter().filter(is_alike).count(), Vec::from_iter(folded.iter().filter(is_alike)));
+        assert_eq!(listed.iter().map(|it| 1 + it.more).sum::<usize>(), count, "folding");
+        assert!(listed.len() <= 20 && (count > 8 || listed.len() == count), "folding");
+    }
+    for array in meaning.chunk_by(|a, b| a.kind == b.kind && is_in_one_array(a, b, [old, new])) {
+        let is_listed = |it: &Change| it.old_path.is_some() && folded.contains(it);
+        assert!(
+            array.len() <= 8 || !array[1..].iter().any(is_listed),
+            "a long array is not folded"
+        );
     }
 }
 

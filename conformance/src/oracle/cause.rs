@@ -150,10 +150,13 @@ pub(super) struct Trace {
     /// The topic without the record's type, the edit or the oddity, any of which may be innocent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub broader: Option<Topic>,
-    /// The entry of the census that triggers it.
+    /// Whether that is a class, such as all references, of which a few members are enough to blame it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_of_a_class: bool,
+    /// Of a refusal or a hang: the shape that its case is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shape: Option<String>,
-    /// Of a refusal: the tags of all the shapes in the input.
+    /// And the tags of all the shapes in the input.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub within: Vec<u32>,
     /// Where it is in the expected file. Only the diagnosis needs this.
@@ -165,6 +168,7 @@ pub(super) struct Trace {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum InputClass {
+    Real,
     #[default]
     Ordinary,
     Odd,
@@ -213,6 +217,13 @@ impl Cause {
     pub(super) fn narrowed_to(self, subject: impl AsRef<str>) -> Self {
         let topic = Topic::new(subject, self.topic.difference);
         self.narrowed(topic)
+    }
+
+    /// Names a class of subjects, in several of which one fault would show.
+    pub(super) fn among(mut self, class: &str) -> Self {
+        (self.trace.broader, self.trace.is_of_a_class) =
+            (Some(Topic::new(class, self.topic.difference)), true);
+        self
     }
 
     pub(super) fn is_respelling(&self) -> bool {

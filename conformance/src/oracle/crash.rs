@@ -81,11 +81,18 @@ pub(super) fn cause_of_death(stderr: &str) -> Option<String> {
     fatal_or_complaint(&stderr.lines().collect::<Vec<_>>()).map(|fatal| fatal.cause)
 }
 
-/// Whether Go's runtime ended the program, which its exit code does not tell from a refusal.
+/// Whether Go's runtime or a sanitizer has reported a fault, which an exit code does not tell from a
+/// refusal.
 #[cfg(feature = "process")]
-pub(super) fn is_go_panic(stderr: &str) -> bool {
+pub(super) fn is_reported(stderr: &str) -> bool {
     let lines: Vec<_> = stderr.lines().collect();
-    (0..lines.len()).any(|at| go(&lines, at).is_some())
+    (0..lines.len()).any(|at| go(&lines, at).or_else(|| sanitizer(&lines, at)).is_some())
+}
+
+/// Whether a sanitizer could not reserve the terabytes that it starts with.
+#[cfg(feature = "process")]
+pub(super) fn lacks_shadow_memory(stderr: &str) -> bool {
+    ["ReserveShadowMemoryRange", "the shadow memory"].iter().any(|it| stderr.contains(it))
 }
 
 /// The cause of a Rust panic at `place`, which is a file, a line and a column.
@@ -182,7 +189,7 @@ fn rust(lines: &[&str], at: usize) -> Option<Fatal> {
     (!is_sequel).then(|| Fatal { message_line, ..Fatal::at(at, cause_of_panic(place, message)) })
 }
 
-fn is_traceback(line: &str) -> bool {
+pub(super) fn is_traceback(line: &str) -> bool {
     line == "Traceback (most recent call last):"
 }
 

@@ -39,6 +39,17 @@ pub trait Implementation {
         Err(Refusal::unimplemented())
     }
 
+    /// Reads the file, and nothing more. It is asked only where no other op is answered.
+    fn open(&mut self, input: Input<'_>) -> Answer<()> {
+        Err(Refusal::unimplemented())
+    }
+
+    /// Reads the file, and gives the library's own objects as any JSON at all. It is asked only where
+    /// [`decode`](Self::decode) is not answered.
+    fn dump(&mut self, input: Input<'_>) -> Answer<String> {
+        Err(Refusal::unimplemented())
+    }
+
     /// Writes the file that a JSON form describes. Keys named `layout` may be ignored.
     fn encode(
         &mut self,
@@ -179,7 +190,15 @@ impl Breakdown {
     /// An error that the implementation reported itself, perhaps with its stack.
     pub(super) fn of_error(message: String) -> Self {
         let cause = crash::cause(&message).unwrap_or_else(|| crash::general(&message));
-        Self::new(FaultKind::Crashed, &cause, message)
+        let (headline, stack) = message.trim().split_once('\n').unwrap_or((&message, ""));
+        // Python's message comes after its stack.
+        let headline = if crash::is_traceback(headline.trim_end()) {
+            stack.lines().last().unwrap_or(headline)
+        } else {
+            headline
+        };
+        let stderr = if stack.is_empty() { String::new() } else { crash::worth_showing(&message) };
+        Self { stderr, ..Self::new(FaultKind::Crashed, &cause, headline.trim()) }
     }
 
     /// A program that ended as `message` says, which is the cause if it left no better one.
@@ -237,12 +256,22 @@ pub enum Op {
     Validate,
     Edit,
     Convert,
+    Open,
+    Dump,
 }
 
 impl Op {
     /// Every op.
-    pub const ALL: &'static [Self] =
-        &[Self::Roundtrip, Self::Decode, Self::Encode, Self::Validate, Self::Edit, Self::Convert];
+    pub const ALL: &'static [Self] = &[
+        Self::Roundtrip,
+        Self::Decode,
+        Self::Encode,
+        Self::Validate,
+        Self::Edit,
+        Self::Convert,
+        Self::Open,
+        Self::Dump,
+    ];
 
     /// The name in the protocol.
     pub fn name(self) -> &'static str {
@@ -253,6 +282,8 @@ impl Op {
             Self::Validate => "validate",
             Self::Edit => "edit",
             Self::Convert => "convert",
+            Self::Open => "open",
+            Self::Dump => "dump",
         }
     }
 }

@@ -2,9 +2,14 @@
 
 use worldcodec::diff::ChangeKind;
 use worldcodec::tree::{Step, Value};
-use worldcodec::{Finding, Severity};
+use worldcodec::wdl::UnknownChunk;
+use worldcodec::{Document, Finding, Format, Severity};
 
 use super::compare::{Discrepancy, Purpose};
+use super::{Difference, Input};
+use crate::model::wdl::loader::Horizon;
+use crate::model::wld::RawWld;
+use crate::model::{wdl, wld};
 
 /// Lets a discrepancy go, or takes it for a matter of spelling, or leaves it as it is.
 pub(super) fn apply<'a>(
@@ -13,13 +18,6 @@ pub(super) fn apply<'a>(
     purpose: Purpose,
 ) -> Option<Discrepancy<'a>> {
     let is_reading = purpose == Purpose::Reading;
-    // Most languages print every NaN alike.
-    if let (true, Value::Float(ours), Value::Float(theirs)) = (is_reading, &found.old, &found.new)
-        && ours.is_nan()
-        && theirs.to_bits() == f32::NAN.to_bits()
-    {
-        return None;
-    }
     let is_of_a_section =
         matches!(found.path[..], [Step::Field("sections")] | [Step::Field("sections"), _]);
     if is_of_a_section && found.change.kind != ChangeKind::Changed && !is_repeated(&found, sides) {
@@ -30,6 +28,58 @@ pub(super) fn apply<'a>(
         found.change.is_spelling |= found.path.len() == 2 && is_blank(section_of(&found));
     }
     Some(found)
+}
+
+/// Gives `theirs` just those hole masks of zeros that `ours` has, since to the game they are the same
+/// as none. Says whether it had more or fewer.
+pub(super) fn level(ours: &Document, theirs: &mut Document) -> Option<Difference> {
+    let (Document::Wdl(ours), Document::Wdl(theirs)) = (ours, theirs) else { return None };
+    let is_blank = |it: &UnknownChunk| it.id == *b"MAHO" && it.data.iter().all(|&byte| byte == 0);
+    let mut difference = None;
+    if !ours.unknown_chunks.iter().any(is_blank)
+        && theirs.unknown_chunks.extract_if(.., |it| is_blank(it)).count() > 0
+    {
+        difference = Some(Difference::Added);
+    }
+    for ((x, y), own) in ours.tiles() {
+        let Some(tile) = theirs.tile_mut(x, y).filter(|it| it.holes != own.holes) else { continue };
+        if tile.holes.unwrap_or_default() == own.holes.unwrap_or_default() {
+            difference =
+                Some(if own.holes.is_none() { Difference::Added } else { Difference::Lost });
+            tile.holes = own.holes;
+        }
+    }
+    difference
+}
+
+/// No real fragment has half as much padding.
+const MOST_PADDING: usize = 16;
+
+/// Whether the game's loader makes the same of two files that mean the same to us, as far as it is known.
+pub(super) fn is_read_alike(expected: Input<'_>, output: &[u8]) -> bool {
+    let files = [expected.data, output];
+    if let Some(expansion) = expected.expansion {
+        let [ours, theirs] = files.map(|file| {
+            let Horizon { tiles, buildings } = wdl::loader::load(file, expansion)?.ok()?;
+            let tiles = tiles
+                .into_iter()
+                .map(|(slot, (heights, holes))| (slot, heights, holes.filter(|it| it != &[0; 32])));
+            Some((
+                Vec::from_iter(tiles),
+                Vec::from_iter(buildings.iter().map(|it| (it.path, &it.record[4..]))),
+            ))
+        });
+        return ours.is_none() || ours == theirs;
+    }
+    let [Some(ours), Some(theirs)] =
+        files.map(|it| RawWld::parse(it).filter(|_| expected.format == Format::Wld))
+    else {
+        return true;
+    };
+    let mut bodies = ours.fragments.iter().zip(&theirs.fragments);
+    let [ours, theirs] = files.map(|file| wld::loader::load(file).failures);
+    theirs.iter().all(|it| ours.contains(it))
+        && bodies.all(|(old, new)| new.1.len() <= old.1.len() + MOST_PADDING)
 }
 
 /// Whether an edit may spell this as it likes. Where a new name or chunk goes is not prescribed;

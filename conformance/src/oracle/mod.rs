@@ -28,6 +28,8 @@ mod cause;
 mod compare;
 mod crash;
 mod diagnose;
+mod dump;
+mod hangs;
 mod hunt;
 mod implementation;
 mod judge;
@@ -47,6 +49,7 @@ mod text;
 mod verdict;
 
 pub use self::cause::{Cause, Difference, Fault, FaultKind, Topic};
+pub use self::dump::Learnt;
 pub use self::hunt::{Find, Hunt, HuntSummary};
 pub use self::implementation::{Answer, Breakdown, Implementation, Input, Op, Problem, Refusal};
 pub use self::known::KnownFailures;

@@ -89,6 +89,8 @@ pub(super) struct Reply {
     #[serde(skip_serializing_if = "Option::is_none")]
     json: Option<Box<RawValue>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    opened: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     findings: Option<Vec<Finding>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rejected: Option<String>,
@@ -127,6 +129,25 @@ pub(super) fn from_base64(text: &str) -> Answer<Vec<u8>> {
 /// Puts JSON on one line. A string cannot hold a raw line break, so none is changed.
 pub(super) fn one_line(json: &str) -> String {
     json.split(['\n', '\r']).map(str::trim_ascii_start).collect()
+}
+
+/// A dump as JSON proper. Serializers leave bytes as they are, and have their own words for what is
+/// not finite, neither of which is compared.
+#[cfg(feature = "process")]
+pub(super) fn as_json(dump: &[u8]) -> String {
+    let (text, mut is_in_string, mut is_escaped) = (String::from_utf8_lossy(dump), false, false);
+    let mut json = String::with_capacity(text.len());
+    let mut rest = text.trim_start_matches('\u{FEFF}');
+    while let Some(letter) = rest.chars().next() {
+        let may_be_a_word = !is_in_string && matches!(letter, '-' | 'N' | 'n' | 'I' | 'i');
+        let words = ["-Infinity", "Infinity", "-NaN", "NaN", "-nan", "nan", "-inf", "inf"];
+        let word = words.iter().filter(|_| may_be_a_word).find(|it| rest.starts_with(**it));
+        let (own, after) = rest.split_at(word.map_or(letter.len_utf8(), |it| it.len()));
+        json.push_str(if word.is_some() { "null" } else { own });
+        is_in_string ^= letter == '"' && !is_escaped;
+        (is_escaped, rest) = (letter == '\\' && !is_escaped, after);
+    }
+    json
 }
 
 pub(super) fn raw_json(json: &str) -> Answer<Box<RawValue>> {
@@ -179,6 +200,10 @@ impl Reply {
         Ok(Self { json: Some(raw_json(json)?), ..Self::default() })
     }
 
+    pub fn of_opened((): ()) -> Self {
+        Self { opened: Some(true), ..Self::default() }
+    }
+
     pub fn of_problems(problems: Vec<Problem>) -> Self {
         let findings = problems.into_iter().map(|Problem { is_error, rule, offset }| {
             let severity = if is_error { Severity::Error } else { Severity::Warning };
@@ -207,7 +232,12 @@ impl Reply {
 
     fn answers(&self) -> usize {
         let refusals = [&self.rejected, &self.unsupported, &self.error].map(Option::is_some);
-        let results = [self.data.is_some(), self.json.is_some(), self.findings.is_some()];
+        let results = [
+            self.data.is_some(),
+            self.json.is_some(),
+            self.findings.is_some(),
+            self.opened.is_some(),
+        ];
         refusals.iter().chain(&results).filter(|&&is_there| is_there).count()
     }
 
@@ -231,6 +261,11 @@ impl Reply {
 
     pub fn into_json(self) -> Answer<String> {
         Ok(Box::<str>::from(self.json.ok_or_else(|| lacks("json"))?).into())
+    }
+
+    pub fn into_opened(self) -> Answer<()> {
+        let is_open = self.opened.ok_or_else(|| lacks("opened"))?;
+        if is_open { Ok(()) } else { Err(Refusal::Rejected("it was not opened".into())) }
     }
 
     pub fn into_problems(self) -> Answer<Vec<Problem>> {
@@ -268,6 +303,10 @@ pub fn fuzz_reply(bytes: &[u8]) {
 
         fn decode(&mut self, _: Input<'_>) -> Answer<String> {
             Reply::parse(self.0)?.into_json()
+        }
+
+        fn open(&mut self, _: Input<'_>) -> Answer<()> {
+            Reply::parse(self.0)?.into_opened()
         }
 
         fn encode(&mut self, _: Format, _: Option<Expansion>, _: &str) -> Answer<Vec<u8>> {

@@ -1,10 +1,10 @@
 //! Our own codec as an implementation.
 
-use worldcodec::wdl::{ConvertOptions, Expansion};
-use worldcodec::{Document, Format, Listfile, Severity};
+use worldcodec::wdl::Expansion;
+use worldcodec::{Document, Format, Severity};
 
 use super::{Answer, Implementation, Input, Problem, Refusal};
-use crate::Edit;
+use crate::case::{Edit, converted, edited};
 
 /// The crate [`worldcodec`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,6 +23,14 @@ impl Implementation for Reference {
         Ok(input.decode()?.to_json())
     }
 
+    fn open(&mut self, input: Input<'_>) -> Answer<()> {
+        Ok(input.decode().map(drop)?)
+    }
+
+    fn dump(&mut self, input: Input<'_>) -> Answer<String> {
+        self.decode(input)
+    }
+
     fn encode(&mut self, _: Format, _: Option<Expansion>, json: &str) -> Answer<Vec<u8>> {
         Ok(Document::from_json(json)?.encode()?)
     }
@@ -38,17 +46,13 @@ impl Implementation for Reference {
     }
 
     fn edit(&mut self, input: Input<'_>, edits: &[Edit]) -> Answer<Vec<u8>> {
-        let mut document = input.decode()?;
-        edits.iter().try_for_each(|edit| edit.apply(&mut document))?;
-        Ok(document.encode()?)
+        Ok(edited(input.decode()?, edits)?)
     }
 
     fn convert(&mut self, input: Input<'_>, to: Expansion, listfile: &str) -> Answer<Vec<u8>> {
-        let Document::Wdl(map) = input.decode()? else {
-            return Err(Refusal::Unsupported("only a WDL can be converted".into()));
-        };
-        let listfile = (!listfile.is_empty()).then(|| Listfile::parse(listfile.as_bytes()));
-        let listfile = listfile.transpose()?;
-        Ok(map.convert(to, &ConvertOptions::new().listfile(listfile.as_ref()))?.map.encode()?)
+        match input.format {
+            Format::Wdl => Ok(converted(&input.decode()?, to, listfile)?),
+            _ => Err(Refusal::Unsupported("only a WDL can be converted".into())),
+        }
     }
 }

@@ -2,20 +2,20 @@
 
 use std::borrow::Borrow;
 use std::collections::{HashMap, HashSet};
+use std::iter::once_with;
+use std::sync::mpsc;
+use std::thread;
 
-use wildmatch::WildMatchPattern;
 use worldcodec::Format;
 use worldcodec::wdl::Expansion;
 
-use super::judge::{self, Hangs, Judgement};
+use super::hangs::Hangs;
+use super::judge::{self, Judge, Judgement};
 use super::shell::native_line;
-use super::text::excerpt;
+use super::text::{Pattern, excerpt};
 use super::verdict::{Policy, Standard};
 use super::{Check, Implementation, KnownFailures, Op, Report, Verdict, diagnose};
 use crate::{Acceptance, Case, Task, suite};
-
-/// Only `*` is special, since a file's name may have a `?`.
-type Pattern = WildMatchPattern<'*', '\0'>;
 
 /// Which checks to run, and how to count them. A filter that is given several values keeps what
 /// fits any of them.
@@ -75,6 +75,13 @@ impl Runner {
         Self { policy: Policy { allow_respelling, ..self.policy }, ..self }
     }
 
+    /// Leaves the fields whose name fits `pattern` out of the judgement. A name is as in a cause:
+    /// `fragments[mesh].uvs`.
+    pub fn ignore_field(mut self, pattern: impl Into<String>) -> Self {
+        self.policy.ignored.push(pattern.into());
+        self
+    }
+
     /// Makes advice count as failure.
     pub fn strict(self, strict: bool) -> Self {
         Self { policy: Policy { strict, ..self.policy }, ..self }
@@ -110,10 +117,13 @@ impl Runner {
     }
 
     /// The cases that [`run`](Self::run) goes through. Those of a format that cannot be asked about
-    /// are left out, since it takes time to make them.
+    /// are left out, and a thread makes the others while the first are being run.
     #[doc(hidden)]
-    pub fn cases_for(&self, implementation: &dyn Implementation) -> Vec<Case> {
-        let (mut formats, _) = self.scope(implementation);
+    pub fn cases_for(
+        &self,
+        implementation: &dyn Implementation,
+    ) -> impl Iterator<Item = Case> + use<> {
+        let (mut formats, ops) = self.scope(implementation);
         let may_fit = |pattern: &String, format: &Format| {
             let (start, own) =
                 (pattern.split('*').next().unwrap_or_default(), format!("{format}/"));
@@ -122,11 +132,21 @@ impl Runner {
         formats.retain(|format| {
             self.patterns.is_empty() || self.patterns.iter().any(|it| may_fit(it, format))
         });
-        Format::ALL
-            .iter()
-            .filter(|it| formats.contains(it))
-            .flat_map(|&it| suite::of_format(it))
-            .collect()
+        let start = |&format: &Format| {
+            let (filters, (made, cases)) =
+                (Self { ops: ops.clone(), ..self.clone() }, mpsc::sync_channel(1));
+            let maker = thread::spawn(move || {
+                suite::of_format(format, |it| filters.selects(it))
+                    .try_for_each(|it| made.send(it).ok())
+            });
+            // If it has panicked, the suite must not just seem to end.
+            cases.into_iter().chain(
+                once_with(|| maker.join().expect("the cases were made")).filter_map(|_| None),
+            )
+        };
+        Vec::from_iter(Format::ALL.iter().filter(|it| formats.contains(it)).map(start))
+            .into_iter()
+            .flatten()
     }
 
     /// Runs any cases.
@@ -137,7 +157,7 @@ impl Runner {
     ) -> Report {
         let (formats, ops) = self.scope(implementation);
         let mut report = Report::new(implementation.name());
-        let (subject, mut hangs) = (implementation, Hangs::default());
+        let (mut judge, mut hangs) = (Judge::new(implementation, &self.policy), Hangs::default());
         let (mut names, mut purposes) = (HashMap::new(), Vec::new());
         'run: for case in cases {
             let case = case.borrow();
@@ -145,10 +165,18 @@ impl Runner {
             if !formats.contains(&case.format) || !self.selects(case) {
                 continue;
             }
-            let mut standard = Standard::of(case);
+            let (mut standard, mut answered) = (Standard::of(case), Vec::new());
             for &op in judge::ops(case).iter().filter(|op| ops.contains(op)) {
-                let judgement = judge::check(subject, &mut standard, op, self.policy);
-                hangs.count(&judgement);
+                if judge::is_needless(case, op, &answered) {
+                    continue;
+                } else if let Some(family) = hangs.skips(case, op) {
+                    *report.not_run.entry(format!("{op} {family}")).or_default() += 1;
+                    answered.push(op);
+                    continue;
+                }
+                let judgement = judge.check(&mut standard, op);
+                hangs.count(case, op, judgement.has_hung());
+                answered.extend(judgement.reason.is_none().then_some(op));
                 if !matches!(case.task, Task::Read(Acceptance::Either | Acceptance::Reject)) {
                     report.good_files.asked += 1;
                     report.good_files.answered += usize::from(judgement.reason.is_none());
@@ -159,10 +187,10 @@ impl Runner {
                     judgement,
                 ));
                 purposes.push(case.purpose.clone());
-                let retracted = self.retract(subject, &mut report.checks, &purposes);
+                let retracted = self.retract(judge.subject, &mut report.checks, &purposes);
                 let latest = report.checks.last().map(|check| check.verdict);
-                report.stopped = hangs.end(subject);
-                if subject.obstacle().is_some() {
+                if let Some(obstacle) = judge.subject.obstacle() {
+                    report.stopped = Some(format!("because {obstacle}"));
                     report.checks.pop();
                 } else if self.fail_fast && [latest, retracted].contains(&Some(Verdict::Failed)) {
                     report.stopped = Some("at the first failure".into());
@@ -174,9 +202,10 @@ impl Runner {
             report.fields_compared += standard.coverage.given;
             report.fields_total += standard.coverage.total;
             report.left_out.append(&mut standard.coverage.left_out);
+            report.learnt.append(&mut standard.coverage.learnt);
         }
-        subject.finish();
-        self.retract(subject, &mut report.checks, &purposes);
+        judge.subject.finish();
+        self.retract(judge.subject, &mut report.checks, &purposes);
         report.stale = self.stale(&report, &names);
         if self.known.is_outdated() {
             let command = self

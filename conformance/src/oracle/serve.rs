@@ -56,6 +56,8 @@ fn answer(implementation: &mut dyn Implementation, line: &[u8]) -> Answer<Vec<u8
     let reply = match op {
         Op::Roundtrip => Reply::of_data(implementation.roundtrip(input)?),
         Op::Decode => Reply::of_json(&implementation.decode(input)?)?,
+        Op::Open => Reply::of_opened(implementation.open(input)?),
+        Op::Dump => Reply::of_json(&implementation.dump(input)?)?,
         Op::Encode => {
             let json = required(request.json, "json")?;
             Reply::of_data(implementation.encode(format, expansion, json.get())?)

@@ -4,6 +4,9 @@ use std::fmt::Write;
 
 pub(super) use crate::text::{counted, printable};
 
+/// Only `*` is special, since a file's name may have a `?`.
+pub(super) type Pattern = wildmatch::WildMatchPattern<'*', '\0'>;
+
 /// One printable line of at most `most` characters and an ellipsis.
 pub(super) fn excerpt(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {

@@ -1,18 +1,21 @@
 //! Decides whether an answer is right. Nothing else does, and this knows no format: what each one
 //! leaves to an implementation is in [`leeway`].
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 use worldcodec::tree::Tree;
-use worldcodec::{Evidence, Finding, Severity, Status};
+use worldcodec::{Document, Evidence, Finding, Severity, Status};
 
 use super::compare::{Purpose, discrepancies, new_findings};
-use super::lift::{Coverage, Reading};
-use super::protocol::one_line;
+use super::dump::{Mapping, Mismatch};
+use super::lift::{Coverage, Reading, count_fields};
+use super::protocol::{one_line, raw_json};
+use super::text::Pattern;
 use super::{Answer, Breakdown, FaultKind, Input, Op, Problem, Refusal, leeway};
 use crate::case::grade::evidence_of;
 use crate::census::disputes;
+use crate::site::name_at;
 use crate::{Acceptance, Case, Task};
 
 /// How one check counts.
@@ -33,9 +36,11 @@ pub enum Verdict {
 }
 
 /// What an implementation answered.
-pub(super) enum Given {
+pub(super) enum Given<'a> {
+    Opened,
     File(Vec<u8>),
     Json(String),
+    Dump(String, &'a Mapping),
     Problems(Vec<Problem>),
 }
 
@@ -59,6 +64,7 @@ pub(super) enum Wrong<'a> {
     /// It reported this error at another offset.
     OtherOffset(Finding, u64),
     Misread(Reading),
+    Misdumped(Vec<Mismatch>),
     LostTerrain,
     /// The output is wrong at worst in this way. The diagnosis gives each cause a kind of its own.
     Damaged {
@@ -72,14 +78,24 @@ pub(super) enum Wrong<'a> {
 }
 
 /// How strictly the user wants rulings counted.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Policy {
     pub strict: bool,
     pub allow_respelling: bool,
+    /// Patterns for the fields that are not judged.
+    pub ignored: Vec<String>,
 }
 
 impl Policy {
-    pub fn verdict(self, case: &Case, ruling: &Ruling<'_>) -> Verdict {
+    /// A pattern for a record or a list is one for all that is in it.
+    pub fn ignores(&self, field: &str) -> bool {
+        let fits = |it: &String| {
+            ["", ".*", "[*"].iter().any(|rest| Pattern::new(&format!("{it}{rest}")).matches(field))
+        };
+        self.ignored.iter().any(fits)
+    }
+
+    pub fn verdict(&self, case: &Case, ruling: &Ruling<'_>) -> Verdict {
         match ruling {
             Ruling::Right => Verdict::Passed,
             Ruling::Unanswered(_) => Verdict::Unsupported,
@@ -99,8 +115,9 @@ pub(super) struct Standard<'a> {
     pub case: &'a Case,
     pub input: Input<'a>,
     pub coverage: Coverage,
-    json: OnceCell<String>,
-    report: OnceCell<worldcodec::Report>,
+    /// With the number of fields in it.
+    json: OnceLock<(String, u64)>,
+    report: OnceLock<worldcodec::Report>,
 }
 
 impl<'a> Standard<'a> {
@@ -112,8 +129,12 @@ impl<'a> Standard<'a> {
 
     /// The JSON form on one line. Empty if the input does not decode.
     pub fn json(&self) -> &str {
-        let json = || self.input.decode().map(|it| one_line(&it.to_json())).unwrap_or_default();
-        self.json.get_or_init(json)
+        &self.form().0
+    }
+
+    fn form(&self) -> &(String, u64) {
+        let form = |it: Document| (one_line(&it.to_json()), count_fields(&it.tree()));
+        self.json.get_or_init(|| self.input.decode().map(form).unwrap_or_default())
     }
 
     pub fn report(&self) -> &worldcodec::Report {
@@ -124,7 +145,7 @@ impl<'a> Standard<'a> {
         self.report().findings.iter().filter(|finding| finding.severity == Severity::Error)
     }
 
-    pub fn ruling(&mut self, op: Op, answer: Answer<Given>) -> Ruling<'a> {
+    pub fn ruling(&mut self, op: Op, answer: Answer<Given<'_>>, policy: &Policy) -> Ruling<'a> {
         let (case, input) = (self.case, self.input);
         let (acceptance, expected) = match &case.task {
             Task::Read(acceptance) => (*acceptance, Some(input)),
@@ -136,6 +157,12 @@ impl<'a> Standard<'a> {
         let wrong = |wrong| Ruling::Wrong(wrong, case.evidence);
         match (answer, acceptance, expected) {
             (Err(Refusal::Unsupported(why)), ..) => Ruling::Unanswered(why),
+            // Nothing says how fast or how briefly a file has to be answered that no game has.
+            (Err(Refusal::Broke(how)), ..)
+                if case.notes.giant && matches!(how.kind, FaultKind::Hung | FaultKind::Flooded) =>
+            {
+                Ruling::Wrong(Wrong::Broke(how), Evidence::Inference)
+            }
             (Err(Refusal::Broke(how)), ..) => Ruling::Wrong(Wrong::Broke(how), CERTAIN),
             // To refuse a conversion that loses something is a policy, not a bug.
             (Err(Refusal::Rejected(why)), _, Some(_)) if op == Op::Convert => {
@@ -143,6 +170,7 @@ impl<'a> Standard<'a> {
             }
             (Err(Refusal::Rejected(why)), Acceptance::Accept, _) => wrong(Wrong::Refused(why)),
             (Err(Refusal::Rejected(_)), ..) => Ruling::Right,
+            (Ok(Given::Opened), ..) => Ruling::Right,
             (Ok(Given::Problems(problems)), ..) => self.validated(&problems, acceptance),
             (Ok(_), _, None) => wrong(Wrong::NotRefused),
             // Whatever the refusal rests on, a file that was accepted must not be changed.
@@ -150,26 +178,31 @@ impl<'a> Standard<'a> {
                 Ruling::Wrong(Wrong::Accepted(Some(output)), CERTAIN)
             }
             (Ok(_), Acceptance::Reject, _) => wrong(Wrong::Accepted(None)),
-            (Ok(Given::Json(_)), Acceptance::Either, _) => Ruling::Right,
-            (Ok(Given::Json(json)), ..) => self.decoded(&json),
-            (Ok(Given::File(output)), _, Some(expected)) => self.written(op, expected, output),
+            (Ok(Given::Json(_) | Given::Dump(..)), Acceptance::Either, _) => Ruling::Right,
+            (Ok(Given::Json(json)), ..) => self.decoded(&json, policy),
+            (Ok(Given::Dump(json, mapping)), ..) => self.dumped(&json, mapping, policy),
+            (Ok(Given::File(output)), _, Some(expected)) => {
+                self.written(op, expected, output, policy)
+            }
         }
     }
 
-    fn written(&self, op: Op, expected: Input<'a>, output: Vec<u8>) -> Ruling<'a> {
+    fn written(&self, op: Op, expected: Input<'a>, output: Vec<u8>, policy: &Policy) -> Ruling<'a> {
         if output == expected.data {
             return Ruling::Right;
         }
         // In a round trip, the file itself is the evidence for what has to come back.
         let evidence = if op == Op::Roundtrip { CERTAIN } else { self.case.evidence };
         let theirs = Input { data: &output, ..expected }.decode();
-        let (Ok(ours), Ok(theirs)) = (expected.decode(), theirs) else {
+        let (Ok(ours), Ok(mut theirs)) = (expected.decode(), theirs) else {
             return Ruling::Wrong(Wrong::Damaged { expected, output }, CERTAIN);
         };
         let mut gained = new_findings(&ours, &theirs);
         gained.retain(|finding| rests_on(finding) != Evidence::Inference);
+        let blanks = leeway::level(&ours, &mut theirs);
         let (ours, theirs) = (ours.tree(), theirs.tree());
-        let found = discrepancies(&ours, &theirs, Purpose::Writing);
+        let mut found = discrepancies(&ours, &theirs, Purpose::Writing);
+        let has_ignored = found.extract_if(.., |it| policy.ignores(&it.change.field)).count() > 0;
 
         if gained.iter().any(|finding| finding.severity == Severity::Error) {
             return Ruling::Wrong(Wrong::Damaged { expected, output }, CERTAIN);
@@ -177,28 +210,26 @@ impl<'a> Standard<'a> {
             return Ruling::Wrong(Wrong::LostTerrain, CERTAIN);
         } else if found.iter().any(|it| !it.change.is_spelling)
             || op == Op::Edit && gained.iter().any(leeway::shows_harm)
+            || !leeway::is_read_alike(expected, &output)
         {
             return Ruling::Wrong(Wrong::Damaged { expected, output }, evidence);
         }
         let is_free = match op {
             // An encoder may ignore `layout`, so any spelling will do.
             Op::Encode => return Ruling::Right,
-            Op::Edit => found.iter().all(leeway::is_the_editors_choice),
+            _ if has_ignored && found.is_empty() && blanks.is_none() => return Ruling::Right,
+            Op::Edit => blanks.is_none() && found.iter().all(leeway::is_the_editors_choice),
             op => op == Op::Convert,
         };
         let evidence = if is_free { Evidence::Inference } else { evidence };
         Ruling::Wrong(Wrong::Respelt { expected, output }, evidence)
     }
 
-    fn decoded(&mut self, json: &str) -> Ruling<'a> {
+    fn decoded(&mut self, json: &str, policy: &Policy) -> Ruling<'a> {
         if json == self.json() || one_line(json) == self.json() {
-            self.coverage =
-                self.input.decode().map(|it| Coverage::whole(&it.tree())).unwrap_or_default();
+            (self.coverage.given, self.coverage.total) = (self.form().1, self.form().1);
             return Ruling::Right;
         }
-        let junk = |cause, message: String| {
-            Ruling::Wrong(Wrong::Broke(Breakdown::new(FaultKind::Junk, cause, message)), CERTAIN)
-        };
         let (answer, document) = match (serde_json::from_str(json), self.input.decode()) {
             (Ok(answer @ serde_json::Value::Object(_)), Ok(document)) => (answer, document),
             (Ok(_), _) => {
@@ -208,9 +239,12 @@ impl<'a> Standard<'a> {
             (Err(error), _) => return junk("not JSON", format!("the answer is not JSON: {error}")),
         };
         let ours = document.tree();
-        let reading = Reading::of(self.case.format.tree_type(), &answer, &ours);
+        let mut reading = Reading::of(self.case.format.tree_type(), &answer, &ours);
+        reading.misfits.retain(|(path, _)| !policy.ignores(&name_at(&ours, path)));
+        let found = discrepancies(&ours, &reading.tree, Purpose::Reading);
         if !reading.made_up.is_empty()
-            || !discrepancies(&ours, &reading.tree, Purpose::Reading).is_empty()
+            || !reading.misfits.is_empty()
+            || found.iter().any(|it| !policy.ignores(&it.change.field))
         {
             return Ruling::Wrong(Wrong::Misread(reading), self.case.evidence);
         }
@@ -219,7 +253,34 @@ impl<'a> Standard<'a> {
             return Ruling::Unanswered("the answer has no field of the JSON form".into());
         }
         self.coverage = reading.coverage(&ours);
-        Ruling::Right
+        match reading.folded {
+            // The game's names heed case, but a library that folds them all still finds each.
+            Some(_) => Ruling::Wrong(Wrong::Misread(reading), Evidence::Inference),
+            None => Ruling::Right,
+        }
+    }
+
+    fn dumped(&mut self, json: &str, mapping: &Mapping, policy: &Policy) -> Ruling<'a> {
+        let (dump, document) = match (serde_json::from_str(json), self.input.decode()) {
+            (Ok(dump), Ok(document)) => (dump, document),
+            // Only the parser that builds values has a limit of depth.
+            (Err(error), _) if raw_json(json).is_err() => {
+                return junk("not JSON", format!("the dump is not JSON: {error}"));
+            }
+            _ => {
+                return Ruling::Unanswered(
+                    "the dump is nested too deeply, or has a number out of range".into(),
+                );
+            }
+        };
+        let (mut mismatches, coverage) =
+            mapping.judge(&document, &dump, !self.report().findings.is_empty());
+        mismatches.retain(|it| !policy.ignores(&it.field));
+        self.coverage = coverage;
+        match mismatches.is_empty() {
+            true => Ruling::Right,
+            false => Ruling::Wrong(Wrong::Misdumped(mismatches), self.case.evidence),
+        }
     }
 
     /// Valid or not; and if our rule ids are used, which rule and where.
@@ -266,6 +327,10 @@ impl<'a> Standard<'a> {
             None => Ruling::Wrong(Wrong::OtherRule(first.clone(), rules.swap_remove(0)), evidence),
         }
     }
+}
+
+fn junk(cause: &str, message: String) -> Ruling<'static> {
+    Ruling::Wrong(Wrong::Broke(Breakdown::new(FaultKind::Junk, cause, message)), CERTAIN)
 }
 
 /// The result of an edit or a conversion. One that is invalid may be refused.

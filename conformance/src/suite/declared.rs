@@ -2,34 +2,29 @@
 
 use std::collections::HashSet;
 
-use worldcodec::tree::{Path, Step, Tree, Type, Value};
+use worldcodec::tree::{Path, Tree};
 use worldcodec::{Document, Format};
 
 use super::{Group, scripted, slug};
-use crate::census::records::name_of;
-use crate::census::values::ValueKind;
-use crate::census::{Census, Parts};
+use crate::census::Parts;
 use crate::file::File;
 use crate::generate::filler::{Filler, Fork, Script};
-use crate::{Acceptance, Case, Task};
-
-/// No source gives a meaning to the sixth bit from the top of any flags.
-const UNKNOWN_FROM_TOP: u32 = 6;
+use crate::generate::wld::type_name;
 
 /// A file about one record, and the path of that.
 pub(super) type Maker<'a> = &'a dyn Fn(&mut Filler<'_, '_, '_>) -> (Document, Path);
 
 /// The cases of one type.
-pub(super) struct Declared<'a, 'b> {
-    group: &'a mut Group<'b>,
+pub(super) struct Declared<'a> {
+    group: &'a mut Group,
     name: &'a str,
     make: Maker<'a>,
-    /// A record with no lists or gates has fewer shapes than there are scripts.
+    /// The files and the names so far. Two scripts may give the same, as may two ways to one record.
     seen: HashSet<Vec<u8>>,
 }
 
-impl<'a, 'b> Declared<'a, 'b> {
-    pub(super) fn new(group: &'a mut Group<'b>, name: &'a str, make: Maker<'a>) -> Self {
+impl<'a> Declared<'a> {
+    pub(super) fn new(group: &'a mut Group, name: &'a str, make: Maker<'a>) -> Self {
         Self { group, name, make, seen: HashSet::new() }
     }
 
@@ -43,31 +38,22 @@ impl<'a, 'b> Declared<'a, 'b> {
         let ((document, path), forks) = scripted(self.group.format, script, |filler| {
             ((self.make)(filler), filler.forks.clone())
         });
-        self.add_made(variant, how, &document, Some(&path));
+        self.add_made(variant, how, &document, &path);
         (document, path, forks)
     }
 
-    /// With the `path` of the record, it counts as an ordinary case of that record's shape.
-    pub(super) fn add_made(
-        &mut self,
-        variant: &str,
-        how: &str,
-        document: &Document,
-        path: Option<&Path>,
-    ) {
+    pub(super) fn add_made(&mut self, variant: &str, how: &str, document: &Document, path: &Path) {
         let file = File::of(document);
-        if !self.seen.insert(file.bytes.clone()) {
+        let name = format!("{}/{variant}", slug(self.name));
+        if !self.seen.insert(file.bytes.clone()) || !self.seen.insert(name.clone().into()) {
             return;
         }
-        let shape = path.zip(file.decode()).and_then(|(path, read)| {
+        let shape = file.decode().and_then(|read| {
             Parts::of(&read, &file.bytes).shape_at(path, read.tree().get(path).ok()?.as_record()?)
         });
         let what = if self.group.format == Format::Wld { "Fragment" } else { "Section" };
         let purpose = format!("{what} {}, {how}.", self.name);
-        let mut case = self
-            .group
-            .case(&format!("{}/{variant}", slug(self.name)), purpose, file)
-            .about(self.name);
+        let mut case = self.group.case(&name, purpose, file).about(self.name);
         case.notes.shape = shape.map(|shape| shape.to_string());
         self.group.cases.push(case);
     }
@@ -87,38 +73,56 @@ impl<'a, 'b> Declared<'a, 'b> {
             let how = format!("whose strings are longer by {more}");
             self.add(&format!("text-{more}"), &how, Script { longer_text: more, ..full() });
         }
-        let (large, ..) =
-            scripted(self.group.format, Script { is_large: true, ..full() }, self.make);
-        self.add_made("large", "with numbers near the ends of their range", &large, None);
-        forks.iter().for_each(|fork| self.add_fork(fork));
-        self.add_unusual(&fullest, &path);
+        forks.iter().for_each(|fork| self.add_fork(fork, &full(), &forks));
         (File::of(&fullest), path)
     }
 
-    fn add_fork(&mut self, fork: &Fork) {
+    /// `base` is the script under which it was met, and `known` are the others that were.
+    fn add_fork(&mut self, fork: &Fork, base: &Script, known: &[Fork]) {
         match fork {
+            Fork::UnusualList(list) if base.unusual_list.is_none() => {
+                let script = Script { unusual_list: Some(list.clone()), ..base.clone() };
+                let how = format!("whose {list} has two items, as no real one does");
+                let (.., forks) = self.add(&slug(&format!("two {list}")), &how, script.clone());
+                let new = forks.iter().filter(|it| !known.contains(it));
+                new.for_each(|fork| self.add_fork(fork, &script, known));
+            }
+            Fork::UnusualList(_) => {}
             &Fork::Gates(record, gates) => {
                 for bit in (0..32).map(|shift| 1_u32 << shift).filter(|bit| gates & bit != 0) {
-                    for (word, words, open) in
-                        [("only", "only that of", bit), ("without", "all but that of", !bit)]
-                    {
+                    for (word, words, open) in [
+                        ("only", "only that of", bit),
+                        ("without", "all but that of", !bit),
+                        ("with", "the usual ones and that of", u32::MAX),
+                    ] {
                         let how = format!(
                             "whose {record} has, of its optional parts, {words} flag {bit:#x}"
                         );
                         let script = Script {
                             gates_of: Some((record, open)),
                             open_question: bit,
-                            ..Script::full()
+                            ..base.clone()
                         };
                         self.add(&format!("{}-{word}-{bit:#x}", slug(record)), &how, script);
                     }
+                }
+            }
+            Fork::Targets(field, types) => {
+                for &type_id in *types {
+                    let (target, name) = (Some((field.clone(), type_id)), type_name(type_id));
+                    let how = format!("whose {field} is a {name}");
+                    self.add(
+                        &slug(&format!("{field} to {name}")),
+                        &how,
+                        Script { target, ..base.clone() },
+                    );
                 }
             }
             Fork::Variants(field, variants) => {
                 for (index, variant) in
                     variants.iter().map(|it| it.replace('-', "minus ")).enumerate()
                 {
-                    let script = Script { variant: Some((field.clone(), index)), ..Script::full() };
+                    let script = Script { variant: Some((field.clone(), index)), ..base.clone() };
                     self.add(
                         &slug(&format!("{field} {variant}")),
                         &format!("whose {field} is {variant}"),
@@ -127,75 +131,5 @@ impl<'a, 'b> Declared<'a, 'b> {
                 }
             }
         }
-    }
-
-    /// A case for each field that is the same in every ordinary case: a number that is 0 in all
-    /// real files, and flags.
-    fn add_unusual(&mut self, document: &Document, path: &Path) {
-        let subject = document.tree().get(path).unwrap_or_default();
-        let mut records =
-            Vec::from_iter(subject.as_record().map(|record| (path.clone(), record.clone())));
-        subject.walk_records(|within, record| {
-            if !within.contains(&Step::Index(1)) {
-                records.push((path.iter().chain(within).copied().collect(), record.clone()));
-            }
-        });
-        for (owner, record) in records {
-            for (field, value) in record.meaning() {
-                let place = owner.join(field.name());
-                let shown = Path::from(&place[path.len()..]).to_string();
-                let (format, schema, name) = (self.group.format, record.schema(), slug(&shown));
-                if let ("flags", &Type::Integer { max, .. }, Some(usual)) =
-                    (field.name(), field.ty(), value.as_integer())
-                {
-                    let how = format!("whose {shown} has a bit that no source knows");
-                    let flags = (usual | (max + 1) >> UNKNOWN_FROM_TOP).into();
-                    let case =
-                        self.add_changed(&format!("unknown-{name}"), &how, document, &place, flags);
-                    case.into_iter().for_each(|it| it.notes.about = Some("unknown flags".into()));
-                } else if Census::built_in()
-                    .kinds(format, name_of(schema), field.name())
-                    .is_only(ValueKind::Zero)
-                {
-                    let how = format!("whose {shown} is not 0, as it is in every real file");
-                    // If that is disputed, an array may still be judged from its second number on.
-                    [(1, "nonzero"), (0, "partly-nonzero")].into_iter().all(|(first, word)| {
-                        let (name, changed) =
-                            (format!("{word}-{name}"), counted_up(&value, &mut (first..)));
-                        let case = changed
-                            .and_then(|it| self.add_changed(&name, &how, document, &place, it));
-                        case.is_some_and(|case| {
-                            !matches!(case.task, Task::Read(Acceptance::Accept))
-                        })
-                    });
-                }
-            }
-        }
-    }
-
-    fn add_changed(
-        &mut self,
-        variant: &str,
-        how: &str,
-        document: &Document,
-        place: &Path,
-        value: Value<'_>,
-    ) -> Option<&mut Case> {
-        let (mut changed, before) = (document.clone(), self.group.cases.len());
-        changed.set_at(place, value).and_then(|()| changed.encode()).ok()?;
-        self.add_made(variant, how, &changed, None);
-        self.group.cases.get_mut(before)
-    }
-}
-
-/// The same numbers, each the next of `numbers`.
-fn counted_up(
-    value: &Value<'_>,
-    numbers: &mut impl Iterator<Item = i64>,
-) -> Option<Value<'static>> {
-    match value {
-        Value::Integer(_) | Value::Float(_) => numbers.next().map(Value::Integer),
-        Value::List(list) => list.iter().map(|item| counted_up(&item, numbers)).collect(),
-        _ => None,
     }
 }

@@ -5,15 +5,22 @@
 //! assert!(cases.iter().any(|case| case.name == "wdl/wotlk/odd/zero-tail"));
 //! ```
 
+mod bases;
 mod declared;
 mod edits;
+pub(crate) mod probes;
 mod real;
 mod scn;
+mod sizes;
+mod values;
 mod wdl;
 mod wld;
 
+use std::collections::HashSet;
+
 use worldcodec::{Detail, Document, Format, check};
 
+use self::sizes::Large;
 use crate::case::ABSURD;
 pub use crate::case::SUITE_VERSION as VERSION;
 use crate::entropy::Entropy;
@@ -23,26 +30,48 @@ use crate::generate::mutation::Mutation;
 use crate::root::KnownFormat;
 use crate::{Case, Edit};
 
-/// Every case, in a stable order.
+/// Every case, in a stable order. Most of their bytes are in those whose names end in `/giant`.
 pub fn cases() -> Vec<Case> {
-    Format::ALL.iter().flat_map(|&format| of_format(format)).collect()
+    cases_where(|_| true)
 }
 
-pub(crate) fn of_format(format: Format) -> Vec<Case> {
-    let mut cases = Vec::new();
-    match KnownFormat::of(format) {
-        KnownFormat::Wdl => wdl::add(&mut cases),
-        KnownFormat::Wld => wld::add(&mut cases),
-        KnownFormat::Scn => scn::add(&mut cases),
-    }
-    cases
+/// The cases that `is_wanted` keeps. It is shown a small file in the place of a large one.
+#[doc(hidden)]
+pub fn cases_where(is_wanted: impl Fn(&Case) -> bool) -> Vec<Case> {
+    let all = Format::ALL.iter().flat_map(|&format| of_format(format, &is_wanted));
+    all.filter(&is_wanted).collect()
 }
 
-/// Cases whose names start alike.
-struct Group<'a> {
-    cases: &'a mut Vec<Case>,
+/// A large case is made when its turn comes. If it is not wanted, a small one stands for it.
+pub(crate) fn of_format(
+    format: Format,
+    is_wanted: impl Fn(&Case) -> bool,
+) -> impl Iterator<Item = Case> {
+    let Group { cases, large, .. } = Group::of(format, true);
+    let made = move |it: Large| if is_wanted(&it.stand_in) { (it.make)() } else { it.stand_in };
+    cases.into_iter().chain(large.into_iter().map(made))
+}
+
+/// Without those about values and sizes, which are made from these.
+fn plain(format: Format) -> Vec<Case> {
+    Group::of(format, false).cases
+}
+
+/// The cases of one format so far. The names of the next start with `prefix`.
+struct Group {
+    cases: Vec<Case>,
+    large: Vec<Large>,
+    /// Whether it gets the cases about values and sizes.
+    is_complete: bool,
+    /// The lists that have their giant.
+    giants: HashSet<String>,
     format: Format,
     prefix: String,
+}
+
+fn slug_of_field(name: &str) -> String {
+    slug(&name.replace("fragments[", "").replace("sections[", "").replace(".records[]", ""))
+        + if name.ends_with("[]") { "-item" } else { "" }
 }
 
 /// A path or a Rust name as part of a case's name: `SpriteNode.flags` becomes `sprite-node-flags`.
@@ -67,7 +96,18 @@ fn scripted<T>(
     make(&mut Filler::new(&mut Entropy::Seeded(1), format, script))
 }
 
-impl Group<'_> {
+impl Group {
+    fn of(format: Format, is_complete: bool) -> Self {
+        let ((cases, large, giants), prefix) = (Default::default(), format.to_string());
+        let mut group = Self { cases, large, is_complete, giants, format, prefix };
+        match KnownFormat::of(format) {
+            KnownFormat::Wdl => wdl::add(&mut group),
+            KnownFormat::Wld => wld::add(&mut group),
+            KnownFormat::Scn => scn::add(&mut group),
+        }
+        group
+    }
+
     fn name(&self, name: &str) -> String {
         format!("{}/{name}", self.prefix)
     }
@@ -85,8 +125,17 @@ impl Group<'_> {
     }
 
     fn edit(&mut self, name: &str, purpose: &str, file: &File, edits: impl Into<Vec<Edit>>) {
-        let name = self.name(&format!("edit/{name}"));
-        self.cases.push(Case::editing(name, purpose, self.format, file.clone(), edits.into()));
+        self.cases.push(self.editing(name, purpose, file, edits));
+    }
+
+    fn editing(&self, name: &str, purpose: &str, file: &File, edits: impl Into<Vec<Edit>>) -> Case {
+        Case::editing(
+            self.name(&format!("edit/{name}")),
+            purpose,
+            self.format,
+            file.clone(),
+            edits.into(),
+        )
     }
 
     /// A mutation, on the first of `files` to which it does what it does to the last.
@@ -106,11 +155,12 @@ impl Group<'_> {
         else {
             return;
         };
-        let plainest =
-            files.iter().filter_map(|file| spoilt(file)).find(|file| broken_rules(file) == rules);
-        let case = plainest
-            .map(|file| self.case(&format!("odd/{}", mutation.name), mutation.purpose, file));
-        self.cases.extend(case.map(|case| case.about(mutation.subject())));
+        let mut pairs = files.iter().filter_map(|ordinary| Some((ordinary, spoilt(ordinary)?)));
+        if let Some((ordinary, odd)) = pairs.find(|(_, odd)| broken_rules(odd) == rules) {
+            let mut case = self.case(&format!("odd/{}", mutation.name), mutation.purpose, odd);
+            case.notes.ordinary = Some(ordinary.bytes.clone());
+            self.cases.push(case.about(mutation.subject()));
+        }
     }
 
     /// The file cut inside each field that `wanted` picks by its path.
@@ -137,3 +187,6 @@ impl Group<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,9 +1,11 @@
 //! An ordinary case for each shape that real files have.
 
 use worldcodec::tree::{Schema, Type};
-use worldcodec::{Document, Format, Status, check};
+use worldcodec::{Document, Evidence, Format};
 
 use super::{Group, scripted, slug};
+use crate::Acceptance;
+use crate::case::grade::{Grade, grade};
 use crate::census::records::name_of;
 use crate::census::{Census, FILE, Shape, Subject, shapes_of, tag};
 use crate::file::File;
@@ -33,7 +35,7 @@ fn has_part(schema: &Schema, record: &str) -> bool {
     schema.fields().iter().any(|field| holds(field.ty(), record))
 }
 
-impl Group<'_> {
+impl Group {
     /// The shapes of the fragments or sections, whose types are `types`, and of the records in them.
     pub(super) fn real_records(&mut self, types: &Type, candidates: Candidates) {
         let (Type::Union(schemas), format) = (types, self.format) else { return };
@@ -55,20 +57,24 @@ impl Group<'_> {
         }
     }
 
-    /// Takes the first of `files` that has the shape, and a valid one if there is one.
+    /// Takes the first of `files` that has the shape, and an ordinary or a valid one if there is one.
     pub(super) fn real(&mut self, shape: &Shape, files: impl Iterator<Item = File>) {
         let has_it = |file: &File| {
             file.decode().is_some_and(|it| shapes_of(&it, &file.bytes).contains(shape))
         };
-        let mut fitting = files.filter(has_it).take(ATTEMPTS / 4).peekable();
-        let first = fitting.peek().cloned();
-        let valid =
-            fitting.find(|file| check(&file.bytes, &file.options()).status == Status::Valid);
-        let Some(file) = valid.or(first) else { return };
-        let (text, count) = (shape.to_string(), Census::built_in().files_with(shape).len());
-        let purpose = match count {
-            0 => format!("Another library's sample has the shape {text}."),
-            _ => format!("Real files have the shape {text}."),
+        let mut fitting = Vec::new();
+        for file in files.filter(has_it).take(ATTEMPTS / 4) {
+            let Grade { acceptance, evidence, .. } = grade(&file.bytes, &file.options());
+            fitting.push(((acceptance != Acceptance::Accept, evidence), file));
+            if evidence == Evidence::RealFiles {
+                break;
+            }
+        }
+        let Some((_, file)) = fitting.into_iter().min_by_key(|it| it.0) else { return };
+        let text = shape.to_string();
+        let purpose = match Census::built_in().is_real(shape) {
+            false => format!("Another library's sample has the shape {text}."),
+            true => format!("Real files have the shape {text}."),
         };
         let mut case =
             self.case(&format!("real/{}/{:08x}", slug(shape.record()), tag(&text)), purpose, file);

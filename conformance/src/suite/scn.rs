@@ -4,19 +4,20 @@ use worldcodec::scn::{Body, Scn, Section};
 use worldcodec::tree::{FromTree, Path};
 use worldcodec::{Document, Format};
 
+use super::bases::Bases;
 use super::declared::Declared;
 use super::{Group, edits, real, scripted, slug};
-use crate::Case;
+use crate::Edit;
 use crate::census::{Census, FILE, Shape};
 use crate::file::File;
 use crate::generate::filler::{Filler, Script};
 use crate::generate::mutation;
 use crate::generate::scn::{of_sections, specimen, undisputed_types, with_types};
 use crate::generate::shaped::Choice;
+use crate::generate::stretch::LONG;
 use crate::generate::undisputed;
 
-pub(super) fn add(cases: &mut Vec<Case>) {
-    let mut group = Group { cases, format: Format::Scn, prefix: "scn".into() };
+pub(super) fn add(group: &mut Group) {
     let mut shortest = Scn::new();
     shortest.sections.clear();
     group.read("shortest", "A scene of no sections must not gain any.", shortest.clone());
@@ -29,14 +30,28 @@ pub(super) fn add(cases: &mut Vec<Case>) {
     for shape in real::shapes(Format::Scn).filter(|shape| shape.record() == FILE) {
         group.real(shape, file_like(shape).into_iter());
     }
-    Body::TYPES.iter().for_each(|(_, name)| declared(&mut group, name));
+    Body::TYPES.iter().for_each(|(_, name)| declared(group, name));
     let everything = with(&undisputed_types());
     group.read_file("everything", "Every section, with two records each.", everything.clone());
     for mutation in mutation::all(Format::Scn) {
         group.odd(mutation, &[&with(&mutation.types()), &everything]);
     }
     group.cuts("cut", &File::of(&shortest.into()), |_| true);
-    edits::scn::add(&mut group);
+    edits::scn::add(group);
+    if !group.is_complete {
+        return;
+    }
+    let bases = Bases::of(&group.cases);
+    group.values(&bases);
+    group.sizes(&bases);
+    let models = with(&["models"]);
+    let removal = group.editing(
+        "remove",
+        "The counts follow a removal.",
+        &models,
+        [Edit::RemoveModel { id: 3 }],
+    );
+    group.sized("models", &models.decode().expect("it was written"), ("300", LONG), &[removal]);
 }
 
 /// A scene without a finding, whose sections of these types are filled.
@@ -48,7 +63,7 @@ fn place_of(scene: &Scn, name: &str) -> Option<usize> {
     scene.sections.iter().position(|section| section.body.type_name() == name)
 }
 
-fn declared(group: &mut Group<'_>, name: &str) {
+fn declared(group: &mut Group, name: &str) {
     let about = |scene: Scn| {
         let path = Path::default().join("sections").join(place_of(&scene, name).unwrap_or(0));
         (Document::from(scene), path)
@@ -61,7 +76,7 @@ fn declared(group: &mut Group<'_>, name: &str) {
         let (disputed, path) = about(scripted(Format::Scn, Script::full(), types));
         let how =
             "with floats that some sources read as integers, and whose bits have to come back";
-        cases.add_made("float-distances", how, &disputed, Some(&path));
+        cases.add_made("float-distances", how, &disputed, &path);
     }
     let own = format!("{path}.");
     let is_own = |path: &str| {

@@ -1,8 +1,12 @@
 //! The WDL cases, for each expansion.
 
-use worldcodec::wdl::{Chunk, ConvertOptions, Expansion, Tile, Wdl};
+use worldcodec::tree::{Tree, Value};
+use worldcodec::wdl::Expansion::{Legion, TheWarWithin, Vanilla, Wotlk};
+use worldcodec::wdl::{Chunk, Expansion, Tile, Wdl};
 use worldcodec::{Document, Evidence, Format};
 
+use super::bases::Bases;
+use super::sizes::grown;
 use super::{Group, edits, real, scripted};
 use crate::census::Shape;
 use crate::census::records::{Length, bytes_like};
@@ -10,38 +14,29 @@ use crate::file::File;
 use crate::generate::filler::Script;
 use crate::generate::mutation;
 use crate::generate::specimen;
-use crate::generate::wdl::{LISTFILE, listfile, map, tile};
+use crate::generate::wdl::{LISTFILE, map, tile};
 use crate::model::wdl::{RawChunk, RawMap};
 use crate::{Case, Task};
 
-pub(super) fn add(cases: &mut Vec<Case>) {
-    let mut group =
-        Group { cases, format: Format::Wdl, prefix: format!("wdl/{}", Expansion::Wotlk) };
+pub(super) fn add(group: &mut Group) {
+    group.prefix = format!("wdl/{}", Expansion::Wotlk);
     real::shapes(Format::Wdl).for_each(|shape| group.real(shape, file_like(shape).into_iter()));
     for &expansion in Expansion::ALL {
         group.prefix = format!("wdl/{expansion}");
+        let first = group.cases.len();
         let Document::Wdl(full) = specimen(Format::Wdl, expansion, 1) else { continue };
         let terrain = File::of(&with_tiles(expansion, &[(31, 40), (32, 40)], |_| {}).into());
         let everything = File::of(&full.clone().into());
-        tiles(&mut group, expansion);
-        lists(&mut group, &everything);
-        let large = Script { is_large: true, ..Script::full() };
-        if expansion >= Expansion::Wotlk {
-            let large = scripted(Format::Wdl, large, |filler| map(filler, expansion));
-            let case = group.case(
-                "lists/large",
-                "Numbers near the ends of their range.",
-                File::of(&large.into()),
-            );
-            group.cases.push(case.about("large numbers"));
-        }
+        tiles(group, expansion);
+        lists(group, &full);
         mutation::all(Format::Wdl)
             .iter()
             .for_each(|mutation| group.odd(mutation, &[&terrain, &everything]));
-        edits::wdl::add(&mut group, expansion, &terrain, &everything);
-        conversions(&mut group, &full, &everything);
+        edits::wdl::add(group, expansion, &terrain, &everything);
+        conversions(group, expansion, &everything);
+        many_tiles(group, expansion);
         // Framing is the same in every expansion, so one with each set of tile chunks is enough.
-        if matches!(expansion, Expansion::Vanilla | Expansion::Wotlk | Expansion::TheWarWithin) {
+        if matches!(expansion, Vanilla | Wotlk | TheWarWithin) {
             let is_first = |path: &str| {
                 !path.contains("[1]") && (!path.contains("[0].") || path.starts_with("tiles"))
             };
@@ -49,6 +44,17 @@ pub(super) fn add(cases: &mut Vec<Case>) {
                 is_first(path) && !path.ends_with("chunk_id") && !path.ends_with("chunk_size")
             });
             group.hostile_counts("huge", &everything, is_first);
+        }
+        // A record is the same in every expansion that has it, so the first and the last will do.
+        if group.is_complete && matches!(expansion, Vanilla | Wotlk | Legion | TheWarWithin) {
+            let bases = Bases::of(&group.cases[first..]);
+            group.values(&bases);
+            if matches!(expansion, Wotlk | TheWarWithin) {
+                for leader in ["doodads", "lod_wmos", "sky_objects", "sky_conditions"] {
+                    group.leading_size(leader, &full.clone().into());
+                }
+                group.sizes(&bases);
+            }
         }
     }
 }
@@ -94,7 +100,7 @@ pub(super) fn with_tiles(
     map
 }
 
-fn tiles(group: &mut Group<'_>, expansion: Expansion) {
+fn tiles(group: &mut Group, expansion: Expansion) {
     let at = |places: &[(u8, u8)]| with_tiles(expansion, places, |_| {});
     let one = |change: fn(&mut Tile)| with_tiles(expansion, &[(20, 41)], change);
     let corners = at(&[(0, 0), (63, 0), (0, 63), (63, 63)]);
@@ -126,68 +132,103 @@ fn tiles(group: &mut Group<'_>, expansion: Expansion) {
     }
 }
 
-/// Everything at once, and then each list's chunk with only what it cannot do without.
-fn lists(group: &mut Group<'_>, everything: &File) {
-    group.read_file(
+/// Everything at once, and then each list with only those that it goes with. The chunks of the others
+/// are there and empty, as in real files.
+fn lists(group: &mut Group, full: &Wdl) {
+    group.read(
         "lists/all",
         "Every chunk that the expansion has, with two records each.",
-        everything.clone(),
+        full.clone(),
     );
     let companions: [(&str, &[&str]); 11] = [
-        ("MODF", &["MWMO", "MWID"]),
-        ("MLDD", &["MLDX"]),
-        ("MLDF", &["MLDD", "MLDX"]),
-        ("MLDL", &["MLDD", "MLDX"]),
-        ("MLDB", &["MLDD", "MLDX"]),
-        ("MLMD", &["MLMX"]),
-        ("MLMB", &["MLMD", "MLMX"]),
-        ("MSSN", &["MSSC", "MSSO", "MSSF"]),
-        ("MSSC", &[]),
-        ("MSSO", &["MSSF"]),
-        ("MSLI", &["MSSO", "MSSF", "MSLD"]),
+        ("modf", &["wmo_placements", "wmo_paths"]),
+        ("mldd", &["doodads", "doodad_extents"]),
+        ("mldf", &["doodad_fades", "doodads", "doodad_extents"]),
+        ("mldl", &["mldl", "doodads", "doodad_extents"]),
+        ("mldb", &["mldb", "doodads", "doodad_extents"]),
+        ("mlmd", &["lod_wmos", "lod_wmo_extents"]),
+        ("mlmb", &["mlmb", "lod_wmos", "lod_wmo_extents"]),
+        ("mssn", &["sky_scenes", "sky_conditions", "sky_objects", "sky_parameters"]),
+        ("mssc", &["sky_conditions"]),
+        ("msso", &["sky_objects", "sky_parameters"]),
+        ("msli", &["sky_schedule_indices", "sky_objects", "sky_parameters", "sky_schedules"]),
     ];
-    for (id, needed) in companions {
-        let Some(mut raw) = RawMap::parse(&everything.bytes) else { continue };
-        if raw.chunks.iter().any(|chunk| chunk.id == id.as_bytes()) {
-            let is_among =
-                |ids: &[&str], chunk: &[u8; 4]| ids.iter().any(|id| id.as_bytes() == chunk);
-            raw.chunks.retain(|chunk| {
-                is_among(&[id, "MVER", "MAOF"], &chunk.id) || is_among(needed, &chunk.id)
-            });
-            let purpose = format!("The records of {id} have their size and their fields.");
-            group.read_file(
-                &format!("lists/{}", id.to_lowercase()),
-                purpose,
-                File { bytes: raw.bytes(), ..*everything },
-            );
-        }
+    let tree = full.tree();
+    let list = |name: &str| tree.get(name).unwrap_or_default();
+    for (id, lists) in
+        companions.iter().filter(|it| list(it.1[0]).as_list().is_some_and(|it| !it.is_empty()))
+    {
+        let mut map = with_tiles(full.expansion(), &[(31, 40)], |_| {});
+        lists.iter().for_each(|name| map.set_at(*name, list(name)).expect("it is from such a map"));
+        let purpose =
+            format!("The records of {} have their size and their fields.", id.to_uppercase());
+        group.read(&format!("lists/{id}"), purpose, map);
+    }
+    if full.expansion() >= Legion {
+        let (mut kept, one) =
+            (Wdl::new(full.expansion()), Script { count: Some(1), ..Script::full() });
+        let chunks = ["MVER", "MWMO", "MWID", "MODF", "MAOF"].into_iter().collect::<Value<'_>>();
+        kept.set_at("layout.chunks", chunks).expect("these are chunks");
+        let purpose =
+            "A quarter of real maps from Legion on are one building, and have the old chunks.";
+        group.read("lists/modf-empty", purpose, kept.clone());
+        let wotlk = scripted(Format::Wdl, one, |it| map(it, Wotlk));
+        (kept.wmo_paths, kept.wmo_placements) = (wotlk.wmo_paths, wotlk.wmo_placements);
+        group.read("lists/modf", purpose, kept);
     }
 }
 
-fn conversions(group: &mut Group<'_>, map: &Wdl, file: &File) {
-    let known = listfile();
-    let mut add = |name: String, purpose: String, to, has_listfile: bool| {
-        let options = ConvertOptions::new().listfile(has_listfile.then_some(&known));
-        let expected = map.convert(to, &options).and_then(|converted| converted.map.encode()).ok();
-        let task = Task::Convert {
-            to,
-            listfile: if has_listfile { LISTFILE.into() } else { String::new() },
-            expected,
-        };
-        // No other implementation converts, so the steps are ours.
-        let case =
-            Case::reading(group.name(&name), purpose, Format::Wdl, file.clone()).asking(task);
-        group.cases.push(Case { evidence: Evidence::Inference, ..case });
-    };
-    for &to in Expansion::ALL {
-        add(format!("convert/to-{to}"), format!("A map with objects converts to {to}."), to, true);
+/// An offset passes 16 bits at 45 tiles, and a tile's rank 8 bits at 257.
+fn many_tiles(group: &mut Group, expansion: Expansion) {
+    let terrain = &grown(Wdl::new(expansion).into(), 2);
+    let base = terrain.decode().expect("it was written");
+    let to = if expansion < Legion { Legion } else { Wotlk };
+    let mut questions = Vec::from(edits::wdl::of_a_large_map(group, expansion, terrain));
+    questions.push(conversion(
+        group,
+        "convert",
+        &format!("It converts to {to}."),
+        terrain,
+        to,
+        LISTFILE,
+    ));
+    group.sized("tiles", &base, ("50", 50), &questions);
+    if matches!(expansion, Vanilla | Wotlk | TheWarWithin) {
+        group.sized("tiles", &base, ("257", 257), &questions);
     }
-    let across =
-        if map.expansion() < Expansion::Legion { Expansion::Legion } else { Expansion::Wod };
-    add(
-        "convert/unresolved".into(),
-        "A building that the listfile lacks must not get a made-up id or path.".into(),
-        across,
-        false,
-    );
+    if expansion == Wotlk {
+        // A full map has no room for another tile.
+        questions.remove(1);
+        group.sized("tiles", &base, ("giant", 4096), &questions);
+    }
+}
+
+fn conversion(
+    group: &Group,
+    name: &str,
+    purpose: &str,
+    file: &File,
+    to: Expansion,
+    listfile: &str,
+) -> Case {
+    let task = Task::Convert { to, listfile: listfile.into(), expected: None };
+    // No other implementation converts, so the steps are ours.
+    Case { evidence: Evidence::Inference, ..group.case(name, purpose, file.clone()).asking(task) }
+}
+
+fn conversions(group: &mut Group, expansion: Expansion, file: &File) {
+    for &to in Expansion::ALL {
+        let purpose = format!("A map with objects converts to {to}.");
+        group.cases.push(conversion(
+            group,
+            &format!("convert/to-{to}"),
+            &purpose,
+            file,
+            to,
+            LISTFILE,
+        ));
+    }
+    let across = if expansion < Legion { Legion } else { Expansion::Wod };
+    let purpose = "A building that the listfile lacks must not get a made-up id or path.";
+    group.cases.push(conversion(group, "convert/unresolved", purpose, file, across, ""));
 }

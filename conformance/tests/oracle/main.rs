@@ -1,19 +1,33 @@
 //! The oracle, through its public interface.
 
 mod broken;
+mod derived;
 mod fairness;
 mod hunt;
 mod judge;
 mod known;
 mod reports;
 mod saved;
+mod variants;
 
 use std::sync::LazyLock;
 
 use worldcodec_conformance::oracle::{Answer, Fault, Implementation, Input, Op, Reference};
 use worldcodec_conformance::{Case, suite};
 
-static SUITE: LazyLock<Vec<Case>> = LazyLock::new(suite::cases);
+/// Without the largest cases, which only `derived` needs.
+static SUITE: LazyLock<Vec<Case>> = LazyLock::new(|| {
+    suite::cases_where(|it| {
+        !["/giant", "/largest-real", "/257"].iter().any(|end| it.name.ends_with(end))
+    })
+});
+
+/// So that the manual's counts are those of the tests.
+#[track_caller]
+fn assert_documented(words: &str) {
+    let page = include_str!("../../../docs/suite.md").replace(',', "").replace('\n', " ");
+    assert!(page.contains(words), "docs/suite.md should say {words:?}");
+}
 
 fn case(name: &str) -> Case {
     SUITE.iter().find(|case| case.name == name).unwrap_or_else(|| panic!("no case {name}")).clone()

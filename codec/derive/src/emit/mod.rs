@@ -36,9 +36,8 @@ fn definition(record: &Record) -> TokenStream {
     let traits = if record.plain { quote!(#[derive(Copy)]) } else { quote!(#[non_exhaustive]) };
     let fields =
         record.stored().map(|Field { docs, name, ty, .. }| quote!(#(#docs)* pub #name: #ty));
-    let bits = record.fields.iter().filter_map(|Field { name, flag, .. }| {
-        let (constant, mask) =
-            (format_ident!("HAS_{}", name.to_string().to_uppercase()), flag.as_ref()?);
+    let bits = record.fields.iter().filter_map(|field @ Field { name, flag, .. }| {
+        let (constant, mask) = (gate_name(field), flag.as_ref()?);
         let doc = format!("Derived from `{name}`: writing sets it, whatever `flags` holds.");
         Some(quote!(#[doc = #doc] pub const #constant: u32 = #mask;))
     });
@@ -50,6 +49,10 @@ fn definition(record: &Record) -> TokenStream {
         #traits
         pub struct #name { #(#fields),* }
     }
+}
+
+fn gate_name(field: &Field) -> syn::Ident {
+    format_ident!("HAS_{}", field.name.to_string().to_uppercase())
 }
 
 /// What a field's own `arg` is.

@@ -134,11 +134,19 @@ fn schema(record: &Record, form: &Form) -> TokenStream {
         ),
         false => (quote!(), quote!()),
     };
+    let (ty, gates) = (
+        &record.name,
+        record.fields.iter().filter_map(|field| {
+            let (name, mask) = (super::gate_name(field).to_string(), field.flag.as_ref()?);
+            Some(quote!(("flags", #name, #mask)))
+        }),
+    );
     quote! {
         #layout_schema
         static SCHEMA: Schema = Schema {
             doc: #doc,
             declaration: &[#(#declaration),*],
+            bits: [&[#(#gates),*], #ty::NAMED_BITS],
             is_plain: #is_plain,
             is_one_line: #is_one_line,
             ..Schema::new(#name, &[#(#fields,)* #layout])

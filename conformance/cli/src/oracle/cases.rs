@@ -36,8 +36,7 @@ pub struct Export {
 impl Export {
     pub fn run(self) -> Outcome {
         let filters = self.names.narrow(self.kinds.narrow(oracle::Runner::new()));
-        let mut cases = suite::cases();
-        cases.retain(|case| filters.selects(case));
+        let cases = suite::cases_where(|case| filters.selects(case));
         if cases.is_empty() {
             return Err(Failure::bad_call("no case fits the filters"));
         }

@@ -107,8 +107,9 @@ impl Conform {
         let mut implementation = self.subject.start()?;
         let progress = progress::start();
         let own_files = corpus::cases(&self.corpus, expansion, &progress)?;
-        let cases = saved.unwrap_or_else(|| runner.cases_for(implementation.as_ref()));
-        let cases = cases.into_iter().chain(own_files);
+        let built_in = saved.is_none().then(|| runner.cases_for(implementation.as_ref()));
+        let cases =
+            saved.into_iter().flatten().chain(built_in.into_iter().flatten()).chain(own_files);
         let cases = cases.inspect(|case| {
             if runner.selects(case) {
                 progress.inc(1);

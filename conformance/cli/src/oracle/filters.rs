@@ -14,9 +14,9 @@ pub struct Kinds {
     /// Only WDL cases, of these expansions
     #[arg(long = "expansion", value_name = "EXPANSION", value_delimiter = ',')]
     pub expansions: Vec<Expansion>,
-    /// Only these ops: roundtrip, decode, encode, validate, edit, convert
+    /// Only these ops: roundtrip, decode, encode, validate, edit, convert, open, dump
     #[arg(long = "op", value_name = "OP", value_delimiter = ',')]
-    ops: Vec<Op>,
+    pub ops: Vec<Op>,
 }
 
 impl Kinds {

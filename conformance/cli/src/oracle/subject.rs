@@ -24,7 +24,11 @@ pub struct Subject {
     /// Count advice, which rests on our inference alone, as failure
     #[arg(long)]
     strict: bool,
-    /// The time allowed for one answer [default: 10]
+    /// Leave out of the judgement the fields with such a name, as in "fragments[mesh].uvs"; * stands
+    /// for anything; can be repeated
+    #[arg(long = "ignore-field", value_name = "PATTERN")]
+    ignored: Vec<String>,
+    /// The time allowed for one answer [default: 10, and less once the program has hung]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
     /// The memory allowed to the program on Linux, or 0 for any amount [default: 2048]
@@ -44,10 +48,12 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
 impl Subject {
     pub fn start(&self) -> Outcome<Box<dyn Implementation>> {
         let mut limits = Limits::default();
-        limits.timeout = self.timeout.unwrap_or(limits.timeout);
+        limits.timeout = self.timeout;
         limits.memory_mib = self.max_memory.or(limits.memory_mib).filter(|&mib| mib > 0);
         if Template::recognizes(&self.command) {
-            return Ok(Box::new(Template::new(&self.command, limits).map_err(Failure::bad_call)?));
+            return Ok(Box::new(
+                Template::new(&self.command, &self.kinds.ops, limits).map_err(Failure::bad_call)?,
+            ));
         }
         let adapter = Adapter::start(&self.command, limits).map_err(|error| {
             let Some(failure) = error.source().and_then(<dyn Error>::downcast_ref::<StartFailure>)
@@ -68,6 +74,7 @@ impl Subject {
         before.extend(source);
         before.extend(self.allow_respelling.then(|| "--allow-respelling".into()));
         before.extend(self.strict.then(|| "--strict".into()));
+        before.extend(self.ignored.iter().flat_map(|it| ["--ignore-field".into(), it.clone()]));
         for (flag, value) in [
             ("--timeout", self.timeout.map(|time| time.as_secs_f64().to_string())),
             ("--max-memory", self.max_memory.map(|mib| mib.to_string())),
@@ -76,7 +83,7 @@ impl Subject {
         }
         let command = self.command.iter().map(|word| word.to_string_lossy().into());
         self.kinds
-            .narrow(Runner::new())
+            .narrow(self.ignored.iter().fold(Runner::new(), Runner::ignore_field))
             .allow_respelling(self.allow_respelling)
             .strict(self.strict)
             .rerun_with(before, ["--".into()].into_iter().chain(command).collect())

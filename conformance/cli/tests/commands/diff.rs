@@ -41,7 +41,7 @@ fn many_changes_in_an_array_are_folded_unless_asked_for() {
     let raise = |map: &mut Value| map["tiles"][0]["inner"] = json!(vec![[9000; 16]; 16]);
     let folded = lines("island.wdl", "", raise);
     assert_eq!(folded.len(), 1);
-    assert_has(&folded[0], "-> 9000 (and 255 more in this array)");
+    assert_has(&folded[0], "-> 9000 (and 255 more like it)");
     assert_eq!(lines("island.wdl", "--all", raise).len(), 256);
 }
 

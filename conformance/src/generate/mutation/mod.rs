@@ -141,6 +141,12 @@ pub(crate) fn resolve(document: &Document, path: &str) -> Option<String> {
     Some(format!("{list}[{}]{rest}", items.as_list()?.iter().position(is_it)?))
 }
 
+pub(crate) fn set(document: &mut Document, path: &str, json: &str) -> Option<()> {
+    let path = resolve(document, path)?;
+    let value = document.tree().type_at(&path).ok()?.read_json(json).ok()?;
+    document.set_at(&path, value).ok()
+}
+
 impl Change {
     fn apply(&self, file: &File, resolve: &dyn Fn(&str) -> Option<String>) -> Option<Vec<u8>> {
         let changed = |change: &dyn Fn(&mut Document) -> Option<()>| {
@@ -149,11 +155,7 @@ impl Change {
             document.encode().ok()
         };
         match *self {
-            Self::Set(path, json) => changed(&|document| {
-                let path = resolve(path)?;
-                let value = document.tree().type_at(&path).ok()?.read_json(json).ok()?;
-                document.set_at(&path, value).ok()
-            }),
+            Self::Set(path, json) => changed(&|document| set(document, &resolve(path)?, json)),
             Self::Copy(from, to) => changed(&|document| {
                 let value = document.tree().get(&resolve(from)?).ok()?.detach();
                 document.set_at(&resolve(to)?, value).ok()
@@ -179,6 +181,12 @@ impl Change {
             }
         }
     }
+}
+
+/// So that the string which a new one has replaced does not stay behind.
+fn spelt_anew(document: &mut Document) -> Option<()> {
+    document.reset_layout();
+    Some(())
 }
 
 fn append(bytes: &mut Vec<u8>, more: &[u8]) -> Option<()> {

@@ -1,7 +1,7 @@
 //! Ways to spoil a scene.
 
 use worldcodec::Document;
-use worldcodec::scn::{Body, Label, LabelKind, Labels, Scn, Section};
+use worldcodec::scn::{Body, Label, LabelKind, Labels, Scn, Section, WaypointSystem};
 use worldcodec::tree::Tree;
 
 use super::{Mutation, append, odd, resolve};
@@ -177,11 +177,13 @@ fn objects() -> Vec<Mutation> {
             .fires("scn.missing-label", "sections[@models].records[0]"),
         odd("missing-start", "An overworld scene needs a start point.")
             .set("sections[@dataset].scene_type", "0")
+            .value(without_waypoints)
             .set("sections[@triggers].records[0].kind", "5")
             .set("sections[@triggers].records[1].kind", "5")
             .fires("scn.missing-start", "sections[@dataset].scene_type"),
         odd("overworld-waypoints", "Only arenas have waypoints.")
             .set("sections[@dataset].scene_type", "0")
+            .set("sections[@triggers].records[0].kind", "1")
             .fires("scn.overworld-waypoints", "sections[@waypoint_system].waypoints"),
         odd("waypoint-link", "A link names no waypoint.")
             .set("sections[@waypoint_system].visible[1][0]", "99")
@@ -215,6 +217,13 @@ fn scene(document: &mut Document) -> Option<&mut Scn> {
 
 fn sections(document: &mut Document) -> Option<&mut Vec<Section>> {
     scene(document).map(|scene| &mut scene.sections)
+}
+
+fn without_waypoints(document: &mut Document) -> Option<()> {
+    if let Some(system) = scene(document)?.get_mut::<WaypointSystem>() {
+        (system.waypoints, system.visible) = Default::default();
+    }
+    Some(())
 }
 
 fn move_backdrop_last(sections: &mut [Section]) -> Option<()> {

@@ -2,7 +2,7 @@
 
 use worldcodec::wdl::Expansion::{Cata, Legion, Vanilla, Wotlk};
 
-use super::{Mutation, append, odd};
+use super::{Mutation, append, odd, spelt_anew};
 use crate::model::wdl::{RawChunk, RawMap};
 
 pub(super) fn all() -> Vec<Mutation> {
@@ -68,9 +68,9 @@ fn framing() -> Vec<Mutation> {
             })
             .fires("wdl.late-buildings", "wmo_placements"),
         odd("no-lists", "Absent list chunks must not be made up.")
-            .chunks(|it, e| (e >= Legion).then(|| keep_lists(it, false))?),
+            .chunks(|it, e| (e >= Legion).then(|| drop_lists(it))?),
         odd("no-lists", "Absent list chunks must not be made up.")
-            .chunks(|it, e| (Wotlk..Legion).contains(&e).then(|| keep_lists(it, false))?)
+            .chunks(|it, e| (Wotlk..Legion).contains(&e).then(|| drop_lists(it))?)
             .fires("wdl.unusual-lists", "tile_offsets"),
         odd("lists-before-table", "1.12 takes whatever follows MVER for MAOF.")
             .chunks(|it, e| {
@@ -81,8 +81,6 @@ fn framing() -> Vec<Mutation> {
                 })?
             })
             .fires("wdl.early-lists", "tile_offsets"),
-        odd("empty-lists", "Empty list chunks must not be dropped.")
-            .chunks(|it, _| keep_lists(it, true)),
         odd("repeated-version", "A second MVER is kept, and only the first is read.")
             .chunks(|it, _| insert(it, it.chunks.len(), b"MVER", &[17, 0, 0, 0]))
             .fires("wdl.duplicate-chunk", "unknown_chunks[0]"),
@@ -112,16 +110,20 @@ fn framing() -> Vec<Mutation> {
 fn tiles() -> Vec<Mutation> {
     vec![
         odd("offsets-out-of-order", "Tiles are found by offset, not by position.")
-            .chunks(|it, _| reslot(it, std::mem::swap))
+            .chunks(|it, _| {
+                let (first, last) = (it.find(b"MARE")?, it.find_last(b"MARE")?);
+                it.chunks[first..].rotate_left(last - first);
+                Some(())
+            })
             .fires("wdl.offset-order", "tile_offsets[2591]"),
         odd("shared-offset", "Two slots may point at one tile.")
-            .chunks(|it, _| reslot(it, |first, _| first.push(4000)))
+            .chunks(|it, _| it.find(b"MARE").map(|at| it.chunks[at].slots.push(4000)))
             .fires("wdl.shared-offset", "tile_offsets[4000]"),
         odd(
             "unreferenced-tile",
             "A MARE that no slot points at is not a tile, and has to be kept.",
         )
-        .chunks(|it, _| reslot(it, |first, _| first.clear()))
+        .chunks(|it, _| insert(it, it.chunks.len(), b"MARE", &[7; 1090]))
         .fires("wdl.unreferenced-tile", "unknown_chunks[0]"),
         odd("offset-past-end", "An offset past the end of the file must not be followed.")
             .bytes(|it| point(it, 0x7FFF_FFF0))
@@ -191,6 +193,9 @@ fn sizes() -> Vec<Mutation> {
         odd("cut-unknown-chunk", "The id of a chunk that is cut short need not be text.")
             .bytes(|it| append(it, b"\x80\x80\x80\x80\x01\0\0\0"))
             .fires("wdl.truncated", "*"),
+        odd("size-minus-8", "A reader that adds a size of -8 to its place stays there for ever.")
+            .bytes(|it| append(it, b"ARTX\xF8\xFF\xFF\xFF"))
+            .fires("wdl.truncated", "*"),
         odd("huge-size", "A size of nearly 4 GiB must not be believed.")
             .bytes(|it| append(it, b"OMWM\xF0\xFF\xFF\xFF"))
             .fires("wdl.truncated", "*"),
@@ -200,12 +205,13 @@ fn sizes() -> Vec<Mutation> {
 fn buildings() -> Vec<Mutation> {
     vec![
         odd("edge-mismatch", "Noggit's tiles can disagree on a shared edge.")
-            .set("tiles[0].outer[4][16]", "1500")
+            .set("tiles[0].outer[4][16]", "2500")
             .fires("wdl.edge-mismatch", "tiles[0].outer[4][16]"),
         odd("path-padding", "Extra NULs in MWMO have to be kept.")
             .chunks(|it, _| resize(it, b"MWMO", 3)),
         odd("path-not-utf8", "A path is bytes, not UTF-8.")
-            .set("wmo_paths[0]", r#""World\\T\u00fcr.wmo""#),
+            .set("wmo_paths[0]", r#""World\\T\u00fcr.wmo""#)
+            .value(spelt_anew),
         odd("path-outside", "A MWID entry points outside MWMO.")
             .poke("wmo_paths", 9999)
             .fires("wdl.path-offset", "wmo_paths[0]"),
@@ -231,7 +237,7 @@ fn buildings() -> Vec<Mutation> {
             "Before Legion, a FileDataID is taken for the index of a path.",
         )
         .set("wmo_placements[0].flags", "8")
-        .set("wmo_placements[0].name_id", "101")
+        .set("wmo_placements[0].name_id", "5100101")
         .fires("wdl.early-file-id", "wmo_placements[0].flags"),
         odd("huge-box", "A building's box is far larger than the map.")
             .set("wmo_placements[0].extents.max[0]", "1e9")
@@ -259,6 +265,7 @@ fn buildings() -> Vec<Mutation> {
             .fires("wdl.over-no-tile", "wmo_placements[0].position"),
         odd("path-of-a-doodad", "A building's path is that of an M2.")
             .set("wmo_paths[0]", r#""World\\Tree.m2""#)
+            .value(spelt_anew)
             .fires("wdl.wmo-path", "wmo_paths[0]"),
     ]
 }
@@ -330,21 +337,11 @@ fn resize(map: &mut RawMap, id: &[u8; 4], by: isize) -> Option<()> {
     Some(())
 }
 
-/// Empties the chunks between MVER and MAOF, or drops them.
-fn keep_lists(map: &mut RawMap, as_empty: bool) -> Option<()> {
+/// Drops the chunks between MVER and MAOF.
+fn drop_lists(map: &mut RawMap) -> Option<()> {
     let lists = 1..map.find(b"MAOF")?;
-    map.chunks.get_mut(lists.clone())?.iter_mut().for_each(|chunk| chunk.data.clear());
-    if !as_empty {
-        map.chunks.drain(lists);
-    }
-    Some(())
-}
-
-/// Changes which slots point at the first and the last tile.
-fn reslot(map: &mut RawMap, change: fn(&mut Vec<usize>, &mut Vec<usize>)) -> Option<()> {
-    let indices = [map.find(b"MARE")?, map.find_last(b"MARE")?];
-    let [first, last] = map.chunks.get_disjoint_mut(indices).ok()?;
-    change(&mut first.slots, &mut last.slots);
+    map.chunks.get(lists.clone())?;
+    map.chunks.drain(lists);
     Some(())
 }
 

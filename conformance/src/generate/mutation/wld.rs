@@ -4,7 +4,7 @@ use worldcodec::Document;
 use worldcodec::tree::{Tree, Value};
 use worldcodec::wld::{Body, MaterialPalette, Mesh, VertexAnimation, VertexAnimationInstance, Wld};
 
-use super::{Mutation, append, odd};
+use super::{Mutation, append, odd, spelt_anew};
 use crate::model::wld::{RawWld, coded};
 
 pub(super) fn all() -> Vec<Mutation> {
@@ -95,14 +95,17 @@ fn with_track_repeated(document: &mut Document) -> Option<()> {
 fn names_and_references() -> Vec<Mutation> {
     vec![
         odd("lower-case-name", "Names keep their case.")
-            .set("fragments[@sphere].name", r#""Mixed_case""#),
+            .set("fragments[@sphere].name", r#""Mixed_case""#)
+            .value(spelt_anew),
         odd("non-ascii-name", "Names are bytes, and so are the offsets of the names after them.")
             .set("fragments[@sphere].name", r#""T\u00dcR""#)
-            .value(with_pool_in_order),
+            .value(spelt_anew),
         odd("no-name", "Name 0 is no name, and must not be looked up.")
-            .set("fragments[@bitmap_info].name", "null"),
+            .set("fragments[@bitmap_info].name", "null")
+            .value(spelt_anew),
         odd("duplicate-name", "Most original files repeat a name.")
-            .copy("fragments[@material].name", "fragments[@mesh].name"),
+            .copy("fragments[@material].name", "fragments[@mesh].name")
+            .value(spelt_anew),
         odd("duplicate-track", "Original files have two tracks of one name.")
             .set("fragments[@track].name", r#""C05ELF_TRACK""#)
             .value(with_track_repeated)
@@ -128,7 +131,8 @@ fn names_and_references() -> Vec<Mutation> {
         )
         .set("fragments[@material].sprite", "null"),
         odd("reference-by-name", "A placement names a model in another file.")
-            .set("fragments[@actor].definition", r#""ELSEWHERE_ACTORDEF""#),
+            .set("fragments[@actor].definition", r#""ELSEWHERE_ACTORDEF""#)
+            .value(spelt_anew),
         odd("dangling-reference", "A reference is past the last fragment.")
             .poke("fragments[@material].sprite", 9999)
             .fires("wld.dangling-reference", "fragments[@material].sprite"),
@@ -175,7 +179,8 @@ fn padding_and_values() -> Vec<Mutation> {
             .set("fragments[@sphere].radius", r#""NaN:0x7FA01234""#),
         odd("negative-zero", "-0 keeps its sign.").set("fragments[@sphere].radius", "-0.0"),
         odd("extreme-positions", "Packed positions span all of i16.")
-            .set("fragments[@mesh].positions[0]", "[-32768, 32767, -1]")
+            .set("fragments[@mesh].positions[0]", "[-32768, 32767, -1]"),
+        odd("extreme-normals", "Packed normals span all of i8.")
             .set("fragments[@mesh].normals[0]", "[-128, 127, -1]"),
     ]
 }
@@ -245,7 +250,8 @@ fn models_and_zones() -> Vec<Mutation> {
             .set("fragments[@mesh].triangle_runs[0].index", "99")
             .fires("wld.material-slot", "fragments[@mesh].triangle_runs[0].index"),
         odd("empty-mesh", "Six original meshes have no vertices.")
-            .fragments(|it| add(it, 0x36, &[0; 24]))
+            .value(with_empty_mesh)
+            .needs(&["material_palette"])
             .fires("wld.empty-mesh", "fragments[*"),
         odd("skin-bone", "A skin uses a bone that the skeleton lacks.")
             .set("fragments[@mesh].bone_runs[0].index", "2")
@@ -320,6 +326,12 @@ fn loading() -> Vec<Mutation> {
         odd("unflagged-center", "Without flag 0x1 a mesh's centre is zero.")
             .set("fragments[@mesh].flags", "2")
             .fires("wld.unflagged-center", "fragments[@mesh].center"),
+        odd("no-center", "Without flag 0x1 a mesh's positions count from zero.")
+            .set("fragments[@mesh].center", "[0, 0, 0]")
+            .set("fragments[@mesh].flags", "2"),
+        odd("word-coded-visibility", "With flag 0x20 a region's words are runs.")
+            .set("fragments[@region].visibility_lists", r#"[{"words": [49154]}]"#)
+            .set("fragments[@region].flags", "32"),
         odd("no-vertex-runs", "The later loader needs a mesh's vertex runs.")
             .set("fragments[@mesh].vertex_runs", "[]")
             .fires("wld.missing-part", "fragments[@mesh].vertex_runs"),
@@ -350,6 +362,15 @@ fn with_last_palette(document: &mut Document) -> Option<()> {
     first::<Mesh>(wld).map(|mesh| mesh.palette = id.into())
 }
 
+fn with_empty_mesh(document: &mut Document) -> Option<()> {
+    let Document::Wld(wld) = document else { return None };
+    let palette = wld.fragments().iter().find(|it| matches!(it.body, Body::MaterialPalette(_)))?;
+    let mut mesh = Mesh::default();
+    (mesh.flags, mesh.palette) = (0x3, palette.id().into());
+    wld.push(mesh);
+    Some(())
+}
+
 /// It goes last, so that no path changes.
 fn with_animation(document: &mut Document) -> Option<()> {
     let Document::Wld(wld) = document else { return None };
@@ -378,11 +399,6 @@ fn with_strings(document: &mut Document, change: fn(&mut [Value<'_>])) -> Option
     let mut strings: Vec<_> = strings.as_list().filter(|list| !list.is_empty())?.iter().collect();
     change(&mut strings);
     document.set_at("layout.strings", Value::from_iter(strings)).ok()
-}
-
-fn with_pool_in_order(document: &mut Document) -> Option<()> {
-    document.reset_layout();
-    Some(())
 }
 
 fn repeat_item(document: &mut Document, path: &str) -> Option<()> {

@@ -3,17 +3,17 @@
 use std::collections::HashSet;
 
 use worldcodec::diff::{Change, ChangeKind};
-use worldcodec::tree::{Reference, Step, Value};
+use worldcodec::tree::{Field, Reference, Step, Value};
 
 use super::{scn, wdl};
 use crate::Case;
-use crate::census::records::{name_of, selects};
+use crate::census::records::selects;
 use crate::census::values::ValueKind;
 use crate::oracle::compare::{Discrepancy, Purpose, discrepancies};
 use crate::oracle::{Cause, Difference, FaultKind, Topic};
 
 /// So many fields in a row are not each wrong: the first has put the others out of step.
-const OUT_OF_STEP: usize = 3;
+pub(super) const OUT_OF_STEP: usize = 3;
 
 pub(super) struct Comparison<'a> {
     pub ours: &'a Value<'a>,
@@ -25,12 +25,16 @@ pub(super) struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     /// With `has_others`, the caller has found causes of its own, which may have symptoms here.
     pub(super) fn causes(&self, has_others: bool) -> Vec<Cause> {
-        let all = discrepancies(self.ours, self.theirs, self.purpose);
+        let all = self.rekeyed(discrepancies(self.ours, self.theirs, self.purpose));
         let (sections, others): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| {
             matches!(it.path[..], [Step::Field("sections")] | [Step::Field("sections"), _])
         });
-        let (spelling, meaning): (Vec<_>, Vec<_>) =
+        let (spelling, mut meaning): (Vec<_>, Vec<_>) =
             others.into_iter().partition(|it| it.change.is_spelling);
+        // After a long list of the wrong length, the rest of its fragment or section is out of step.
+        meaning.dedup_by(|later, first| {
+            is_miscounted(first) && later.path.get(..2) == first.path.get(..2)
+        });
         let mut causes = Vec::from_iter(sections.iter().map(|it| scn::of_section(self, it)));
 
         // A lost record takes the references to it along, and a spoilt pool the names in it.
@@ -42,6 +46,9 @@ impl<'a> Comparison<'a> {
             for found in self.independent(in_record) {
                 causes.push(match found.old {
                     Value::Reference(Reference::Id(_)) if has_lost_a_record => continue,
+                    _ if is_miscounted(found) && self.case.notes.giant => {
+                        self.of_field(found).among("lists of over 32,767 items")
+                    }
                     _ if has_other_strings && is_name(&found.old) => {
                         let topic = Topic::new("the strings of the pool", difference_of(found));
                         self.classed(self.cause(topic, found), found)
@@ -56,11 +63,14 @@ impl<'a> Comparison<'a> {
             spelling.iter().partition(|it| it.place().0.is_empty());
         let respelt = in_records
             .into_iter()
-            .filter(|it| !changed.contains(&it.place()) && it.place().1 != "padding");
+            .filter(|it| !changed.contains(&it.place()) && it.place().1 != "padding")
+            .filter(|it| {
+                !has_other_strings || it.old.as_integer().or(it.new.as_integer()).is_none()
+            });
         causes.extend(respelt.map(|found| self.of_field(found)));
         let has_causes = has_others || !causes.is_empty();
         let is_symptom = |key: &str| match key {
-            "max_fragment_size" => has_causes,
+            "max_fragment_size" | "fragments_read" => has_causes,
             "order" => has_causes || in_file.iter().any(|it| it.place().1 != key),
             "string_padding" | "string_count"
                 if in_file.iter().any(|it| it.place().1 == "strings") =>
@@ -87,6 +97,42 @@ impl<'a> Comparison<'a> {
         let mut topics = HashSet::new();
         causes.retain(|cause| topics.insert(cause.topic.clone()));
         causes
+    }
+
+    /// A record whose key is wrong looks like one that is lost, and another added in its place.
+    fn rekeyed(&self, mut all: Vec<Discrepancy<'a>>) -> Vec<Discrepancy<'a>> {
+        let mut index = 0;
+        while let Some(Discrepancy { change, path, old, .. }) = all.get(index) {
+            let (path, is_lost) =
+                (path.clone(), change.kind == ChangeKind::Removed && old.as_record().is_some());
+            let is_added =
+                |it: &Discrepancy<'_>| it.change.kind == ChangeKind::Added && it.path == path;
+            let added = all.iter().position(is_added).filter(|_| is_lost);
+            let within =
+                added.map(|at| discrepancies(old, &all[at].new, self.purpose)).unwrap_or_default();
+            let is_of_a_key = |it: &Discrepancy<'_>| {
+                old.as_record()
+                    .and_then(|own| own.schema().field(it.place().1))
+                    .is_some_and(Field::is_key)
+            };
+            if let Some(added) =
+                added.filter(|_| within.len() <= 2 && within.iter().any(is_of_a_key))
+            {
+                all.remove(added.max(index));
+                all.splice(
+                    added.min(index)..=added.min(index),
+                    within.into_iter().map(|mut found| {
+                        found.path = path.iter().chain(&*found.path).copied().collect();
+                        (found.change.old_path, found.change.new_path) =
+                            (Some(found.path.clone()), None);
+                        found.change.path = found.path.to_string();
+                        found
+                    }),
+                );
+            }
+            index += 1;
+        }
+        all
     }
 
     /// Those of a record's differences that do not follow from another.
@@ -153,7 +199,8 @@ impl<'a> Comparison<'a> {
         let root = if change.old_path.is_some() { self.ours } else { self.theirs };
         let type_name =
             path.get(..2).and_then(|item| root.get(item).ok()?.as_record()?.schema().type_name());
-        let is_of_any_type = matches!(path.get(2), Some(Step::Field("type" | "name")));
+        let is_of_any_type = matches!(path.get(2), Some(Step::Field("type")))
+            || matches!(found.old, Value::Name(_)) && path.len() == 3;
         let cause = match type_name.filter(|_| !is_of_any_type) {
             Some(type_name) => cause.narrowed_to(without_indices(path, type_name)),
             None => cause,
@@ -174,13 +221,12 @@ impl<'a> Comparison<'a> {
             return cause;
         };
         if let Some(class) = class_of(old) {
-            let mut cause = cause.narrowed_to(class);
-            let entry = record
-                .as_record()
-                .zip(ValueKind::of(old))
-                .map(|(it, kind)| kind.entry(self.case.format, name_of(it.schema()), field));
-            cause.trace.shape = entry.map(|entry| entry.to_string());
-            return cause;
+            return cause.narrowed_to(class);
+        } else if matches!(old, Value::Reference(Reference::Id(_))) {
+            return cause.among("references");
+        } else if ValueKind::of(old) == Some(ValueKind::Unlisted) {
+            let subject = format!("unlisted values of {}", cause.topic.subject);
+            return cause.narrowed_to(subject).among("unlisted values");
         }
         let is_odd = |string: Value<'_>| ValueKind::of(&string) == Some(ValueKind::OtherBytes);
         let has_odd_string = || {
@@ -212,14 +258,17 @@ fn difference_of(Discrepancy { change, path, old, new }: &Discrepancy<'_>) -> Di
     }
 }
 
+fn is_miscounted(found: &Discrepancy<'_>) -> bool {
+    found.change.more > 100 && difference_of(found) == Difference::Length
+}
+
 fn is_name(value: &Value<'_>) -> bool {
     matches!(value, Value::Name(_) | Value::Reference(Reference::Name(_)))
 }
 
 /// What is odd about a value, which is then more likely to be the cause than its field is.
-fn class_of(value: &Value<'_>) -> Option<&'static str> {
+pub(super) fn class_of(value: &Value<'_>) -> Option<&'static str> {
     Some(match ValueKind::of(value)? {
-        ValueKind::Unlisted => "unlisted values",
         ValueKind::NotFinite => "NaNs and infinities",
         ValueKind::NegativeZero => "negative zeros",
         ValueKind::OtherBytes if value.as_bytes()?.contains(&0) => "strings with a NUL",

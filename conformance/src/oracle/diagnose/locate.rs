@@ -1,21 +1,22 @@
-//! Says where a cause is: at which byte, in which field, and in a record of which shape.
+//! Says where a cause is: at which byte, and in which field.
 
-use worldcodec::tree::{Path, Tree, Value};
-use worldcodec::{Detail, Document, Span, explain};
+use worldcodec::tree::Path;
+use worldcodec::{Detail, Span, explain};
 
-use super::is_like_real_files;
-use crate::Case;
-use crate::census::Parts;
 use crate::oracle::text::excerpt;
 use crate::oracle::{Cause, Input};
 
 /// In a larger file, an offset is that of the array and not of the number in it.
 const MOST_BYTES_IN_FULL: usize = 256 << 10;
+/// In a file that is larger than any real one, it would take too long to find at all.
+const MOST_BYTES: usize = 7 << 20;
 
-/// `document` is what `file` holds.
-pub(super) fn locate(case: &Case, causes: &mut [Cause], document: &Document, file: Input<'_>) {
+pub(super) fn locate(causes: &mut [Cause], file: Input<'_>) {
     for cause in causes.iter_mut() {
         cause.field = cause.field.take().or(cause.trace.path.as_ref().map(Path::to_string));
+    }
+    if file.data.len() > MOST_BYTES {
+        return;
     }
     let detail = if file.data.len() > MOST_BYTES_IN_FULL { Detail::Folded } else { Detail::Full };
     let _ = explain(file.data, &file.read_options(), detail, |span| {
@@ -25,21 +26,6 @@ pub(super) fn locate(case: &Case, causes: &mut [Cause], document: &Document, fil
             cause.offset = cause.field.as_ref().is_some_and(is_there).then_some(span.offset as u64);
         }
     });
-    if !is_like_real_files(case) {
-        return;
-    }
-    let (parts, tree) = (Parts::of(document, file.data), document.tree());
-    let shape_at = |path: &Path| {
-        // A name is read from the file's pool, whatever record it is in.
-        let path = if matches!(tree.get(path), Ok(Value::Name(_))) { &[][..] } else { path };
-        let owners = (1..=path.len()).rev().map(|len| &path[..len]);
-        let mut owners = owners.filter(|owner| !owner.contains(&"layout".into()));
-        let own = owners.find_map(|it| parts.shape_at(it, tree.get(it).ok()?.as_record()?));
-        own.unwrap_or_else(|| parts.file_shape()).to_string()
-    };
-    for Cause { trace, .. } in causes.iter_mut().filter(|it| it.trace.shape.is_none()) {
-        trace.shape = trace.path.as_ref().map(shape_at).or_else(|| case.notes.shape.clone());
-    }
 }
 
 fn is_within(inner: &str, outer: &str) -> bool {

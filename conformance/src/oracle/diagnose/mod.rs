@@ -13,18 +13,23 @@ mod wdl;
 mod wld;
 mod written;
 
-use worldcodec::tree::{Step, Tree};
+use std::collections::HashSet;
+
+use worldcodec::tree::{Path, Step, Tree};
 use worldcodec::{Evidence, Status};
 
 use self::fields::Comparison;
 use super::cause::InputClass;
 use super::compare::Purpose;
+use super::dump::Mismatch;
 use super::lift::Reading;
-use super::text::without_numbers;
 use super::verdict::{Policy, Standard, Wrong, is_disputed, rests_on};
-use super::{Breakdown, Cause, Fault, FaultKind, Op, Topic, Verdict, leeway};
-use crate::case::{ABSURD, Case, Task};
+use super::{
+    Breakdown, Cause, Difference, Fault, FaultKind, Input, Op, Topic, Verdict, crash, leeway,
+};
+use crate::case::{ABSURD, Acceptance, Case, Task};
 use crate::census::{Subject, shapes_of, tag};
+use crate::site::name_at;
 
 /// What is wrong with a file's framing, and the file with that put right.
 struct Salvage {
@@ -36,7 +41,7 @@ pub(super) fn fault(
     standard: &Standard<'_>,
     op: Op,
     wrong: Wrong<'_>,
-    policy: Policy,
+    policy: &Policy,
     verdict: Verdict,
 ) -> Fault {
     let (case, mut stderr) = (standard.case, String::new());
@@ -47,9 +52,18 @@ pub(super) fn fault(
     let mut causes = match wrong {
         Wrong::Broke(breakdown) => {
             stderr.clone_from(&breakdown.stderr);
-            vec![triggered_by(case, broken(&breakdown))]
+            let cause = broken(&breakdown);
+            vec![match cause.kind {
+                // A crash has its place in the source, but one hang looks like another.
+                FaultKind::Hung => provoked(standard, cause),
+                // A reader that trusts its input trips at each line that reads.
+                FaultKind::Crashed if class_of(standard) >= InputClass::Invalid => {
+                    cause.among(&format!("on bad files, {}", crash::general(&breakdown.message)))
+                }
+                _ => cause,
+            }]
         }
-        Wrong::Refused(why) => vec![triggered_by(case, refused(standard, op, &why))],
+        Wrong::Refused(why) => vec![provoked(standard, refused(op, &why))],
         Wrong::Accepted(output) => vec![accepted(standard, output)],
         Wrong::NotRefused => {
             let what = if op == Op::Edit { "edit" } else { "conversion" };
@@ -71,6 +85,7 @@ pub(super) fn fault(
             vec![misnamed(error, "the error was reported elsewhere").showing(expected, got)]
         }
         Wrong::Misread(reading) => misread(standard, &reading),
+        Wrong::Misdumped(mismatches) => misdumped(standard, mismatches),
         Wrong::LostTerrain => {
             let message =
                 "whatever else a conversion changes, it keeps the tiles and their heights";
@@ -80,8 +95,9 @@ pub(super) fn fault(
                 message,
             )]
         }
-        Wrong::Damaged { expected, output } | Wrong::Respelt { expected, output } => {
-            let causes = written::causes(case, expected, &output).into_iter();
+        Wrong::Damaged { expected, ref output } | Wrong::Respelt { expected, ref output } => {
+            let is_damaged = matches!(wrong, Wrong::Damaged { .. });
+            let causes = written::causes(case, expected, output, is_damaged).into_iter();
             causes.map(|cause| after_the_edit(case, cause)).collect()
         }
     };
@@ -89,13 +105,19 @@ pub(super) fn fault(
     let is_lenient = verdict == Verdict::Failed && !policy.strict;
     let is_harmless = |cause: &Cause| {
         let is_free = op == Op::Convert || op == Op::Edit && is_the_editors_choice(cause);
-        cause.is_respelling()
-            && (policy.allow_respelling || op == Op::Encode || is_lenient && is_free)
+        let is_a_habit = is_lenient
+            && cause.kind == FaultKind::Misread
+            && cause.topic.difference == Difference::Case;
+        is_a_habit
+            || policy.ignores(&cause.topic.subject)
+            || cause.is_respelling()
+                && (policy.allow_respelling || op == Op::Encode || is_lenient && is_free)
     };
     if !causes.iter().all(is_harmless) {
         causes.retain(|cause| !is_harmless(cause));
     }
-    causes.iter_mut().for_each(|cause| cause.trace.input = class_of(standard));
+    let class = class_of(standard);
+    causes.iter_mut().for_each(|cause| cause.trace.input = class);
     Fault::new(case.format, causes, &stderr)
 }
 
@@ -108,27 +130,35 @@ fn broken(Breakdown { kind, message, cause, .. }: &Breakdown) -> Cause {
     Cause::new(*kind, Topic::of(cause), message)
 }
 
-/// Puts a fault that has no place in the file down to the shape that the case is about.
-fn triggered_by(case: &Case, mut cause: Cause) -> Cause {
-    cause.trace.shape.clone_from(&case.notes.shape);
+/// Puts a fault that has no place in the file down to what the case is about.
+fn provoked(standard: &Standard<'_>, cause: Cause) -> Cause {
+    let (notes, input, words) = (&standard.case.notes, standard.input, cause.topic.subject.clone());
+    let mut cause = cause.narrowed_to(
+        notes.about.as_ref().map_or(words.clone(), |about| format!("{about}: {words}")),
+    );
+    let shapes = input.decode().map(|it| shapes_of(&it, input.data)).unwrap_or_default();
+    let records = shapes.iter().filter(|shape| shape.subject() == Subject::Record);
+    cause.trace.within =
+        records.flat_map(|shape| [tag(shape.to_string()), tag(shape.record())]).collect();
+    cause.trace.shape.clone_from(&notes.shape);
     cause
 }
 
-fn refused(standard: &Standard<'_>, op: Op, why: &str) -> Cause {
+fn refused(op: Op, why: &str) -> Cause {
     let what = match op {
         Op::Edit => "the edit",
         Op::Convert => "the conversion",
         _ => "a valid file",
     };
-    let (words, input) = (without_numbers(why.lines().next().unwrap_or_default()), standard.input);
-    let about = standard.case.notes.about.iter().map(|about| format!("{about}: {words}")).next();
-    let cause =
-        Cause::new(FaultKind::Refused, Topic::of(&words), format!("{what} was refused: {why}"));
-    let mut cause = cause.narrowed_to(about.unwrap_or(words));
-    let shapes = input.decode().map(|it| shapes_of(&it, input.data)).unwrap_or_default();
-    let records = shapes.iter().filter(|shape| shape.subject() == Subject::Record);
-    cause.trace.within = records.map(|shape| tag(shape.to_string())).collect();
-    cause
+    let headline = why.lines().next().unwrap_or_default();
+    // A message often quotes the bytes at which reading failed.
+    let plain =
+        headline.split(|it: char| it != ' ' && !it.is_ascii_graphic()).next().unwrap_or_default();
+    Cause::new(
+        FaultKind::Refused,
+        Topic::of(crash::general(plain)),
+        format!("{what} was refused: {headline}"),
+    )
 }
 
 /// The best-founded of the input's errors is named.
@@ -136,7 +166,9 @@ fn accepted(standard: &Standard<'_>, output: Option<Vec<u8>>) -> Cause {
     let cause = match standard.errors().min_by_key(|error| (is_disputed(error), rests_on(error))) {
         Some(error) => {
             let message = format!("a bad file was accepted ({}: {})", error.rule, error.message);
-            Cause::new(FaultKind::Accepted, Topic::of(error.rule), message).at_finding(error)
+            Cause::new(FaultKind::Accepted, Topic::of(error.rule), message)
+                .among("bad files")
+                .at_finding(error)
         }
         None => Cause::new(FaultKind::Accepted, Topic::of("a bad file"), "a bad file was accepted"),
     };
@@ -153,10 +185,51 @@ fn misread(standard: &Standard<'_>, reading: &Reading) -> Vec<Cause> {
     causes.extend(reading.made_up.iter().map(|key| {
         Cause::new(FaultKind::Misread, Topic::of(key), format!("the JSON form has no key {key}"))
     }));
+    let at = |(path, json): &(Path, String), topic| {
+        let own = ours
+            .get(path)
+            .ok()
+            .filter(|it| !it.is_absent())
+            .map_or("absent".into(), |it| it.to_string());
+        Cause::new(FaultKind::Misread, topic, format!("the wrong value was read for {path}"))
+            .showing(own, json)
+            .at(path.clone())
+    };
+    for misfit in &reading.misfits {
+        let cause = at(misfit, Topic::new(name_at(ours, &misfit.0), Difference::Value));
+        let class = ours.get(&misfit.0).ok().and_then(|it| fields::class_of(&it));
+        causes.push(class.into_iter().fold(cause, Cause::narrowed_to));
+    }
+    causes.extend(reading.folded.iter().map(|it| at(it, Topic::new("text", Difference::Case))));
     if causes.is_empty() {
         causes.push(Cause::new(FaultKind::Misread, Topic::of("a value"), "a wrong value was read"));
     }
-    locate::locate(case, &mut causes, &document, standard.input);
+    located(standard.input, causes)
+}
+
+fn misdumped(standard: &Standard<'_>, mismatches: Vec<Mismatch>) -> Vec<Cause> {
+    // So many fields of one item are not each wrong: it is lost, or the first has put the others out of step.
+    let is_in_one = |a: &Mismatch, b: &Mismatch| a.path.get(..2) == b.path.get(..2);
+    let are_many =
+        |all: &[Mismatch]| all.chunk_by(|a, b| a.field == b.field).count() >= fields::OUT_OF_STEP;
+    let independent =
+        mismatches.chunk_by(is_in_one).flat_map(|all| if are_many(all) { &all[..1] } else { all });
+    let cause = |Mismatch { field, path, their_path, difference, expected, got, .. }| {
+        let message = format!("{their_path} is not the file's {path}");
+        let broader = Topic::new(&their_path, difference);
+        Cause::new(FaultKind::Misread, broader, message)
+            .narrowed_to(field)
+            .showing(expected, got)
+            .at(path)
+    };
+    located(standard.input, independent.cloned().map(cause).collect())
+}
+
+/// The first cause of each topic, with its place in the file.
+fn located(file: Input<'_>, mut causes: Vec<Cause>) -> Vec<Cause> {
+    let mut topics = HashSet::new();
+    causes.retain(|cause| topics.insert(cause.topic.clone()));
+    locate::locate(&mut causes, file);
     causes
 }
 
@@ -180,18 +253,14 @@ fn is_the_editors_choice(cause: &Cause) -> bool {
 }
 
 fn class_of(standard: &Standard<'_>) -> InputClass {
-    let about = standard.case.notes.about.as_deref();
-    match standard.report().status {
+    let (case, report) = (standard.case, standard.report());
+    match report.status {
         Status::Undecodable => InputClass::Absurd,
-        _ if about == Some(ABSURD) => InputClass::Absurd,
-        _ if is_like_real_files(standard.case) => InputClass::Ordinary,
-        Status::Valid if about.is_none() => InputClass::Ordinary,
+        _ if case.notes.about.as_deref() == Some(ABSURD) => InputClass::Absurd,
+        Status::Valid if case.evidence == Evidence::RealFiles => InputClass::Real,
+        Status::Valid if matches!(case.task, Task::Read(Acceptance::Either)) => InputClass::Invalid,
+        Status::Valid if report.findings.is_empty() && !case.notes.giant => InputClass::Ordinary,
         Status::Valid => InputClass::Odd,
         _ => InputClass::Invalid,
     }
-}
-
-/// Whether real files with the same shapes can be expected to fare as this one does.
-fn is_like_real_files(case: &Case) -> bool {
-    case.notes.shape.is_some() || case.evidence == Evidence::RealFiles && case.notes.about.is_none()
 }

@@ -8,7 +8,7 @@ use super::Salvage;
 use super::fields::Comparison;
 use crate::model::wdl::{RawChunk, RawMap};
 use crate::oracle::compare::Discrepancy;
-use crate::oracle::{Cause, Difference, FaultKind, Topic};
+use crate::oracle::{Cause, Difference, FaultKind, Input, Topic};
 
 const SLOTS: usize = 4096;
 
@@ -18,9 +18,38 @@ pub(super) fn rest_of_table(path: &str) -> usize {
     4 * SLOTS.saturating_sub(slot)
 }
 
-/// Mends a table whose offsets miss tiles that are all there.
-pub(super) fn salvage(expected: &[u8], output: &[u8]) -> Option<Salvage> {
-    let (ours, mut theirs) = (RawMap::parse(expected)?, RawMap::parse(output)?);
+/// Mends chunks of a size that cannot be read, and a table whose offsets miss tiles that are all there.
+pub(super) fn salvage(expected: Input<'_>, output: &[u8]) -> Option<Salvage> {
+    let (ours, mut theirs) = (RawMap::parse(expected.data)?, RawMap::parse(output)?);
+    let mut causes = Vec::from_iter(std::iter::from_fn(|| resized(&ours, &mut theirs, expected)));
+    causes.extend(restamped(&ours, &mut theirs));
+    (!causes.is_empty()).then(|| Salvage { causes, mended: theirs.bytes() })
+}
+
+/// Gives our content to the chunks of the id at which reading fails, where theirs has another size.
+fn resized(ours: &RawMap, theirs: &mut RawMap, like: Input<'_>) -> Option<Cause> {
+    let at = Input { data: &theirs.bytes(), ..like }.decode().err()?.offset()? as usize;
+    let mut end = 0;
+    let id = theirs.chunks.iter().find(|it| (end += 8 + it.data.len(), end > at).1)?.id;
+    let pairs = theirs
+        .chunks
+        .iter_mut()
+        .filter(|it| it.id == id)
+        .zip(ours.chunks.iter().filter(|it| it.id == id));
+    let resize = |(theirs, ours): (&mut RawChunk, &RawChunk)| {
+        (ours.data.len(), std::mem::replace(&mut theirs.data, ours.data.clone()).len())
+    };
+    let (expected, got) = pairs.filter(|(a, b)| a.data.len() != b.data.len()).map(resize).last()?;
+    let id = id.escape_ascii();
+    let message =
+        format!("the output cannot be read: its {id} has {got} bytes, and not {expected}");
+    Some(
+        Cause::new(FaultKind::Damaged, Topic::new(id.to_string(), Difference::Length), message)
+            .fatal(),
+    )
+}
+
+fn restamped(ours: &RawMap, theirs: &mut RawMap) -> Option<Cause> {
     let is_tile = |chunk: &RawChunk| chunk.id == *b"MARE";
     let own: Vec<_> = ours.chunks.iter().filter(|chunk| is_tile(chunk)).collect();
     let mut tiles: Vec<_> = theirs.chunks.iter_mut().filter(|chunk| is_tile(chunk)).collect();
@@ -39,7 +68,7 @@ pub(super) fn salvage(expected: &[u8], output: &[u8]) -> Option<Salvage> {
         Cause::new(FaultKind::Damaged, Topic::new("tile_offsets", Difference::Value), message)
             .fatal();
     cause.field = Some("tile_offsets".into());
-    Some(Salvage { causes: vec![cause], mended: theirs.bytes() })
+    Some(cause)
 }
 
 /// The cause, if a tile has what belongs to another.

@@ -73,6 +73,24 @@ pub(super) fn reconcile(
     };
     let is_alike = old.fragments.iter().map(|it| it.0).eq(new.fragments.iter().map(|it| it.0));
     let (findings, mut causes) = (theirs.validate(), Vec::<Cause>::new());
+    let is_right = |raw: &RawWld| raw.loose_counts[1] == raw.true_counts()[1];
+    if old.loose_counts[1] != new.loose_counts[1] && !(is_right(&old) && is_right(&new)) {
+        let (topic, message) = (
+            Topic::new("layout.max_fragment_size", Difference::Value),
+            "the header gives another size for the largest fragment",
+        );
+        let [expected, got] = [&old, &new].map(|it| {
+            format!("{}, where the largest has {}", it.loose_counts[1], it.true_counts()[1])
+        });
+        causes.push(
+            Cause::new(FaultKind::Respelt, topic, message).showing(expected, got).at([
+                "layout",
+                "max_fragment_size",
+            ]
+            .map(Step::from)
+            .as_slice()),
+        );
+    }
     let bodies = old.fragments.iter().zip(&new.fragments).map(|((_, old), (_, new))| (old, new));
     for (index, (old, new)) in bodies.enumerate().filter(|(_, (old, new))| is_alike && old != new) {
         let (own, other) = (&ours.fragments()[index], &mut theirs.fragments_mut()[index]);
@@ -81,6 +99,16 @@ pub(super) fn reconcile(
             Path::default().join("fragments").join(index),
             known.map_or(own.body.type_name(), |it| it.1),
         );
+        if matches!(own.body, Body::Opaque(_)) && known.is_some() {
+            let message = format!(
+                "{place} ({type_name}) does not fit its layout, and was written anew as if it did"
+            );
+            let cause = Cause::new(FaultKind::Accepted, Topic::of("wld.fragment-layout"), message)
+                .among("bad files");
+            causes.push(cause.showing(ending(old), ending(new)).at(place));
+            *other = own.clone();
+            continue;
+        }
         let mut add = |kind, difference, message: &str, path: Path| {
             let part = if difference == Difference::Value { ".layout.padding" } else { "" };
             let topic = Topic::new(format!("fragments[]{part}"), difference);

@@ -9,12 +9,17 @@ use super::{Salvage, scn, wdl, wld};
 use crate::oracle::compare::{Purpose, new_findings};
 use crate::oracle::text::{counted, without_indices};
 use crate::oracle::verdict::rests_on;
-use crate::oracle::{Cause, FaultKind, Input, Topic, leeway};
+use crate::oracle::{Cause, Difference, FaultKind, Input, Topic, leeway};
 use crate::root::Root;
 use crate::{Case, Task};
 
-/// Gives one at least.
-pub(super) fn causes(case: &Case, expected: Input<'_>, output: &[u8]) -> Vec<Cause> {
+/// Gives one at least. If the output `is_damaged`, so does one of them say.
+pub(super) fn causes(
+    case: &Case,
+    expected: Input<'_>,
+    output: &[u8],
+    is_damaged: bool,
+) -> Vec<Cause> {
     let Ok(ours) = expected.decode() else {
         return vec![Cause::new(
             FaultKind::Damaged,
@@ -27,7 +32,7 @@ pub(super) fn causes(case: &Case, expected: Input<'_>, output: &[u8]) -> Vec<Cau
         (Root::Wld(_), _) => wld::salvage(expected.data, output, theirs.as_ref().err()),
         (Root::Scn(scene), Err(_)) => scn::salvage(scene, output),
         (Root::Scn(_), Ok(_)) => None,
-        (Root::Wdl(_), _) => wdl::salvage(expected.data, output),
+        (Root::Wdl(_), _) => wdl::salvage(expected, output),
     };
     let right = Expected { case, file: expected, document: &ours };
     let mut causes = match (salvage.and_then(|it| right.beyond(it)), theirs) {
@@ -40,7 +45,16 @@ pub(super) fn causes(case: &Case, expected: Input<'_>, output: &[u8]) -> Vec<Cau
         let cause = Cause::new(FaultKind::Respelt, Topic::of("spelling"), message);
         causes.push(at_byte(cause, expected, output, parting(expected.data, output, 0)));
     }
-    locate(case, &mut causes, &ours, expected);
+    if is_damaged && causes.iter().all(Cause::is_respelling) {
+        for cause in &mut causes {
+            cause.kind = FaultKind::Damaged;
+            cause.note = Some(
+                "our codec reads the same from it, but it is not a file that the game reads alike"
+                    .into(),
+            );
+        }
+    }
+    locate(&mut causes, expected);
     if let ([only], true) = (&mut causes[..], output.len() != expected.data.len()) {
         let len = counted(expected.data.len(), "byte");
         only.note.get_or_insert_with(|| format!("expected {len}, got {}", output.len()));
@@ -75,6 +89,20 @@ impl Expected<'_> {
             }
             _ => Vec::new(),
         };
+        if let Some(difference) = leeway::level(self.document, &mut theirs) {
+            let message = format!(
+                "the output means the same, with {} hole masks of zeros",
+                if difference == Difference::Added { "more" } else { "fewer" }
+            );
+            causes.push(
+                Cause::new(
+                    FaultKind::Respelt,
+                    Topic::new("a hole mask of zeros", difference),
+                    message,
+                )
+                .at(Path::default().join("tiles")),
+            );
+        }
         let (ours, theirs) = (&self.document.tree(), &theirs.tree());
         let sides = Comparison { ours, theirs, purpose: Purpose::Writing, case: self.case };
         causes.extend(sides.causes(!causes.is_empty()));
@@ -85,9 +113,23 @@ impl Expected<'_> {
     fn readable(&self, theirs: Document, output: &[u8]) -> Vec<Cause> {
         let gained = new_findings(self.document, &theirs);
         let is_founded = |finding: &Finding| rests_on(finding) != Evidence::Inference;
-        let error = gained.iter().find(|it| it.severity == Severity::Error && is_founded(it));
+        let errors = || gained.iter().filter(|it| it.severity == Severity::Error && is_founded(it));
         let mut causes = self.in_fields(theirs, output);
-        let is_damaged = causes.iter().any(|cause| !cause.is_respelling());
+        for cause in causes.iter_mut().filter(|it| it.is_respelling()) {
+            let place = cause.trace.path.as_ref().map(|it| it.to_string().replace(".layout", ""));
+            if let Some(error) = errors().find(|it| {
+                place
+                    .as_ref()
+                    .is_some_and(|place| place.contains('.') && it.path.starts_with(place))
+            }) {
+                (cause.kind, cause.message) = (
+                    FaultKind::Damaged,
+                    format!("the output breaks a rule that it should not: {error}"),
+                );
+            }
+        }
+        let (error, is_damaged) =
+            (errors().next(), causes.iter().any(|cause| !cause.is_respelling()));
         let of_rule = |kind, finding: &Finding| {
             let message = format!("the output breaks a rule that it should not: {finding}");
             Cause::new(kind, Topic::of(finding.rule), message).at_finding(finding)

@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use worldcodec::{Error, ErrorKind, Format, Result};
 
-use super::judge::Hangs;
+use super::hangs::IN_A_ROW;
+use super::judge::Judge;
 use super::verdict::Standard;
 use super::{Cause, Check, Fault, Implementation, Op, Runner, Topic, Verdict, diagnose, judge};
 use crate::case::{Case, manifest};
@@ -124,48 +125,51 @@ impl Hunt {
             let fault = fault.led_by(|cause| cause.topic == topic);
             self.save(folder, &case, op, fault, !saved.contains(&case.name)).map(&mut found)
         };
-        let (mut hangs, mut leads, mut asked) = (Hangs::default(), Vec::new(), Vec::new());
+        let (mut judge, mut shrinking) = (Judge::new(subject, &self.runner.policy), Duration::ZERO);
+        let (mut hangs, mut leads, mut asked) = (0, Vec::new(), Vec::new());
         for index in (0..self.cases).take_while(|_| time_left() != Some(Duration::ZERO)) {
             let case = self.case(&formats, index);
-            let (mut standard, mut is_answered) = (Standard::of(&case), false);
+            let (mut standard, mut taken) = (Standard::of(&case), Vec::new());
             for &op in judge::ops(&case).iter().filter(|op| ops.contains(op)) {
-                if hangs.end(subject).is_some() {
-                    break;
+                if judge::is_needless(&case, op, &taken) || judge.subject.obstacle().is_some() {
+                    continue;
                 }
-                let judged = judge::check(subject, &mut standard, op, self.runner.policy);
-                hangs.count(&judged);
+                let judged = judge.check(&mut standard, op);
+                hangs = if judged.has_hung() { hangs + 1 } else { 0 };
                 let judge::Judgement { verdict, fault, .. } = judged;
-                is_answered |= verdict != Verdict::Unsupported;
+                taken.extend((verdict != Verdict::Unsupported).then_some(op));
                 asked.push((index, op));
                 if let (Verdict::Failed, Some(fault)) = (verdict, fault) {
                     note(&mut leads, &case, op, fault);
                 }
-                if let Some((case, op, fault)) = retracted(subject, &asked) {
+                if let Some((case, op, fault)) = retracted(judge.subject, &asked) {
                     note(&mut leads, &case, op, fault);
                 }
             }
-            answered += u64::from(is_answered);
-            if hangs.end(subject).is_some() {
+            answered += u64::from(!taken.is_empty());
+            if hangs >= IN_A_ROW || judge.subject.obstacle().is_some() {
                 break;
-            } else if hangs.in_a_row > 0 {
-                // A hang is worth shrinking only if the implementation answers other cases.
-                continue;
             }
-            for lead in leads.drain(..) {
-                // One slow fault must leave time for the others.
-                let time = self.time.map(|time| time / 8).min(time_left());
-                keep(Shrinker::new(self.runner.policy, subject, lead, time).run())?;
+            // A hang is worth shrinking only if the implementation answers other cases.
+            for lead in leads.extract_if(.., |_| hangs == 0) {
+                // One slow fault must leave time for the others, and all of them half for new cases.
+                let share =
+                    |time: Duration| (time / 8).min((time / 2).saturating_sub(shrinking) / 2);
+                let (time, start) = (self.time.map(share).min(time_left()), Instant::now());
+                keep(Shrinker::new(&mut judge, lead, time).run())?;
+                shrinking += start.elapsed();
                 asked.clear();
             }
         }
-        subject.finish();
-        if let Some((case, op, fault)) = retracted(subject, &asked) {
+        judge.subject.finish();
+        if let Some((case, op, fault)) = retracted(judge.subject, &asked) {
             note(&mut leads, &case, op, fault);
         }
         leads.into_iter().try_for_each(keep)?;
-        match subject.obstacle() {
+        let stopped = (hangs >= IN_A_ROW).then(|| format!("after {IN_A_ROW} timeouts in a row"));
+        match judge.subject.obstacle() {
             Some(obstacle) => Err(Error::new(ErrorKind::Io, obstacle)),
-            None => Ok(HuntSummary { answered, stopped: hangs.end(subject) }),
+            None => Ok(HuntSummary { answered, stopped }),
         }
     }
 
@@ -175,7 +179,8 @@ impl Hunt {
         let expansion = expansions[(round % expansions.len() as u64) as usize];
         // Spreads the seeds, so that hunts 1 and 2 do not share all but one of their cases.
         let seed = self.seed.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(index);
-        let mut case = generate::case(format, (format == Format::Wdl).then_some(expansion), seed);
+        let mut case =
+            generate::cases::case(format, (format == Format::Wdl).then_some(expansion), seed);
         case.purpose = format!("Shrunk from case {index} of seed {}. {}", self.seed, case.purpose);
         case
     }

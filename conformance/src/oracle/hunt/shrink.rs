@@ -8,23 +8,24 @@ use worldcodec::{ReadOptions, Severity, Status};
 use super::Lead;
 use crate::case::grade::grade;
 use crate::generate::shrink::{Keeper, MOST_QUESTIONS, shrink};
-use crate::oracle::verdict::{Policy, Standard};
-use crate::oracle::{FaultKind, Implementation, Input, Op, Reference, Verdict, judge};
+use crate::oracle::hangs::IN_A_ROW;
+use crate::oracle::judge::Judge;
+use crate::oracle::verdict::Standard;
+use crate::oracle::{FaultKind, Implementation, Input, Op, Reference, Verdict};
 use crate::{Acceptance, Case, Task};
 
-pub(super) struct Shrinker<'a> {
-    policy: Policy,
-    subject: &'a mut dyn Implementation,
+pub(super) struct Shrinker<'a, 'b> {
+    judge: &'a mut Judge<'b>,
     /// The smallest case so far. Its topic has to stay among the causes.
     best: Lead,
     /// The rules that the first input broke. Its grade covers these and no others.
     rules: HashSet<&'static str>,
     questions: usize,
-    hangs: judge::Hangs,
+    hangs: usize,
     deadline: Option<Instant>,
 }
 
-impl Keeper for Shrinker<'_> {
+impl Keeper for Shrinker<'_, '_> {
     fn best(&self) -> &[u8] {
         &self.best.case.input
     }
@@ -34,7 +35,10 @@ impl Keeper for Shrinker<'_> {
     }
 
     fn is_spent(&self) -> bool {
-        self.questions >= MOST_QUESTIONS || self.is_late() || self.hangs.end(self.subject).is_some()
+        self.questions >= MOST_QUESTIONS
+            || self.is_late()
+            || self.hangs >= IN_A_ROW
+            || self.judge.subject.obstacle().is_some()
     }
 
     fn try_input(&mut self, input: Vec<u8>) -> bool {
@@ -42,25 +46,12 @@ impl Keeper for Shrinker<'_> {
     }
 }
 
-impl<'a> Shrinker<'a> {
-    pub fn new(
-        policy: Policy,
-        subject: &'a mut dyn Implementation,
-        lead: Lead,
-        time: Option<Duration>,
-    ) -> Self {
+impl<'a, 'b> Shrinker<'a, 'b> {
+    pub fn new(judge: &'a mut Judge<'b>, lead: Lead, time: Option<Duration>) -> Self {
         let findings = worldcodec::check(&lead.case.input, &lead.case.read_options()).findings;
         let rules = findings.iter().map(|finding| finding.rule).collect();
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
-        Self {
-            policy,
-            subject,
-            best: lead,
-            rules,
-            questions: 0,
-            hangs: Default::default(),
-            deadline,
-        }
+        Self { judge, best: lead, rules, questions: 0, hangs: 0, deadline }
     }
 
     pub fn run(mut self) -> Lead {
@@ -93,9 +84,8 @@ impl<'a> Shrinker<'a> {
         let Some(task) = self.regrade(&input, task) else { return false };
         let case = Case { input, task, ..self.best.case.clone() };
         self.questions += 1;
-        let judged =
-            judge::check(self.subject, &mut Standard::of(&case), self.best.op, self.policy);
-        self.hangs.count(&judged);
+        let judged = self.judge.check(&mut Standard::of(&case), self.best.op);
+        self.hangs = if judged.has_hung() { self.hangs + 1 } else { 0 };
         let fault = judged.fault.filter(|_| judged.verdict == Verdict::Failed);
         let same = fault.filter(|it| it.causes.iter().any(|cause| cause.topic == self.best.topic));
         same.map(|fault| (self.best.case, self.best.fault) = (case, fault)).is_some()

@@ -2,16 +2,17 @@
 
 use std::ffi::OsString;
 use std::fmt;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use worldcodec::wdl::Expansion;
 use worldcodec::{Error, ErrorKind, Format};
 
 use super::Limits;
 use super::history::{History, Origin};
+use super::patience::Patience;
 use super::session::Session;
 use crate::Edit;
-use crate::oracle::protocol::{Hello, Reply, Request, from_line, raw_json, to_line};
+use crate::oracle::protocol::{Hello, Reply, Request, as_json, from_line, raw_json, to_line};
 use crate::oracle::text::{excerpt, printable};
 use crate::oracle::{
     Answer, Breakdown, FaultKind, Implementation, Input, Op, Problem, Refusal, Retraction,
@@ -22,10 +23,12 @@ const LEAST_TIME_TO_START: Duration = Duration::from_secs(30);
 /// How long to listen for the true reply, after a line that may be a repeat.
 const TIME_FOR_TRUE_REPLY: Duration = Duration::from_millis(100);
 
-/// A program that speaks the adapter protocol. It is started again after it breaks down.
+/// A program that speaks the adapter protocol. It is started again after it dies, hangs or
+/// prints junk.
 pub struct Adapter {
     command: Vec<OsString>,
     limits: Limits,
+    patience: Patience,
     hello: Hello,
     life: Option<Life>,
     /// How many questions there have been, and so the id of the last.
@@ -62,7 +65,7 @@ impl std::error::Error for StartFailure {}
 
 impl Adapter {
     /// Runs `command`, a program and its arguments, and greets it.
-    pub fn start(command: &[OsString], limits: Limits) -> worldcodec::Result<Self> {
+    pub fn start(command: &[OsString], mut limits: Limits) -> worldcodec::Result<Self> {
         let fail = |why: &str, stderr: String| {
             let program = command.first().map(|word| word.to_string_lossy()).unwrap_or_default();
             let summary = format!("the adapter {program:?} did not start: {}", printable(why));
@@ -70,13 +73,18 @@ impl Adapter {
             Error::new(ErrorKind::Io, summary.clone() + &quoted.collect::<String>())
                 .caused_by(StartFailure { summary, stderr })
         };
-        let session = Session::spawn(command, limits);
-        let session = session.map_err(|error| fail(&error.to_string(), String::new()))?;
-        let (life, hello) =
-            greet(session, limits, 1).map_err(|how| fail(&how.message, how.stderr))?;
+        let (life, hello) = loop {
+            let session = Session::spawn(command, limits);
+            let session = session.map_err(|error| fail(&error.to_string(), String::new()))?;
+            match greet(session, limits, 1) {
+                Err(how) if limits.allow_for_a_sanitizer(&how.stderr) => {}
+                greeted => break greeted.map_err(|how| fail(&how.message, how.stderr))?,
+            }
+        };
         let adapter = Self {
             command: command.to_vec(),
             limits,
+            patience: Patience::new(limits.timeout),
             hello,
             life: Some(life),
             asked: 0,
@@ -107,7 +115,11 @@ impl Adapter {
                 break (life, line);
             }
         };
+        let line = if request.op == Op::Dump.name() { as_json(&line).into() } else { line };
         match Reply::parse(&line).and_then(take) {
+            Err(Refusal::Broke(how)) if how.kind == FaultKind::Crashed => {
+                Err(Refusal::Broke(self.life.insert(life).session.child.explain(how)))
+            }
             // After junk, nobody knows which request the next line answers.
             Err(Refusal::Broke(how)) => Err(Refusal::Broke(life.session.child.stop_for(how))),
             answer => {
@@ -137,8 +149,11 @@ impl Adapter {
         }
         session.child.take_stderr();
         request.id = history.has_ids().then(|| self.asked.into());
-        let line =
-            session.exchange(&to_line(request), self.limits.timeout).map_err(Refusal::Broke)?;
+        let (request, start) = (to_line(request), Instant::now());
+        let line = session.exchange(&request, self.patience.for_question(request.len()));
+        let has_hung = line.as_ref().is_err_and(|how| how.kind == FaultKind::Hung);
+        self.patience.note(request.len(), (!has_hung).then(|| start.elapsed()));
+        let line = line.map_err(Refusal::Broke)?;
         let question = match history.place(&line, self.asked) {
             Origin::Repeat(question) => question,
             Origin::Lookalike(question) if self.is_followed(session) => question,
@@ -171,7 +186,7 @@ impl Adapter {
 
 /// Says hello to a new process, whose first question will have the id `first`.
 fn greet(mut session: Session, limits: Limits, first: u64) -> Result<(Life, Hello), Breakdown> {
-    let timeout = limits.timeout.max(LEAST_TIME_TO_START);
+    let timeout = limits.timeout.unwrap_or_default().max(LEAST_TIME_TO_START);
     let line = session.exchange(&to_line(&Request::hello()), timeout)?;
     let hello: Hello = from_line(&line).map_err(|how| session.child.stop_for(how))?;
     Ok((Life { session, history: History::new(hello.echoes_id, first) }, hello))
@@ -205,6 +220,14 @@ impl Implementation for Adapter {
 
     fn decode(&mut self, input: Input<'_>) -> Answer<String> {
         self.ask(Request::on(Op::Decode, input), Reply::into_json)
+    }
+
+    fn open(&mut self, input: Input<'_>) -> Answer<()> {
+        self.ask(Request::on(Op::Open, input), Reply::into_opened)
+    }
+
+    fn dump(&mut self, input: Input<'_>) -> Answer<String> {
+        self.ask(Request::on(Op::Dump, input), Reply::into_json)
     }
 
     fn encode(

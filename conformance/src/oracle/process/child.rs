@@ -11,7 +11,7 @@ use super::Limits;
 use super::group::Group;
 #[cfg(windows)]
 use super::job::Job;
-use crate::oracle::{Breakdown, FaultKind, crash};
+use crate::oracle::{Breakdown, crash};
 
 /// Standard error is condensed whenever it has grown to this many bytes.
 const MOST_STDERR: usize = 1 << 20;
@@ -41,6 +41,14 @@ impl Child {
         }
         let group = Group::new()?;
         let mut command = group.command(words, limits);
+        if let Some(mib) = limits.memory_mib.filter(|_| limits.is_sanitized) {
+            // The user's own options come last, and so win.
+            let own = std::env::var("ASAN_OPTIONS").unwrap_or_default();
+            command.env(
+                "ASAN_OPTIONS",
+                format!("max_allocation_size_mb={mib}:hard_rss_limit_mb={mib}:{own}"),
+            );
+        }
         command.stdin(stdin).stdout(stdout).stderr(Stdio::piped());
         #[cfg(not(windows))]
         let mut process = command.spawn()?;
@@ -95,10 +103,21 @@ impl Child {
 
     /// Stops the process for what it did.
     pub fn stop_for(&mut self, breakdown: Breakdown) -> Breakdown {
-        let stderr = self.stop();
-        let reported = (breakdown.kind == FaultKind::Crashed).then(|| crash::cause(&stderr));
-        let cause = reported.flatten().unwrap_or(breakdown.cause);
-        Breakdown { cause, stderr: crash::worth_showing(&stderr), ..breakdown }
+        Breakdown { stderr: crash::worth_showing(&self.stop()), ..breakdown }
+    }
+
+    /// Adds what a process that goes on has logged to an error that it reported.
+    pub fn explain(&self, error: Breakdown) -> Breakdown {
+        // Its log comes through another pipe than its reply.
+        std::thread::sleep(Duration::from_millis(2));
+        match self.take_stderr() {
+            log if log.is_empty() || !error.stderr.is_empty() => error,
+            log => Breakdown {
+                cause: crash::cause(&log).unwrap_or(error.cause),
+                stderr: crash::worth_showing(&log),
+                ..error
+            },
+        }
     }
 
     /// Says how a process ended that should have gone on.

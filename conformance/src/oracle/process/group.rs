@@ -44,7 +44,10 @@ impl Group {
 
     pub fn command(&self, words: &[OsString], limits: Limits) -> Command {
         // The data limit, unlike that on address space, spares runtimes that reserve terabytes.
-        let cap = limits.memory_mib.map(|mib| format!("-d {}", mib.saturating_mul(1024)));
+        let cap = limits
+            .memory_mib
+            .filter(|_| !limits.is_sanitized)
+            .map(|mib| format!("-d {}", mib.saturating_mul(1024)));
         let mark = cfg!(target_os = "linux").then(|| format!("-S -m {}", self.mark_kib));
         // Setting a limit fails only if a lower one is in force already.
         let settings = cap.into_iter().chain(mark).map(|it| format!("ulimit {it} 2>/dev/null; "));

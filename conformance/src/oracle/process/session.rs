@@ -75,7 +75,7 @@ impl Session {
                 return Ok(line);
             } else if !was_dead && start.elapsed() >= timeout {
                 let hint = "a reply must end with a line break and be flushed";
-                (FaultKind::Hung, "no reply", format!("no reply in {timeout:?} ({hint})"))
+                (FaultKind::Hung, "no reply", format!("no reply in {timeout:.1?} ({hint})"))
             } else {
                 continue;
             };

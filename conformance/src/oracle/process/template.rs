@@ -10,24 +10,28 @@ use std::time::{Duration, Instant};
 use worldcodec::{Error, ErrorKind};
 
 use super::child::Child;
+use super::patience::Patience;
 use super::{Limits, most_output};
+use crate::oracle::protocol::as_json;
 use crate::oracle::shell::posix_line;
 use crate::oracle::text::excerpt;
 use crate::oracle::{Answer, Breakdown, FaultKind, Implementation, Input, Op, Refusal, crash};
 
 const RUST_PANIC: i32 = 101;
-const GO_PANIC: i32 = 2;
 /// How a shell, `env` or `timeout` ends if it cannot run a program, or cannot find it.
 const NOT_RUN: [i32; 2] = [126, 127];
 
 /// A command line with `{input}` in it, and perhaps `{output}`, `{format}` and `{expansion}`.
 ///
-/// It answers `roundtrip`. Without `{output}`, the file is taken from standard output. Exit codes
-/// from 1 to 125 reject the input, except that of a Rust or Go panic; any other end is a crash.
+/// It answers one op: `roundtrip`, `dump` or `open`. Without `{output}`, the file or the dump is taken
+/// from standard output. Exit codes from 1 to 125 reject the input, unless a panic or a sanitizer is
+/// the reason; any other end is a crash.
 #[derive(Clone, Debug)]
 pub struct Template {
     command: Vec<OsString>,
+    op: Op,
     limits: Limits,
+    patience: Patience,
     /// Whether the tool is known to be there.
     has_run: bool,
     obstacle: Option<String>,
@@ -43,8 +47,17 @@ impl Template {
         mentions(command, "{input}")
     }
 
-    /// Fails if the command has no `{input}`, or its program cannot be found.
-    pub fn new(command: &[OsString], limits: Limits) -> worldcodec::Result<Self> {
+    /// Fails if the command has no `{input}`, if its program cannot be found, or if `ops` has several
+    /// that it might answer.
+    pub fn new(command: &[OsString], ops: &[Op], limits: Limits) -> worldcodec::Result<Self> {
+        let mut own = [Op::Roundtrip, Op::Dump, Op::Open].into_iter().filter(|op| ops.contains(op));
+        let op = own.next().unwrap_or(Op::Roundtrip);
+        if let Some(other) = own.next() {
+            return Err(Error::new(
+                ErrorKind::InvalidArgument,
+                format!("one command cannot be judged as both {op} and {other}"),
+            ));
+        }
         if !Self::recognizes(command) {
             return Err(Error::new(ErrorKind::InvalidArgument, "the command has no {input}"));
         }
@@ -52,7 +65,14 @@ impl Template {
             let message = format!("{:?} is not a program that can be run", command[0]);
             return Err(Error::new(ErrorKind::NotFound, message));
         }
-        Ok(Self { command: command.to_vec(), limits, has_run: false, obstacle: None })
+        Ok(Self {
+            command: command.to_vec(),
+            op,
+            limits,
+            patience: Patience::new(limits.timeout),
+            has_run: false,
+            obstacle: None,
+        })
     }
 
     /// An error is an obstacle, and no fault of the tool's.
@@ -71,15 +91,16 @@ impl Template {
                 .into(),
         };
         let words: Vec<_> = self.command.iter().map(fill).collect();
-        let names_output = mentions(&self.command, "{output}");
-        let stdout = if names_output {
+        let stdout = if self.op == Op::Open || mentions(&self.command, "{output}") {
             Stdio::null()
         } else {
             File::create(&target).map_err(no_room)?.into()
         };
         let mut child = Child::spawn(&words, self.limits, Stdio::null(), stdout)
             .map_err(|error| format!("{:?} could not be run: {error}", words[0]))?;
-        let ending = self.await_end(&mut child, &target, most_output(input.data.len()));
+        let (size, start) = (input.data.len(), Instant::now());
+        let ending = self.await_end(&mut child, &target, size);
+        self.patience.note(size, ending.is_ok().then(|| start.elapsed()));
         let had_run = std::mem::replace(&mut self.has_run, true);
         let status = match ending {
             Ok(status) => status,
@@ -88,12 +109,15 @@ impl Template {
 
         // The folder's name is random, and would make each message a cause of its own.
         let stderr = child.stop().replace(&*folder.path().to_string_lossy(), ".");
+        if self.limits.allow_for_a_sanitizer(&stderr) {
+            return self.run(input);
+        }
         let last_line = || stderr.lines().last().map_or(status.to_string(), |it| excerpt(it, 4096));
         // A tool that found the disk full may have failed in any way, or have written too little.
         let room = if status.success() { &[0] } else { input.data };
         fs::write(folder.path().join("room"), room).map_err(no_room)?;
-        let is_panic = |code| code == RUST_PANIC || code == GO_PANIC && crash::is_go_panic(&stderr);
-        Ok(match status.code() {
+        Ok(match status.code().filter(|&code| code != RUST_PANIC && !crash::is_reported(&stderr)) {
+            Some(0) if self.op == Op::Open => Ok(Vec::new()),
             Some(0) => fs::read(&target).map_err(|_| {
                 let how =
                     Breakdown::new(FaultKind::Junk, "no file", "it succeeded and wrote no file");
@@ -102,21 +126,22 @@ impl Template {
             Some(code) if NOT_RUN.contains(&code) && !had_run => {
                 return Err(format!("the command could not be run: {}", last_line()));
             }
-            Some(code @ 1..=125) if !is_panic(code) => Err(Refusal::Rejected(last_line())),
+            Some(1..=125) => Err(Refusal::Rejected(last_line())),
             _ => {
                 Err(Refusal::Broke(Breakdown::of_death(format!("it ended with {status}"), &stderr)))
             }
         })
     }
 
-    /// Waits for the tool, which may write `most` bytes to `target`.
+    /// Waits for the tool, which was given a file of `size` bytes and writes to `target`.
     fn await_end(
         &self,
         child: &mut Child,
         target: &Path,
-        most: usize,
+        size: usize,
     ) -> Result<ExitStatus, Breakdown> {
-        let (start, timeout) = (Instant::now(), self.limits.timeout);
+        let (start, timeout, most) =
+            (Instant::now(), self.patience.for_question(size), most_output(size));
         loop {
             let status = child.wait(Duration::from_millis(5));
             if fs::metadata(target).is_ok_and(|file| file.len() > most as u64) {
@@ -125,7 +150,7 @@ impl Template {
             } else if let Some(status) = status {
                 return Ok(status);
             } else if start.elapsed() >= timeout {
-                let message = format!("it did not end in {timeout:?}");
+                let message = format!("it did not end in {timeout:.1?}");
                 return Err(Breakdown::new(FaultKind::Hung, "no end", message));
             }
         }
@@ -161,12 +186,20 @@ impl Implementation for Template {
     }
 
     fn ops(&self) -> Vec<Op> {
-        vec![Op::Roundtrip]
+        vec![self.op]
     }
 
     fn roundtrip(&mut self, input: Input<'_>) -> Answer<Vec<u8>> {
         self.run(input)
             .unwrap_or_else(|why| Err(Refusal::Unsupported(self.obstacle.insert(why).clone())))
+    }
+
+    fn open(&mut self, input: Input<'_>) -> Answer<()> {
+        self.roundtrip(input).map(drop)
+    }
+
+    fn dump(&mut self, input: Input<'_>) -> Answer<String> {
+        self.roundtrip(input).map(|output| as_json(&output))
     }
 
     fn obstacle(&self) -> Option<&str> {

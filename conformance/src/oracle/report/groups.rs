@@ -1,10 +1,10 @@
 //! Gathers the checks that fail from one cause, and ranks the causes.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{Check, Report, Verdict};
-use crate::census::{Census, tag};
+use crate::census::tag;
 use crate::oracle::cause::InputClass;
 use crate::oracle::text::{counted, printable};
 use crate::oracle::{Cause, FaultKind, Op, Topic};
@@ -12,8 +12,7 @@ use crate::oracle::{Cause, FaultKind, Op, Topic};
 /// The same fault in this many types of record has nothing to do with the type.
 const MANY_TYPES: usize = 6;
 const MANY_EDITS: usize = 4;
-/// A census of fewer files says little about how common a shape is.
-const FEWEST_TO_RANK_BY: usize = 10;
+const MANY_OF_A_CLASS: usize = 3;
 
 type Member<'a> = (&'a Check, &'a Cause);
 
@@ -22,12 +21,10 @@ pub(super) struct Group<'a> {
     /// The plainest example comes first.
     pub members: Vec<Member<'a>>,
     pub topic: Topic,
-    /// How many real files have a shape that triggers it, and of how many.
-    real_files: (usize, usize),
 }
 
 impl Report {
-    /// What harms ordinary files comes first, the most real files first; then what is worst.
+    /// Causes of different kinds are never one group. Harm to valid files comes first.
     pub(super) fn groups(&self, verdict: Verdict) -> Vec<Group<'_>> {
         let mut by_format = BTreeMap::<_, Vec<Member<'_>>>::new();
         for check in &self.checks {
@@ -44,9 +41,11 @@ impl Report {
         for members in by_format.into_values() {
             let mut by_topic = BTreeMap::<_, Vec<_>>::new();
             for (topic, member) in topics(&members).into_iter().zip(members) {
-                by_topic.entry(topic).or_default().push(member);
+                by_topic.entry((member.1.kind, topic)).or_default().push(member);
             }
-            groups.extend(by_topic.into_iter().map(|(topic, members)| Group::new(topic, members)));
+            groups.extend(
+                by_topic.into_iter().map(|((_, topic), members)| Group::new(topic, members)),
+            );
         }
         groups.sort_by_cached_key(Group::rank);
         groups
@@ -55,12 +54,12 @@ impl Report {
 
 /// The topic of each member's group: its own, unless the others show that it is too narrow.
 fn topics(members: &[Member<'_>]) -> Vec<Topic> {
-    let (refusals, others): (Vec<_>, Vec<_>) =
-        members.iter().partition(|(_, cause)| cause.kind == FaultKind::Refused);
+    let has_no_place = |cause: &Cause| matches!(cause.kind, FaultKind::Refused | FaultKind::Hung);
+    let (refusals, others): (Vec<_>, Vec<_>) = members.iter().partition(|it| has_no_place(it.1));
     let (refusals, others) = (Refusals::new(refusals), Narrowings::new(&others));
-    let topic = |(check, cause): &Member<'_>| match cause.kind {
-        FaultKind::Refused => refusals.topic(cause).clone(),
-        _ => others.topic(check.op, cause).clone(),
+    let topic = |(check, cause): &Member<'_>| match has_no_place(cause) {
+        true => refusals.topic(cause).clone(),
+        false => others.topic(check.op, cause).clone(),
     };
     members.iter().map(topic).collect()
 }
@@ -68,39 +67,52 @@ fn topics(members: &[Member<'_>]) -> Vec<Topic> {
 /// Finds the types, edits and kinds of value that are innocent. If `fragments[mesh].flags` is wrong,
 /// and so are the flags of five other types, then the cause is `fragments[].flags`.
 struct Narrowings<'a> {
-    /// What each broader topic has been narrowed to.
-    narrow: HashMap<&'a Topic, HashSet<&'a Topic>>,
+    /// What each broader topic has been narrowed to, and the plainest file that shows each of those.
+    narrow: HashMap<(FaultKind, &'a Topic), HashMap<&'a Topic, InputClass>>,
     /// The causes that need no edit and no odd file.
-    plain: HashMap<&'a Topic, &'a Cause>,
+    plain: HashMap<(FaultKind, &'a Topic), &'a Cause>,
 }
 
 impl<'a> Narrowings<'a> {
     fn new(members: &[&Member<'a>]) -> Self {
-        let (mut narrow, mut plain) = (HashMap::<_, HashSet<_>>::new(), HashMap::new());
+        let (mut narrow, mut plain) = (HashMap::<_, HashMap<_, _>>::new(), HashMap::new());
         for &&(check, cause) in members {
             if let Some(broader) = &cause.trace.broader {
-                narrow.entry(broader).or_default().insert(&cause.topic);
+                let all = narrow.entry((cause.kind, broader)).or_default();
+                all.entry(&cause.topic)
+                    .and_modify(|it| *it = cause.trace.input.min(*it))
+                    .or_insert(cause.trace.input);
             }
             if check.op == Op::Roundtrip
-                || check.op == Op::Decode && cause.trace.input == InputClass::Ordinary
+                || check.op == Op::Decode && cause.trace.input <= InputClass::Ordinary
             {
-                plain.insert(&cause.topic, cause);
+                plain.insert((cause.kind, &cause.topic), cause);
             }
         }
         Self { narrow, plain }
     }
 
     fn topic(&self, op: Op, cause: &'a Cause) -> &'a Topic {
-        let (cause, many) = match cause.trace.broader.as_ref().and_then(|it| self.plain.get(it)) {
+        let broader = |cause: &'a Cause| {
+            let broader =
+                cause.trace.broader.as_ref().filter(|it| it.difference == cause.topic.difference);
+            broader.map(|it| (cause.kind, it))
+        };
+        let (cause, many) = match broader(cause).and_then(|it| self.plain.get(&it)) {
             Some(&plain) => (plain, MANY_TYPES),
+            None if cause.trace.is_of_a_class => (cause, MANY_OF_A_CLASS),
             None => (cause, if op == Op::Edit { MANY_EDITS } else { MANY_TYPES }),
         };
-        let is_common = |it: &&Topic| self.narrow.get(it).is_some_and(|all| all.len() >= many);
-        cause.trace.broader.as_ref().filter(is_common).unwrap_or(&cause.topic)
+        // What real files show is not lost among what only odder ones do.
+        let is_common = |all: &HashMap<&Topic, InputClass>| {
+            all.values().filter(|it| Some(*it) <= all.get(&cause.topic)).count() >= many
+        };
+        let common = broader(cause).filter(|it| self.narrow.get(it).is_some_and(is_common));
+        common.map_or(&cause.topic, |it| it.1)
     }
 }
 
-/// Refusals, those of the plainest files first.
+/// Refusals and hangs, those of the plainest files first.
 struct Refusals<'a>(Vec<&'a Cause>);
 
 impl<'a> Refusals<'a> {
@@ -112,9 +124,15 @@ impl<'a> Refusals<'a> {
     /// The refusal that explains this one. A zone that is refused with "bad size" holds a bitmap, and
     /// so if the case about that bitmap is refused in the same words, it is the trigger.
     fn trigger(&self, cause: &Cause) -> Option<&'a Cause> {
-        let is_within = |shape: &String| cause.trace.within.contains(&tag(shape));
-        let mut alike = self.0.iter().filter(|other| other.trace.broader == cause.trace.broader);
-        alike.find(|other| other.trace.shape.as_ref().is_some_and(is_within)).copied()
+        let alike = || self.0.iter().filter(|other| other.trace.broader == cause.trace.broader);
+        let has = |part: &str| cause.trace.within.contains(&tag(part));
+        let by_shape = alike().find(|other| other.trace.shape.as_deref().is_some_and(has));
+        // A case about a value or a size may have no shape in common with one about its type.
+        let has_type =
+            |shape: &str| cause.trace.shape.is_none() && shape.split(' ').next().is_some_and(has);
+        by_shape
+            .or_else(|| alike().find(|other| other.trace.shape.as_deref().is_some_and(has_type)))
+            .copied()
     }
 
     fn topic(&self, cause: &'a Cause) -> &'a Topic {
@@ -146,30 +164,22 @@ impl<'a> Group<'a> {
                 check.input_size,
             )
         });
-        let (census, shapes) =
-            (Census::built_in(), members.iter().filter_map(|(_, it)| it.trace.shape.as_deref()));
-        let real_files = members[0].0.format.parse().map_or((0, 0), |format| {
-            let shapes: BTreeSet<_> = shapes.collect();
-            let files: BTreeSet<_> =
-                shapes.iter().flat_map(|shape| census.files_like(format, shape)).collect();
-            (files.len(), census.files(format))
-        });
-        Self { members, topic, real_files }
+        Self { members, topic }
     }
 
+    /// The causes that it stands for, each of which a run of fewer cases may show as its own.
+    pub(super) fn covered(&self) -> BTreeSet<&Topic> {
+        self.members.iter().map(|it| &it.1.topic).filter(|it| **it != self.topic).collect()
+    }
+
+    /// By the plainest file that shows it, except that no respelling comes ahead of harm to a valid one.
     fn rank(&self) -> impl Ord + use<> {
-        let ((having, all), causes) =
-            (self.real_files, || self.members.iter().map(|(_, cause)| cause));
-        // Damage to one file weighs as much as a respelling of two.
-        let weight = if causes().all(|it| it.kind == FaultKind::Respelt) { 500 } else { 1000 };
-        let share = if all < FEWEST_TO_RANK_BY { 0 } else { weight * having / all };
-        let input = if share > 0 {
-            Some(InputClass::Ordinary)
-        } else {
-            causes().map(|it| it.trace.input).min()
-        };
-        let harm = causes().map(|it| (it.trace.input, !it.trace.is_fatal, it.kind)).min();
-        (input, Reverse(share), harm, Reverse(having), Reverse(self.members.len()))
+        let worst =
+            self.members.iter().map(|(_, it)| (it.trace.input, !it.trace.is_fatal, it.kind)).min();
+        let (input, is_harmless) =
+            worst.map_or((InputClass::Absurd, true), |it| (it.0, it.2 == FaultKind::Respelt));
+        let alike = self.members.iter().filter(|it| it.1.trace.input == input).count();
+        (input >= InputClass::Invalid, is_harmless, worst, Reverse(alike))
     }
 
     /// The first member's check, with this cause in front.
@@ -181,14 +191,9 @@ impl<'a> Group<'a> {
         }
     }
 
-    /// `wld, respelt: fragments[mesh] grows (12 checks; about 11 of 109 real files)`.
+    /// `wld, respelt: fragments[mesh] grows (12 checks)`.
     pub(super) fn title(&self) -> String {
         let ((check, cause), size) = (&self.members[0], counted(self.members.len(), "check"));
-        let reach = match self.real_files {
-            (0, _) => String::new(),
-            (having, all) => format!("; about {having} of {}", counted(all, "real file")),
-        };
-        printable(&format!("{}, {}: {} ({size}{reach})", check.format, cause.kind, self.topic))
-            .into()
+        printable(&format!("{}, {}: {} ({size})", check.format, cause.kind, self.topic)).into()
     }
 }

@@ -14,7 +14,7 @@ use worldcodec::{Error, ErrorKind};
 pub use page::html;
 
 use super::text::excerpt;
-use super::{Fault, Op, Verdict};
+use super::{Fault, Learnt, Op, Verdict};
 use crate::case::{Case, SUITE_VERSION, Task, manifest};
 
 const VERSION: u32 = 1;
@@ -91,13 +91,19 @@ pub struct Report {
     pub implementation: String,
     /// The version of the suite.
     pub suite: u32,
-    /// How many fields the right answers to `decode` gave.
+    /// How many fields the right answers to `decode` gave, and dumps had.
     pub fields_compared: u64,
     /// How many they could have given.
     pub fields_total: u64,
     /// Which they left out, each with the name of its record.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub left_out: BTreeSet<String>,
+    /// Where dumps were found to have each field.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub learnt: BTreeSet<Learnt>,
+    /// For each op and family of cases, how many were left out because others like them hung.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub not_run: BTreeMap<String, usize>,
     /// Why the run ended early.
     pub stopped: Option<String>,
     /// The known failures that are out of date.
@@ -146,6 +152,8 @@ impl Report {
             implementation,
             suite: SUITE_VERSION,
             left_out: BTreeSet::new(),
+            learnt: BTreeSet::new(),
+            not_run: BTreeMap::new(),
             fields_compared: 0,
             fields_total: 0,
             stopped: None,

@@ -136,6 +136,13 @@ fn faults(report: &Report) -> String {
             );
         }
     }
+    let mapping = report.mapping().join("\n");
+    if !mapping.is_empty() {
+        section += &format!(
+            "<details><summary>What was learnt of the dump</summary>\n<pre>{}</pre></details>\n",
+            markup(&mapping)
+        );
+    }
     let remarks = report.remarks(MOST_REMARKS).into_iter();
     section
         + &remarks

@@ -1,11 +1,12 @@
 //! The report as text.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Formatter};
 
 use super::groups::Group;
 use super::{Check, Report, Score, Verdict};
 use crate::oracle::text::{counted, excerpt, printable, without_numbers};
+use crate::oracle::{Learnt, Op};
 
 const MOST_FAILURES: usize = 25;
 const MOST_LEFT_OUT: usize = 12;
@@ -57,6 +58,10 @@ impl fmt::Display for Check {
 impl fmt::Display for Group<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}{:>10}  {}", self.example(), "cause", self.title())?;
+        let covered = Vec::from_iter(self.covered().iter().map(ToString::to_string));
+        if !covered.is_empty() {
+            writeln!(f, "{:>10}  {}", "covers", printable(&covered.join("; ")))?;
+        }
         if let Some((next, _)) = self.members.get(1) {
             writeln!(f, "{:>10}  {} {}", "also", next.op, printable(&next.case))?;
         }
@@ -67,6 +72,7 @@ impl fmt::Display for Group<'_> {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (failures, advice) = (self.groups(Verdict::Failed), self.groups(Verdict::Advice));
+        self.mapping().iter().try_for_each(|line| writeln!(f, "{}", printable(line)))?;
         if f.alternate() {
             failures.iter().chain(&advice).try_for_each(|group| write!(f, "{group}"))?;
         } else {
@@ -105,18 +111,57 @@ fn list(f: &mut Formatter<'_>, heading: &str, groups: &[Group<'_>]) -> fmt::Resu
 }
 
 impl Report {
+    fn has_dumps(&self) -> bool {
+        self.checks.iter().any(|it| it.op == Op::Dump && it.verdict != Verdict::Unsupported)
+    }
+
+    /// What was learnt of the dumps and what was not, if there were any.
+    pub(super) fn mapping(&self) -> Vec<String> {
+        if !self.has_dumps() {
+            return Vec::new();
+        }
+        let mut views = BTreeMap::<_, Vec<_>>::new();
+        for Learnt { field, view, path, scale } in &self.learnt {
+            views.entry((field, path, scale)).or_default().push(view.as_str());
+        }
+        let learnt = views.into_iter().map(|((field, path, scale), views)| {
+            let scale = if scale == "1" { String::new() } else { format!(", times {scale}") };
+            format!("  {:58}  {path}{scale}", format!("{field} {}", views.join(", ")))
+        });
+        let missing = self.left_out.iter().map(|field| {
+            match self.learnt.iter().any(|it| it.field == *field) {
+                true => format!("  {field} in some expansions"),
+                false => format!("  {field}"),
+            }
+        });
+        let heading =
+            "Not found, and so not compared. A field that is always misread shows only here:";
+        let missing =
+            (!self.left_out.is_empty()).then(|| [heading.into()].into_iter().chain(missing));
+        let lines =
+            ["Learnt from the dump: our field, and your path.".into()].into_iter().chain(learnt);
+        lines.chain(missing.into_iter().flatten()).chain([String::new()]).collect()
+    }
+
     /// What was not judged: the fields left out, and the questions not taken. `most` of each are named.
     pub(super) fn remarks(&self, most: usize) -> Vec<String> {
         let (compared, total, mut lines) = (self.fields_compared, self.fields_total, Vec::new());
         let more = |count: usize| {
             count.checked_sub(most).filter(|&rest| rest > 0).map(|rest| format!("and {rest} more"))
         };
-        if total > 0 {
+        if self.has_dumps() {
+            let learnt = BTreeSet::from_iter(self.learnt.iter().map(|it| &it.field)).len();
+            lines.push(format!(
+                "{} learnt from the dump, and {} not found",
+                counted(learnt, "field"),
+                self.left_out.len()
+            ));
+        } else if total > 0 {
             lines.push(format!(
                 "decode gave {compared} of the {total} fields in the files that it read rightly"
             ));
         }
-        if !self.left_out.is_empty() {
+        if !self.left_out.is_empty() && !self.has_dumps() {
             let names = self.left_out.iter().take(most).cloned().chain(more(self.left_out.len()));
             lines.push(format!("left out: {}", names.collect::<Vec<_>>().join(", ")));
         }
@@ -132,6 +177,16 @@ impl Report {
             format!("{op}, {}: {reason}", counted(*count, "check"))
         });
         lines.extend(each.chain(more(reasons.len())).map(|line| format!("unsupported: {line}")));
+        let not_run = self
+            .not_run
+            .iter()
+            .take(most)
+            .map(|(family, count)| format!("{}, {family}", counted(*count, "check")));
+        lines.extend(
+            not_run
+                .chain(more(self.not_run.len()))
+                .map(|line| format!("not run after hangs: {line}")),
+        );
         lines.extend(self.notes.iter().map(|note| format!("note: {note}")));
         lines
     }
@@ -152,8 +207,10 @@ impl Report {
             let word = if self.passed() { "PASSED" } else { "FAILED" };
             format!("{word}: {passed} of {} right", counted(answered, "check"))
         };
-        self.stopped
-            .iter()
-            .fold(conclusion, |text, why| format!("{text}; stopped {}", printable(why)))
+        let not_run = Some(self.not_run.values().sum::<usize>()).filter(|&it| it > 0);
+        let not_run =
+            not_run.map(|count| format!("; {count} more not run, since others like them hung"));
+        let stopped = self.stopped.as_ref().map(|why| format!("; stopped {}", printable(why)));
+        [conclusion].into_iter().chain(not_run).chain(stopped).collect()
     }
 }

@@ -12,7 +12,7 @@ use crate::file::File;
 const FIRST: u32 = 3;
 const LAST: u32 = 7;
 
-pub(in crate::suite) fn add(group: &mut Group<'_>) {
+pub(in crate::suite) fn add(group: &mut Group) {
     let objects = with(&["models", "triggers", "behaviours", "scene"]);
     labelled(group, &objects);
     values(group, &objects);
@@ -37,7 +37,7 @@ pub(in crate::suite) fn add(group: &mut Group<'_>) {
     }
 }
 
-fn labelled(group: &mut Group<'_>, full: &File) {
+fn labelled(group: &mut Group, full: &File) {
     let record = |list: &str, id: u32| {
         changed(full.json(&format!("sections[@{list}].records[0]")), "id", id)
     };
@@ -128,7 +128,7 @@ fn labelled(group: &mut Group<'_>, full: &File) {
     group.edit("remove-last-trigger", purpose, full, [Edit::RemoveTrigger { id: LAST }]);
 }
 
-fn values(group: &mut Group<'_>, full: &File) {
+fn values(group: &mut Group, full: &File) {
     let trigger =
         |field: &str, value| full.set(&format!("sections[@triggers].records[0].{field}"), value);
     group.edit(
@@ -163,7 +163,7 @@ fn values(group: &mut Group<'_>, full: &File) {
     );
 }
 
-fn lists(group: &mut Group<'_>) {
+fn lists(group: &mut Group) {
     for list in ["lights", "fo_models", "samples_3d", "effects_v2", "texture_properties"] {
         let (file, name) = (with(&[list]), super::super::slug(list));
         let place = format!("sections[@{list}].records[0]");

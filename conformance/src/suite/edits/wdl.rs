@@ -5,9 +5,9 @@ use worldcodec::wdl::{Chunk, Expansion, Tile, Wdl};
 use super::super::Group;
 use super::super::wdl::with_tiles;
 use super::changed;
-use crate::Edit;
 use crate::file::File;
 use crate::generate::edits::tile_json;
+use crate::{Case, Edit};
 
 /// The tiles of the given files are at x = 31 and 32 of this row.
 const ROW: u8 = 40;
@@ -25,7 +25,7 @@ fn height() -> Edit {
 }
 
 pub(in crate::suite) fn add(
-    group: &mut Group<'_>,
+    group: &mut Group,
     expansion: Expansion,
     terrain: &File,
     everything: &File,
@@ -85,7 +85,30 @@ pub(in crate::suite) fn add(
     }
 }
 
-fn tiles(group: &mut Group<'_>, expansion: Expansion, terrain: &File, everything: &File) {
+pub(in crate::suite) fn of_a_large_map(
+    group: &Group,
+    expansion: Expansion,
+    file: &File,
+) -> [Case; 2] {
+    let [x, y] =
+        ["x", "y"].map(|key| file.json(&format!("tiles[0].{key}")).as_u64().unwrap_or(0) as u8);
+    [
+        group.editing(
+            "remove",
+            "Removing a tile restamps those after it.",
+            file,
+            [Edit::RemoveTile { x, y }],
+        ),
+        group.editing(
+            "insert",
+            "A tile in the first slot is put ahead of all others.",
+            file,
+            [insert(expansion, 0, 0)],
+        ),
+    ]
+}
+
+fn tiles(group: &mut Group, expansion: Expansion, terrain: &File, everything: &File) {
     let (insert, empty) = (|x, y| insert(expansion, x, y), File::of(&Wdl::new(expansion).into()));
     group.edit("set-height", "Changing a height changes two bytes.", terrain, [height()]);
     group.edit(
@@ -127,7 +150,7 @@ fn tiles(group: &mut Group<'_>, expansion: Expansion, terrain: &File, everything
 }
 
 /// Of three tiles, only the middle one has the mask.
-fn masks(group: &mut Group<'_>, expansion: Expansion, mask: &str, put: fn(&mut Tile)) {
+fn masks(group: &mut Group, expansion: Expansion, mask: &str, put: fn(&mut Tile)) {
     let mut map = with_tiles(expansion, &[(31, ROW), (32, ROW), (33, ROW)], |_| {});
     map.tile_mut(32, ROW).into_iter().for_each(put);
     let (file, purpose) =
@@ -142,7 +165,7 @@ fn masks(group: &mut Group<'_>, expansion: Expansion, mask: &str, put: fn(&mut T
     }
 }
 
-fn buildings(group: &mut Group<'_>, expansion: Expansion, terrain: &File, everything: &File) {
+fn buildings(group: &mut Group, expansion: Expansion, terrain: &File, everything: &File) {
     let is_old = expansion < Expansion::Legion;
     let lists =
         if is_old { ["wmo_paths", "wmo_placements"] } else { ["lod_wmo_extents", "lod_wmos"] };
@@ -187,7 +210,7 @@ fn buildings(group: &mut Group<'_>, expansion: Expansion, terrain: &File, everyt
 type Emptying = fn(&mut Wdl);
 
 /// A rebuild with each list empty, and the others not.
-fn rebuilds(group: &mut Group<'_>, expansion: Expansion, everything: &File) {
+fn rebuilds(group: &mut Group, expansion: Expansion, everything: &File) {
     let emptied: [(&str, Emptying); 5] = [
         ("placements", |map| map.wmo_placements.clear()),
         ("buildings", |map| (map.lod_wmos, map.lod_wmo_extents, map.mlmb) = Default::default()),

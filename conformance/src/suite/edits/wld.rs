@@ -5,10 +5,10 @@ use worldcodec::wld::Sphere;
 
 use super::super::wld::with;
 use super::super::{Group, slug};
-use crate::Edit;
 use crate::file::File;
 use crate::generate::edits::fragment_json;
 use crate::generate::wld::ZONE;
+use crate::{Case, Edit};
 
 fn insert(index: usize) -> Edit {
     let mut sphere = Sphere::default();
@@ -32,7 +32,7 @@ fn count(file: &File) -> usize {
     file.json("fragments").as_array().map_or(0, Vec::len)
 }
 
-pub(in crate::suite) fn add(group: &mut Group<'_>) {
+pub(in crate::suite) fn add(group: &mut Group) {
     let (material, zone) = (with(&["material"]), with(&ZONE));
     references(group, &material, &zone);
     names(group, &material);
@@ -52,7 +52,19 @@ pub(in crate::suite) fn add(group: &mut Group<'_>) {
     }
 }
 
-fn references(group: &mut Group<'_>, material: &File, zone: &File) {
+pub(in crate::suite) fn of_a_large_file(group: &Group, file: &File) -> [Case; 2] {
+    [
+        group.editing("insert", "A new fragment moves every reference.", file, [insert(1)]),
+        group.editing(
+            "rename",
+            "A new name goes to the end of the pool.",
+            file,
+            [rename(3, "RENAMED_TRACK")],
+        ),
+    ]
+}
+
+fn references(group: &mut Group, material: &File, zone: &File) {
     for index in 0..count(material) {
         let purpose = "References to later fragments go up by one, and the others stay.";
         group.edit(&format!("insert-at-{index}"), purpose, material, [insert(index)]);
@@ -154,7 +166,7 @@ fn references(group: &mut Group<'_>, material: &File, zone: &File) {
     );
 }
 
-fn names(group: &mut Group<'_>, material: &File) {
+fn names(group: &mut Group, material: &File) {
     let last = material.json(&format!("fragments[{}].name", count(material) - 1));
     for more in 0..4 {
         let name = format!("RENAMED{}", "_".repeat(more));
@@ -193,7 +205,7 @@ fn names(group: &mut Group<'_>, material: &File) {
     );
 }
 
-fn sizes(group: &mut Group<'_>, material: &File) {
+fn sizes(group: &mut Group, material: &File) {
     let (mesh, file_name) =
         (with(&["mesh"]), |name: &str| material.set("fragments[@bitmap_info].files[0]", name));
     group.edit(

@@ -1,0 +1,161 @@
+//! Finds the column of a dump that has each of our fields.
+//!
+//! Each [probe](crate::suite::probes) is two plain files that differ in one field. A column that gains
+//! what the field gains, and has the field's values in all the other probes too, is where it is kept.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde_json::Value as Json;
+
+use super::Mapping;
+use super::columns::{Atom, Columns, Vocabulary};
+use super::link::{Keeps, Link, gained, missing, scales};
+use super::views::{Key, Series, Views};
+use crate::oracle::implementation::guarded;
+use crate::oracle::{FaultKind, Implementation, Input, Refusal};
+use crate::suite::probes::{self, Probe};
+
+/// A reader that hangs on this many plain files teaches nothing more.
+const MOST_HANGS: usize = 3;
+
+/// A probe's file, as we see it and as they do.
+struct Sight {
+    ours: Views,
+    theirs: Columns,
+    /// Whether many readers get it wrong, so that it can teach only its own field.
+    is_rare: bool,
+}
+
+impl Mapping {
+    /// Has `subject` dump the probes for files like this one.
+    pub fn learn(subject: &mut dyn Implementation, like: Input<'_>) -> Self {
+        let (probes, mut hangs) = (probes::of(like.format, like.expansion), 0);
+        let mut dump = |(file, is_rare): &(Vec<u8>, bool)| {
+            let input = Input { data: file, ..like };
+            let answer = (hangs < MOST_HANGS).then(|| guarded(|| subject.dump(input)))?;
+            hangs += usize::from(
+                matches!(&answer, Err(Refusal::Broke(how)) if how.kind == FaultKind::Hung),
+            );
+            Some((
+                Views::of(&input.decode().ok()?),
+                serde_json::from_str::<Json>(&answer.ok()?).ok()?,
+                *is_rare,
+            ))
+        };
+        let dumps = Vec::from_iter(probes.files.iter().map(&mut dump));
+        let atoms =
+            dumps.iter().flatten().flat_map(|it| it.0.series.values()).flat_map(|it| &it.atoms);
+        let strings = atoms
+            .filter_map(|it| if let Atom::Text(text) = it { Some(text.clone()) } else { None })
+            .collect();
+        let vocabulary = Vocabulary::of(dumps.iter().flatten().map(|it| &it.1), &strings);
+        let sight =
+            |(ours, json, is_rare)| Sight { ours, theirs: vocabulary.columns(&json), is_rare };
+        let sights = Vec::from_iter(dumps.into_iter().map(|it| it.map(sight)));
+        let (links, near, closed) = Default::default();
+        let mut mapping = Self { vocabulary, links, near, closed };
+        let plain = Vec::from_iter(sights.iter().flatten().filter(|it| !it.is_rare));
+        for probe in &probes.all {
+            if let [Some(before), Some(after)] = probe.files.map(|at| sights[at].as_ref()) {
+                mapping.learn_field(probe, [before, after], &plain);
+            }
+        }
+        let mut closed = HashSet::from_iter(mapping.links.values().map(|link| link.path.clone()));
+        for Sight { ours, theirs, .. } in plain {
+            let counts = mapping.counts(ours);
+            closed.retain(|path| {
+                theirs.get(path).map_or(0, Vec::len) == counts.get(path).map_or(0, |it| it.0)
+            });
+        }
+        Self { closed, ..mapping }
+    }
+
+    /// Takes the plainest view of the field that has a column for each axis, or else for the most.
+    fn learn_field(&mut self, probe: &Probe, pair: [&Sight; 2], all: &[&Sight]) {
+        let column =
+            |side: usize, path: &str| pair[side].theirs.get(path).map_or(&[][..], Vec::as_slice);
+        let mut changed =
+            Vec::from_iter(pair[1].theirs.keys().filter(|path| column(0, path) != column(1, path)));
+        // A map by name or a reference resolved in place may have a copy.
+        changed.sort_by_key(|path| {
+            (
+                path.matches(".*").count(),
+                path.matches(['.', '[']).count(),
+                column(1, path).len(),
+                *path,
+            )
+        });
+        let own =
+            |side: usize| pair[side].ours.series.iter().filter(|it| it.0.field == probe.field);
+        let mut views = BTreeMap::<_, Vec<_>>::new();
+        for (key, after) in own(1).filter(|it| !self.links.contains_key(it.0)) {
+            let Some(before) = pair[0].ours.series.get(key) else { continue };
+            // One axis may gain what another loses.
+            let [of_all_before, of_all_after] = [0, 1].map(|side| {
+                let axes =
+                    own(side).filter(|it| (&it.0.variant, it.0.view) == (&key.variant, key.view));
+                Vec::from_iter(axes.flat_map(|it| &it.1.atoms).cloned())
+            });
+            let news = [gained(&before.atoms, &after.atoms), gained(&of_all_before, &of_all_after)];
+            let news =
+                news.map(|atoms| Series { atoms, nature: after.nature, ..Series::default() });
+            let link = changed.iter().find_map(|path| {
+                let their_news = gained(column(0, path), column(1, path));
+                let follows = |&scale: &f64| {
+                    let has = |ours: &Series, theirs| {
+                        missing(ours, theirs, scale, Keeps::Values).is_none()
+                    };
+                    news.iter().any(|it| !it.atoms.is_empty() && has(it, &their_news))
+                };
+                let mut scales = scales([before, after], &news[0].atoms, &their_news)
+                    .into_iter()
+                    .filter(follows);
+                scales.find_map(|scale| confirmed(key, path, scale, pair.iter().chain(all)))
+            });
+            views
+                .entry((&key.variant, key.view))
+                .or_default()
+                .extend(link.map(|link| (key.clone(), link)));
+        }
+        let is_new = |key: &Key| {
+            self.links.keys().all(|own| (&own.field, &own.variant) != (&key.field, &key.variant))
+        };
+        match views
+            .into_values()
+            .rev()
+            .max_by_key(Vec::len)
+            .filter(|it| it.first().is_some_and(|it| is_new(&it.0)))
+        {
+            Some(links) => self.links.extend(links),
+            None => self
+                .near
+                .extend(changed.first().map(|path| (probe.field.clone(), path.to_string()))),
+        }
+    }
+}
+
+/// The link, if it holds in all these files, with as much as holds in all.
+fn confirmed<'a>(
+    key: &Key,
+    path: &str,
+    scale: f64,
+    all: impl Iterator<Item = &'a &'a Sight>,
+) -> Option<Link> {
+    // The order of a map is that of a hash, or of its keys.
+    let keeps = if path.contains('*') { Keeps::Repeats } else { Keeps::Order };
+    let (mut link, mut is_ordered) =
+        (Link { path: path.into(), scale, keeps, is_optional: false }, false);
+    for (ours, theirs) in all.filter_map(|it| Some((it.ours.series.get(key)?, it.theirs.get(path))))
+    {
+        let Some(theirs) = theirs else {
+            link.is_optional |= !ours.atoms.is_empty();
+            continue;
+        };
+        let holds =
+            |keeps: &Keeps| *keeps <= link.keeps && missing(ours, theirs, scale, *keeps).is_none();
+        link.keeps = [Keeps::Order, Keeps::Repeats, Keeps::Values].into_iter().find(holds)?;
+        is_ordered |= ours.atoms.windows(2).any(|pair| pair[0] != pair[1]);
+    }
+    link.keeps = link.keeps.min(if is_ordered { Keeps::Order } else { Keeps::Values });
+    Some(link)
+}
