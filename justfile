@@ -12,6 +12,7 @@ test:
 # Run the property tests for longer, with a new seed unless one is given.
 test-long cases="2000" seed=`date +%s`:
     WORLDCODEC_CASES={{cases}} WORLDCODEC_SEED={{seed}} cargo test --release --package worldcodec-conformance --test laws properties
+    cargo test --release --package worldcodec-conformance --test oracle -- --ignored
 
 # Run the storage and command-line tests, or `cargo test ARGS`, on a Windows build under Wine.
 [positional-arguments]

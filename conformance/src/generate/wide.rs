@@ -7,7 +7,7 @@ use worldcodec::{Document, Severity};
 
 use crate::census::disputes::{self, Doubt};
 use crate::census::relations::{INDICES, broken};
-use crate::site::{bits_of, each_site, from_bits, width};
+use crate::site::{Site, bits_of, each_site, from_bits, width};
 
 /// With its inverse, this sets and clears every bit. Both are large at any width, and as floats
 /// neither is huge or tiny: about -330 and 0.013.
@@ -62,9 +62,17 @@ impl Standing {
 impl<'a> Widening<'a> {
     /// `None` if the field of this name has no numbers here.
     pub(crate) fn of(document: &'a Document, name: &str) -> Option<Self> {
+        Self::among(document, |site| site.name == name)
+    }
+
+    /// The same for some of one field's sites.
+    pub(crate) fn among(
+        document: &'a Document,
+        is_it: impl Fn(&Site<'_, '_>) -> bool,
+    ) -> Option<Self> {
         let (mut items, mut found) = (Vec::new(), None);
         each_site(&document.tree(), |site| {
-            if site.name == name && width(site.field.ty()).is_some() {
+            if is_it(site) && width(site.field.ty()).is_some() {
                 gather(site.path.into(), site.field.ty(), site.value, &mut items);
                 let known = site.record.schema().bits(site.field.name()).map(|it| it.1);
                 found = Some((*site.field.ty(), known.fold(0, |all, bit| all | bit)));
@@ -98,9 +106,13 @@ impl<'a> Widening<'a> {
     /// The file with as much of `pattern` in these numbers as leaves it no worse. A lenient one may
     /// gain a warning or a stray index.
     pub(crate) fn with(&self, pattern: u32, is_lenient: bool) -> Document {
-        let top = pattern >> (32 - width(&self.ty).unwrap_or(32));
+        let width = width(&self.ty).unwrap_or(32);
+        // The floats of a vector have to differ by more than a rounding.
+        let bits = |place: u32| {
+            (pattern >> (32 - width)) ^ (place * if width == 32 { 0x1_0001 } else { 1 })
+        };
         self.towards(
-            |place, is_second, _| if is_second { !(top ^ place) } else { top ^ place },
+            |place, is_second, _| if is_second { !bits(place) } else { bits(place) },
             is_lenient,
         )
     }

@@ -53,6 +53,8 @@ impl Hangs {
         while !case.name.starts_with(&*start) || !start.is_empty() && !start.ends_with('/') {
             start.pop();
         }
-        self.given_up.extend((*count >= IN_A_ROW).then(|| (op, start.clone())));
+        if *count >= IN_A_ROW {
+            self.given_up.extend(self.streaks.remove(&op).map(|(_, start)| (op, start)));
+        }
     }
 }

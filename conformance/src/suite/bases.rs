@@ -25,14 +25,18 @@ impl Bases {
             let document =
                 is_fit.then(|| Document::decode_with(&case.input, &case.read_options()).ok())??;
             let is_disputed = disputes::take_out(&mut document.clone()).is_some();
-            let is_warned = document.validate().iter().any(|it| it.severity > Severity::Note);
+            let findings = document.validate();
+            let is_warned = findings.iter().any(|it| it.severity > Severity::Note);
             let flaws = [
                 acceptance != Acceptance::Accept,
                 case.name.contains("/odd/"),
                 is_warned,
                 is_disputed,
             ];
-            Some(((flaws, case.evidence, case.input.len()), Base { document, flaws }))
+            Some((
+                (flaws, findings.len(), case.evidence, case.input.len()),
+                Base { document, flaws },
+            ))
         };
         let mut all = Vec::from_iter(cases.into_iter().filter_map(ranked));
         all.sort_by_key(|it| it.0);

@@ -48,9 +48,10 @@ pub(crate) fn of(format: Format, expansion: Option<Expansion>) -> Probes {
     let (mut probes, mut places, fields) = (Probes::default(), HashMap::new(), fields(&bases));
     let version = |it: &Document| it.tree().get("version").ok().as_ref().and_then(bits_of);
     let usual = fields.iter().find(|it| it.0.0 == "version").and_then(|it| version(it.1.best.1));
-    for ((field, ..), Found { best: (_, base, path), ty, is_colour, .. }) in fields {
+    for ((field, variant, _), Found { best: (_, base, path), ty, is_colour, .. }) in fields {
         let pair = match width(ty) {
-            Some(_) => numbers(base, &field, ty, is_colour),
+            Some(_) => Widening::among(base, |it| it.name == field && it.variant() == variant)
+                .and_then(|widening| numbers(base, &widening, ty, is_colour)),
             None => link(base, path),
         };
         let mut place = |mut document: Document| {
@@ -111,8 +112,12 @@ fn fields(bases: &Bases) -> BTreeMap<(String, String, Option<u32>), Found<'_>> {
 }
 
 /// Numbers that any reader's type can hold, all different, and larger in a first item than in a second.
-fn numbers(base: &Document, name: &str, ty: &Type, is_colour: bool) -> Option<[Document; 2]> {
-    let widening = Widening::of(base, name)?;
+fn numbers(
+    base: &Document,
+    widening: &Widening<'_>,
+    ty: &Type,
+    is_colour: bool,
+) -> Option<[Document; 2]> {
     let mut leaf = ty;
     while let Some(item) = leaf.item() {
         leaf = item;
@@ -121,7 +126,7 @@ fn numbers(base: &Document, name: &str, ty: &Type, is_colour: bool) -> Option<[D
         let small = if is_second { 23 } else { 79 } + place * 7 % 47;
         match leaf {
             Type::Float => (small as f32 + 0.318_275).to_bits(),
-            Type::Bool => old ^ 1,
+            Type::Bool => old ^ u32::from(!is_second),
             Type::Enum(names) => {
                 names.values().map(|it| it.1 as u32).find(|&it| it != old && it != 0).unwrap_or(0)
             }
@@ -135,7 +140,11 @@ fn numbers(base: &Document, name: &str, ty: &Type, is_colour: bool) -> Option<[D
         2 => widening.with(PATTERN, false),
         _ => widening.regardless(plain),
     });
-    Some([base.clone(), changed.into_iter().find(|it| it != base)?])
+    // It takes two numbers that are not 0 to show a scale.
+    let is_blank = matches!(leaf, Type::Float) && widening.bits(base).iter().all(|it| !it.2);
+    let other = |place, is_second: bool, old| plain(place + 3, !is_second, old);
+    let before = if is_blank { widening.towards(other, false) } else { base.clone() };
+    Some([before, changed.into_iter().find(|it| it != base)?])
 }
 
 /// A string gets other letters. A reference is turned to a twin of its target, which both files have.

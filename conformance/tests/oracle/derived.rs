@@ -242,7 +242,7 @@ const NO_DIFFERENCE: [(&str, &[&str]); 7] = [
         "[region].render_vert", "[region].vertices", "[float_mesh].unknown1", "[float_mesh].unknown2", "[opaque].type_id",
     ]),
     ("sources disagree on it", &["[sound_provider]", "_distance, ", "params_index"]),
-    ("no file has it", &["allow_renumbering", "[effects].records[].render_order", "[effects].records[].unknown"]),
+    ("no file has it", &["[effects].records[].render_order", "[effects].records[].unknown"]),
     ("no record has both", &[r#"direction, Swapped(Some("look_at"#]),
     ("its few values are small", &["wdl: version", "wld: version, SignLost", "].kind, ", "].shape, ", "fog_type, "]),
     ("it counts or indexes a list, and no case has 2^31 items, nor can a count have a sign", &[

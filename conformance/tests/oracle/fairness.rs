@@ -53,14 +53,14 @@ fn a_settled_part_is_judged_only_in_cases_of_its_own_type() {
     type Test = fn(&Body) -> bool;
     let parts: [(&str, Test); 3] = [
         (
-            "/vertex-animation/",
+            "/vertex-animation",
             |body| matches!(body, Body::VertexAnimation(it) if it.frames.iter().map(|it| it.positions.len()).sum::<usize>() % 2 == 1),
         ),
         (
-            "/simple-sprite-def/",
+            "/simple-sprite-def",
             |body| matches!(body, Body::SimpleSpriteDef(it) if it.current_frame.is_some()),
         ),
-        ("/particle-cloud/", |body| matches!(body, Body::ParticleCloud(it) if it.sprite.is_none())),
+        ("/particle-cloud", |body| matches!(body, Body::ParticleCloud(it) if it.sprite.is_none())),
     ];
     for (own, is_it) in parts {
         let mut subject = rewriter(|input| match Document::decode(input.data) {

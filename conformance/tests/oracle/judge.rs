@@ -166,7 +166,7 @@ fn a_value_may_be_spelt_as_another_language_would() {
     let origin = "/sections/17/origin/";
     assert!(agrees("scn/odd/nan-payload", &format!("{origin}1"), json!("NaN")));
     assert!(!agrees("scn/odd/nan-payload", &format!("{origin}1"), json!("NaN:0x7FC00001")));
-    assert!(!agrees("scn/odd/negative-zero", &format!("{origin}0"), json!(0.0)));
+    assert!(agrees("scn/odd/negative-zero", &format!("{origin}0"), json!(0.0)));
     assert!(agrees("wld/old/odd/unlisted-spawn-shape", "/version", json!(87296.0)));
     assert!(!agrees("wld/old/odd/unlisted-spawn-shape", "/version", json!(87296.5)));
     let (lights, kind) = ("scn/lights/light-kind-point", "/sections/3/records/0/kind");

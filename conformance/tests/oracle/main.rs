@@ -2,6 +2,7 @@
 
 mod broken;
 mod derived;
+mod dump;
 mod fairness;
 mod hunt;
 mod judge;

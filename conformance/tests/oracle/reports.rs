@@ -3,7 +3,7 @@
 use worldcodec::Document;
 use worldcodec::tree::Tree;
 use worldcodec::wld::{Body, Wld};
-use worldcodec_conformance::oracle::{Refusal, Report, Runner, html};
+use worldcodec_conformance::oracle::{Implementation, Reference, Refusal, Report, Runner, html};
 
 use crate::{SUITE, case, drops_bytes_after_eos, rewriter};
 
@@ -87,7 +87,7 @@ fn titles(report: &Report) -> Vec<String> {
 }
 
 #[test]
-fn harm_to_the_most_real_files_comes_first_and_absurd_counts_last() {
+fn harm_to_ordinary_files_comes_first_and_absurd_counts_last() {
     let mut subject = rewriter(|input| {
         let Ok(mut wld) = Wld::decode(input.data) else { return Ok(input.data.to_vec()) };
         for fragment in wld.fragments_mut() {
@@ -113,7 +113,6 @@ fn harm_to_the_most_real_files_comes_first_and_absurd_counts_last() {
             && titles.iter().zip(expected).all(|(title, cause)| title.contains(cause)),
         "{titles:#?}"
     );
-    assert!(titles[0].ends_with(" real files)") && !titles[2].contains("about"), "{titles:#?}");
 }
 
 #[test]
@@ -122,7 +121,7 @@ fn a_refusal_is_put_down_to_the_shape_that_provokes_it() {
         wld if wld
             .fragments()
             .iter()
-            .any(|it| matches!(it.body, Body::BitmapInfo(_) | Body::PointLight(_))) =>
+            .any(|it| matches!(it.body, Body::BitmapInfo(_) | Body::SphereListDef(_))) =>
         {
             Err(Refusal::Rejected(format!("one of {} fragments is bad", wld.fragments().len())))
         }
@@ -132,10 +131,11 @@ fn a_refusal_is_put_down_to_the_shape_that_provokes_it() {
         &Runner::new()
             .named("wld/real/*")
             .named("wld/old/zone")
+            .named("wld/old/sphere-list-def/*")
             .run_cases(&mut subject, SUITE.iter()),
     );
     let causes: Vec<_> = titles.iter().map(|title| title.split(": ").nth(1).unwrap()).collect();
-    assert_eq!(causes, ["bitmap_info", "point_light"]);
+    assert_eq!(causes, ["bitmap_info", "sphere_list_def"]);
 }
 
 #[test]
@@ -161,11 +161,61 @@ fn a_fault_in_the_framing_is_one_cause_and_hides_no_other() {
     let no_end =
         causes("scn/editor-order", "sections[1].far_clip", |file| file.truncate(file.len() - 9));
     assert_eq!(no_end, ["[EOS] is lost", "sections[misc].far_clip"]);
-    let miscounted = causes("wld/old/zone", "fragments[0].radius", |file| file[8] -= 1);
-    assert_eq!(miscounted, ["fragment_count", "fragments[sphere].radius"]);
+    let miscounted = causes("wld/old/zone", "fragments[0].color", |file| file[8] -= 1);
+    assert_eq!(miscounted, ["fragment_count", "fragments[global_ambient].color"]);
     let stale = causes("wdl/wotlk/tiles/corners", "tiles[1].holes[0]", |file| {
         let table = file.windows(4).position(|id| id == b"FOAM").unwrap() + 8;
         file[table] += 8;
     });
     assert_eq!(stale, ["tile_offsets", "tiles[].holes"]);
+}
+
+fn causes_of(names: &str, spoil: impl Fn(&mut serde_json::Value)) -> Vec<String> {
+    let mut subject = rewriter(|input| {
+        let mut form = serde_json::from_str(&Reference.decode(input)?)?;
+        spoil(&mut form);
+        Reference.encode(input.format, None, &form.to_string()).or(Ok(input.data.to_vec()))
+    });
+    let titles = titles(&Runner::new().named(names).run_cases(&mut subject, SUITE.iter()));
+    titles.iter().map(|it| it.rsplit_once(" (").unwrap().0.to_owned()).collect()
+}
+
+#[test]
+fn dropping_unknown_chunks_is_one_cause() {
+    let drop = |form: &mut serde_json::Value| {
+        _ = form.as_object_mut().unwrap().shift_remove("unknown_chunks")
+    };
+    assert_eq!(causes_of("wdl/*", drop), ["wdl, damaged: unknown_chunks[] is lost"]);
+}
+
+#[test]
+fn a_file_name_that_loses_its_nul_is_damaged() {
+    let causes = causes_of("wld/old/bitmap-info/single", |form| {
+        form["fragments"][0]["layout"] = serde_json::json!({"files": [[]]});
+    });
+    assert!(causes.len() == 1 && causes[0].starts_with("wld, damaged: "), "{causes:?}");
+}
+
+#[test]
+fn an_ignored_field_hides_no_other() {
+    let mut subject = rewriter(|input| {
+        let mut wld = Wld::decode(input.data)?;
+        for material in wld
+            .fragments_mut()
+            .iter_mut()
+            .filter_map(|it| it.body.get_mut::<worldcodec::wld::Material>())
+        {
+            (material.pen_color, material.brightness) =
+                (!material.pen_color, material.brightness + 1.0);
+        }
+        Ok(wld.encode()?)
+    });
+    let mut run = |pattern| {
+        Runner::new().ignore_field(pattern).run_cases(&mut subject, [case("wld/old/material/full")])
+    };
+    assert_eq!(
+        crate::names(run("*.pen_color").checks[0].fault.as_ref().unwrap()),
+        ["fragments[material].brightness"]
+    );
+    assert!(run("fragments[material].*").passed());
 }

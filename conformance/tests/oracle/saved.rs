@@ -22,7 +22,9 @@ fn exported_cases_come_back_the_same() {
     let imported = import(folder.path()).unwrap();
     assert_eq!(imported.len(), cases.len());
     for (got, case) in imported.iter().zip(&cases) {
-        assert!(format!("{got:?}") == format!("{case:?}"), "{}", case.name);
+        // What an odd case was made from is only for the suite's own tests.
+        let stored = |it| format!("{it:?}").split("ordinary: ").next().map(str::to_owned);
+        assert!(stored(got) == stored(case), "{}", case.name);
     }
     assert!(export(folder.path(), &[]).unwrap_err().to_string().ends_with("is not empty"));
 }

@@ -208,10 +208,52 @@ fn a_template_is_judged_by_its_exit_and_its_file() {
 }
 
 #[test]
-fn a_program_that_never_answers_ends_the_run() {
-    let run =
-        run(two_cases().path(), "conform --timeout 0.01", &["sh", "-c", "sleep 600", "{input}"]);
-    assert!(
-        run.stdout.ends_with("10 of 10 checks, from 1 cause; stopped after 10 timeouts in a row\n")
-    );
+fn hangs_do_not_end_the_run_and_what_is_left_out_is_counted() {
+    let only_maps = r#"case $0 in *.wdl) sleep 600;; esac; cat "$0""#;
+    let flags = "conform --json --timeout 0.2 --case wdl/*/tiles/one --case wdl/wod/tiles/c* --case scn/shortest";
+    let run = run(two_cases().path(), flags, &["sh", "-c", only_maps, "{input}"]);
+    let report: Value = serde_json::from_str(&run.stdout).unwrap();
+    let checks = report["checks"].as_array().unwrap();
+    assert_eq!(checks.iter().filter(|it| it["fault"]["kind"] == "hung").count(), 10);
+    assert_eq!(checks[10]["verdict"], "passed");
+    assert_eq!(report["not_run"], serde_json::json!({"roundtrip wdl/*": 2}));
+    assert_eq!((run.code, &report["stopped"]), (1, &Value::Null));
+}
+
+#[test]
+fn an_adapter_that_replies_error_is_kept() {
+    let (folder, adapter) = (two_cases(), script(r#"echo '{"error":"oops"}'; continue"#));
+    let adapter = format!("echo >>starts; {adapter}");
+    let run = run(folder.path(), "conform --replay cases", &["sh", "-c", &adapter]);
+    assert!(run.stdout.contains("crashed: oops (2 checks)"), "{}", run.stdout);
+    assert_eq!(std::fs::read(folder.path().join("starts")).unwrap().len(), 1);
+}
+
+#[test]
+fn any_program_that_takes_a_file_can_be_asked_to_open_it() {
+    for (tool, expected) in [
+        ("echo chatter", "PASSED: 2 of 2"),
+        ("exit 1", "[refused]"),
+        ("kill -s SEGV $$", "[crashed]"),
+        ("echo 'ERROR: AddressSanitizer: heap-buffer-overflow' >&2; exit 1", "[crashed]"),
+    ] {
+        let flags = "conform --replay cases --op open";
+        let run = run(two_cases().path(), flags, &["sh", "-c", tool, "{input}"]);
+        assert!(run.stdout.contains(expected), "{tool}: {}{}", run.stdout, run.stderr);
+    }
+}
+
+#[test]
+fn a_hunt_finds_the_crash_of_a_program_that_only_opens_files() {
+    let tool = r#"if grep -q Lights "$0"; then kill -s SEGV $$; fi"#;
+    let flags = "hunt --op open --format scn --cases 10 --out found";
+    let run = run(two_cases().path(), flags, &["sh", "-c", tool, "{input}"]);
+    assert!(run.code == 1 && run.stdout.contains("[crashed]"), "{}{}", run.stdout, run.stderr);
+}
+
+#[test]
+fn a_tool_that_prints_json_is_judged_by_it() {
+    let flags = "conform --op dump --case wdl/tbc/tiles/*e --case wdl/tbc/holes/*";
+    let run = run(two_cases().path(), flags, &[BINARY, "decode", "{input}"]);
+    assert!(run.code == 0 && run.stdout.contains("  tiles[].outer[][]\n"), "{}", run.stdout);
 }

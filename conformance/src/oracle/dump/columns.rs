@@ -9,6 +9,10 @@ use serde_json::Value as Json;
 
 /// An array of at least this many items may be a table whose places say something.
 const TABLE: usize = 64;
+/// How the path of a string ends when it is taken for bytes.
+pub(super) const BYTES: &str = " (base64)";
+/// An array may be one or more vectors of up to this many numbers, and has a column for each axis too.
+pub(super) const MOST_AXES: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, PartialOrd)]
 pub(super) enum Atom {
@@ -99,7 +103,7 @@ impl Vocabulary {
             Json::String(text) => {
                 put("", &mut [Atom::quoted(text)].into_iter());
                 if let Ok(bytes) = BASE64.decode(text) {
-                    put(" (base64)", &mut bytes.into_iter().map(|byte| Atom::Number(byte.into())));
+                    put(BYTES, &mut bytes.into_iter().map(|byte| Atom::Number(byte.into())));
                 }
             }
             Json::Array(items) => {
@@ -109,6 +113,13 @@ impl Vocabulary {
                         " (the places that are filled)",
                         &mut places.map(|it| Atom::Number(it.0 as f64)),
                     );
+                }
+                let has_numbers = items.iter().any(Json::is_number);
+                for axes in (2..=MOST_AXES).filter(|it| has_numbers && items.len() % it == 0) {
+                    for axis in 0..axes {
+                        let own = items[axis..].iter().step_by(axes).filter_map(Json::as_f64);
+                        put(&format!("[{axis} of {axes}]"), &mut own.map(Atom::Number));
+                    }
                 }
                 path.push_str("[]");
                 items.iter().for_each(|item| self.gather(item, path, columns));

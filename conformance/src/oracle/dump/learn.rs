@@ -3,14 +3,14 @@
 //! Each [probe](crate::suite::probes) is two plain files that differ in one field. A column that gains
 //! what the field gains, and has the field's values in all the other probes too, is where it is kept.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde_json::Value as Json;
 
 use super::Mapping;
-use super::columns::{Atom, Columns, Vocabulary};
+use super::columns::{Atom, BYTES, Columns, MOST_AXES, Vocabulary};
 use super::link::{Keeps, Link, gained, missing, scales};
-use super::views::{Key, Series, Views};
+use super::views::{Key, Nature, Series, Views};
 use crate::oracle::implementation::guarded;
 use crate::oracle::{FaultKind, Implementation, Input, Refusal};
 use crate::suite::probes::{self, Probe};
@@ -43,6 +43,8 @@ impl Mapping {
             ))
         };
         let dumps = Vec::from_iter(probes.files.iter().map(&mut dump));
+        let bases = BTreeSet::from_iter(probes.all.iter().map(|it| it.files[0]));
+        let again = Vec::from_iter(bases.iter().map(|&at| dump(&probes.files[at])));
         let atoms =
             dumps.iter().flatten().flat_map(|it| it.0.series.values()).flat_map(|it| &it.atoms);
         let strings = atoms
@@ -51,7 +53,20 @@ impl Mapping {
         let vocabulary = Vocabulary::of(dumps.iter().flatten().map(|it| &it.1), &strings);
         let sight =
             |(ours, json, is_rare)| Sight { ours, theirs: vocabulary.columns(&json), is_rare };
-        let sights = Vec::from_iter(dumps.into_iter().map(|it| it.map(sight)));
+        let mut sights = Vec::from_iter(dumps.into_iter().map(|it| it.map(sight)));
+        // What differs between two dumps of one file, such as an address, would match by chance.
+        let mut noise = HashSet::new();
+        for (at, again) in bases.into_iter().zip(again) {
+            let Some((first, again)) = sights[at].as_ref().zip(again.map(sight)) else { continue };
+            let differs = |(path, own): &(String, Vec<Atom>)| {
+                first.theirs.get(path).is_none_or(|it| !gained(it, own).is_empty())
+            };
+            noise.extend(again.theirs.into_iter().filter(differs).map(|it| it.0));
+        }
+        sights
+            .iter_mut()
+            .flatten()
+            .for_each(|it| it.theirs.retain(|path, _| !noise.contains(path)));
         let (links, near, closed) = Default::default();
         let mut mapping = Self { vocabulary, links, near, closed };
         let plain = Vec::from_iter(sights.iter().flatten().filter(|it| !it.is_rare));
@@ -99,7 +114,13 @@ impl Mapping {
             let news = [gained(&before.atoms, &after.atoms), gained(&of_all_before, &of_all_after)];
             let news =
                 news.map(|atoms| Series { atoms, nature: after.nature, ..Series::default() });
-            let link = changed.iter().find_map(|path| {
+            // A short list in these files may be long in others, and any word may pass for base64.
+            let is_bytes = after.nature == Nature::Integer(8) && after.len > MOST_AXES;
+            let is_fit = |path: &&&String| {
+                (key.axis.is_some() || !path.contains(" of "))
+                    && (is_bytes || !path.ends_with(BYTES))
+            };
+            let link = changed.iter().filter(is_fit).find_map(|path| {
                 let their_news = gained(column(0, path), column(1, path));
                 let follows = |&scale: &f64| {
                     let has = |ours: &Series, theirs| {
@@ -117,9 +138,7 @@ impl Mapping {
                 .or_default()
                 .extend(link.map(|link| (key.clone(), link)));
         }
-        let is_new = |key: &Key| {
-            self.links.keys().all(|own| (&own.field, &own.variant) != (&key.field, &key.variant))
-        };
+        let is_new = |key: &Key| self.links_of(&key.field).all(|own| own.variant != key.variant);
         match views
             .into_values()
             .rev()
@@ -156,6 +175,6 @@ fn confirmed<'a>(
         link.keeps = [Keeps::Order, Keeps::Repeats, Keeps::Values].into_iter().find(holds)?;
         is_ordered |= ours.atoms.windows(2).any(|pair| pair[0] != pair[1]);
     }
-    link.keeps = link.keeps.min(if is_ordered { Keeps::Order } else { Keeps::Values });
+    link.keeps = link.keeps.min(if is_ordered { Keeps::Order } else { Keeps::Repeats });
     Some(link)
 }

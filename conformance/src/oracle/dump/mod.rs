@@ -82,7 +82,8 @@ impl Mapping {
             if !(column.is_empty() && link.is_optional) {
                 compared.insert(&key.field);
                 coverage.learnt.insert(learnt(key, link));
-                let keeps = if is_odd { Keeps::Values } else { link.keeps };
+                let is_one_list = ours.sources.len() == 1 && ours.nature != Nature::Text;
+                let keeps = if is_odd && !is_one_list { Keeps::Values } else { link.keeps };
                 mismatches.extend(
                     missing(ours, column, link.scale, keeps)
                         .map(|at| mismatch(key, (ours, at), link, column)),
@@ -99,13 +100,7 @@ impl Mapping {
         for (field, variant) in fields {
             coverage.total += 1;
             coverage.given += u64::from(compared.contains(field));
-            let first = Key { field: field.clone(), ..Key::default() };
-            let mut variants = self
-                .links
-                .range(first..)
-                .map(|it| it.0)
-                .take_while(|key| key.field == *field)
-                .peekable();
+            let mut variants = self.links_of(field).peekable();
             coverage.left_out.extend(match (variants.peek(), self.near.get(field)) {
                 (None, Some(path)) => Some(format!("{field} (but {path} changes with it)")),
                 (None, None) => Some(field.clone()),
@@ -116,6 +111,11 @@ impl Mapping {
             });
         }
         (mismatches, coverage)
+    }
+
+    fn links_of(&self, field: &str) -> impl Iterator<Item = &Key> {
+        let first = Key { field: field.into(), ..Key::default() };
+        self.links.range(first..).map(|it| it.0).take_while(move |key| key.field == field)
     }
 
     /// For each path, how many of our values stand there, and a list that they come from.
@@ -139,6 +139,11 @@ impl Mapping {
                 let ((key, series), len) =
                     list.zip(theirs.get(path).map(Vec::len).filter(|&len| len > count))?;
                 let [expected, got] = [count, len].map(|it| counted(it, "value"));
+                // What was not learnt of the field may stand there too.
+                let mut variants = ours.series.keys().filter(|it| it.field == key.field);
+                variants
+                    .all(|it| self.links_of(&it.field).any(|own| own.variant == it.variant))
+                    .then_some(())?;
                 let (field, their_path, difference) =
                     (key.field.clone(), path.clone(), Difference::Length);
                 Some(Mismatch {
@@ -157,11 +162,7 @@ impl Mapping {
 
 fn learnt(key: &Key, link: &Link) -> Learnt {
     let axis = key.axis.map(|axis| format!("[{axis}]"));
-    let view = axis
-        .iter()
-        .map(String::as_str)
-        .chain([key.view.1, &key.variant])
-        .filter(|it| !it.is_empty());
+    let view = axis.iter().map(String::as_str).chain([key.view.1]).filter(|it| !it.is_empty());
     let scale = match link.scale.recip() {
         inverse if inverse.abs() > 1.0 && inverse.fract() == 0.0 => {
             format!("{}/{}", inverse.signum(), inverse.abs())

@@ -7,7 +7,7 @@ use worldcodec::tree::{Path, Reference, Tree, Type, Value};
 use worldcodec::wld::FragmentId;
 use worldcodec::{Document, Name};
 
-use super::columns::Atom;
+use super::columns::{Atom, MOST_AXES};
 use crate::site::{Site, each_site, width};
 
 /// Serializers spoil such a string as often as readers do, so this variant is never learnt.
@@ -135,7 +135,7 @@ fn view(
 fn variants(document: &Document, site: &Site<'_, '_>) -> Vec<(String, Vec<View>)> {
     let (mut ty, mut axes) = (site.field.ty(), 1);
     while let Type::List { item, len, .. } = ty {
-        (ty, axes) = (item, len.filter(|&len| len <= 4).unwrap_or(1));
+        (ty, axes) = (item, len.filter(|&len| len <= MOST_AXES).unwrap_or(1));
     }
     if let Some(width) = width(ty).filter(|_| !site.value.is_absent()) {
         let nature = if matches!(ty, Type::Float) { Nature::Float } else { Nature::Integer(width) };

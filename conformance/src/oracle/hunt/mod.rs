@@ -11,7 +11,9 @@ use worldcodec::{Error, ErrorKind, Format, Result};
 use super::hangs::IN_A_ROW;
 use super::judge::Judge;
 use super::verdict::Standard;
-use super::{Cause, Check, Fault, Implementation, Op, Runner, Topic, Verdict, diagnose, judge};
+use super::{
+    Cause, Check, Fault, FaultKind, Implementation, Op, Runner, Topic, Verdict, diagnose, judge,
+};
 use crate::case::{Case, manifest};
 use crate::generate;
 use shrink::Shrinker;
@@ -165,6 +167,8 @@ impl Hunt {
         if let Some((case, op, fault)) = retracted(judge.subject, &asked) {
             note(&mut leads, &case, op, fault);
         }
+        // Of a program that has stopped answering, nothing can be put down to one case.
+        leads.dedup_by(|a, b| [a, b].iter().all(|it| it.fault.first().kind == FaultKind::Hung));
         leads.into_iter().try_for_each(keep)?;
         let stopped = (hangs >= IN_A_ROW).then(|| format!("after {IN_A_ROW} timeouts in a row"));
         match judge.subject.obstacle() {

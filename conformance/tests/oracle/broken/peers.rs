@@ -117,7 +117,7 @@ named! { Scn;
             file.drain(at + 48..at + 52);
         }
     });
-    unlisted_values_become_all_ones: "unlisted values" = Rewrites(|scene| {
+    unlisted_values_become_all_ones: "unlisted values of sections[behaviours].records[].kind" = Rewrites(|scene| {
         records(scene, "behaviours", |it| if it["kind"].is_number() { it["kind"] = u32::MAX.into() });
     });
     a_spot_lights_radius_changes: "sections[lights].records[].radius" = Rewrites(|scene| records(scene, "lights", |it| {

@@ -8,7 +8,7 @@ const TABLE_LEN: usize = 4 * 4096;
 broken! { Wdl;
     drops_empty_chunks: Respelt = Rewrites(|map| map["layout"]["chunks"] = json!([]));
     makes_up_absent_chunks: Respelt = Rewrites(|map| forget(map, "chunks"));
-    makes_up_hole_masks: Damaged = Rewrites(|map| {
+    makes_up_hole_masks: Respelt = Rewrites(|map| {
         items(map, "tiles").filter(|tile| tile["holes"].is_null()).for_each(|tile| tile["holes"] = json!(vec![0; 16]));
     });
     loses_the_zero_tail: Respelt = Rewrites(|map| forget(map, "tail"));
@@ -32,9 +32,9 @@ broken! { Wdl;
             *row = (row.as_u64().unwrap() ^ 0xFFFF).into();
         }
     });
-    reads_heights_as_unsigned: Misread = Misreads(|map| {
+    loses_the_sign_of_heights: Misread = Misreads(|map| {
         for row in items(map, "tiles").flat_map(|tile| items(tile, "outer")) {
-            row.as_array_mut().unwrap().iter_mut().for_each(|it| *it = (it.as_i64().unwrap() as u16).into());
+            row.as_array_mut().unwrap().iter_mut().for_each(|it| *it = it.as_i64().unwrap().abs().into());
         }
     });
     swaps_x_and_y: Misread = Misreads(|map| items(map, "tiles").for_each(transpose));

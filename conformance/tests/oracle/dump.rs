@@ -1,0 +1,245 @@
+//! Readers that dump our own values, under other names and in other shapes.
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+
+use serde_json::{Map, Value as Json, json};
+use worldcodec::wdl::Expansion;
+use worldcodec::{Document, Format};
+use worldcodec_conformance::oracle::{Answer, Implementation, Input, Op, Report, Runner, Verdict};
+use worldcodec_conformance::{Acceptance, Case, Task};
+
+use crate::SUITE;
+use crate::derived::{Fault, Faulty, How, WITNESSES};
+
+/// Reshapes one value, whose parts have been reshaped already. The number differs in every dump.
+type Shape = fn(Json, usize) -> Json;
+
+fn at_keys(mut json: Json, keys: &[&str], change: fn(&[Json]) -> Json) -> Json {
+    for (key, it) in json.as_object_mut().into_iter().flatten() {
+        if keys.contains(&key.as_str()) {
+            *it = change(it.as_array().unwrap());
+        }
+    }
+    json
+}
+
+fn by_key(json: Json, key: impl Fn(usize, &Json) -> Option<String>) -> Json {
+    let items = json.as_array().filter(|items| items.first().is_some_and(Json::is_object));
+    let pairs =
+        items.into_iter().flatten().enumerate().map(|(at, it)| Some((key(at, it)?, it.clone())));
+    pairs.collect::<Option<Map<_, _>>>().filter(|it| !it.is_empty()).map_or(json, Json::Object)
+}
+
+#[rustfmt::skip]
+const SHAPES: [(&str, Shape); 9] = [
+    ("flat grids", |it, _| at_keys(it, &["outer", "inner", "normals", "uvs"], |rows| rows.iter().flat_map(|row| row.as_array().cloned().unwrap()).collect())),
+    ("joined grids", |mut it, _| {
+        if let Some(inner) = it.as_object_mut().and_then(|tile| tile.shift_remove("inner")) {
+            it["outer"].as_array_mut().unwrap().extend(inner.as_array().unwrap().clone());
+        }
+        it
+    }),
+    ("swapped axes", |it, _| at_keys(it, &["position", "center", "min", "max"], |it| json!([it[0], it[2], it[1].as_f64().map(|y| -y)]))),
+    ("a scale", |it, _| it.as_f64().filter(|_| it.is_f64()).map_or(it, |number| json!(number / 16.0))),
+    ("floats for integers", |it, _| it.as_i64().map_or(it, |number| json!(number as f64))),
+    ("lower case", |it, _| it.as_str().map(str::to_ascii_lowercase).map_or(it, Json::from)),
+    ("maps by coordinate", |it, _| by_key(it, |_, tile| Some(format!("{},{}", tile.get("x")?, tile.get("y")?)))),
+    ("maps by index", |it, _| by_key(it, |at, _| Some(at.to_string()))),
+    ("keys that change", |it, run| by_key(it, |at, _| Some(format!("0x{:x}", (run * 70_001 + at) * 0x9E37)))),
+];
+
+/// Each key is spelt backwards, with letters for its digits. A record of a union is under its type.
+fn renamed(json: Json) -> Json {
+    let rename = |key: &str| match key.starts_with(char::is_alphabetic) {
+        true => key.bytes().rev().map(|it| (b'A' + it % 26) as char).collect(),
+        false => key.to_owned(),
+    };
+    match json {
+        Json::Array(items) => items.into_iter().map(renamed).collect(),
+        Json::Object(mut members) => {
+            let kind = members.shift_remove("type");
+            let record = members.into_iter().map(|(key, it)| (rename(&key), renamed(it))).collect();
+            match kind.as_ref().and_then(Json::as_str) {
+                Some(kind) => json!({rename(kind): Json::Object(record)}),
+                None => Json::Object(record),
+            }
+        }
+        other => other,
+    }
+}
+
+fn reshaped(json: Json, shapes: &[(&str, Shape)], run: usize) -> Json {
+    let json = match json {
+        Json::Array(items) => items.into_iter().map(|it| reshaped(it, shapes, run)).collect(),
+        Json::Object(members) => {
+            let content = members.into_iter().filter(|it| it.0 != "layout");
+            content.map(|(key, it)| (key, reshaped(it, shapes, run))).collect()
+        }
+        other => other,
+    };
+    shapes.iter().fold(json, |json, shape| shape.1(json, run))
+}
+
+/// A material has its sprite in the place of the reference.
+fn resolve(form: &mut Json) {
+    let all = form["fragments"].as_array().cloned().unwrap_or_default();
+    let fragments = form.get_mut("fragments").and_then(Json::as_array_mut).into_iter().flatten();
+    for it in fragments.filter(|it| it["type"] == "material") {
+        let target = it["sprite"].as_u64().and_then(|id| all.get(id as usize - 1));
+        it["sprite"] = target.cloned().unwrap_or_default();
+    }
+}
+
+struct Scrambled<'a> {
+    shapes: &'a [(&'a str, Shape)],
+    /// It holds for one dump, so the files from which the runner learns are read soundly.
+    once: &'a Cell<Option<&'a Fault>>,
+    always: &'a [&'a Fault],
+    run: usize,
+}
+
+impl Implementation for Scrambled<'_> {
+    fn name(&self) -> String {
+        Vec::from_iter(self.shapes.iter().map(|it| it.0)).join(", ")
+    }
+
+    fn dump(&mut self, input: Input<'_>) -> Answer<String> {
+        let faults =
+            Vec::from_iter(self.once.take().into_iter().chain(self.always.iter().copied()));
+        let mut form = serde_json::from_str(&Faulty(&faults).decode(input)?)?;
+        resolve(&mut form);
+        self.run += 1;
+        Ok(json!({"Root": [renamed(reshaped(form, self.shapes, self.run))]}).to_string())
+    }
+}
+
+/// Two expansions have between them all that a map can have.
+fn is_sampled(case: &Case) -> bool {
+    matches!(case.expansion, None | Some(Expansion::Wotlk | Expansion::TheWarWithin))
+        && matches!(case.task, Task::Read(Acceptance::Accept))
+}
+
+fn run<'a>(
+    shapes: &[(&str, Shape)],
+    always: &[&Fault],
+    cases: impl Iterator<Item = &'a Case>,
+) -> Report {
+    let mut subject = Scrambled { shapes, once: &Cell::new(None), always, run: 0 };
+    Runner::new().strict(true).ops([Op::Dump]).run_cases(&mut subject, cases)
+}
+
+fn learnt(report: &Report) -> BTreeSet<&str> {
+    report.learnt.iter().map(|it| it.field.as_str()).collect()
+}
+
+#[test]
+fn a_sound_reader_passes_in_any_shape_and_the_same_fields_are_learnt() {
+    let cases = || SUITE.iter().filter(|it| is_sampled(it) && !it.name.contains("/size/"));
+    let plain = run(&[], &[], cases());
+    assert!(plain.passed() && learnt(&plain).len() > 10 * plain.left_out.len(), "{plain}");
+    for shapes in [&SHAPES[..8], &SHAPES[8..]] {
+        let report = run(shapes, &[], cases());
+        assert!(report.passed(), "{report}");
+        let lost = Vec::from_iter(learnt(&plain).difference(&learnt(&report)).copied());
+        assert!(lost.is_empty(), "{}: {lost:?}", report.implementation);
+    }
+}
+
+/// Those of the faults in a learnt field that get past their witnesses, and how many there were.
+fn missed<'a>(faults: &[(&'a Fault, &[&Case])]) -> (Vec<&'a Fault>, usize) {
+    let once = Cell::new(None);
+    let mut subject = Scrambled { shapes: &SHAPES[..6], once: &once, always: &[], run: 0 };
+    let trials = faults.iter().flat_map(|&(fault, cases)| cases.iter().map(move |&it| (fault, it)));
+    let cases = trials.map(|(fault, case)| {
+        once.set(Some(fault));
+        let mut case = case.clone();
+        case.name = fault.name();
+        case
+    });
+    let report = Runner::new().strict(true).ops([Op::Dump]).run_cases(&mut subject, cases);
+    let failed = report.checks.iter().filter(|it| it.verdict == Verdict::Failed);
+    let (failed, learnt) = (BTreeSet::from_iter(failed.map(|it| &it.case)), learnt(&report));
+    let tried = faults.iter().map(|it| it.0).filter(|it| learnt.contains(&*it.field));
+    (tried.clone().filter(|it| !failed.contains(&it.name())).collect(), tried.count())
+}
+
+/// How many were tried, of the faults whose first witness `is_chosen`.
+fn assert_caught_where_learnt(is_chosen: impl Fn(&Case) -> bool) -> usize {
+    let chosen = || WITNESSES.iter().filter(|it| it.1.first().is_some_and(|case| is_chosen(case)));
+    let (left, count) = missed(&Vec::from_iter(chosen().map(|it| (&it.0, &it.1[..1]))));
+    // Text where the file has none does not show in a dump, so the case has to have some.
+    let alike = |fault: &Fault| {
+        let record = fault.field.split(['[', ']']).nth(1).unwrap_or_default().replace('_', "-");
+        let cases = SUITE.iter().filter(|it| is_sampled(it) && it.format == fault.format);
+        Vec::from_iter(cases.filter(|it| it.name.contains(&format!("/{record}"))))
+    };
+    let again = chosen().filter(|it| left.iter().any(|&own| std::ptr::eq(own, &it.0)));
+    let again = Vec::from_iter(again.map(|it| (&it.0, [it.1.clone(), alike(&it.0)].concat())));
+    let (left, _) = missed(&Vec::from_iter(again.iter().map(|it| (it.0, &it.1[..]))));
+    assert!(left.is_empty(), "{:#?}", Vec::from_iter(left.iter().map(|it| it.name())));
+    count
+}
+
+#[test]
+fn a_derived_fault_is_caught_wherever_its_field_was_learnt() {
+    let count = assert_caught_where_learnt(|it| it.input.len() <= 100_000);
+    crate::assert_documented(&format!("{count} of them behind a dump"));
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn so_is_one_that_only_a_large_file_shows() {
+    assert!(assert_caught_where_learnt(|it| it.input.len() > 100_000) > 0);
+}
+
+#[test]
+fn a_fault_in_every_file_fails_with_both_paths_or_is_listed_as_not_found() {
+    let fault = |field: &str, how| {
+        &WITNESSES.iter().find(|it| it.0.field == field && it.0.how == how).unwrap().0
+    };
+    let faults = [
+        fault("wmo_placements[].unique_id", How::Narrowed(16)),
+        fault("wmo_placements[].name_set", How::Constant),
+    ];
+    let report = run(
+        &[],
+        &faults,
+        SUITE.iter().filter(|it| it.name.starts_with("wdl/wotlk/") && is_sampled(it)),
+    );
+    let text = report.to_string();
+    let theirs = &report.learnt.iter().find(|it| it.field == faults[0].field).unwrap().path;
+    assert!(
+        text.contains("misread: wmo_placements[].unique_id (") && text.matches(theirs).count() > 1,
+        "{text}"
+    );
+    assert!(report.left_out.contains(&faults[1].field) && text.contains("from 1 cause"), "{text}");
+}
+
+/// Keeps only what a viewer draws.
+struct Viewer(f32);
+
+impl Implementation for Viewer {
+    fn name(&self) -> String {
+        "viewer".into()
+    }
+
+    fn dump(&mut self, input: Input<'_>) -> Answer<String> {
+        let Document::Wld(wld) = Document::decode(input.data)? else { unreachable!() };
+        let points = wld.all::<worldcodec::wld::Mesh>().flat_map(|mesh| {
+            let step = 0.5_f32.powi(mesh.scale.into());
+            mesh.positions.iter().map(move |it| it.map(|it| f32::from(it) * step))
+        });
+        let point = |[x, y, z]: [f32; 3]| json!({"X": x.min(self.0), "Y": z, "Z": y});
+        Ok(Json::from_iter(points.map(point)).to_string())
+    }
+}
+
+#[test]
+fn unpacked_positions_are_compared() {
+    let runner = Runner::new().formats([Format::Wld]).named("*mesh*");
+    let run = |most| runner.run_cases(&mut Viewer(most), SUITE.iter().filter(|it| is_sampled(it)));
+    let (sound, clipped) = (run(f32::INFINITY), run(20.0).to_string());
+    assert!(sound.passed() && learnt(&sound) == ["fragments[mesh].positions"].into(), "{sound}");
+    assert!(clipped.contains("misread: fragments[mesh].positions"), "{clipped}");
+}
