@@ -22,7 +22,7 @@ pub(super) struct Judgement {
 
 /// The most bytes of a giant whose values are asked for, since their JSON is ten times as large; and
 /// the most if it has been written back too.
-const MOST_TOLD: [usize; 2] = [5 << 20, 3 << 20];
+const MOST_TOLD: [usize; 2] = [5 << 20, 1 << 20];
 
 /// The ops that a case is for.
 pub(super) fn ops(case: &Case) -> &'static [Op] {

@@ -53,7 +53,7 @@ pub(super) fn level(ours: &Document, theirs: &mut Document) -> Option<Difference
 }
 
 /// No real fragment has half as much padding.
-const MOST_PADDING: usize = 16;
+pub(super) const MOST_PADDING: usize = 16;
 
 /// Whether the game's loader makes the same of two files that mean the same to us, as far as it is known.
 pub(super) fn is_read_alike(expected: Input<'_>, output: &[u8]) -> bool {

@@ -216,6 +216,31 @@ fn a_fault_in_every_file_fails_with_both_paths_or_is_listed_as_not_found() {
     assert!(report.left_out.contains(&faults[1].field) && text.contains("from 1 cause"), "{text}");
 }
 
+/// Has a place for each tile that a map could have.
+struct Table;
+
+impl Implementation for Table {
+    fn name(&self) -> String {
+        "table".into()
+    }
+
+    fn dump(&mut self, input: Input<'_>) -> Answer<String> {
+        let mut form: Json = serde_json::from_str(&Document::decode(input.data)?.to_json())?;
+        let mut table = vec![Json::Null; 4096];
+        for tile in form["tiles"].as_array_mut().into_iter().flatten() {
+            let [x, y] = ["x", "y"].map(|key| tile[key].as_u64().unwrap() as usize);
+            table[64 * y + x] = tile["inner"][0].take();
+        }
+        Ok(Json::from(table).to_string())
+    }
+}
+
+#[test]
+fn a_tiles_place_in_a_table_is_compared_though_it_is_flat() {
+    let report = Runner::new().named("wdl/wotlk/tiles/*").run_cases(&mut Table, SUITE.iter());
+    assert!(report.passed() && learnt(&report).contains("tiles[].x"), "{report}");
+}
+
 /// Keeps only what a viewer draws.
 struct Viewer(f32);
 

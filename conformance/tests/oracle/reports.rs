@@ -219,3 +219,23 @@ fn an_ignored_field_hides_no_other() {
     );
     assert!(run("fragments[material].*").passed());
 }
+
+#[test]
+fn so_is_dropping_the_chunks_of_later_eras() {
+    let causes = causes_of("wdl/tww/lists/*", |form| {
+        form.as_object_mut().unwrap().retain(|key, _| !key.starts_with("sky_") && key != "layout");
+    });
+    let damage = Vec::from_iter(causes.iter().filter(|it| it.contains("damaged")));
+    assert_eq!(damage, ["wdl, damaged: what a list holds is lost"]);
+}
+
+#[test]
+fn a_fragment_that_swells_is_damaged() {
+    let causes = causes_of("wld/old/default-palette-file/full", |form| {
+        form["fragments"][0]["layout"] = serde_json::json!({"padding": {"bytes": vec![0; 24_000]}});
+    });
+    assert!(
+        causes.contains(&"wld, damaged: fragments[default_palette_file] grows".into()),
+        "{causes:?}"
+    );
+}

@@ -203,6 +203,12 @@ impl<'a> Comparison<'a> {
             || matches!(found.old, Value::Name(_)) && path.len() == 3;
         let cause = match type_name.filter(|_| !is_of_any_type) {
             Some(type_name) => cause.narrowed_to(without_indices(path, type_name)),
+            // A library that knows no chunk of some era loses many lists at once.
+            None if difference == Difference::Lost
+                && !matches!(path[0], Step::Field("tiles" | "unknown_chunks" | "fragments")) =>
+            {
+                cause.among("what a list holds")
+            }
             None => cause,
         };
         self.classed(cause, found)

@@ -8,6 +8,7 @@ use super::Salvage;
 use super::locate::hex;
 use crate::model::wld::RawWld;
 use crate::model::word;
+use crate::oracle::leeway::MOST_PADDING;
 use crate::oracle::text::counted;
 use crate::oracle::{Cause, Difference, FaultKind, Topic};
 
@@ -133,7 +134,12 @@ pub(super) fn reconcile(
         if own.tree() == other.tree() || has_same_fields {
             if was != is && new.len() > old.len() {
                 let gains = format!("gains {}", counted(new.len() - old.len(), "byte"));
-                add(FaultKind::Respelt, Difference::Grown, &gains, place.clone());
+                let kind = if new.len() > old.len() + MOST_PADDING {
+                    FaultKind::Damaged
+                } else {
+                    FaultKind::Respelt
+                };
+                add(kind, Difference::Grown, &gains, place.clone());
             }
             let starts_as_it_did =
                 fields.is_none_or(|len| new[len..].starts_with(old.get(len..).unwrap_or_default()));

@@ -107,7 +107,7 @@ impl Vocabulary {
                 }
             }
             Json::Array(items) => {
-                if items.len() >= TABLE && items.iter().any(is_blank) {
+                if items.len() >= TABLE {
                     let places = items.iter().enumerate().filter(|it| !is_blank(it.1));
                     put(
                         " (the places that are filled)",
@@ -148,8 +148,9 @@ impl Vocabulary {
     }
 }
 
+/// A row of zeros is not, since it may be flat ground.
 fn is_blank(json: &Json) -> bool {
-    json.is_null() || json == 0 || json.as_array().is_some_and(|items| items.iter().all(is_blank))
+    json.is_null() || json == 0 || json.as_array().is_some_and(|row| row.iter().all(Json::is_null))
 }
 
 /// `unknown2` and `tile_31_40` cannot be told apart, and to join two columns does no harm.
