@@ -9,7 +9,7 @@ default:
 test:
     cargo test --workspace
 
-# Run the property tests for longer, with a new seed unless one is given.
+# Run the property tests for longer, with a new seed unless one is given, and the slow derived faults.
 test-long cases="2000" seed=`date +%s`:
     WORLDCODEC_CASES={{cases}} WORLDCODEC_SEED={{seed}} cargo test --release --package worldcodec-conformance --test laws properties
     cargo test --release --package worldcodec-conformance --test oracle -- --ignored

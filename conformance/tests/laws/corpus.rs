@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use worldcodec::{Detail, ReadOptions};
+use worldcodec::{Detail, Document, ReadOptions};
+use worldcodec_conformance::census::relations::{HABITS, INDICES, broken};
 use worldcodec_conformance::laws;
 
 /// The corpus, or else a notice that `test` is not run.
@@ -38,4 +39,17 @@ fn real_files_keep_the_laws() {
             }
         }
     }
+}
+
+/// Else the suite's ordinary cases would be held to more than real files are.
+#[test]
+fn real_files_keep_the_relations() {
+    let Some(corpus) = folder("the relations of real files") else { return };
+    let broken = std::fs::read_dir(corpus.join("wld")).unwrap().flat_map(|entry| {
+        let path = entry.unwrap().path();
+        let document = Document::decode(&std::fs::read(&path).unwrap()).unwrap();
+        let all = [INDICES, HABITS].map(|it| broken(it, &document)).concat();
+        all.into_iter().map(move |it| format!("{}: {it}", path.file_name().unwrap().display()))
+    });
+    assert_eq!(Vec::from_iter(broken), [""; 0]);
 }

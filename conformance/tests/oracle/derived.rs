@@ -276,8 +276,8 @@ fn unnamed<'a>(faults: &[&'a Fault], case: &Case) -> Vec<&'a Fault> {
     left
 }
 
-/// In two halves, which run side by side.
-fn assert_half_is_caught(half: usize) {
+/// Takes every `steps[0]`th of the small cases from the `first` on, and every `steps[1]`th of the large.
+fn assert_caught(first: usize, steps: [usize; 2]) {
     // A large case takes long, so its faults are first tried together.
     let mut together = BTreeMap::<_, Vec<_>>::new();
     for (index, witnessed) in WITNESSES.iter().enumerate().filter(|it| !it.1.1.is_empty()) {
@@ -289,7 +289,13 @@ fn assert_half_is_caught(half: usize) {
         together.entry(key).or_default().push(witnessed);
     }
     let mut missed = Vec::new();
-    for group in together.into_values().skip(half).step_by(2) {
+    let (small, large) =
+        together.into_values().partition::<Vec<_>, _>(|it| it[0].1[0].input.len() <= 100_000);
+    for group in [small, large]
+        .into_iter()
+        .zip(steps)
+        .flat_map(|(all, step)| all.into_iter().skip(first).step_by(step))
+    {
         for fault in unnamed(&Vec::from_iter(group.iter().map(|it| &it.0)), group[0].1[0]) {
             let cases = &group.iter().find(|it| std::ptr::eq(&it.0, fault)).unwrap().1;
             missed.extend(
@@ -302,12 +308,18 @@ fn assert_half_is_caught(half: usize) {
 
 #[test]
 fn each_even_fault_fails_under_the_name_of_its_field() {
-    assert_half_is_caught(0);
+    assert_caught(0, [2, 16]);
 }
 
 #[test]
 fn each_odd_fault_fails_under_the_name_of_its_field() {
-    assert_half_is_caught(1);
+    assert_caught(1, [2, 16]);
+}
+
+#[test]
+#[ignore = "takes a minute; `just test-long` runs it"]
+fn so_does_each_that_only_a_large_file_shows() {
+    assert_caught(0, [usize::MAX, 1]);
 }
 
 #[test]

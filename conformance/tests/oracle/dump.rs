@@ -188,7 +188,7 @@ fn a_derived_fault_is_caught_wherever_its_field_was_learnt() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "takes minutes; `just test-long` runs it"]
 fn so_is_one_that_only_a_large_file_shows() {
     assert!(assert_caught_where_learnt(|it| it.input.len() > 100_000) > 0);
 }

@@ -232,7 +232,8 @@ fn so_is_dropping_the_chunks_of_later_eras() {
 #[test]
 fn a_fragment_that_swells_is_damaged() {
     let causes = causes_of("wld/old/default-palette-file/full", |form| {
-        form["fragments"][0]["layout"] = serde_json::json!({"padding": {"bytes": vec![0; 24_000]}});
+        form["fragments"][0]["layout"] =
+            serde_json::json!({"padding": {"bytes": vec![0; 24_002], "size_mod_4": 0}});
     });
     assert!(
         causes.contains(&"wld, damaged: fragments[default_palette_file] grows".into()),

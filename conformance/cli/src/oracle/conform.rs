@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use worldcodec::{DEFAULT_MAX_SIZE, storage};
-use worldcodec_conformance::oracle::{self, KnownFailures, Report};
+use worldcodec_conformance::oracle::{self, FaultKind, KnownFailures, Report};
 use worldcodec_conformance::text::printable;
 
 use super::filters::Names;
 use super::subject::{Subject, path_argument};
 use super::{corpus, progress};
 use crate::failure::{Failure, Outcome};
-use crate::output::{self};
+use crate::output::{self, say};
 
 /// Run the conformance suite against an implementation
 #[derive(Args)]
@@ -78,6 +78,14 @@ impl Conform {
             (_, true) => format!("{report:#}"),
             _ => report.to_string(),
         })?;
+        let faults = report.checks.iter().filter_map(|it| it.fault.as_ref());
+        let is_mostly_wrong = 2 * faults.filter(|it| it.first().kind == FaultKind::Damaged).count()
+            > report.checks.len();
+        if is_mostly_wrong && self.subject.is_taken_to_print_files() {
+            say(
+                "note: what the tool prints was judged as the file written again; if it only reads, pass --op open, or --op dump if it prints JSON",
+            );
+        }
         let inputs = Vec::from_iter(self.known_failures.clone());
         save(&self.junit, &inputs, || report.to_junit())?;
         save(&self.html, &inputs, || oracle::html(std::slice::from_ref(&report)))?;

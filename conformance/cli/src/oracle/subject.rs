@@ -67,6 +67,12 @@ impl Subject {
         Ok(Box::new(adapter))
     }
 
+    /// Whether it is taken to print the file again, though nobody has said that it does.
+    pub fn is_taken_to_print_files(&self) -> bool {
+        let has_output = self.command.iter().any(|it| it.to_string_lossy().contains("{output}"));
+        Template::recognizes(&self.command) && self.kinds.ops.is_empty() && !has_output
+    }
+
     /// `source` is the arguments that make `conform` find the same cases again.
     pub fn runner(&self, source: Vec<String>) -> Runner {
         let program = std::env::args_os().next().unwrap_or_else(|| "worldcodec".into());

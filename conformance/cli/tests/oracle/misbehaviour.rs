@@ -235,12 +235,17 @@ fn any_program_that_takes_a_file_can_be_asked_to_open_it() {
         ("echo chatter", "PASSED: 2 of 2"),
         ("exit 1", "[refused]"),
         ("kill -s SEGV $$", "[crashed]"),
-        ("echo '==7==ERROR: AddressSanitizer: heap-buffer-overflow on address 0x6' >&2; exit 1", "[crashed]"),
+        (
+            "echo '==7==ERROR: AddressSanitizer: heap-buffer-overflow on address 0x6' >&2; exit 1",
+            "[crashed]",
+        ),
     ] {
         let flags = "conform --replay cases --op open";
         let run = run(two_cases().path(), flags, &["sh", "-c", tool, "{input}"]);
         assert!(run.stdout.contains(expected), "{tool}: {}{}", run.stdout, run.stderr);
     }
+    let unsaid = run(two_cases().path(), "conform --replay cases", &["true", "{input}"]);
+    assert!(unsaid.stderr.contains("--op open"), "{}", unsaid.stderr);
 }
 
 #[test]
