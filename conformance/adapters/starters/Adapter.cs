@@ -1,5 +1,6 @@
 // A starter for a reader in C#. Put your library in the place of `Read`, and run, with .NET 10:
 //   dotnet build Adapter.cs -o out && worldcodec conform -- dotnet out/Adapter.dll
+// To refer to your project, add a line such as  #:project ../MyLib/MyLib.csproj
 #:property PublishAot=false
 using System.Reflection;
 using System.Text.Json;
@@ -46,7 +47,8 @@ static void AllFields(JsonTypeInfo info) {
     foreach (Type it in info.Type.Assembly.GetTypes().Where(it => it != info.Type && it.IsAssignableTo(info.Type) && !it.IsAbstract && !it.IsGenericType))
         if (info.Type.Assembly != typeof(object).Assembly) (info.PolymorphismOptions ??= new()).DerivedTypes.Add(new(it, it.FullName!));
     const BindingFlags own = BindingFlags.DeclaredOnly | BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic;
-    Type[] notData = [typeof(Stream), typeof(BinaryReader), typeof(Delegate), typeof(Type)];
+    // If the serializer throws on some other type that holds nothing of the file, add it here.
+    Type[] notData = [typeof(Stream), typeof(BinaryReader), typeof(TextWriter), typeof(System.Text.Encoding), typeof(Delegate), typeof(Type)];
     for (Type? type = info.Type; type != null; type = type.BaseType)
         foreach (FieldInfo field in type.GetFields(own)) {
             if (field.FieldType.GenericTypeArguments.Append(field.FieldType).Any(it => notData.Any(it.IsAssignableTo))) continue;

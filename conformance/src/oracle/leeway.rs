@@ -95,7 +95,7 @@ pub(super) fn is_the_editors_choice(found: &Discrepancy<'_>) -> bool {
 pub(super) const FREE_KEYS: [&str; 6] =
     ["strings", "string_padding", "string_count", "max_fragment_size", "order", "path_block"];
 
-/// Whether a warning that an edit brings shows harm. In a map, only a rule tells what the order of
+/// Whether a warning that the output gains shows harm. In a map, only a rule tells what the order of
 /// the chunks does.
 pub(super) fn shows_harm(warning: &Finding) -> bool {
     warning.severity > Severity::Note && warning.rule.starts_with("wdl.")

@@ -21,6 +21,7 @@ pub(super) struct Coverage {
     pub total: u64,
     pub left_out: BTreeSet<String>,
     pub learnt: BTreeSet<Learnt>,
+    pub near: BTreeSet<(String, String)>,
 }
 
 pub(super) fn count_fields(root: &Value<'_>) -> u64 {

@@ -202,6 +202,7 @@ impl Runner {
             report.fields_compared += standard.coverage.given;
             report.fields_total += standard.coverage.total;
             report.left_out.append(&mut standard.coverage.left_out);
+            report.near.extend(standard.coverage.near);
             report.learnt.append(&mut standard.coverage.learnt);
         }
         judge.subject.finish();

@@ -209,7 +209,7 @@ impl<'a> Standard<'a> {
         } else if op == Op::Convert && found.iter().any(leeway::is_of_the_terrain) {
             return Ruling::Wrong(Wrong::LostTerrain, CERTAIN);
         } else if found.iter().any(|it| !it.change.is_spelling)
-            || op == Op::Edit && gained.iter().any(leeway::shows_harm)
+            || matches!(op, Op::Edit | Op::Roundtrip) && gained.iter().any(leeway::shows_harm)
             || !leeway::is_read_alike(expected, &output)
         {
             return Ruling::Wrong(Wrong::Damaged { expected, output }, evidence);

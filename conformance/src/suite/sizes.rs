@@ -118,7 +118,12 @@ impl Group {
             self.later(case(self, "largest-real", len, &long), maker(len));
         }
         if !self.giants.contains(name) {
-            let len = if width == 16 { GIANT_OF_16_BITS } else { GIANT };
+            let len = match width {
+                16 => GIANT_OF_16_BITS,
+                // A run names its bone or its slot once, in 16 bits.
+                _ if name.ends_with("_runs") => 1 << 16,
+                _ => GIANT,
+            };
             self.later(case(self, "giant", len, &long).beyond_real_files(), maker(len));
             self.giants.extend(
                 long_ones(&long)

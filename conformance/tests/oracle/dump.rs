@@ -268,3 +268,26 @@ fn unpacked_positions_are_compared() {
     assert!(sound.passed() && learnt(&sound) == ["fragments[mesh].positions"].into(), "{sound}");
     assert!(clipped.contains("misread: fragments[mesh].positions"), "{clipped}");
 }
+
+/// Keeps its input, and makes each grid twice as long as it is.
+struct Hoarder;
+
+impl Implementation for Hoarder {
+    fn name(&self) -> String {
+        "hoarder".into()
+    }
+
+    fn dump(&mut self, input: Input<'_>) -> Answer<String> {
+        let form: Json = serde_json::from_str(&Document::decode(input.data)?.to_json())?;
+        let tiles = form["tiles"].as_array().into_iter().flatten();
+        let grids = Json::from_iter(tiles.map(|it| json!([vec![vec![0; 17]; 17], it["outer"]])));
+        Ok(json!({"a": input.data, "grids": grids}).to_string())
+    }
+}
+
+#[test]
+fn a_copy_of_the_file_teaches_nothing_and_a_padded_grid_is_listed() {
+    let report = Runner::new().run_cases(&mut Hoarder, [crate::case("wdl/wotlk/tiles/one")]);
+    assert_eq!(learnt(&report), ["tiles[].outer"].into(), "{report}");
+    assert_eq!(Vec::from_iter(report.near.keys()), ["the length of tiles[].outer"]);
+}

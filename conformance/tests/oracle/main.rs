@@ -13,7 +13,9 @@ mod variants;
 
 use std::sync::LazyLock;
 
-use worldcodec_conformance::oracle::{Answer, Fault, Implementation, Input, Op, Reference};
+use worldcodec::Document;
+use worldcodec::tree::{Tree, Value};
+use worldcodec_conformance::oracle::{Answer, Fault, Implementation, Input, Op};
 use worldcodec_conformance::{Case, suite};
 
 /// Without the largest cases, which only `derived` needs.
@@ -58,9 +60,9 @@ impl<F: FnMut(Input<'_>) -> Answer<Vec<u8>>> Implementation for Rewriter<F> {
 /// A sound scene codec, but that it stops at `[EOS]`.
 fn drops_bytes_after_eos() -> impl Implementation {
     rewriter(|input| {
-        let mut scene: serde_json::Value = serde_json::from_str(&Reference.decode(input)?)?;
-        scene.as_object_mut().unwrap().shift_remove("layout");
-        Reference.encode(input.format, None, &scene.to_string())
+        let mut scene = Document::decode_with(input.data, &input.read_options())?;
+        scene.set_at("layout.trailing", Value::from_iter([0_u8; 0].map(Value::from)))?;
+        Ok(scene.encode()?)
     })
 }
 

@@ -240,3 +240,16 @@ fn a_fragment_that_swells_is_damaged() {
         "{causes:?}"
     );
 }
+
+#[test]
+fn an_order_that_the_game_reads_otherwise_is_damage() {
+    let causes = causes_of("wdl/legion/ocean/all", |form| {
+        let tiles = form["tiles"].as_array().unwrap().iter();
+        let chunks = tiles.flat_map(|it| {
+            ["MARE", "MAHO", "MAOE"].map(|id| format!("{id} {} {}", it["x"], it["y"]))
+        });
+        let head = ["MVER", "MLDD", "MLDX", "MLMD", "MLMX", "MAOF"].map(String::from);
+        form["layout"]["order"] = head.into_iter().chain(chunks).collect();
+    });
+    assert!(causes.contains(&"wdl, damaged: wdl.mask-order".into()), "{causes:?}");
+}

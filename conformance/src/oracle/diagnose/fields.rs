@@ -205,7 +205,12 @@ impl<'a> Comparison<'a> {
             Some(type_name) => cause.narrowed_to(without_indices(path, type_name)),
             // A library that knows no chunk of some era loses many lists at once.
             None if difference == Difference::Lost
-                && !matches!(path[0], Step::Field("tiles" | "unknown_chunks" | "fragments")) =>
+                && !matches!(
+                    path[0],
+                    Step::Field(
+                        "tiles" | "unknown_chunks" | "fragments" | "wmo_paths" | "wmo_placements"
+                    )
+                ) =>
             {
                 cause.among("what a list holds")
             }

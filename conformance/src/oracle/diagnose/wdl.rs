@@ -23,7 +23,11 @@ pub(super) fn salvage(expected: Input<'_>, output: &[u8]) -> Option<Salvage> {
     let (ours, mut theirs) = (RawMap::parse(expected.data)?, RawMap::parse(output)?);
     let mut causes = Vec::from_iter(std::iter::from_fn(|| resized(&ours, &mut theirs, expected)));
     causes.extend(restamped(&ours, &mut theirs));
-    (!causes.is_empty()).then(|| Salvage { causes, mended: theirs.bytes() })
+    // Tiles were paired by their order, which says nothing if that is odd in the input.
+    let slots = ours.chunks.iter().filter(|it| it.id == *b"MARE").map(|it| &it.slots);
+    let is_plain = slots.clone().all(|it| it.len() == 1) && slots.is_sorted();
+    let mended = if is_plain { theirs.bytes() } else { expected.data.to_vec() };
+    (!causes.is_empty()).then_some(Salvage { causes, mended })
 }
 
 /// Gives our content to the chunks of the id at which reading fails, where theirs has another size.

@@ -73,7 +73,7 @@ impl Expected<'_> {
     /// too, so that it hides no other.
     fn beyond(&self, Salvage { mut causes, mended }: Salvage) -> Option<Vec<Cause>> {
         let theirs = Input { data: &mended, ..self.file }.decode().ok()?;
-        let mut others = self.in_fields(theirs, &mended);
+        let mut others = self.readable(theirs, &mended);
         let is_same = |a: &Cause, b: &Cause| {
             a.trace.path.is_some() && a.trace.path == b.trace.path || a.topic == b.topic
         };
@@ -147,8 +147,9 @@ impl Expected<'_> {
                 });
                 causes.push(of_rule(FaultKind::Damaged, error));
             }
-            None if !is_damaged && matches!(self.case.task, Task::Edit { .. }) => {
-                let has_lost_a_chunk = causes.iter().any(wdl::is_a_lost_chunk);
+            None if !is_damaged && !matches!(self.case.task, Task::Convert { .. }) => {
+                let has_lost_a_chunk = matches!(self.case.task, Task::Edit { .. })
+                    && causes.iter().any(wdl::is_a_lost_chunk);
                 for warning in gained.iter().filter(|it| leeway::shows_harm(it)) {
                     if is_founded(warning) {
                         causes.push(of_rule(FaultKind::Damaged, warning));

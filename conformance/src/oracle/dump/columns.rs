@@ -148,6 +148,12 @@ impl Vocabulary {
     }
 }
 
+/// The path of the value or the array from which a column was taken.
+pub(super) fn source(path: &str) -> &str {
+    let start = [(']', "["), (')', " (")].into_iter().find(|it| path.ends_with(it.0));
+    start.and_then(|it| path.rsplit_once(it.1)).map_or(path, |it| it.0)
+}
+
 /// A row of zeros is not, since it may be flat ground.
 fn is_blank(json: &Json) -> bool {
     json.is_null() || json == 0 || json.as_array().is_some_and(|row| row.iter().all(Json::is_null))

@@ -3,12 +3,12 @@
 //! Each [probe](crate::suite::probes) is two plain files that differ in one field. A column that gains
 //! what the field gains, and has the field's values in all the other probes too, is where it is kept.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde_json::Value as Json;
 
 use super::Mapping;
-use super::columns::{Atom, BYTES, Columns, MOST_AXES, Vocabulary};
+use super::columns::{Atom, BYTES, Columns, MOST_AXES, Vocabulary, source};
 use super::link::{Keeps, Link, gained, missing, scales};
 use super::views::{Key, Nature, Series, Views};
 use crate::oracle::implementation::guarded;
@@ -63,18 +63,32 @@ impl Mapping {
             };
             noise.extend(again.theirs.into_iter().filter(differs).map(|it| it.0));
         }
+        // So would a copy of the file, which changes with every field.
+        let mut changes = HashMap::<_, usize>::new();
+        for probe in &probes.all {
+            let [Some(before), Some(after)] = probe.files.map(|at| sights[at].as_ref()) else {
+                continue;
+            };
+            changed([before, after])
+                .for_each(|path| *changes.entry(path.clone()).or_default() += 1);
+        }
+        noise.extend(
+            changes.into_iter().filter(|it| 2 * it.1 > probes.all.len().max(16)).map(|it| it.0),
+        );
+        let noise = HashSet::<_>::from_iter(noise.iter().map(|it| source(it)));
         sights
             .iter_mut()
             .flatten()
-            .for_each(|it| it.theirs.retain(|path, _| !noise.contains(path)));
+            .for_each(|it| it.theirs.retain(|path, _| !noise.contains(source(path))));
         let (links, near, closed) = Default::default();
         let mut mapping = Self { vocabulary, links, near, closed };
         let plain = Vec::from_iter(sights.iter().flatten().filter(|it| !it.is_rare));
-        for probe in &probes.all {
-            if let [Some(before), Some(after)] = probe.files.map(|at| sights[at].as_ref()) {
-                mapping.learn_field(probe, [before, after], &plain);
-            }
-        }
+        let pairs = probes.all.iter().filter_map(|probe| {
+            Some((probe, [sights[probe.files[0]].as_ref()?, sights[probe.files[1]].as_ref()?]))
+        });
+        let mut pairs = Vec::from_iter(pairs);
+        pairs.sort_by_key(|(_, pair)| pair[0].is_rare);
+        pairs.into_iter().for_each(|(probe, pair)| mapping.learn_field(probe, pair, &plain));
         let mut closed = HashSet::from_iter(mapping.links.values().map(|link| link.path.clone()));
         for Sight { ours, theirs, .. } in plain {
             let counts = mapping.counts(ours);
@@ -89,11 +103,21 @@ impl Mapping {
     fn learn_field(&mut self, probe: &Probe, pair: [&Sight; 2], all: &[&Sight]) {
         let column =
             |side: usize, path: &str| pair[side].theirs.get(path).map_or(&[][..], Vec::as_slice);
-        let mut changed =
-            Vec::from_iter(pair[1].theirs.keys().filter(|path| column(0, path) != column(1, path)));
+        // In a file that many misread, one field is apt to land in the place of another.
+        let record = probe.field.split_inclusive(']').next();
+        let is_taken = |path: &&String| {
+            let is_of_another = |key: &Key| {
+                key.field != probe.field && key.field.split_inclusive(']').next() == record
+            };
+            pair[0].is_rare
+                && !path.contains('*')
+                && self.links.iter().any(|(key, link)| link.path == **path && is_of_another(key))
+        };
+        let mut changed = Vec::from_iter(changed(pair).filter(|path| !is_taken(path)));
         // A map by name or a reference resolved in place may have a copy.
         changed.sort_by_key(|path| {
             (
+                path.ends_with(BYTES),
                 path.matches(".*").count(),
                 path.matches(['.', '[']).count(),
                 column(1, path).len(),
@@ -139,8 +163,14 @@ impl Mapping {
                 .extend(link.map(|link| (key.clone(), link)));
         }
         let is_new = |key: &Key| self.links_of(&key.field).all(|own| own.variant != key.variant);
+        // Axes that lie apart were read out of step.
+        let are_together = |links: &Vec<(Key, Link)>| {
+            let owner = |at: usize| links[at].1.path.rsplit_once(['.', '[']).map(|it| it.0);
+            (1..links.len()).all(|at| owner(at) == owner(0))
+        };
         match views
             .into_values()
+            .filter(are_together)
             .rev()
             .max_by_key(Vec::len)
             .filter(|it| it.first().is_some_and(|it| is_new(&it.0)))
@@ -151,6 +181,14 @@ impl Mapping {
                 .extend(changed.first().map(|path| (probe.field.clone(), path.to_string()))),
         }
     }
+}
+
+/// The paths that have other values in the second file.
+fn changed([before, after]: [&Sight; 2]) -> impl Iterator<Item = &String> {
+    let differs = |(path, own): &(&String, &Vec<Atom>)| {
+        before.theirs.get(*path).map_or(&[][..], Vec::as_slice) != *own
+    };
+    after.theirs.iter().filter(differs).map(|it| it.0)
 }
 
 /// The link, if it holds in all these files, with as much as holds in all.

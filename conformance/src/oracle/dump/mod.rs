@@ -94,6 +94,8 @@ impl Mapping {
         if mismatches.is_empty() && !is_odd && ours.is_whole {
             mismatches.extend(self.surplus(&ours, &theirs));
         }
+        coverage.near.extend(self.padded(&ours, &theirs));
+        coverage.left_out.extend(coverage.near.iter().map(|it| it.0.clone()));
         let fields = BTreeSet::from_iter(
             ours.series.iter().filter(|it| it.1.len > 0).map(|it| (&it.0.field, &it.0.variant)),
         );
@@ -102,8 +104,10 @@ impl Mapping {
             coverage.given += u64::from(compared.contains(field));
             let mut variants = self.links_of(field).peekable();
             coverage.left_out.extend(match (variants.peek(), self.near.get(field)) {
-                (None, Some(path)) => Some(format!("{field} (but {path} changes with it)")),
-                (None, None) => Some(field.clone()),
+                (None, near) => {
+                    coverage.near.extend(near.map(|path| (field.clone(), path.clone())));
+                    Some(field.clone())
+                }
                 _ if variant.ends_with(NOT_ASCII) => Some(format!("any string {NOT_ASCII}")),
                 _ => variants
                     .all(|key| key.variant != *variant)
@@ -130,6 +134,18 @@ impl Mapping {
             }
         }
         counts
+    }
+
+    /// The grids that stand among more values than were learnt, in every file.
+    fn padded(&self, ours: &Views, theirs: &Columns) -> Vec<(String, String)> {
+        let counts = self.counts(ours);
+        let padded = |(key, series): (&Key, &Series)| {
+            let path = &self.links.get(key).filter(|it| !self.closed.contains(&it.path))?.path;
+            let is_a_grid = !series.is_a_list && series.len > 16 * series.sources.len();
+            (is_a_grid && theirs.get(path)?.len() > counts[path].0)
+                .then(|| (format!("the length of {}", key.field), path.clone()))
+        };
+        ours.series.iter().filter_map(padded).collect()
     }
 
     /// A list that has more items than the file's.
@@ -182,7 +198,7 @@ fn mismatch(key: &Key, (ours, at): (&Series, usize), link: &Link, column: &[Atom
         Atom::Number(number)
             if ours.nature == Nature::Float || number.fract() != 0.0 || scale != 1.0 =>
         {
-            ((number * scale) as f32).to_string()
+            format!("{:?}", (number * scale) as f32)
         }
         Atom::Number(number) => number.to_string(),
         Atom::Text(text) => format!("{text:?}"),
@@ -198,6 +214,7 @@ fn mismatch(key: &Key, (ours, at): (&Series, usize), link: &Link, column: &[Atom
     let start = (at * column.len() / ours.atoms.len()).min(column.len().saturating_sub(4));
     let got = Vec::from_iter(column[start..].iter().take(4).map(|it| show(it, 1.0))).join(", ");
     let source = ours.sources.iter().rfind(|it| it.first <= at).expect("each value has one");
+    let among = format!(", among {}", counted(ours.atoms.len(), "value"));
     let Learnt { view, .. } = learnt(key, link);
     Mismatch {
         field: key.field.clone(),
@@ -206,14 +223,15 @@ fn mismatch(key: &Key, (ours, at): (&Series, usize), link: &Link, column: &[Atom
         their_path: link.path.clone(),
         difference,
         expected: format!(
-            "{}{}",
+            "{}{}{among}",
             show(&ours.atoms[at], link.scale),
             if view.is_empty() { view } else { format!(" ({view})") }
         ),
         got: match column.len() {
             0 => "nothing".into(),
-            ..=4 => got,
-            len => format!("{got}, of {len} values"),
+            len => {
+                format!("{}: {got}{}", counted(len, "value"), if len > 4 { ", ..." } else { "" })
+            }
         },
     }
 }

@@ -123,8 +123,15 @@ impl Hunt {
             let fault = diagnose::retracted(case.format, &retraction.breakdown);
             Some((case, op, fault))
         };
+        let mut refused = HashSet::new();
         let mut keep = |Lead { case, op, fault, topic }| {
             let fault = fault.led_by(|cause| cause.topic == topic);
+            // A refusal is put down to what its case was about, which shrinking may take away.
+            if fault.first().kind == FaultKind::Refused
+                && !refused.insert((case.input.clone(), format!("{:?}", case.task)))
+            {
+                return Ok(());
+            }
             self.save(folder, &case, op, fault, !saved.contains(&case.name)).map(&mut found)
         };
         let (mut judge, mut shrinking) = (Judge::new(subject, &self.runner.policy), Duration::ZERO);

@@ -7,7 +7,7 @@ use super::{Check, Report, Verdict};
 use crate::census::tag;
 use crate::oracle::cause::InputClass;
 use crate::oracle::text::{counted, printable};
-use crate::oracle::{Cause, FaultKind, Op, Topic};
+use crate::oracle::{Cause, Difference, FaultKind, Op, Topic};
 
 /// The same fault in this many types of record has nothing to do with the type.
 const MANY_TYPES: usize = 6;
@@ -71,6 +71,8 @@ struct Narrowings<'a> {
     narrow: HashMap<(FaultKind, &'a Topic), HashMap<&'a Topic, InputClass>>,
     /// The causes that need no edit and no odd file.
     plain: HashMap<(FaultKind, &'a Topic), &'a Cause>,
+    /// The topics that also occur where the value is of no odd kind.
+    unclassed: BTreeSet<&'a Topic>,
 }
 
 impl<'a> Narrowings<'a> {
@@ -89,7 +91,8 @@ impl<'a> Narrowings<'a> {
                 plain.insert((cause.kind, &cause.topic), cause);
             }
         }
-        Self { narrow, plain }
+        let unclassed = members.iter().filter(|it| !it.1.trace.is_of_a_class).map(|it| &it.1.topic);
+        Self { narrow, plain, unclassed: unclassed.collect() }
     }
 
     fn topic(&self, op: Op, cause: &'a Cause) -> &'a Topic {
@@ -100,7 +103,14 @@ impl<'a> Narrowings<'a> {
         };
         let (cause, many) = match broader(cause).and_then(|it| self.plain.get(&it)) {
             Some(&plain) => (plain, MANY_TYPES),
-            None if cause.trace.is_of_a_class => (cause, MANY_OF_A_CLASS),
+            // Each type is cut short for a reason of its own.
+            None if cause.topic.difference == Difference::Cut => return &cause.topic,
+            None if cause.trace.is_of_a_class && self.unclassed.contains(&cause.topic) => {
+                return &cause.topic;
+            }
+            None if cause.trace.is_of_a_class && cause.kind != FaultKind::Crashed => {
+                (cause, MANY_OF_A_CLASS)
+            }
             None => (cause, if op == Op::Edit { MANY_EDITS } else { MANY_TYPES }),
         };
         // What real files show is not lost among what only odder ones do.
@@ -193,7 +203,8 @@ impl<'a> Group<'a> {
 
     /// `wld, respelt: fragments[mesh] grows (12 checks)`.
     pub(super) fn title(&self) -> String {
-        let ((check, cause), size) = (&self.members[0], counted(self.members.len(), "check"));
+        let checks = BTreeSet::from_iter(self.members.iter().map(|it| (&it.0.case, it.0.op)));
+        let ((check, cause), size) = (&self.members[0], counted(checks.len(), "check"));
         printable(&format!("{}, {}: {} ({size})", check.format, cause.kind, self.topic)).into()
     }
 }

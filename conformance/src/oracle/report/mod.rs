@@ -101,6 +101,9 @@ pub struct Report {
     /// Where dumps were found to have each field.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub learnt: BTreeSet<Learnt>,
+    /// For a field that was left out of dumps, a path that changes with it all the same.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub near: BTreeMap<String, String>,
     /// For each op and family of cases, how many were left out because others like them hung.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub not_run: BTreeMap<String, usize>,
@@ -153,6 +156,7 @@ impl Report {
             suite: SUITE_VERSION,
             left_out: BTreeSet::new(),
             learnt: BTreeSet::new(),
+            near: BTreeMap::new(),
             not_run: BTreeMap::new(),
             fields_compared: 0,
             fields_total: 0,

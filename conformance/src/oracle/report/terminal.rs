@@ -128,11 +128,14 @@ impl Report {
             let scale = if scale == "1" { String::new() } else { format!(", times {scale}") };
             format!("  {:58}  {path}{scale}", format!("{field} {}", views.join(", ")))
         });
-        let missing = self.left_out.iter().map(|field| {
-            match self.learnt.iter().any(|it| it.field == *field) {
-                true => format!("  {field} in some expansions"),
-                false => format!("  {field}"),
+        let mut missing = Vec::from_iter(&self.left_out);
+        missing.sort_by_key(|field| !self.near.contains_key(*field));
+        let missing = missing.into_iter().map(|field| match self.near.get(field) {
+            Some(path) => format!("  {field:58}  but see {path}"),
+            None if self.learnt.iter().any(|it| it.field == *field) => {
+                format!("  {field} in some expansions")
             }
+            None => format!("  {field}"),
         });
         let heading =
             "Not found, and so not compared. A field that is always misread shows only here:";
@@ -152,9 +155,10 @@ impl Report {
         if self.has_dumps() {
             let learnt = BTreeSet::from_iter(self.learnt.iter().map(|it| &it.field)).len();
             lines.push(format!(
-                "{} learnt from the dump, and {} not found",
+                "{} learnt from the dump, and {} not found, of which {} may be misread",
                 counted(learnt, "field"),
-                self.left_out.len()
+                self.left_out.len(),
+                self.near.len()
             ));
         } else if total > 0 {
             lines.push(format!(

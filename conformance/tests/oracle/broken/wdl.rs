@@ -20,7 +20,7 @@ broken! { Wdl;
     ignores_holes_in_tbc: Damaged = Rewrites(|map| if map["expansion"] == "tbc" {
         items(map, "tiles").for_each(|tile| drop(remove(tile, "holes")));
     });
-    writes_ocean_after_holes: Respelt = Miswrites(|file| {
+    writes_ocean_after_holes: Damaged = Miswrites(|file| {
         if let Some(at) = find(file, b"EOAM").filter(|at| file[at + 40..].starts_with(b"OHAM")) {
             file[at..at + 80].rotate_left(40);
         }
