@@ -82,7 +82,9 @@ pub use crate::document::{Document, Format, explain};
 #[doc(hidden)]
 pub use crate::encoding::decode_text;
 #[cfg(feature = "storage")]
-pub use crate::everquest::{Copied, CopyOptions, copy_models};
+pub use crate::everquest::{
+    Copied, CopyOptions, copy_models, list_models, read_zone, remove_models,
+};
 pub use crate::fix::Mend;
 pub use crate::listfile::Listfile;
 pub use crate::options::ReadOptions;

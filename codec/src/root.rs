@@ -5,10 +5,13 @@ use crate::core::byte_map::{Detail, Goal, Observer, Places, Silent, Span, Tracer
 use crate::core::error::{Error, ErrorKind, Result};
 use crate::core::finding::{Finding, Findings, Rule};
 use crate::core::limits::{check_ceiling, check_size};
+use crate::core::path::Step;
 use crate::fix::{self, Repair};
 #[cfg(feature = "json")]
 use crate::json::{MapAccess, Opened};
 use crate::lookalikes::not_a;
+use crate::tree::node::and_so_are;
+use crate::tree::{Tree, Value};
 
 pub(crate) trait Codec: crate::tree::node::Root + 'static {
     /// The name in JSON, in rule ids and in the adapter protocol; also the file extension.
@@ -26,6 +29,11 @@ pub(crate) trait Codec: crate::tree::node::Root + 'static {
 
     /// Finds the broken contracts. `encoded` is what `emit` gives, unless it fails.
     fn find_faults(&self, encoded: Option<&[u8]>, findings: &mut Findings);
+
+    /// What people call the item that `path` leads into, if its index would mislead them.
+    fn label(&self, _path: &[Step]) -> Option<String> {
+        None
+    }
 
     /// The options with which this value's bytes read back as this value.
     fn read_options(&self) -> ReadOptions {
@@ -71,7 +79,26 @@ pub(crate) fn encode<C: Codec>(value: &C) -> Result<Vec<u8>> {
         ErrorKind::Malformed | ErrorKind::UnknownLayout => error.with_kind(ErrorKind::Unencodable),
         _ => error,
     });
-    encoded.map_err(|error| error.breaking(C::FAILURES.unencodable.id))
+    encoded
+        .map_err(|error| with_other_gaps(&value.tree(), error).breaking(C::FAILURES.unencodable.id))
+}
+
+/// If writing has failed at a field that its record's kind needs, names the others that it needs too.
+#[cold]
+fn with_other_gaps(root: &Value<'_>, error: Error) -> Error {
+    let path = error.path().to_owned();
+    let Some((owner, name)) = path.rsplit_once('.') else { return error };
+    let Ok(Value::Record(record)) = root.get(owner) else { return error };
+    let declared = record.schema().declaration();
+    let values = Vec::from_iter(declared.iter().map(|it| record.get(it.name)));
+    let is_a_gap = |&at: &usize| {
+        declared[at].is_stored
+            && values[at].is_absent()
+            && !declared[at].condition_text.is_empty()
+            && declared[at].requirement(&values[..at], 0).is_present
+    };
+    let gaps = Vec::from_iter((0..declared.len()).filter(is_a_gap).map(|at| declared[at].name));
+    if gaps.contains(&name) { and_so_are(error, name, gaps) } else { error }
 }
 
 pub(crate) fn explain<C: Codec>(
@@ -87,7 +114,8 @@ pub(crate) fn explain<C: Codec>(
 pub(crate) fn validate<C: Codec>(value: &C, encoded: Result<&[u8], &Error>) -> Vec<Finding> {
     let mut gathered = Findings::default();
     value.find_faults(encoded.ok(), &mut gathered);
-    let mut findings = gathered.finish(|places| locate(value, encoded.ok(), places));
+    let mut findings =
+        gathered.finish(|places| locate(value, encoded.ok(), places), |path| value.label(path));
     match encoded {
         Ok(_) => fix::mark(value, &mut findings),
         Err(error) => findings.insert(0, Finding::from_error(C::FAILURES.unencodable.id, error)),
@@ -102,7 +130,10 @@ pub(crate) fn validate_with<C: Codec>(
 ) -> Vec<Finding> {
     let mut gathered = Findings::default();
     find_faults(&mut gathered);
-    gathered.finish(|places| locate(value, value.emit().ok().as_deref(), places))
+    gathered.finish(
+        |places| locate(value, value.emit().ok().as_deref(), places),
+        |path| value.label(path),
+    )
 }
 
 fn locate<C: Codec>(value: &C, encoded: Option<&[u8]>, places: &mut Places) {

@@ -128,6 +128,9 @@ pub struct Finding {
     pub rule: &'static str,
     /// The member, as a path into the JSON form.
     pub path: String,
+    /// In a WLD, the [label](crate::wld::Fragment::label) of the fragment that it lies in.
+    #[cfg_attr(feature = "json", serde(skip_serializing_if = "Option::is_none"))]
+    pub fragment: Option<String>,
     /// Where the member starts in the encoded file, which is the file that was read unless the
     /// value has changed since. `None` if it has no bytes there, or the value has no encoding.
     pub offset: Option<u64>,
@@ -156,6 +159,7 @@ impl Finding {
             severity,
             rule,
             path: String::new(),
+            fragment: None,
             offset: None,
             message,
             count: 1,
@@ -165,7 +169,16 @@ impl Finding {
 
     pub(crate) fn from_error(rule: &'static str, error: &Error) -> Self {
         let (path, offset, message) = (error.path().into(), error.offset(), error.reason().into());
-        Self { severity: Severity::Error, rule, path, offset, message, count: 1, fixable: false }
+        Self {
+            severity: Severity::Error,
+            rule,
+            path,
+            fragment: None,
+            offset,
+            message,
+            count: 1,
+            fixable: false,
+        }
     }
 }
 
@@ -178,6 +191,7 @@ impl fmt::Display for Finding {
         if !self.path.is_empty() {
             write!(f, " {}", self.path)?;
         }
+        self.fragment.iter().try_for_each(|label| write!(f, " (in {label})"))?;
         write!(f, ": {}", self.message)?;
         if self.count > 1 {
             write!(f, " ({} times)", self.count)?;
@@ -263,7 +277,11 @@ impl Findings {
     }
 
     /// Makes the list, errors first. `locate` fills in the offsets of the paths that it is given.
-    pub(crate) fn finish(self, locate: impl FnOnce(&mut Places)) -> Vec<Finding> {
+    pub(crate) fn finish(
+        self,
+        locate: impl FnOnce(&mut Places),
+        label: impl Fn(&[Step]) -> Option<String>,
+    ) -> Vec<Finding> {
         let listed = || self.entries.iter().filter(|entry| self.count(entry) > 0);
         let mut places: Places =
             listed().flat_map(Entry::prefixes).map(|prefix| (prefix.to_vec(), None)).collect();
@@ -275,6 +293,7 @@ impl Findings {
                 severity: entry.breach.severity,
                 rule: entry.breach.rule,
                 path: join(&Path(&entry.path).to_string(), entry.cause.path()),
+                fragment: label(&entry.path),
                 // A member with no bytes of its own is placed at whatever holds it.
                 offset: entry
                     .prefixes()

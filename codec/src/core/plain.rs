@@ -172,6 +172,7 @@ pub(crate) fn trace_all<T: Plain>(items: &[T], offset: usize, observer: &mut imp
     }
     if observer.folds() && (T::IS_NUMBER || items.len() > SHORT_LIST) {
         return observer.leaf(offset, len, || match items.len() {
+            count if !T::IS_NUMBER => format!("{count} items"),
             ..=SHORT_LIST => format!("{items:?}"),
             count => format!("{count} items, the first {:?}", items[0]),
         });

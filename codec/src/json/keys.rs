@@ -3,16 +3,17 @@
 use crate::core::error::{Error, error};
 use crate::core::near::is_near;
 use crate::tree::Field;
-use crate::tree::node::missing_key;
+use crate::tree::node::missing_keys;
 
 /// The error for an object that has the keys `unknown`, and lacks the fields `unset`.
 pub(super) fn unknown<'k>(
     unknown: &[impl AsRef<str>],
-    mut unset: impl Iterator<Item = &'k Field>,
+    unset: impl Iterator<Item = &'k Field>,
     known: impl Iterator<Item = &'static str>,
 ) -> Error {
-    if let Some(field) = unset.find(|field| !field.is_optional()) {
-        return missing(field.name, unknown.iter().map(AsRef::as_ref));
+    let unset = Vec::from_iter(unset.filter(|field| !field.is_optional()).map(Field::name));
+    if !unset.is_empty() {
+        return missing(&unset, unknown.iter().map(AsRef::as_ref));
     }
     let (name, known) = (unknown[0].as_ref(), known.collect::<Vec<_>>());
     match known.iter().find(|key| is_near(name, key)) {
@@ -22,10 +23,13 @@ pub(super) fn unknown<'k>(
 }
 
 /// A missing key is most often a misspelt one, and that is the one to point at.
-pub(super) fn missing<'k>(key: &'static str, mut others: impl Iterator<Item = &'k str>) -> Error {
-    match others.find(|name| is_near(name, key)) {
-        Some(name) => hinted(name, &format!("did you mean {key:?}?")),
-        None => missing_key(key),
+pub(super) fn missing<'k>(
+    keys: &[&'static str],
+    mut others: impl Iterator<Item = &'k str>,
+) -> Error {
+    match others.find_map(|name| Some((name, keys.iter().find(|key| is_near(name, key))?))) {
+        Some((name, key)) => hinted(name, &format!("did you mean {key:?}?")),
+        None => missing_keys(keys[0], keys.iter().copied()),
     }
 }
 

@@ -80,7 +80,7 @@ impl Reader {
             }
             deferred.push((name, json.get()));
         }
-        Err(self.fail(keys::missing(key, deferred.iter().map(|(name, _)| &**name))))
+        Err(self.fail(keys::missing(&[key], deferred.iter().map(|(name, _)| &**name))))
     }
 
     /// Reads the members that were set aside, and then the rest of the object.

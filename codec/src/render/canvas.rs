@@ -43,7 +43,7 @@ impl Canvas {
         (0.0..self.width as f32).contains(&x) && (0.0..self.height as f32).contains(&y)
     }
 
-    fn blend(&mut self, point: Point, color: Color, opacity: f32) {
+    pub(super) fn blend(&mut self, point: Point, color: Color, opacity: f32) {
         if self.contains(point) {
             let pixel = &mut self.pixels[point[1] as usize * self.width + point[0] as usize];
             *pixel = mix(*pixel, color, opacity);
@@ -77,8 +77,16 @@ impl Canvas {
     }
 
     pub(super) fn line(&mut self, from: Point, to: Point, color: Color) {
+        self.straight([from, to], color, 1.0);
+    }
+
+    pub(super) fn faint_line(&mut self, from: Point, to: Point, color: Color) {
+        self.straight([from, to], color, 0.18);
+    }
+
+    fn straight(&mut self, [from, to]: [Point; 2], color: Color, opacity: f32) {
         let length = (to[0] - from[0]).abs().max((to[1] - from[1]).abs());
-        self.curve(length, color, 1.0, |t| [0, 1].map(|i| from[i] + (to[i] - from[i]) * t));
+        self.curve(length, color, opacity, |t| [0, 1].map(|i| from[i] + (to[i] - from[i]) * t));
     }
 
     pub(super) fn ring(&mut self, [x, y]: Point, radius: f32, color: Color) {

@@ -3,7 +3,7 @@
 use crate::Vec3;
 
 use super::Picture;
-use super::canvas::{Canvas, Color, Frame, SIDE, is_believable, ramp, shaded};
+use super::canvas::{Canvas, Color, Frame, Point, SIDE, is_believable, ramp, shaded};
 
 /// From a zone's lowest floor to its highest.
 const FLOORS: [(f32, Color); 4] =
@@ -52,16 +52,24 @@ fn fill(canvas: &mut Canvas, frame: &Frame, face: [Vec3; 3], color: impl Fn(f32)
     canvas.triangle(corners, color);
 }
 
-/// Straight down, with y up. Ceilings face away and are left out, so that a dungeon shows its floors.
-pub(super) fn zone(shapes: &[Shape]) -> Picture {
-    let floors = || shapes.iter().flat_map(Shape::faces).filter(|&face| normal(face)[2] > 0.0);
-    let (frame, mut canvas) = Frame::with_canvas(floors().flatten().map(|[x, y, _]| [x, y]));
+/// Ceilings face away and are left out, so that a dungeon shows its floors.
+fn floors(shapes: &[Shape]) -> impl Iterator<Item = [Vec3; 3]> {
+    shapes.iter().flat_map(Shape::faces).filter(|&face| normal(face)[2] > 0.0)
+}
+
+pub(super) fn outline(shapes: &[Shape]) -> impl Iterator<Item = Point> {
+    floors(shapes).flatten().map(|[x, y, _]| [x, y])
+}
+
+/// Straight down, with y up.
+pub(super) fn zone(shapes: &[Shape], frame: &Frame, mut canvas: Canvas) -> Picture {
+    let floors = || floors(shapes);
     let heights = || floors().flatten().map(|[_, _, z]| z);
     let (low, high) = (heights().fold(f32::MAX, f32::min), heights().fold(f32::MIN, f32::max));
     for face in floors() {
         let light = light(normal(face));
         let tint = |z: f32| ramp(&FLOORS, (z - low) / (high - low).max(1e-3));
-        fill(&mut canvas, &frame, face, |z| shaded(tint(z), light));
+        fill(&mut canvas, frame, face, |z| shaded(tint(z), light));
     }
     finish(canvas, shapes, "from above, blue low to white high")
 }
@@ -115,7 +123,9 @@ mod tests {
 
     #[test]
     fn a_wall_does_not_widen_a_zone_and_broken_triangles_are_counted() {
-        let picture = zone(&[shape(&[[0, 1, 2], [0, 2, 3], [0, 1, 4], [0, 1, 5], [0, 1, 6]])]);
+        let shapes = [shape(&[[0, 1, 2], [0, 2, 3], [0, 1, 4], [0, 1, 5], [0, 1, 6]])];
+        let (frame, canvas) = Frame::with_canvas(outline(&shapes));
+        let picture = zone(&shapes, &frame, canvas);
         assert_eq!(picture.size(), (SIDE, SIDE));
         assert_eq!(picture.legend[1], "3 triangles left out for a missing or impossible corner");
     }

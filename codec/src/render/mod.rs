@@ -11,6 +11,7 @@
 //! ```
 
 mod canvas;
+mod grid;
 mod meshes;
 mod plan;
 mod pose;
@@ -76,7 +77,12 @@ impl From<Canvas> for Picture {
 pub fn render(document: &Document) -> Picture {
     match document {
         Document::Wdl(map) => wdl::draw(map),
-        Document::Wld(wld) => wld::draw(wld),
+        Document::Wld(wld) => wld::draw(std::slice::from_ref(wld)),
         Document::Scn(scene) => scn::draw(scene),
     }
+}
+
+/// Draws the first file, and if that is a zone, the placements and lights of all on it.
+pub fn render_zone(files: &[crate::wld::Wld]) -> Picture {
+    wld::draw(files)
 }

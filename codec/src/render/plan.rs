@@ -59,7 +59,13 @@ impl Plan {
     }
 
     pub(super) fn draw(self) -> Picture {
-        let (frame, mut canvas) = Frame::with_canvas(self.outline());
+        let (frame, canvas) = Frame::with_canvas(self.outline());
+        self.draw_on(canvas.into(), &frame)
+    }
+
+    pub(super) fn draw_on(&self, mut picture: Picture, frame: &Frame) -> Picture {
+        let canvas = &mut picture.canvas;
+        canvas.skipped = 0;
         for &(from, to, color) in &self.links {
             canvas.line(frame.place(from), frame.place(to), color);
         }
@@ -82,7 +88,6 @@ impl Plan {
         let radius = if self.marks.len() > 300 { 2.5 } else { 5.0 };
         self.marks.iter().for_each(|mark| canvas.marker(frame.place(mark.at), radius, mark.color));
 
-        let mut picture = Picture::from(canvas);
         self.legend.iter().for_each(|&(count, noun, look)| picture.tell(count, noun, look));
         picture.tell(self.left_out, "object", "left out for an impossible position");
         picture.tell(picture.canvas.skipped, "shape", "left out to bound the work");
@@ -90,7 +95,7 @@ impl Plan {
     }
 
     /// The points to fit in. A reach counts only if it is modest, or one lamp could dwarf a level.
-    fn outline(&self) -> impl Iterator<Item = Point> {
+    pub(super) fn outline(&self) -> impl Iterator<Item = Point> {
         let spread =
             1.0 / Frame::around(self.marks.iter().map(|mark| mark.at), [0.0; 2], 1.0).scale;
         self.marks.iter().flat_map(move |&Mark { at, reach, .. }| {

@@ -10,12 +10,12 @@ const CELLS: usize = 16;
 const CELL_YARDS: f32 = 100.0 / 3.0;
 const MAX_CELL_PIXELS: usize = 24;
 
-/// By height in yards. The file has no water, so all that is below 0 is drawn as sea.
+/// By height in yards. The file has no water, so all that is at or below 0 is drawn as sea.
 const TINTS: [(f32, Color); 9] = [
     (-500.0, [24, 52, 96]),
     (-120.0, [46, 98, 150]),
-    (-0.6, [116, 174, 204]),
-    (-0.4, [206, 198, 150]),
+    (0.2, [116, 174, 204]),
+    (0.4, [206, 198, 150]),
     (20.0, [122, 166, 98]),
     (130.0, [92, 138, 80]),
     (320.0, [176, 156, 106]),
@@ -118,7 +118,7 @@ fn ground(
     let facing = (1.0 + 0.9 * (rise_south + rise_east)) / rise_south.hypot(rise_east).hypot(1.0);
 
     let height = height(tile, south, east);
-    let contrast = if height < 0.0 { 0.2 } else { 0.45 };
+    let contrast = if height <= 0.0 { 0.2 } else { 0.45 };
     let color = shaded(ramp(&TINTS, height), (1.0 + contrast * (facing - 1.0)).clamp(0.35, 1.3));
     if !tile.is_ocean(cell_row, cell_column) {
         return color;

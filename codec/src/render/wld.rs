@@ -1,21 +1,26 @@
-//! A WLD: its meshes, or failing those its placements and lights.
+//! A zone with its placements and lights, or the models of a WLD.
 
 use crate::wld::{Actor, Body, Light, LightDef, Link, PointLight, Ref, Region, Wld};
 
-use super::canvas::Color;
+use super::canvas::{Color, Frame};
 use super::meshes::{self, Shape};
 use super::plan::{Plan, Reach};
-use super::{Picture, pose};
+use super::{Picture, grid, pose};
 
-const PLACEMENT: Color = [110, 200, 110];
+const PLACEMENT: Color = [236, 64, 200];
 
-pub(super) fn draw(wld: &Wld) -> Picture {
-    let shapes = shapes(wld);
-    match (shapes.is_empty(), wld.all::<Region>().next()) {
-        (true, _) => plan(wld).draw(),
-        (false, Some(_)) => meshes::zone(&shapes),
-        (false, None) => meshes::sheet(&shapes),
+pub(super) fn draw(files: &[Wld]) -> Picture {
+    let shapes = files.first().map(shapes).unwrap_or_default();
+    if !shapes.is_empty() && files[0].all::<Region>().next().is_none() {
+        return meshes::sheet(&shapes);
     }
+    let plan = plan(files);
+    let (frame, canvas) = Frame::with_canvas(meshes::outline(&shapes).chain(plan.outline()));
+    let mut picture = meshes::zone(&shapes, &frame, canvas);
+    if !picture.legend.is_empty() || plan.outline().next().is_some() {
+        grid::draw(&mut picture.canvas, &frame);
+    }
+    plan.draw_on(picture, &frame)
 }
 
 /// Follows a reference by id only. One by name would cost a search of the whole file.
@@ -48,12 +53,18 @@ fn shapes(wld: &Wld) -> Vec<Shape> {
     shapes.collect()
 }
 
-fn plan(wld: &Wld) -> Plan {
+fn plan(files: &[Wld]) -> Plan {
     let mut plan = Plan::default();
-    let positions = wld.all::<Actor>().filter_map(|actor| Some(actor.location.as_ref()?.position));
+    // The one in a zone's own file, by number, is its camera.
+    let actors = files.iter().flat_map(|wld| {
+        let is_zone = wld.all::<Region>().next().is_some();
+        wld.all::<Actor>().filter(move |it| !(is_zone && matches!(it.definition.link, Link::Id(_))))
+    });
+    let positions = actors.filter_map(|actor| Some(actor.location.as_ref()?.position));
     let placements = positions.map(|[x, y, _]| ([x, y], Reach::Nowhere, PLACEMENT));
-    plan.mark_all(("placement", "(green)"), placements);
-    let lights = wld.all::<PointLight>().map(|light| {
+    plan.mark_all(("placement", "(magenta)"), placements);
+    let lights = files.iter().flat_map(|wld| wld.all::<PointLight>().map(move |it| (wld, it)));
+    let lights = lights.map(|(wld, light)| {
         let [x, y, _] = light.position;
         ([x, y], Reach::Radius(light.radius), color(wld, light).unwrap_or([255; 3]))
     });

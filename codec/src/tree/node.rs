@@ -154,7 +154,10 @@ impl<'r, 'a> Builder<'r, 'a> {
         name: &'static str,
         build: impl FnOnce(&Value<'a>) -> Result<T>,
     ) -> Result<T> {
-        self.optional_with(name, build)?.ok_or_else(|| missing_key(name))
+        self.optional_with(name, build)?.ok_or_else(|| {
+            let is_unset = |it: &&Field| !it.is_optional() && self.record.get(it.name).is_absent();
+            missing_keys(name, self.fields.iter().filter(is_unset).map(Field::name))
+        })
     }
 
     #[inline]
@@ -182,7 +185,24 @@ impl<'r, 'a> Builder<'r, 'a> {
     }
 }
 
+/// `all` are those that the record lacks.
 #[cold]
-pub(crate) fn missing_key(name: &'static str) -> crate::Error {
-    error!(InvalidArgument, "this key is missing").within(name)
+pub(crate) fn missing_keys<'k>(
+    name: &'static str,
+    all: impl IntoIterator<Item = &'k str>,
+) -> crate::Error {
+    and_so_are(error!(InvalidArgument, "this key is missing").within(name), name, all)
+}
+
+/// Adds to an error about the missing key `name` the others of `all`.
+pub(crate) fn and_so_are<'k>(
+    error: crate::Error,
+    name: &str,
+    all: impl IntoIterator<Item = &'k str>,
+) -> crate::Error {
+    match &Vec::from_iter(all.into_iter().filter(|&it| it != name))[..] {
+        [] => error,
+        [other] => error.adding(format!("so is {other}")),
+        others => error.adding(format!("so are {}", others.join(", "))),
+    }
 }

@@ -47,6 +47,17 @@ impl Fragment {
 }
 
 /// For messages: `fragment 12 (mesh "TREE_DMSPRITEDEF")`.
+impl Fragment {
+    /// `#4 material FUR_MDF`: its id, type and name, for people to read.
+    pub fn label(&self) -> String {
+        let label = format!("#{} {}", self.id, self.body.type_name());
+        match self.name().and_then(Name::as_bytes) {
+            Some(name) => format!("{label} {}", name.escape_ascii()),
+            None => label,
+        }
+    }
+}
+
 impl fmt::Display for Fragment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "fragment {} ({}", self.id, self.body.type_name())?;

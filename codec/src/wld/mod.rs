@@ -27,6 +27,7 @@ mod encode;
 mod fix;
 mod flags;
 mod fragment;
+mod furnish;
 mod graph;
 mod hidden;
 mod index;
@@ -47,6 +48,8 @@ mod validate;
 pub use coded::{CodedString, FileName, UserData};
 pub use fragment::{Body, Fragment, FragmentId};
 pub use graph::Graph;
+#[cfg(feature = "storage")]
+pub(crate) use graph::Renaming;
 pub use opaque::Opaque;
 pub use records::*;
 pub use reference::{Link, Ref, Target, Volume, target};
@@ -54,6 +57,7 @@ pub use reference::{Link, Ref, Target, Volume, target};
 use self::reference::Links;
 use crate::core::byte_map::Observer;
 use crate::core::finding::Findings;
+use crate::core::path::Step;
 use crate::fix::Repair;
 #[cfg(feature = "json")]
 use crate::json::{MapAccess, Opened};
@@ -120,6 +124,11 @@ impl Codec for Wld {
         malformed: rules::FRAGMENT_LAYOUT,
         unencodable: rules::UNENCODABLE,
     };
+
+    fn label(&self, path: &[Step]) -> Option<String> {
+        let [Step::Field("fragments"), Step::Index(index), ..] = *path else { return None };
+        self.fragments().get(index).map(Fragment::label)
+    }
 
     fn recognizes(bytes: &[u8]) -> bool {
         bytes.starts_with(&MAGIC.to_le_bytes())

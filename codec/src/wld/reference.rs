@@ -13,6 +13,7 @@ use crate::core::error::error;
 use crate::core::input::{recast, span};
 use crate::core::name::Repr;
 use crate::core::pool::{Pool, PoolWriter};
+use crate::core::text::quoted;
 
 /// What names and references lead to, while a file is read.
 #[derive(Default)]
@@ -169,6 +170,47 @@ const BONE_MESHES: i32 = -3;
 const NO_NAME: &[u32] = &[0];
 const NO_NAME_OR_MARKER: &[u32] = &[0, OWN_MESH.unsigned_abs(), BONE_MESHES.unsigned_abs()];
 
+/// How the byte map words a reference.
+trait Shown {
+    fn shown(&self) -> String;
+}
+
+impl Shown for Name {
+    fn shown(&self) -> String {
+        match self.as_unresolved() {
+            Some(stored) => format!("{stored}, which leads to no name"),
+            None => self.as_bytes().map_or("none".into(), quoted),
+        }
+    }
+}
+
+impl Shown for Link {
+    fn shown(&self) -> String {
+        match self {
+            Self::None => "none".into(),
+            Self::Id(id) => format!("#{id}"),
+            Self::Name(name) => name.shown(),
+            Self::Dangling(number) => format!("#{number}, which the file lacks"),
+        }
+    }
+}
+
+impl<T> Shown for Ref<T> {
+    fn shown(&self) -> String {
+        self.link.shown()
+    }
+}
+
+impl Shown for Volume {
+    fn shown(&self) -> String {
+        match self {
+            Self::Ref(reference) => reference.shown(),
+            Self::OwnMesh => "its own mesh".into(),
+            Self::BoneMeshes => "its bones' meshes".into(),
+        }
+    }
+}
+
 /// Every kind of reference is an `i32`.
 ///
 /// ```text
@@ -177,13 +219,13 @@ const NO_NAME_OR_MARKER: &[u32] = &[0, OWN_MESH.unsigned_abs(), BONE_MESHES.unsi
 ///  n   the nth fragment, from 1
 /// ```
 #[inline(always)]
-fn reference<'a, O: Observer, T: fmt::Debug>(
+fn reference<'a, O: Observer, T: Shown>(
     meaning: impl Fn(i32, &Links) -> T,
 ) -> impl Parser<Input<'a, O, Links>, T, Error> {
     let resolved = move |input: &mut Input<'a, O, Links>| {
         le_i32(input).map(|stored| meaning(stored, &input.state.scope))
     };
-    recast(Role::Reference, span(resolved, |value| format!("{value:?}")))
+    recast(Role::Reference, span(resolved, T::shown))
 }
 
 #[inline]

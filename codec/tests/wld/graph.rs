@@ -179,19 +179,50 @@ fn a_copy_is_as_if_the_model_had_been_made_there() {
 fn a_name_clashes_unless_it_is_that_of_a_like_texture() {
     let mut target = zoo(&["Rat"]);
     let taken =
-        "has the actor_def \"RAT_ACTORDEF\", and 2 other names clash; remove that model first";
+        "has the actor_def \"RAT_ACTORDEF\", and 1 other name clashes; remove that model first";
     assert_fails(copy(&mut target, &zoo(&["RAT"]), "RAT"), ErrorKind::Refused, "", taken);
 
     let mut source = zoo(&["BAT"]);
     record_mut::<SimpleSpriteDef>(&mut source, 1).sleep_ms = Some(100);
-    let differs = "has a different material \"FUR_MDF\";";
-    assert_fails(copy(&mut target, &source, "BAT"), ErrorKind::Refused, "", differs);
-    assert_eq!(target, zoo(&["Rat"]));
+    let mut renamed = target.clone();
+    copy(&mut renamed, &source, "BAT").unwrap();
+    let needs = renamed.graph().needs(id(&renamed, "BAT_ACTORDEF"));
+    assert!(names(&renamed, needs).starts_with("FUR 2_FUR_MDF BAT_"));
+    renamed.remove_with_parts([id(&renamed, "BAT_ACTORDEF")]).unwrap();
+    assert_eq!(renamed, target);
+
+    for own in ["BATCH0001_MDF", "CLK0401_MDF"] {
+        let [mut source, mut target] = [source.clone(), target.clone()];
+        [&mut source, &mut target]
+            .into_iter()
+            .for_each(|it| record_mut::<Material>(it, 3).name = name(own));
+        let before = target.clone();
+        assert_fails(
+            copy(&mut target, &source, "BAT"),
+            ErrorKind::Refused,
+            "",
+            "found by that name",
+        );
+        assert_eq!(target, before);
+    }
 
     let mut source = zoo(&["BAT"]);
     *record_mut(&mut source, 0) =
         made(|it: &mut BitmapInfo| (it.name, it.files) = (name("fur"), vec!["fur.bmp".into()]));
     copy(&mut target, &source, "BAT").unwrap();
+}
+
+#[test]
+fn a_bone_shares_a_track_that_the_target_has_and_its_animations_come_all_the_same() {
+    let (source, mut target) = (zoo(&["BAT"]), Wld::new());
+    let pose = track(&mut target, "BATPE_TRACK");
+    let mut other = target.clone();
+    assert_eq!(copy(&mut target, &source, "BAT").unwrap().len(), 12);
+    assert_eq!(target.all::<Skeleton>().next().unwrap().bones[0].track, pose.into());
+    assert!(target.find("C05BATPE_TRACK").is_some());
+
+    record_mut::<Track>(&mut other, 1).sleep_ms = Some(1);
+    assert_fails(copy(&mut other, &source, "BAT"), ErrorKind::Refused, "", "take the target's out");
 }
 
 #[test]
@@ -248,4 +279,41 @@ fn a_bitmaps_later_entries_wrap_their_files() {
     let files = ["A_LAYER", "B.DDS_LAYER", "C.DDS_DETAIL_4.0", "1, 5, 2, D.DDS", "E_DETAIL_X.BMP"];
     let bitmap = made(|it: &mut BitmapInfo| it.files = files.map(Into::into).into());
     assert!(bitmap.textures().eq(["a_layer", "b.dds", "c.dds", "d.dds", "e_detail_x.bmp"]));
+}
+
+#[test]
+fn a_placement_and_a_light_are_as_real_ones_are() {
+    let mut wld = Wld::new();
+    wld.place("tent", [1.0, 2.0, 3.0], -90.0, 2.0).unwrap();
+    wld.place("Hut_ACTORDEF", [0.0; 3], 0.0, 1.0).unwrap();
+    (0..2).for_each(|_| _ = wld.add_light([4.0, 5.0, 6.0], 50.0, [1.0, 0.5, 0.0]).unwrap());
+    let wld = round_trip(&wld.encode().unwrap());
+    assert_eq!(wld.validate(), []);
+    let [tent, hut] = Vec::from_iter(wld.all::<Actor>())[..] else { panic!() };
+    assert_eq!((tent.flags, tent.radius, tent.scale), (0x2E, Some(2.0), Some(2.0)));
+    assert_eq!(
+        tent.location.as_ref().map(|it| (it.position, it.heading)),
+        Some(([1.0, 2.0, 3.0], 384.0))
+    );
+    assert_eq!(
+        [&tent.definition, &hut.definition],
+        [&name("TENT_ACTORDEF").into(), &name("Hut_ACTORDEF").into()]
+    );
+    let lamp = wld.all::<PointLight>().last().unwrap();
+    let light = wld.resolve(&wld.resolve(&lamp.light).unwrap().definition).unwrap();
+    assert_eq!(
+        (lamp.flags, lamp.radius, light.flags, &light.name),
+        (0x100, 50.0, 0x1E, &name("L1_LDEF"))
+    );
+
+    let mut same = wld.clone();
+    for (result, words) in [
+        (same.place("", [0.0; 3], 0.0, 1.0), "needs a name"),
+        (same.place("A", [f32::NAN; 3], 0.0, 1.0), "finite"),
+        (same.add_light([0.0; 3], 0.0, [1.0; 3]), "above 0"),
+        (same.add_light([0.0; 3], 1.0, [255.0; 3]), "from 0 to 1"),
+    ] {
+        assert_fails(result, ErrorKind::InvalidArgument, "", words);
+    }
+    assert_eq!(same, wld);
 }

@@ -51,10 +51,15 @@ impl Convert {
         let read = || input::read(file, &self.install, self.from, &self.limit);
         let (mut change, bytes) = self.output.begin(options, file, read)?;
         let from = self.from.or_else(|| self.install.expansion());
-        let map = self.limit.decode_map(file, &bytes, from, "converts", "--from")?;
+        let map = self.limit.decode_map(file, &bytes, from, "converts")?;
         change.admit(file.display(), &map.validate())?;
         let options = ConvertOptions::new().listfile(opening.read_listfile(&self.limit)?);
         let options = options.drop_unresolved(self.drop_unresolved);
+        if from.is_none() {
+            input::note_inferred(file, &map, "--from", |it| {
+                it.convert(self.to, &options).and_then(|it| it.map.encode()).ok()
+            });
+        }
         let conversion = map.convert(self.to, &options).about(file)?;
         conversion.losses.iter().for_each(|loss| say(format_args!("loss: {loss}")));
         if self.strict && !(conversion.losses.is_empty() && map.damaged_tiles().len() == 0) {

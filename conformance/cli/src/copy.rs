@@ -16,8 +16,8 @@ use crate::output::Lines;
 /// Copy EverQuest models, with all that they need, into another WLD or archive
 ///
 /// A model brings its meshes, materials, skeleton, animations, other skins and heads, and its
-/// textures, which go beside the target. References are renumbered. If a name clashes, or anything
-/// else fails, the target stays as it was.
+/// textures, which go beside the target. References are renumbered. If a name clashes that cannot be
+/// changed, or anything else fails, the target stays as it was.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -56,7 +56,7 @@ impl Copy {
                 "{into}: there is no such target; --create makes it"
             )));
         }
-        let Copied { fragments, removed_fragments, added_textures, .. } =
+        let Copied { fragments, removed_fragments, added_textures, renamed, .. } =
             copy_models(&Location::of(&self.from), &names, &into, &options)?;
         let (fragments, textures) =
             (counted(fragments, "fragment"), counted(added_textures.len(), "texture"));
@@ -66,6 +66,9 @@ impl Copy {
         };
         let mut lines = Lines::new();
         lines.print(format_args!("{into}: {removed}added {fragments} and {textures}"))?;
+        for (old, new) in renamed {
+            lines.print(format_args!("  {old} is now {new}, since the zone has another"))?;
+        }
         lines.flush()?;
         Ok(ExitCode::SUCCESS)
     }

@@ -6,12 +6,13 @@ use std::process::ExitCode;
 
 use clap::Args;
 use serde_json::json;
-use worldcodec::{Detail, Error, Format, Span, explain};
+use worldcodec::{Detail, Document, Error, Format, Span, explain};
 use worldcodec_conformance::text::counted;
 
 use crate::failure::{About, BAD_FILE, Failure, Outcome};
 use crate::hex::HexView;
 use crate::input::Reading;
+use crate::notes::Notes;
 use crate::output::Lines;
 
 /// Show what each byte of a file means: offset, length, field and value
@@ -26,7 +27,7 @@ Examples:
 pub struct Explain {
     /// A file, a member of an archive, or - for standard input
     file: PathBuf,
-    /// Show only the field that holds this byte: decimal, or hexadecimal after 0x
+    /// Show only the field that holds this byte, with its description: decimal, or hexadecimal after 0x
     #[arg(long, value_name = "OFFSET", value_parser = parse_offset)]
     at: Option<usize>,
     /// Unfold arrays, and show every byte
@@ -55,20 +56,28 @@ impl Explain {
             return Err(Failure::bad_call(format!("{file}: offset {at} is past its {size}")));
         }
         let format = Format::detect(&bytes);
-        if format == Some(Format::Wdl) {
-            // Only for the note on the expansion. The map below reports any failure in its place.
-            let _ = self.reading.decode(&self.file, &bytes);
-        }
+        let document = Document::decode_with(&bytes, &self.reading.options()).ok();
+        let (notes, mut fragment) = (Notes::new(&bytes, document.as_ref()), None);
         let detail =
             self.at.map_or(if self.all { Detail::Full } else { Detail::Folded }, Detail::At);
         let (view, mut lines) = (HexView::new(&bytes), Lines::new());
         let has_heading = !self.json && format.is_some();
         let mut printed = if has_heading { lines.print(view.heading()) } else { Ok(()) };
         let mut end = 0;
-        let decoded = explain(&bytes, &self.reading.options(), detail, |span| {
+        let decoded = explain(&bytes, &self.reading.options(), detail, |mut span| {
             end = span.offset + span.length;
+            span.value = notes.value(&span).unwrap_or(span.value);
+            let own = notes.fragment(&span).filter(|it| fragment.replace(it.id()) != Some(it.id()));
+            if let (Some(own), Ok(()), false) = (own, &printed, self.json) {
+                printed = lines.print(view.remark(&own.label()));
+            }
             if printed.is_ok() {
-                printed = self.print_span(&mut lines, &view, &span);
+                printed = self.print_span(
+                    &mut lines,
+                    &view,
+                    &span,
+                    self.at.and_then(|_| notes.description(&span)),
+                );
             }
         });
         if let (Err(error), Ok(())) = (&decoded, &printed) {
@@ -81,11 +90,18 @@ impl Explain {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn print_span(&self, lines: &mut Lines, view: &HexView, span: &Span) -> io::Result<()> {
+    fn print_span(
+        &self,
+        lines: &mut Lines,
+        view: &HexView,
+        span: &Span,
+        description: Option<&str>,
+    ) -> io::Result<()> {
         if self.json {
             return lines.print_json(span);
         }
         lines.print(view.row(span))?;
+        description.iter().try_for_each(|text| lines.print(view.remark(text)))?;
         if self.all {
             view.further_rows(span).try_for_each(|row| lines.print(row))?;
         }

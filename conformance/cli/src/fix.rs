@@ -5,12 +5,13 @@ use std::process::ExitCode;
 
 use clap::Args;
 use serde::Serialize;
-use worldcodec::{Finding, Mend};
+use worldcodec::{Document, Finding, Mend};
 use worldcodec_conformance::text::counted;
 
-use crate::change::{self, Output};
-use crate::failure::{Failure, Outcome};
-use crate::input::Reading;
+use crate::audit;
+use crate::change::{self, Force};
+use crate::failure::{About, Failure, Outcome};
+use crate::input::{Reading, note_inferred};
 use crate::install::Install;
 use crate::output::{Lines, say};
 
@@ -22,14 +23,22 @@ use crate::output::{Lines, say};
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  worldcodec fix Azeroth.wdl -o Azeroth.wdl
-  worldcodec fix gfaydark.s3d/objects.wld -o gfaydark.s3d/objects.wld")]
+  worldcodec fix Azeroth.wdl -o mended.wdl
+  worldcodec fix my-mod gfaydark.s3d --in-place")]
 pub struct Fix {
-    /// A file, a member of an archive, or - for standard input
-    file: PathBuf,
+    /// A file, a member of an archive, or - for standard input. With --in-place, any files, folders
+    /// and archives
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Where to write it, which may be the same place, or - for standard output
+    #[arg(short, long, value_name = "FILE", required_unless_present = "in_place")]
+    output: Option<PathBuf>,
+    /// Mend each file where it is, and name those that change
+    #[arg(long, conflicts_with_all = ["output", "client", "overlay"])]
+    in_place: bool,
     #[command(flatten)]
-    output: Output,
-    /// Print one JSON object, with what was mended and the findings that are left
+    forcing: Force,
+    /// Print one JSON object for each file, with what was mended and the findings that are left
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -45,26 +54,75 @@ struct Account {
 
 impl Fix {
     pub fn run(self) -> Outcome {
-        let (file, is_piped) = (self.file.as_path(), self.output.path == Path::new("-"));
+        let (output, file) = match (&self.output, &self.paths[..]) {
+            (None, _) => return self.in_place(),
+            (Some(output), [file]) if !file.is_dir() => (output, file),
+            _ => return Err(Failure::bad_call("-o takes one file; for more, pass --in-place")),
+        };
+        let is_piped = output == Path::new("-");
         if self.json && is_piped {
             return Err(Failure::bad_call("--json needs standard output; give -o a file"));
         }
-        let read = || self.reading.document(file);
+        self.print(&self.mend(file, output)?, is_piped)
+    }
+
+    /// Each file is a change of its own, so one that fails holds no other back.
+    fn in_place(&self) -> Outcome {
+        if self.paths.iter().any(|path| path.as_os_str() == "-") {
+            return Err(Failure::bad_call("standard input cannot be mended in place; pass -o"));
+        }
+        let Reading { expansion, limit, install } = &self.reading;
+        let (files, _) = audit::files(&self.paths, install, *expansion, limit)?;
+        // All are named first, since an archive may not be open while it is replaced.
+        let files = Vec::from_iter(
+            files
+                .into_files(limit.max_size)
+                .map(|(path, read)| (PathBuf::from(path), read.map(drop))),
+        );
+        let (count, mut mended, mut status) = (files.len(), 0, 0);
+        if count == 0 {
+            return Err(Failure::bad_call("nothing to mend: found no WDL, WLD or SCN file"));
+        }
+        for (path, read) in files {
+            match read.about(&path).map_err(Failure::from).and_then(|()| self.mend(&path, &path)) {
+                Ok(account) if account.mended.is_empty() && !self.json => {}
+                Ok(account) => {
+                    mended += usize::from(!account.mended.is_empty());
+                    self.print(&account, false)?;
+                }
+                Err(failure) => {
+                    status = status.max(failure.status());
+                    failure.report();
+                }
+            }
+        }
+        say(format_args!("mended {mended} of {}", counted(count, "file")));
+        Ok(status.into())
+    }
+
+    fn mend(&self, file: &Path, output: &Path) -> Outcome<Account> {
+        let options = self.reading.sparing(file).force(self.forcing.force);
         let (mut change, mut document) =
-            self.output.begin(self.reading.sparing(file), file, read)?;
+            change::begin(output, &options, file, || self.reading.document(file))?;
         change.admit_damaged(&document.validate());
+        if let (Document::Wdl(map), None) = (&document, self.reading.known_expansion()) {
+            note_inferred(file, map, "--expansion", |mut it| (it.fix(), it.encode().ok()).1);
+        }
         let (path, mended) = (file.display().to_string(), document.fix());
         let account = Account { path, mended, findings: document.validate() };
         let Install { client, overlay, .. } = &self.reading.install;
         let is_in_place =
-            self.output.path == file && !is_piped && client.is_none() && overlay.is_none();
+            output == file && file != Path::new("-") && client.is_none() && overlay.is_none();
         if !(is_in_place && account.mended.is_empty()) {
-            change::commit(change, &self.output.path, document)?;
+            change::commit(change, output, document)?;
         }
+        Ok(account)
+    }
 
+    fn print(&self, account: &Account, is_piped: bool) -> Outcome {
         let mut lines = Lines::new();
         match (self.json, is_piped) {
-            (true, _) => lines.print_json(&account)?,
+            (true, _) => lines.print_json(account)?,
             (false, true) => account.lines().for_each(say),
             (false, false) => account.lines().try_for_each(|line| lines.print(line))?,
         }

@@ -31,6 +31,11 @@ impl<'a> HexView<'a> {
         self.bytes_row(span.offset, span.length, &span.length.to_string(), &note)
     }
 
+    /// A row of words alone.
+    pub fn remark(&self, text: &str) -> String {
+        columns("", "", "", "", text)
+    }
+
     /// The bytes of a span that its first row has no room for.
     pub fn further_rows(&self, span: &Span) -> impl Iterator<Item = String> {
         let end = span.offset + span.length;

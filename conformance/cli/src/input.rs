@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 use clap::Args;
 use worldcodec::storage::{Gateway, Key, Location, WriteOptions};
 use worldcodec::wdl::{Expansion, Wdl};
-use worldcodec::{DEFAULT_MAX_SIZE, Document, ErrorKind, Format, ReadOptions};
+use worldcodec::{DEFAULT_MAX_SIZE, Document, ErrorKind, Format, ReadOptions, Severity};
 
 use crate::failure::{About, Failure, Outcome};
 use crate::install::{Install, blame};
@@ -32,24 +32,19 @@ impl Limit {
         Ok(Location::of(path).read(self.max_size.saturating_mul(TEXT_ALLOWANCE))?)
     }
 
-    /// For a command that `does` something to maps alone, and takes the expansion from `flag`.
+    /// For a command that `does` something to maps alone.
     pub fn decode_map(
         &self,
         path: &Path,
         bytes: &[u8],
         expansion: Option<Expansion>,
         does: &str,
-        flag: &str,
     ) -> Outcome<Wdl> {
         if let Some(format) = Format::detect(bytes).filter(|&format| format != Format::Wdl) {
             let (path, format) = (path.display(), format.name().to_ascii_uppercase());
             return Err(Failure::bad_file(format!("{path}: only WDL {does}; this is {format}")));
         }
-        let map = Wdl::decode_with(bytes, &self.options(expansion)).about(path)?;
-        if expansion.is_none() {
-            note_inferred(path, map.expansion(), flag);
-        }
-        Ok(map)
+        Ok(Wdl::decode_with(bytes, &self.options(expansion)).about(path)?)
     }
 
     /// As [`output::sparing`], within this limit.
@@ -94,7 +89,7 @@ impl Reading {
         self.limit.options(self.known_expansion())
     }
 
-    fn known_expansion(&self) -> Option<Expansion> {
+    pub fn known_expansion(&self) -> Option<Expansion> {
         self.expansion.or_else(|| self.install.expansion())
     }
 
@@ -110,16 +105,11 @@ impl Reading {
     /// As [`document`](Self::document), for a command that `does` something only to a WDL.
     pub fn map(&self, path: &Path, does: &str) -> Outcome<Wdl> {
         let bytes = self.read(path)?;
-        self.limit.decode_map(path, &bytes, self.known_expansion(), does, "--expansion")
+        self.limit.decode_map(path, &bytes, self.known_expansion(), does)
     }
 
-    /// Decodes, and says so if the expansion had to be inferred.
     pub fn decode(&self, path: &Path, bytes: &[u8]) -> Outcome<Document> {
-        let document = Document::decode_with(bytes, &self.options()).about(path)?;
-        if let (Document::Wdl(map), None) = (&document, self.known_expansion()) {
-            note_inferred(path, map.expansion(), "--expansion");
-        }
-        Ok(document)
+        Ok(Document::decode_with(bytes, &self.options()).about(path)?)
     }
 
     /// As [`Limit::sparing`], for the input and the files that the flags name.
@@ -164,11 +154,23 @@ fn read_preferring(gateway: &Gateway, path: &Path, limit: &Limit) -> Outcome<Vec
     }
 }
 
-pub fn note_inferred(path: &Path, expansion: Expansion, flag: &str) {
-    let path = path.display();
-    say(format_args!(
-        "note: {path}: read as {expansion}, the earliest that fits; {flag} overrides"
-    ));
+/// Says which expansion a map was taken for, if as a later one that it fits too, the command's
+/// `result` would be another.
+pub fn note_inferred<T: PartialEq>(path: &Path, map: &Wdl, flag: &str, result: impl Fn(Wdl) -> T) {
+    let Ok(bytes) = map.encode() else { return };
+    let errors =
+        |map: &Wdl| map.validate().iter().filter(|it| it.severity == Severity::Error).count();
+    let (expansion, own, most) = (map.expansion(), result(map.clone()), errors(map));
+    let later = Expansion::ALL.iter().filter(|&&it| it > expansion);
+    let fitting =
+        later.filter_map(|&it| Wdl::decode_as(&bytes, it).ok()).filter(|it| errors(it) <= most);
+    if let Some((other, _)) = fitting.map(|it| (it.expansion(), result(it))).find(|it| it.1 != own)
+    {
+        let path = path.display();
+        say(format_args!(
+            "note: {path}: read as {expansion}, the earliest that fits; {flag} {other} would give another result"
+        ));
+    }
 }
 
 /// Refuses a call that would read standard input twice.

@@ -16,6 +16,7 @@ mod input;
 mod install;
 mod json;
 mod members;
+mod notes;
 mod oracle;
 mod output;
 mod relocate;

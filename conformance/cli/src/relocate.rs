@@ -6,7 +6,7 @@ use clap::Args;
 
 use crate::change::{self, Output};
 use crate::failure::{About, Outcome};
-use crate::input::Reading;
+use crate::input::{Reading, note_inferred};
 
 /// Move a whole WDL by some tiles, with its buildings and doodads
 ///
@@ -42,7 +42,13 @@ impl Move {
         let (file, read) = (&*self.file, || self.reading.map(&self.file, "moves"));
         let (mut change, mut map) = self.output.begin(self.reading.sparing(file), file, read)?;
         change.admit(file.display(), &map.validate())?;
-        map.move_by(self.by.east.unwrap_or(0), self.by.south.unwrap_or(0)).about(file)?;
+        let [east, south] = [self.by.east, self.by.south].map(Option::unwrap_or_default);
+        if self.reading.known_expansion().is_none() {
+            note_inferred(file, &map, "--expansion", |mut it| {
+                it.move_by(east, south).and_then(|()| it.encode()).ok()
+            });
+        }
+        map.move_by(east, south).about(file)?;
         change::commit(change, &self.output.path, map)
     }
 }

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use worldcodec::render::render;
+use worldcodec::read_zone;
+use worldcodec::render::{render, render_zone};
+use worldcodec::storage::Location;
 
 use crate::failure::Outcome;
 use crate::input::Reading;
@@ -12,15 +14,15 @@ use crate::output::{self, say};
 
 /// Draw a file, to see at a glance that it was read right
 ///
-/// A WDL is shaded relief, north up. A WLD shows its meshes, or else its placements and lights. A
-/// scene is a plan of its models, triggers, lights and waypoints. The legend goes to standard error.
+/// A WDL is shaded relief, north up. A zone's archive or folder shows its floors, placements and
+/// lights, with coordinates; one WLD shows what it has of those, or its models. A scene is a plan of its models, triggers, lights and waypoints. The legend goes to standard error.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   worldcodec render Kalimdor.wdl -o kalimdor.png
-  worldcodec render gfaydark.s3d/gfaydark.wld -o gfaydark.png")]
+  worldcodec render gfaydark.s3d -o gfaydark.png")]
 pub struct Render {
-    /// A file, a member of an archive, or - for standard input
+    /// A file, a member of an archive, a zone's S3D or folder, or - for standard input
     file: PathBuf,
     /// Where to write the picture, or - for standard output
     #[arg(short, long, value_name = "PNG")]
@@ -31,7 +33,15 @@ pub struct Render {
 
 impl Render {
     pub fn run(self) -> Outcome {
-        let picture = render(&self.reading.document(&self.file)?);
+        let is_a_zone = self.file.is_dir()
+            || self.file.is_file()
+                && self.file.extension().is_some_and(|it| it.eq_ignore_ascii_case("s3d"));
+        let picture = match is_a_zone {
+            true => {
+                render_zone(&read_zone(&Location::of(&self.file), self.reading.limit.max_size)?)
+            }
+            false => render(&self.reading.document(&self.file)?),
+        };
         output::write(&self.output, &picture.to_png(), &self.reading.sparing(&self.file))?;
         let (width, height) = picture.size();
         let legend = match picture.legend.as_slice() {

@@ -1,19 +1,20 @@
 //! Copies models between files, folders and archives, with their textures.
 
 mod sharing;
-mod site;
+
+use std::collections::BTreeMap;
 
 use self::sharing::textures;
-use self::site::{Site, home_of};
+use super::models::{self, find};
+use super::site::{Site, home_of};
 use crate::core::error::{Result, error};
 use crate::core::plural::counted;
-use crate::core::text::quoted;
 use crate::storage::context::Context;
 use crate::storage::kind::FileKind;
 use crate::storage::write::folder_of;
 use crate::storage::{Location, Notice, WriteOptions, disk};
-use crate::wld::{ActorDef, FragmentId, Wld};
-use crate::{ReadOptions, Transaction};
+use crate::wld::Wld;
+use crate::{Name, Transaction};
 
 /// How [`copy_models`] goes about it.
 #[derive(Clone, Debug, Default)]
@@ -49,7 +50,7 @@ impl CopyOptions {
     }
 
     /// Goes on when a texture is missing; when the target's zone has another of its name, which
-    /// then stays; when it has a model or a material of the same name; and when either side has errors.
+    /// then stays; when it has a model or a skin of the same name; and when either side has errors.
     #[must_use]
     pub fn force(self, forces: bool) -> Self {
         Self { writing: self.writing.force(forces), ..self }
@@ -64,8 +65,7 @@ impl CopyOptions {
     }
 
     fn read(&self, location: &Location) -> Result<Wld> {
-        let (max_size, options) = (self.writing.max_size, ReadOptions::new());
-        Wld::decode_with(&location.read(max_size)?, &options.max_size(max_size)).about(location)
+        models::read(location, self.writing.max_size)
     }
 }
 
@@ -77,6 +77,8 @@ pub struct Copied {
     pub fragments: usize,
     /// How many were [taken out](CopyOptions::replace).
     pub removed_fragments: usize,
+    /// The old and the new name of each copy whose name the zone had for something else.
+    pub renamed: BTreeMap<String, String>,
     /// The textures that were added or replaced.
     pub added_textures: Vec<String>,
     /// Those that the target had, with other content, and kept.
@@ -150,13 +152,18 @@ pub fn copy_models(
     for remark in source.remarks_on_borrowing(&ids) {
         change.tell(Notice::Warning(format!("{into}: {remark}")));
     }
-    let fragments = wld.copy_from(&source, ids).about(&target.wld)?.len();
+    let pairs = wld.copy_from(&source, ids).about(&target.wld)?;
+    let fragments = pairs.len();
 
     let mut copied =
         Copied { fragments, removed_fragments: removed.len(), cleared_names, ..Copied::default() };
     let needed = textures(&wld.fragments()[first..]);
     sharing::bring_textures(&mut change, [&origin, &target], [needed, given_up], &mut copied)?;
-    sharing::check_names(&mut change, &target, &wld, first)?;
+    sharing::settle_names(&mut change, &target, &mut wld, first)?;
+    let names = |(old, new)| Some([source.get(old)?.name()?, wld.get(new)?.name()?]);
+    let renamed =
+        pairs.into_iter().filter_map(names).filter(|[old, new]| old != new && !new.is_none());
+    copied.renamed = renamed.map(|it| it.map(Name::to_string).into()).collect();
     change.save(&target.wld, wld)?;
     change.commit().map(|()| copied)
 }
@@ -179,17 +186,4 @@ fn lock(into: &Location, options: &CopyOptions) -> Result<Transaction> {
         options.creates && !is_archive && wld.is_none(),
         &options.writing,
     )
-}
-
-fn find(source: &Wld, name: &[u8]) -> Result<FragmentId> {
-    if let Some(found) = source.find_model(name).or_else(|| source.find(name)) {
-        return Ok(found.id());
-    }
-    let typed = String::from_utf8_lossy(name).to_ascii_uppercase();
-    let tag = |name: &str| name.strip_suffix("_ACTORDEF").unwrap_or(name).to_owned();
-    let tags = source.all::<ActorDef>().map(|model| tag(&model.name.to_string()));
-    let nearest = tags.min_by_key(|known| strsim::osa_distance(known, &tag(&typed)));
-    let error = error!(NotFound, "there is no model {}", quoted(name));
-    Err(error
-        .adding(nearest.map_or("the file has none".into(), |it| format!("the nearest is {it}"))))
 }

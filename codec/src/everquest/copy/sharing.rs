@@ -2,14 +2,15 @@
 //!
 //! The game loads a zone's files together, and the first holder of a name keeps it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Copied;
-use super::site::Site;
 use crate::core::error::{Result, error};
+use crate::everquest::site::Site;
 use crate::storage::Notice;
 use crate::storage::context::Context;
-use crate::wld::{BitmapInfo, Body, Fragment, Wld};
+use crate::tree::Tree;
+use crate::wld::{BitmapInfo, Body, Fragment, Renaming, Wld};
 use crate::{Name, Transaction};
 
 pub(super) fn textures(fragments: &[Fragment]) -> BTreeSet<String> {
@@ -71,21 +72,33 @@ pub(super) fn bring_textures(
     Ok(())
 }
 
-/// Objects to each of the fragments of `wld` from `first` on that would stand in for another file's,
-/// or be hidden by it: a model of the same name, or a material of that name and another look.
-pub(super) fn check_names(
+/// Finds each of the fragments of `wld` from `first` on that would stand in for another file's, or be
+/// hidden by it: a model of the same name, or a material of that name and another look. It gets
+/// another name if it may, and is an objection if not.
+pub(super) fn settle_names(
     change: &mut Transaction,
     target: &Site,
-    wld: &Wld,
+    wld: &mut Wld,
     first: usize,
 ) -> Result<()> {
-    let copies = looks(wld, &wld.fragments()[first..]);
-    for (file, other) in other_wlds(change, target, false)? {
-        let theirs = looks(&other, other.fragments());
-        let clashes = |(name, look): &(&&Name, &Look)| {
-            theirs.get(**name).is_some_and(|it| look.is_none() || it != *look)
-        };
-        if let Some(name) = copies.iter().filter(clashes).map(|(name, _)| name.to_string()).min() {
+    let others = other_wlds(change, target, false)?;
+    let renaming = Renaming::of(wld, others.iter().map(|it| &it.1));
+    for (file, other) in &others {
+        let (theirs, copies) =
+            (looks(other, other.fragments()), looks(wld, &wld.fragments()[first..]));
+        let clashes = copies
+            .into_iter()
+            .filter(|(name, look)| theirs.get(name).is_some_and(|it| look.is_none() || it != look));
+        let (clashes, mut stuck) =
+            (HashSet::<_>::from_iter(clashes.map(|it| it.0.clone())), BTreeSet::new());
+        for copy in &mut wld.fragments_mut()[first..] {
+            let Some(name) = copy.name().filter(|it| clashes.contains(*it)) else { continue };
+            match renaming.name_for(copy) {
+                Some(new) => copy.set_at("name", new)?,
+                None => _ = stuck.insert(name.to_string()),
+            }
+        }
+        if let Some(name) = stuck.first() {
             let why = "and the game would show one of the two for both";
             change.object(error!(Refused, "{file} has its own {name}, {why}").about(&target.wld));
         }

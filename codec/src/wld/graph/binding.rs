@@ -90,7 +90,7 @@ fn model_of_track<'a>(bone: &[u8], models: &'a Nodes, longest_tag: usize) -> Opt
 }
 
 /// `ELFCH0101_MDF` gives `ELF`.
-fn tag_of_skin(name: &[u8]) -> Option<&[u8]> {
+pub(super) fn tag_of_skin(name: &[u8]) -> Option<&[u8]> {
     let (tag, part) = without_digits::<4>(name.strip_suffix(b"_MDF")?)?.split_last_chunk::<2>()?;
     part.iter().all(u8::is_ascii_alphabetic).then_some(tag)
 }

@@ -22,8 +22,8 @@ impl Wld {
     /// Copies these fragments of `source` with all that they [need](super::Graph), and returns the
     /// old and the new id of each copy.
     ///
-    /// A character also brings the animations that it may borrow from another. A track of an
-    /// animation stays behind if this file has it already. Nothing else that this file had is used
+    /// A character also brings the animations that it may borrow from another. A track
+    /// that this file has already, with the same frames, is shared. Nothing else that this file had is used
     /// in place of a copy, and none of it changes.
     ///
     /// Each is copied once, and [pushed](Self::push) in the source's order. In the copies, a reference by id leads to
@@ -45,7 +45,9 @@ impl Wld {
     /// `SimpleSpriteDef`, `SimpleSprite`, `Material`, `MaterialPalette`, `BlitSpriteDef` or
     /// `ParticleCloud` that is alike to the first such fragment here. Two are alike if their fields
     /// are equal, and their references by id lead to fragments that are alike and of a type earlier
-    /// in that list. Letter case counts neither in their own names nor in a bitmap's files.
+    /// in that list. Letter case counts neither in their own names nor in a bitmap's files. One that
+    /// differs gets a number ahead of its name, as in `2_FUR_MDF`, unless it was asked for, a reference
+    /// gives its name, or it is the material of a skin or a robe.
     ///
     /// ```
     /// use worldcodec::wld::{ActorDef, Mesh, MeshInstance, Wld};
@@ -67,24 +69,34 @@ impl Wld {
         source: &Self,
         ids: impl IntoIterator<Item = FragmentId>,
     ) -> Result<Vec<(FragmentId, FragmentId)>> {
-        let asked = ids.into_iter().map(|id| source.existing(id)).collect::<Result<Vec<_>>>()?;
-        let graph = source.graph();
+        let ids = Vec::from_iter(ids);
+        let asked = ids.iter().map(|&id| source.existing(id)).collect::<Result<Vec<_>>>()?;
+        let (mut graph, tracks) = (source.graph(), clash::Tracks::of(source, self));
         let needed = graph.reach(&graph.needs, asked.iter().copied(), |_| true);
         let borrowed = graph.loans(needed.iter().copied()).into_iter().flat_map(|loan| loan.tracks);
-        let shared = clash::Tracks::of(source, self);
-        let starts = asked.iter().copied().chain(borrowed.filter(|&at| !shared.has_namesake(at)));
-        // Only a track that is found by name hangs on a node that is no fragment.
-        let by_name = graph.needs[source.fragments.len()..].iter().flatten().copied();
-        let present: HashSet<_> = by_name.filter(|&at| shared.has_alike(at)).collect();
-        let positions = graph.reach(&graph.needs, starts, |node| !present.contains(&node));
-        let originals: Vec<_> = positions.iter().map(|&at| &source.fragments[at]).collect();
+        let starts = asked.iter().copied().chain(borrowed.filter(|&at| !tracks.has_namesake(at)));
+        let (starts, mut new_ids) = (Vec::from_iter(starts), HashMap::new());
+        for at in graph.reach(&graph.needs, starts.clone(), |_| true) {
+            if let Some(own) = tracks.alike(at).filter(|_| !asked.contains(&at)) {
+                new_ids.insert(source.fragments[at].id.0, own.0);
+                // Its frames stay behind, but not the animations that are found by its name.
+                graph.needs[at].retain(|&node| node >= source.fragments.len());
+            }
+        }
+        let reached =
+            graph.reach(&graph.needs, starts, |_| true).into_iter().map(|at| &source.fragments[at]);
+        let originals: Vec<_> = reached.filter(|it| !new_ids.contains_key(&it.id.0)).collect();
         originals.iter().try_for_each(|original| self.check_may_hold(original, source))?;
 
-        let new_ids: HashMap<_, _> =
-            originals.iter().map(|it| it.id.0).zip(self.last_id + 1..).collect();
+        new_ids.extend(originals.iter().map(|it| it.id.0).zip(self.last_id + 1..));
         let copies = originals.iter().map(|original| copy_of(original, &new_ids));
-        let copies = copies.collect::<Result<Vec<_>>>()?;
-        clash::check(&originals, source, self)?;
+        let mut copies = copies.collect::<Result<Vec<_>>>()?;
+        let mut names = clash::renamed(&originals, &ids, [source, self])?;
+        for copy in &mut copies {
+            if let Some((name, new)) = copy.body.name_mut().zip(names.remove(&copy.id)) {
+                *name = new;
+            }
+        }
         Ok(copies.into_iter().map(|copy| (copy.id, self.push(copy.body))).collect())
     }
 
@@ -117,12 +129,21 @@ impl Wld {
             ids.iter().filter_map(|&id| source.get(id)?.body.get::<ActorDef>()?.name.as_bytes());
         let models = names.filter_map(|name| self.position(self.find_model(name)?.id()));
         let (models, graph) = (Vec::from_iter(models), self.graph());
-        // Tracks that others borrow would stay, and stand in the way of the source's.
+        // Tracks that others borrow would stay, and stand in the way of the source's; so would strays.
         let (parts, theirs) =
             (graph.reach(&graph.needs, models.clone(), |_| true), clash::Tracks::of(self, source));
         let by_name: HashSet<_> = graph.needs[self.fragments.len()..].iter().flatten().collect();
-        let tracks =
-            parts.into_iter().filter(|at| by_name.contains(at) && theirs.has_namesake(*at));
+        let lent = parts.into_iter().filter(|at| by_name.contains(at));
+        let their_graph = source.graph();
+        let coming = ids.iter().flat_map(|&id| their_graph.needs(id));
+        let coming = HashSet::<_>::from_iter(coming.filter_map(|id| folded_name(source.get(id)?)));
+        let is_in_the_way = |&at: &usize| {
+            graph.users[at].is_empty()
+                && folded_name(&self.fragments[at]).is_some_and(|it| coming.contains(&it))
+        };
+        let tracks = lent
+            .chain((0..self.fragments.len()).filter(is_in_the_way))
+            .filter(|&at| theirs.has_namesake(at));
         let ids = Vec::from_iter(tracks.chain(models).map(|at| self.fragments[at].id));
         self.remove_with_parts(ids)
     }

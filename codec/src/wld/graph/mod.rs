@@ -9,6 +9,8 @@ mod remove;
 use std::cell::LazyCell;
 
 use self::borrowing::{Animations, Loan};
+#[cfg(feature = "storage")]
+pub(crate) use self::clash::Renaming;
 use super::{Body, Fragment, FragmentId, Wld};
 use crate::tree::{Reference, Tree, Type, Value};
 

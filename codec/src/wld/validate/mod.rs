@@ -58,7 +58,7 @@ fn this(fragment: &Fragment) -> String {
 /// Another fragment, by its path: `fragments[11] (mesh "TREE")`.
 fn cited(wld: &Wld, index: usize) -> String {
     let fragment = &wld.fragments[index];
-    format!("fragments[{index}] ({}{})", fragment.body.type_name(), quoted_name(fragment))
+    format!("fragments[{index}] ({})", fragment.label())
 }
 
 fn quoted_name(fragment: &Fragment) -> String {

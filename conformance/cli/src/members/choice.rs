@@ -43,6 +43,11 @@ impl Choice {
         Ok(Chosen { path, source, listing, has_patterns: !self.patterns.is_empty(), options })
     }
 
+    pub fn models(self) -> Outcome<Vec<String>> {
+        let source = Location::of(self.source.unwrap_or_default());
+        Ok(worldcodec::list_models(&source, self.reading.limit.max_size)?)
+    }
+
     fn open(&mut self) -> Outcome<(PathBuf, Selection)> {
         let Reading { expansion, limit, install } = &mut self.reading;
         let names = install.opening.read_names(limit)?;

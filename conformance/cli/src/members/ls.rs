@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use clap::Args;
 use serde::Serialize;
 use worldcodec::storage::{Absence, Listing};
+use worldcodec_conformance::text::counted;
 
 use super::choice::{Choice, Chosen};
 use super::{note, totals};
@@ -19,12 +20,16 @@ use crate::output::{Lines, say};
 #[command(after_help = "\
 Examples:
   worldcodec ls gfaydark.s3d
+  worldcodec ls gfaydark_obj.s3d --models
   worldcodec ls wow \"*.wdl\"
   worldcodec ls --client wow --overlay my-mod World/Maps/Azeroth --json | jq -r .name")]
 pub struct Ls {
     /// Print one JSON object for each file
     #[arg(long)]
     json: bool,
+    /// List the models of a WLD, or of an archive or a folder that has one, as copy and rm name them
+    #[arg(long, conflicts_with_all = ["json", "patterns", "client", "overlay"])]
+    models: bool,
     #[command(flatten)]
     choice: Choice,
 }
@@ -39,6 +44,13 @@ struct Line<'a> {
 
 impl Ls {
     pub fn run(self) -> Outcome {
+        if self.models {
+            let (models, mut lines) = (self.choice.models()?, Lines::new());
+            models.iter().try_for_each(|name| lines.print(name))?;
+            lines.flush()?;
+            say(counted(models.len(), "model"));
+            return Ok(ExitCode::SUCCESS);
+        }
         let Chosen { listing, has_patterns, .. } = self.choice.list()?;
         let (Listing { entries, omissions, findings, .. }, mut status) = (listing, 0);
         note(findings.iter().chain(entries.iter().flat_map(|entry| &entry.findings)));

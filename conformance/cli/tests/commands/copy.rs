@@ -2,7 +2,9 @@
 
 use worldcodec::Name;
 use worldcodec::tree::Tree;
-use worldcodec::wld::{ActorDef, Bone, Mesh, MeshInstance, Skeleton, Track, TrackDef, Wld};
+use worldcodec::wld::{
+    ActorDef, Bone, Mesh, MeshInstance, Skeleton, SkeletonInstance, Track, TrackDef, Wld,
+};
 
 use crate::samples::valley::{self, record};
 use crate::support::{Sandbox, assert_has, pfs, sample};
@@ -246,4 +248,55 @@ fn a_copy_into_a_folder_that_is_killed_is_whole_or_absent() {
     for renamed in ["to/a.wld", "to/t99.bmp"] {
         assert!((0..100).any(|_| is_cut_off_midway(renamed)), "no kill came in time");
     }
+}
+
+#[test]
+fn a_material_whose_name_the_zone_has_for_another_is_renamed() {
+    // The first is in the target itself, and the second in the zone's main archive.
+    for material in ["CANVAS", "GRASS"] {
+        let mut hut = valley::model("HUT", "STRAW");
+        hut.rename(hut.find("STRAW_MDF").unwrap().id(), &*format!("{material}_MDF")).unwrap();
+        let sandbox = with_hut(&hut, &["straw.bmp"]);
+        assert_has(
+            &sandbox.run(COPY_HUT).expect(0).out(),
+            &format!("{material}_MDF is now 2_{material}_MDF"),
+        );
+        sandbox.run("check valley_obj.s3d valley.s3d --deny warnings").expect(0);
+    }
+}
+
+#[test]
+fn a_stray_track_gives_way_to_a_model_that_replaces() {
+    let track = |wld: &mut Wld, sleep| {
+        let definition =
+            wld.push(record!(TrackDef { flags: 8, frames: Some(vec![Default::default()]) })).into();
+        wld.push(record!(Track {
+            name: "HUT_TRACK".into(),
+            definition: definition,
+            sleep_ms: Some(sleep)
+        }))
+    };
+    let (mut source, mut target) = (Wld::new(), Wld::new());
+    let bone = record!(Bone { name: "HUT_DAG".into(), track: track(&mut source, 1).into() });
+    let skeleton = source.push(record!(Skeleton { name: "HUT_HS_DEF".into(), bones: vec![bone] }));
+    let sprite = source.push(record!(SkeletonInstance { definition: skeleton.into() }));
+    source.push(record!(ActorDef { name: "HUT_ACTORDEF".into(), sprites: vec![sprite.into()] }));
+    track(&mut target, 2);
+    let sandbox = Sandbox::new();
+    sandbox.write("a.wld", source.encode().unwrap());
+    sandbox.write("b.wld", target.encode().unwrap());
+    sandbox.run("copy a.wld hut --into b.wld --force").fails(1, "a different track");
+    sandbox.run("copy a.wld hut --into b.wld --force --replace").expect(0);
+    sandbox.run("diff a.wld b.wld").expect(0);
+}
+
+#[test]
+fn models_are_listed_and_removed_by_name() {
+    let sandbox = with_hut(&valley::model("HUT", "STRAW"), &["straw.bmp"]);
+    sandbox.run(COPY_HUT).expect(0);
+    assert_eq!(sandbox.run("ls valley_obj.s3d --models").expect(0).out(), "TENT\nHUT\n");
+    sandbox.run("rm valley_obj.s3d --model hut --model hat").fails(2, "the nearest is HUT");
+    sandbox.run("rm valley_obj.s3d --model hut").fails(0, "removed 8 fragments");
+    assert_eq!(sandbox.run("ls valley_obj.s3d/valley_obj.wld --models").out(), "TENT\n");
+    sandbox.run("rm valley_obj.s3d --model tent").fails(0, "wld.missing-model");
 }

@@ -158,3 +158,21 @@ fn a_volume_is_a_reference_like_any_other() {
     let text = sandbox.run("diff old new").expect(1).out();
     assert_eq!(text, "+ fragments[#1 sphere]: {\"radius\":91.0}\n");
 }
+
+#[test]
+fn a_long_list_is_folded_and_a_large_diff_leads_with_its_sum() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.edit("valley.wld", "new.wld", |wld| {
+        for fragment in crate::support::list(&mut wld["fragments"]) {
+            let triangles =
+                fragment.get_mut("triangles").into_iter().flat_map(crate::support::list);
+            triangles.for_each(|it| it["flags"] = 0x10.into());
+        }
+    });
+    let out = sandbox.run("diff valley.wld new.wld").expect(1).out();
+    assert!(out.lines().count() < 10 && out.contains("287 more"), "{out}");
+
+    sandbox.write("none.wld", worldcodec::wld::Wld::new().encode().unwrap());
+    let out = sandbox.run("diff none.wld valley.wld").expect(1).out();
+    assert_has(out.lines().next().unwrap(), "added");
+}

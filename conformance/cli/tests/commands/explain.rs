@@ -46,3 +46,33 @@ fn an_undecodable_file_is_shown_up_to_the_marked_failure() {
     let lines = sandbox.pipe(cut, "explain - --json").expect(1).json_lines();
     assert!(lines.last().unwrap()["error"].is_string());
 }
+
+#[test]
+fn references_flags_and_fields_are_put_in_words() {
+    let sandbox = Sandbox::with_samples();
+    let text = sandbox.run("explain valley_obj.s3d/valley_obj.wld").expect(0).out();
+    for words in [
+        "  #4 material CANVAS_MDF\n",
+        "fragments[4].materials[0] = #4 material CANVAS_MDF\n",
+        "fragments[5].volume = none\n",
+        "fragments[3].render_method = 0x80000001",
+        "fragments[5].flags = 0x1 (HAS_CENTER)\n",
+    ] {
+        assert_has(&text, words);
+    }
+    let all = ["valley.wld", "island.wdl", "sc_0001.scn"]
+        .map(|it| sandbox.run(&format!("explain {it}")).out());
+    assert!(["Id(", "Ref(", "None", " { "].iter().all(|it| !all.concat().contains(it)));
+    let one = sandbox.run("explain valley_obj.s3d/valley_obj.wld --at 228").expect(0).out();
+    assert!(one.lines().count() == 4 && one.ends_with(".\n"), "{one}");
+}
+
+#[test]
+fn a_finding_names_its_fragment() {
+    let sandbox = Sandbox::with_samples();
+    sandbox.edit("valley_obj.s3d/valley_obj.wld", "a.wld", |wld| {
+        wld["fragments"][3]["sprite"] = 1.into()
+    });
+    let out = sandbox.run("check a.wld").out();
+    assert_has(&out, "fragments[3].sprite (in #4 material CANVAS_MDF): ");
+}

@@ -58,3 +58,46 @@ fn a_member_is_mended_in_its_archive() {
     assert_has(&sandbox.run("fix a.s3d/a.wld -o a.s3d/a.wld").expect(0).out(), "wld.region-count");
     assert!(sandbox.read("a.s3d") == pfs(&[("a.wld", sample("valley.wld"))]));
 }
+
+#[test]
+fn folders_and_archives_are_mended_in_place_and_a_bad_file_holds_none_back() {
+    let (sandbox, mut wld) = (Sandbox::new(), sample("valley.wld"));
+    wld[12] -= 1;
+    sandbox.write("mod/a.s3d", pfs(&[("a.wld", wld.clone()), ("b.wld", wld)]));
+    sandbox.write("mod/cut.wdl", &sample("island.wdl")[..20_000]);
+    sandbox.write("mod/maps/odd.wdl", [sample("island.wdl"), vec![0; 64]].concat());
+    sandbox.write("mod/sound.scn", sample("sc_0001.scn"));
+    sandbox.run("fix mod -o out").fails(2, "--in-place");
+
+    let run = sandbox.run("fix mod --in-place").fails(1, "cut.wdl: offset ");
+    assert_has(&run.err(), "mended 3 of 5 files");
+    assert!(
+        !run.out().contains("sound.scn")
+            && sandbox.read("mod/maps/odd.wdl") == sample("island.wdl")
+    );
+    assert!(
+        sandbox.read("mod/a.s3d") == pfs(&["a.wld", "b.wld"].map(|it| (it, sample("valley.wld"))))
+    );
+    let before = sandbox.files();
+    sandbox.run("fix mod/a.s3d mod/maps --in-place").fails(0, "mended 0 of 3 files");
+    assert!(sandbox.files() == before);
+}
+
+#[test]
+fn the_expansion_that_was_taken_is_named_only_where_it_changes_the_result() {
+    let sandbox = with_tail();
+    for call in [
+        "decode odd.wdl",
+        "explain odd.wdl",
+        "diff odd.wdl odd.wdl",
+        "fix odd.wdl -o a.wdl",
+        "move odd.wdl --east 1 -o b.wdl",
+    ] {
+        assert!(!sandbox.run(call).expect(0).err().contains("read as"), "{call}");
+    }
+    // A map for Vanilla gains hole masks, and one that is for Wotlk already stays as it is.
+    let mut map = worldcodec::wdl::Wdl::new(worldcodec::wdl::Expansion::Vanilla);
+    map.insert_tile(1, 1, Default::default()).unwrap();
+    sandbox.write("old.wdl", map.encode().unwrap());
+    sandbox.run("convert old.wdl --to wotlk -o c.wdl").fails(0, "read as vanilla");
+}

@@ -155,3 +155,23 @@ fn holes_in_a_map_taken_for_vanilla_get_advice() {
     let run = sandbox.pipe(map.to_string().as_bytes(), "encode - -o out.wdl");
     run.fails(1, "vanilla has no MAHO; if the map is for a later client");
 }
+
+#[test]
+fn a_records_missing_keys_are_named_at_once() {
+    let (sandbox, head) =
+        (Sandbox::new(), r#"{"format": "wld", "schema": 2, "version": 87296, "fragments""#);
+    let lamp = format!(r#"{head}: [{{"type": "point_light", "name": null, "flags": 0}}]}}"#);
+    let run = sandbox.pipe(lamp.as_bytes(), "encode - -o a.wld");
+    run.fails(1, "fragments[0].light: this key is missing; so are position, radius");
+
+    let mut scene = Sandbox::with_samples().decode("sc_0001.scn");
+    let light = &mut crate::support::section(&mut scene, "lights")["records"][0];
+    light
+        .as_object_mut()
+        .unwrap()
+        .retain(|key, _| !["position", "radius", "direction", "look_at"].contains(&&**key));
+    light["kind"] = "spot".into();
+    sandbox
+        .pipe(scene.to_string().as_bytes(), "encode - -o a.scn")
+        .fails(1, "; so are position, look_at");
+}

@@ -12,6 +12,8 @@ mod diff_members;
 mod explain;
 mod fix;
 mod gateway;
+#[cfg(unix)]
+mod jobs;
 mod json;
 mod law;
 mod losses;

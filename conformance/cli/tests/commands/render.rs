@@ -118,3 +118,35 @@ fn work_is_bounded_however_many_triangles_span_the_picture() {
     mesh.triangles = vec![sliver; 60_000];
     assert_has(&Image::of(&zone.encode().unwrap()).legend, "left out to bound the work");
 }
+
+#[test]
+fn a_zone_is_drawn_with_its_placements_and_lights_and_an_edit_shows() {
+    let sandbox = Sandbox::with_samples();
+    let placements = || {
+        let run = sandbox.run("render valley.s3d -o -").expect(0);
+        ["576 triangles", "3 placements", "3 lights"]
+            .iter()
+            .for_each(|it| assert_has(&run.err(), it));
+        let pixels = Image::from_png(run.0.stdout).pixels;
+        pixels.as_chunks().0.iter().position(|it| *it == [236, 64, 200]).unwrap()
+    };
+    let before = placements();
+    sandbox.edit("valley.s3d/objects.wld", "valley.s3d/objects.wld", |wld| {
+        let actors = crate::support::list(&mut wld["fragments"])
+            .iter_mut()
+            .filter(|it| it["type"] == "actor");
+        actors.for_each(|it| {
+            it["location"]["position"][1] =
+                (it["location"]["position"][1].as_f64().unwrap() + 5.0).into()
+        });
+    });
+    assert!(placements() < before, "y is up");
+}
+
+#[test]
+fn ground_at_height_0_is_sea() {
+    let mut map = Wdl::new(Expansion::Wotlk);
+    map.insert_tile(1, 1, Tile::new(Expansion::Wotlk)).unwrap();
+    let [red, green, blue] = Image::of(&map.encode().unwrap()).at(9, 9);
+    assert!(blue > green && green > red);
+}

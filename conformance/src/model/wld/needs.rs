@@ -55,7 +55,7 @@ impl WldModel {
             Sides([file.tree(), witness.before.tree()].map(|it| it.items("fragments"))),
         );
         let Some(mut starts) = source.marked(ids) else { return Prediction::Refused };
-        let (needs, used) = (source.needs(), source.used());
+        let (mut needs, asked) = (source.needs(), starts.clone());
         let key = |it: &Part| Some((it.type_id(), capitals(it)?));
         let namesake = |part: &Part| {
             self.parts.iter().position(|it| key(it).is_some() && key(it) == key(part))
@@ -72,10 +72,20 @@ impl WldModel {
             .into_iter()
             .filter(|&at| track(&source.parts[at]).is_none())
             .for_each(|at| starts[at] = true);
-        let is_shared = |at: usize| {
-            !used[at] && track(&source.parts[at]).is_some_and(|it| sides.are_alike_tracks([at, it]))
+        let shared = |at: usize| {
+            track(&source.parts[at]).filter(|&it| !asked[at] && sides.are_alike_tracks([at, it]))
         };
-        let wanted = spread(&needs, starts, |at| !is_shared(at));
+        for (at, part) in source.parts.iter().enumerate().filter(|it| shared(it.0).is_some()) {
+            needs[at].retain(|&needed| source.followed(part).all(|it| it != needed));
+        }
+        let mut wanted = spread(&needs, starts, |_| true);
+        wanted.iter_mut().enumerate().for_each(|(at, it)| *it &= shared(at).is_none());
+        let shared = Vec::from_iter((0..wanted.len()).map(|at| Some(self.parts[shared(at)?].id)));
+        let clashes = |part: &Part| {
+            namesake(part).is_some_and(|it| !sides.are_alike_textures([part.id as usize - 1, it]))
+        };
+        let other_name =
+            |part: &Part| source.other_name(part, self).filter(|_| !asked[part.id as usize - 1]);
         let originals: Vec<_> =
             source.parts.iter().filter(|it| wanted[it.id as usize - 1]).collect();
         let differs_in_uvs = (source.version() >> 16 == 0x1000) != (self.version() >> 16 == 0x1000);
@@ -87,18 +97,24 @@ impl WldModel {
                 || matches!(part.type_id(), 0x21 | 0x22 | 0x29 | 0x2A | 0x2B)
                 || has_regions
                 || (part.type_id() == MESH && differs_in_uvs)
-                || namesake(part)
-                    .is_some_and(|it| !sides.are_alike_textures([part.id as usize - 1, it]))
+                || (clashes(part) && other_name(part).is_none())
         };
         if originals.iter().any(is_refused) {
             return Prediction::Refused;
         }
+        let names =
+            Vec::from_iter(originals.iter().map(|it| other_name(it).filter(|_| clashes(it))));
         let first = self.last_id + 1;
         self.last_id += originals.len() as u32;
-        let new_id = |id| first + originals.iter().take_while(|it| it.id != id).count() as u32;
-        for original in &originals {
+        let new_id = |id: u32| {
+            shared[id as usize - 1]
+                .unwrap_or(first + originals.iter().take_while(|it| it.id != id).count() as u32)
+        };
+        for (original, mut name) in originals.iter().zip(names) {
             let links = original.links.iter().map(|link| {
+                // The first link is the fragment's own name.
                 let target = match link.target {
+                    _ if let Some(name) = name.take() => Target::Named(name),
                     Target::Fragment(id) => Target::Fragment(new_id(id)),
                     Target::Loose(_) => Target::Nothing,
                     ref other => other.clone(),
@@ -117,6 +133,29 @@ impl WldModel {
             });
         }
         Prediction::Made
+    }
+
+    /// What a copy of `part` may be called in `target`, if nothing finds it by name.
+    fn other_name(&self, part: &Part, target: &Self) -> Option<Vec<u8>> {
+        let name = capitals(part)
+            .filter(|_| matches!(part.type_id(), 0x03..=0x05 | 0x26 | 0x30 | 0x31 | 0x34))?;
+        let is_sought = |name: &[u8]| {
+            self.parts.iter().filter(|it| it.opaque.is_none()).any(|it| {
+                let mut references = it.links.iter().filter(|link| link.kind != SlotKind::Name);
+                it.type_id() == ACTOR_DEF && capitals(it).as_deref() == Some(name)
+                    || references.any(|link| matches!(&link.target, Target::Named(own) if own.eq_ignore_ascii_case(name)))
+            })
+        };
+        let is_a_skin =
+            |tag: &[u8]| name.starts_with(b"CLK") || is_sought(&[tag, b"_ACTORDEF"].concat());
+        let is_free = |new: &Vec<u8>| {
+            self.parts.iter().chain(&target.parts).all(|it| capitals(it).as_ref() != Some(new))
+        };
+        let free =
+            (2..).map(|number| [format!("{number}_").as_bytes(), &name].concat()).find(is_free);
+        free.filter(|_| {
+            !is_sought(&name) && !before(&name, "AA0000", "_MDF").is_some_and(is_a_skin)
+        })
     }
 
     fn marked(&self, ids: &[u32]) -> Option<Vec<bool>> {

@@ -11,7 +11,7 @@ use crate::storage::view::{View, name_of};
 use crate::storage::write::folder_of;
 use crate::storage::{Location, disk};
 
-/// One side of a copy.
+/// A WLD with what is beside it.
 pub(super) struct Site {
     /// The archive or the folder. `None` for a stream.
     pub(super) home: Option<PathBuf>,
