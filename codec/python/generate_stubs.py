@@ -35,9 +35,16 @@ from .._record import Name, Record
 from ..storage import Listfile
 """
 OWN_IMPORTS = {
-    "wdl": "from ._map import Map\nfrom ._tiles import Tile, Tiles",
+    "wdl": "from ._map import Map\nfrom ._tiles import Tile, Tiles\n"
+    "from ._views import TileHoles, TileOcean, View",
     "wld": "from ._fragments import Fragment, Reference",
     "scn": "from ._scene import Section",
+}
+# Those that only some eras have.
+VIEWS = {
+    "holes": ("@property\n    ", "View[TileHoles]"),
+    "ocean_masks": ("@property\n    ", "View[TileOcean]"),
+    "ocean_mask_tiles": ("", "tuple[int, ...]"),
 }
 CONVERT_OPTIONS = (
     "*, listfile: Listfile | Path | None = None, drop_unresolved: bool = False, "
@@ -105,6 +112,12 @@ def maps(catalogue: Catalogue) -> Iterator[str]:
         yield from docstring(cls.__doc__)
         yield f"    expansion: ClassVar[Literal[Expansion.{cls.expansion.name}]]"
         yield f"    @property\n    def tiles(self) -> Tiles[{cls._tile_class.__name__}]: ..."
+        for name, (decorator, result) in VIEWS.items():
+            if name in vars(cls):
+                yield f"    {decorator}def {name}(self) -> {result}:"
+                yield textwrap.indent(
+                    "".join(docstring(vars(cls)[name].__doc__)), "    "
+                )
         for name, form in catalogue.root.items():
             if name in vars(cls) and name not in ("expansion", "tiles"):
                 yield f"    {name}: {form.annotation}"

@@ -23,12 +23,21 @@ def of_maps(data: bytes, unknown: Expansion) -> None:
     assert_type(old.read(data), WDLWotlk)
     assert_type(old.wmo_placements, list[WmoPlacement])
     assert_type(old.tiles[32, 48].outer, NDArray[np.int16])
+    assert_type(old.heightmaps[0].outer, NDArray[np.int16])
+    assert_type(old.holes[0].rows, NDArray[np.uint16])
+    assert_type(old.tile_offsets, NDArray[np.uint32])
+    old.heightmaps[0].outer = [0] * 289
+    old.heightmaps.append(old.heightmaps[0])  # type: ignore[attr-defined]
+    print(old.ocean_masks)  # type: ignore[attr-defined]
+    print(old.convert(Expansion.Vanilla).holes)  # type: ignore[attr-defined]
     print(old.doodads)  # type: ignore[attr-defined]
     print(old.tiles[32, 48].ocean)  # type: ignore[attr-defined]
 
     new = old.convert(Expansion.Legion)
     assert_type(new, WDLLegion)
     assert_type(new.doodads, list[Doodad])
+    assert_type(new.ocean_masks[0].mask, NDArray[np.uint8])
+    assert_type(new.ocean_mask_tiles(), tuple[int, ...])
     assert_type(new.write(), bytes)
 
     either = WDL.for_version(unknown)

@@ -1,7 +1,7 @@
 //! A map's tiles, moves and conversions.
 
 use pyo3::prelude::*;
-use pyo3::types::PyByteArray;
+use pyo3::types::{PyByteArray, PyBytes};
 use serde_json::json;
 use worldcodec::Document;
 use worldcodec::tree::{FromTree, Tree};
@@ -29,6 +29,20 @@ impl File {
 impl File {
     fn tile_places(&self) -> Outcome<Vec<(u8, u8)>> {
         self.with_map(|map| Ok(map.tiles().map(|(place, _)| place).collect()))
+    }
+
+    /// The places of the tiles that have `mask`, which is `holes` or `ocean`.
+    fn tiles_with(&self, mask: &str) -> Outcome<Vec<(u8, u8)>> {
+        let has_it =
+            |tile: &Tile| if mask == "holes" { tile.holes.is_some() } else { tile.ocean.is_some() };
+        self.with_map(|map| {
+            Ok(map.tiles().filter_map(|(place, tile)| has_it(tile).then_some(place)).collect())
+        })
+    }
+
+    fn tile_offsets<'py>(&self, py: Python<'py>) -> Outcome<Bound<'py, PyBytes>> {
+        let offsets = released(py, || self.with_map(|map| Ok(map.tile_offsets()?)))?;
+        Ok(PyBytes::new(py, &Vec::from_iter(offsets.into_iter().flat_map(u32::to_le_bytes))))
     }
 
     fn damaged_tiles(&self) -> Outcome<Vec<(u8, u8)>> {

@@ -13,6 +13,7 @@ from .._record import Name, Record
 from ..storage import Listfile
 from ._map import Map
 from ._tiles import Tile, Tiles
+from ._views import TileHoles, TileOcean, View
 
 __all__ = [
     "WDL",
@@ -517,6 +518,9 @@ class WDLTbc(WDL):
     expansion: ClassVar[Literal[Expansion.Tbc]]
     @property
     def tiles(self) -> Tiles[TileTbc]: ...
+    @property
+    def holes(self) -> View[TileHoles]:
+        """One for each of `heightmaps`, or none if no tile has a hole mask."""
     version: int
     wmo_paths: list[Name]
     wmo_placements: list[WmoPlacement]
@@ -528,6 +532,9 @@ class WDLWotlk(WDL):
     expansion: ClassVar[Literal[Expansion.Wotlk]]
     @property
     def tiles(self) -> Tiles[TileTbc]: ...
+    @property
+    def holes(self) -> View[TileHoles]:
+        """One for each of `heightmaps`, or none if no tile has a hole mask."""
     version: int
     wmo_paths: list[Name]
     wmo_placements: list[WmoPlacement]
@@ -539,6 +546,9 @@ class WDLCata(WDL):
     expansion: ClassVar[Literal[Expansion.Cata]]
     @property
     def tiles(self) -> Tiles[TileTbc]: ...
+    @property
+    def holes(self) -> View[TileHoles]:
+        """One for each of `heightmaps`, or none if no tile has a hole mask."""
     version: int
     wmo_paths: list[Name]
     wmo_placements: list[WmoPlacement]
@@ -550,6 +560,9 @@ class WDLMop(WDL):
     expansion: ClassVar[Literal[Expansion.Mop]]
     @property
     def tiles(self) -> Tiles[TileTbc]: ...
+    @property
+    def holes(self) -> View[TileHoles]:
+        """One for each of `heightmaps`, or none if no tile has a hole mask."""
     version: int
     wmo_paths: list[Name]
     wmo_placements: list[WmoPlacement]
@@ -561,6 +574,9 @@ class WDLWod(WDL):
     expansion: ClassVar[Literal[Expansion.Wod]]
     @property
     def tiles(self) -> Tiles[TileTbc]: ...
+    @property
+    def holes(self) -> View[TileHoles]:
+        """One for each of `heightmaps`, or none if no tile has a hole mask."""
     version: int
     wmo_paths: list[Name]
     wmo_placements: list[WmoPlacement]
@@ -572,6 +588,14 @@ class WDLLegion(WDL):
     expansion: ClassVar[Literal[Expansion.Legion]]
     @property
     def tiles(self) -> Tiles[TileLegion]: ...
+    @property
+    def holes(self) -> View[TileHoles]:
+        """One for each of `heightmaps`, or none if no tile has a hole mask."""
+    @property
+    def ocean_masks(self) -> View[TileOcean]:
+        """Those of the tiles that have one. `ocean_mask_tiles` says which."""
+    def ocean_mask_tiles(self) -> tuple[int, ...]:
+        """For each of `ocean_masks`, the index of its tile in `heightmaps`."""
     version: int
     wmo_paths: list[Name]
     wmo_placements: list[WmoPlacement]
@@ -587,6 +611,14 @@ class WDLBfa(WDL):
     expansion: ClassVar[Literal[Expansion.Bfa]]
     @property
     def tiles(self) -> Tiles[TileLegion]: ...
+    @property
+    def holes(self) -> View[TileHoles]:
+        """One for each of `heightmaps`, or none if no tile has a hole mask."""
+    @property
+    def ocean_masks(self) -> View[TileOcean]:
+        """Those of the tiles that have one. `ocean_mask_tiles` says which."""
+    def ocean_mask_tiles(self) -> tuple[int, ...]:
+        """For each of `ocean_masks`, the index of its tile in `heightmaps`."""
     version: int
     wmo_paths: list[Name]
     wmo_placements: list[WmoPlacement]
@@ -604,6 +636,14 @@ class WDLShadowlands(WDL):
     expansion: ClassVar[Literal[Expansion.Shadowlands]]
     @property
     def tiles(self) -> Tiles[TileLegion]: ...
+    @property
+    def holes(self) -> View[TileHoles]:
+        """One for each of `heightmaps`, or none if no tile has a hole mask."""
+    @property
+    def ocean_masks(self) -> View[TileOcean]:
+        """Those of the tiles that have one. `ocean_mask_tiles` says which."""
+    def ocean_mask_tiles(self) -> tuple[int, ...]:
+        """For each of `ocean_masks`, the index of its tile in `heightmaps`."""
     version: int
     wmo_paths: list[Name]
     wmo_placements: list[WmoPlacement]
@@ -627,6 +667,14 @@ class WDLDragonflight(WDL):
     expansion: ClassVar[Literal[Expansion.Dragonflight]]
     @property
     def tiles(self) -> Tiles[TileLegion]: ...
+    @property
+    def holes(self) -> View[TileHoles]:
+        """One for each of `heightmaps`, or none if no tile has a hole mask."""
+    @property
+    def ocean_masks(self) -> View[TileOcean]:
+        """Those of the tiles that have one. `ocean_mask_tiles` says which."""
+    def ocean_mask_tiles(self) -> tuple[int, ...]:
+        """For each of `ocean_masks`, the index of its tile in `heightmaps`."""
     version: int
     wmo_paths: list[Name]
     wmo_placements: list[WmoPlacement]
@@ -650,6 +698,14 @@ class WDLTheWarWithin(WDL):
     expansion: ClassVar[Literal[Expansion.TheWarWithin]]
     @property
     def tiles(self) -> Tiles[TileLegion]: ...
+    @property
+    def holes(self) -> View[TileHoles]:
+        """One for each of `heightmaps`, or none if no tile has a hole mask."""
+    @property
+    def ocean_masks(self) -> View[TileOcean]:
+        """Those of the tiles that have one. `ocean_mask_tiles` says which."""
+    def ocean_mask_tiles(self) -> tuple[int, ...]:
+        """For each of `ocean_masks`, the index of its tile in `heightmaps`."""
     version: int
     wmo_paths: list[Name]
     wmo_placements: list[WmoPlacement]

@@ -41,6 +41,11 @@ def make_classes() -> dict[str, type]:
             "_kind": name,
             "_tile_class": tile_classes[masks],
         }
+        if "holes" not in masks:
+            own["holes"] = property(Map._holes)
+        if "ocean" not in masks:
+            own["ocean_masks"] = property(Map._ocean_masks)
+            own["ocean_mask_tiles"] = Map._ocean_mask_tiles
         parts = {
             it: part(it) for it in catalogue.root if it not in lacked and it not in own
         }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from operator import itemgetter
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -18,6 +19,7 @@ from .._renewal import Renewal
 from ..storage import Listfile, _table
 from ._loss import Loss
 from ._tiles import SIDE, Tile, Tiles
+from ._views import TileHeights, TileHoles, TileOcean, View
 
 CELLS = 16
 Grid = Literal["outer", "inner"]
@@ -31,6 +33,16 @@ class Map(File):
     """What the `convert` that made this map could not carry over, and the tiles given up since."""
     _catalogue = Catalogue("wdl")
     _tile_class: ClassVar[type[Tile]]
+
+    @property
+    def heightmaps(self) -> View[TileHeights]:
+        """One for each tile, row by row."""
+        return View(self._tiles, TileHeights, self._core.tile_places)
+
+    @property
+    def tile_offsets(self) -> NDArray[np.uint32]:
+        """The 4,096 offsets that `write` would give now, by `64 * y + x`. It is a read-only copy."""
+        return np.frombuffer(self._settled().tile_offsets(), "<u4")
 
     def heights(
         self, grid: Grid = "outer"
@@ -135,6 +147,23 @@ class Map(File):
         converted._origin = self._origin
         converted.accept_losses()
         return converted
+
+    def _holes(self) -> View[TileHoles]:
+        """One for each of `heightmaps`, or none if no tile has a hole mask."""
+        tiles = self._tiles
+        return View(tiles, TileHoles, lambda: [*tiles] if tiles._with("holes") else [])
+
+    def _ocean_masks(self) -> View[TileOcean]:
+        """Those of the tiles that have one. `ocean_mask_tiles` says which."""
+        tiles = self._tiles
+        return View(
+            tiles, TileOcean, lambda: sorted(tiles._with("ocean"), key=itemgetter(1, 0))
+        )
+
+    def _ocean_mask_tiles(self) -> tuple[int, ...]:
+        """For each of `ocean_masks`, the index of its tile in `heightmaps`."""
+        places = self._tiles._with("ocean")
+        return tuple(index for index, it in enumerate(self._tiles) if it in places)
 
     def _stacked(self, grid: Grid) -> NDArray[np.int16]:
         if grid not in ("outer", "inner"):

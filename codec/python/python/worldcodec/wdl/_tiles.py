@@ -106,6 +106,11 @@ class Tiles(MutableMapping[Place, T]):
     def __deepcopy__(self, memo: dict[int, Any]) -> dict[Place, T]:
         return self.__copy__()
 
+    def _with(self, mask: str) -> set[Place]:
+        """The places of the tiles that have that mask, without fetching any."""
+        held = {at for at, it in self._held.items() if getattr(it, mask) is not None}
+        return held | (set(self._core.tiles_with(mask)) - self._held.keys())
+
     def _refuse_damage(self, force: bool) -> None:
         if (places := self._core.damaged_tiles()) and not force:
             raise Error(
