@@ -97,6 +97,26 @@ def test_a_class_narrows_what_is_found(tent):
         tent.follow(mesh.palette, Sphere)
 
 
+def test_a_model_is_found_by_its_short_name_unless_another_has_exactly_that(tent):
+    model = tent.find("tent")
+    assert model.name == "TENT_ACTORDEF"
+    assert tent.find("TENT") is tent.find("Tent_ActorDef", ActorDef) is model
+    assert tent.find("tent_dmspritedef") is tent.follow("TENT") is None
+    sphere = tent.append(Sphere(name="TENT"))
+    assert tent.find("TENT") is sphere
+    assert tent.find("tent") is tent.find("TENT", ActorDef) is model
+    exact = tent.append(ActorDef(name="tent"))
+    assert tent.find("tent") is exact
+    with pytest.raises(KeyError, match="no Mesh named 'tent'"):
+        tent.find("tent", Mesh)
+
+
+def test_a_model_is_found_by_the_name_that_it_has_now(tent):
+    model = tent.find("tent")
+    model.name, model.flags = "HUT_ACTORDEF", "does not fit"
+    assert tent.find("tent") is None and tent.find("hut") is model
+
+
 def test_removing_while_iterating_skips_nothing():
     world = WLD()
     for radius in range(4):

@@ -1,5 +1,7 @@
 //! A WLD's fragments, by their ids.
 
+use std::collections::HashMap;
+
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use worldcodec::tree::{FromTree, Tree};
@@ -63,6 +65,30 @@ impl File {
             Ok(numbers(
                 wld.fragments().iter().filter(|it| it.name() == Some(&name)).map(Fragment::id),
             ))
+        })
+    }
+
+    /// `held` has the names that some models have in Python, which may be newer than those here.
+    fn find_model(
+        &self,
+        name: &Bound<'_, PyAny>,
+        held: HashMap<u32, Bound<'_, PyAny>>,
+    ) -> Outcome<Option<u32>> {
+        self.with_wld(|wld| {
+            let name_of = |plain| self.schemas().build::<Name>(plain, "name");
+            let (mut stand_ins, mut ids) = (Wld::new(), HashMap::new());
+            for fragment in wld.fragments() {
+                let Some(model) = fragment.body.get::<ActorDef>() else { continue };
+                let (id, mut stand_in) = (fragment.id().0, ActorDef::default());
+                stand_in.name = match held.get(&id) {
+                    // One that does not fit is refused on writing.
+                    Some(plain) => name_of(plain).unwrap_or(Name::NONE),
+                    None => model.name.clone(),
+                };
+                ids.insert(stand_ins.push(stand_in), id);
+            }
+            let found = name_of(name)?.as_bytes().and_then(|name| stand_ins.find_model(name));
+            Ok(found.map(|it| ids[&it.id()]))
         })
     }
 

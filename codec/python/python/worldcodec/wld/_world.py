@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from .. import _holders, _native
 from .._errors import Error, not_found
 from .._file import CLASSES, File, part
 from .._renewal import Renewal
+from ._classes import ActorDef
 from ._fragments import CATALOGUE, Fragment, Fragments, Reference
 
 if TYPE_CHECKING:
@@ -51,12 +53,11 @@ class WLD(File):
     @overload
     def find(self, name: str, cls: type[F]) -> F: ...
     def find(self, name: str, cls: type[Fragment] | None = None) -> Fragment | None:
-        """The first fragment of this name, or None. With a class, the first of that, or an error."""
-        held = self._fragments._held
-        ids = [id for id in self._core.fragments_named(name) if id not in held]
-        ids += [id for id, it in held.items() if it.name == name]
-        ids.sort(key=lambda id: self._core.fragment_position(id) or 0)
-        found = map(self._fragments._get, ids)
+        """The first fragment of this name, or None. With a class, the first of that, or an error.
+
+        Failing that, a model's name will do in any letter case, with or without `_ACTORDEF`.
+        """
+        found = chain(self._named(name), self._model(name))
         return first_of(found, cls, f"named {name!r}")
 
     @overload
@@ -68,7 +69,7 @@ class WLD(File):
     ) -> Fragment | None:
         """The fragment of this file that an id or a name leads to. A class is as for `find`."""
         if isinstance(reference, str):
-            return self.find(reference, cls)
+            return first_of(self._named(reference), cls, f"named {reference!r}")
         id = self._fragments._own(reference)
         found = self._fragments._all([] if id is None else [id])
         return first_of(found, cls, "that this reference leads to")
@@ -148,6 +149,19 @@ class WLD(File):
 
     def __setstate__(self, origins: tuple[bytes, dict[int, bytes]]) -> None:
         self._fragments._owner.inherit(origins)
+
+    def _named(self, name: str) -> Iterator[Fragment]:
+        held = self._fragments._held
+        ids = [id for id in self._core.fragments_named(name) if id not in held]
+        ids += [id for id, it in held.items() if it.name == name]
+        ids.sort(key=lambda id: self._core.fragment_position(id) or 0)
+        return map(self._fragments._get, ids)
+
+    def _model(self, name: str) -> Iterator[Fragment]:
+        held = self._fragments._held.items()
+        names = {id: it.name for id, it in held if isinstance(it, ActorDef)}
+        if (id := self._core.find_model(name, names)) is not None:
+            yield self._fragments._get(id)
 
     def _hold(self, core: _native.File) -> None:
         super()._hold(core)
