@@ -10,6 +10,8 @@ pub type Outcome<T> = Result<T, Failure>;
 
 pub enum Failure {
     Codec(Error),
+    /// What was not found is a file or a member.
+    NoFile(Error),
     /// A Python value that is not of the type at this path.
     Misfit(Vec<Step>, String),
     Panic(String),
@@ -48,6 +50,8 @@ impl From<PyErr> for Failure {
 
 impl From<Failure> for PyErr {
     fn from(failure: Failure) -> Self {
+        let maker =
+            if matches!(failure, Failure::NoFile(_)) { "MissingFileError" } else { "of_kind" };
         let arguments = match failure {
             Failure::Python(error) => return error,
             Failure::Panic(text) => {
@@ -57,7 +61,7 @@ impl From<Failure> for PyErr {
                 let path = Path::from(&steps[..]).to_string();
                 (format!("{path}: {why}"), "invalid_argument", None, Some(path), None)
             }
-            Failure::Codec(error) => {
+            Failure::Codec(error) | Failure::NoFile(error) => {
                 let path = Some(error.path().to_owned()).filter(|path| !path.is_empty());
                 let advice = if error.advice() == Some(Advice::Force) {
                     "; force=True forces it"
@@ -75,7 +79,7 @@ impl From<Failure> for PyErr {
         };
         Python::attach(|py| {
             let module = py.import("worldcodec._errors");
-            let made = module.and_then(|module| module.call_method1("of_kind", arguments));
+            let made = module.and_then(|module| module.call_method1(maker, arguments));
             made.map_or_else(|error| error, Self::from_value)
         })
     }
@@ -115,6 +119,14 @@ pub fn guarded<T>(work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
 /// As [`guarded`], while other Python threads run.
 pub fn released<T: Send>(py: Python<'_>, work: impl FnOnce() -> Outcome<T> + Send) -> Outcome<T> {
     py.detach(|| guarded(work))
+}
+
+/// As [`released`], for work in which only a file or a member can be missing.
+pub fn on_files<T: Send>(py: Python<'_>, work: impl FnOnce() -> Outcome<T> + Send) -> Outcome<T> {
+    released(py, work).map_err(|failure| match failure {
+        Failure::Codec(error) if error.kind() == ErrorKind::NotFound => Failure::NoFile(error),
+        other => other,
+    })
 }
 
 /// Python's numbers have no bounds, and PyO3's own refusal would not be one of our errors.

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use worldcodec::diff::{Change, ChangeKind, MemberChange, Options, each_member_change};
 use worldcodec::{FileSet, Policy, SetStatus};
 
-use crate::failure::{Outcome, released, size};
+use crate::failure::{Outcome, on_files, released, size};
 use crate::file::read_options;
 use crate::storage::Members;
 
@@ -100,7 +100,7 @@ pub fn diff_members(
     expansion: Option<&str>,
     #[pyo3(from_py_with = size)] max_size: u64,
 ) -> Outcome<String> {
-    released(py, || {
+    on_files(py, || {
         let (options, mut changes) = (Options::new().unfolded(unfolded), Vec::new());
         each_member_change(
             &*old.0,

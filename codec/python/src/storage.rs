@@ -12,7 +12,7 @@ use worldcodec::storage::{
 };
 use worldcodec::wdl::Expansion;
 
-use crate::failure::{Failure, Outcome, guarded, narrow, released, size};
+use crate::failure::{Failure, Outcome, guarded, narrow, on_files, released, size};
 use crate::writing::Writing;
 
 /// Clones share their rows, so handing one out is cheap.
@@ -95,15 +95,17 @@ impl Members {
         path: PathBuf,
         #[pyo3(from_py_with = size)] max_size: u64,
     ) -> Outcome<Self> {
-        released(py, || match path.is_dir() {
-            true => Ok(Self(Arc::new(Folder::open(path)?))),
-            false => Ok(Self(Arc::new(Archive::open(path, max_size)?))),
-        })
+        let open = || match path.is_dir() {
+            true => Ok(Self(Arc::new(Folder::open(&path)?))),
+            false => Ok(Self(Arc::new(Archive::open(&path, max_size)?))),
+        };
+        // A file that is there, but is no archive, is not missing.
+        if path.exists() { released(py, open) } else { on_files(py, open) }
     }
 
     fn exists(&self, py: Python<'_>, key: &Bound<'_, PyAny>) -> Outcome<bool> {
         let key = key_of(key)?;
-        released(py, || Ok(self.0.exists(&key)?))
+        on_files(py, || Ok(self.0.exists(&key)?))
     }
 
     fn read<'py>(
@@ -112,16 +114,14 @@ impl Members {
         name: &str,
         #[pyo3(from_py_with = size)] max_size: u64,
     ) -> Outcome<Bound<'py, PyBytes>> {
-        let bytes = released(py, || Ok(self.0.read(&name.into(), max_size)?))?;
-        Ok(PyBytes::new(
-            py,
-            &bytes.ok_or_else(|| Failure::not_found(format_args!("member {name}")))?,
-        ))
+        let missing = || Failure::not_found(format_args!("member {name}"));
+        let bytes = on_files(py, || self.0.read(&name.into(), max_size)?.ok_or_else(missing))?;
+        Ok(PyBytes::new(py, &bytes))
     }
 
     fn list(&self, py: Python<'_>, patterns: Vec<String>) -> Outcome<Vec<Row>> {
         let row = |entry: storage::Entry| (entry.name.clone(), entry.size, entry.fdid());
-        released(py, || {
+        on_files(py, || {
             let listing = listing(&self.chosen(&patterns))?;
             for omission in listing.omissions {
                 if let storage::Absence::Unreadable(error) = omission.cause {
@@ -140,7 +140,7 @@ impl Members {
         patterns: Vec<String>,
         writing: Writing,
     ) -> Outcome<Vec<PathBuf>> {
-        released(py, || {
+        on_files(py, || {
             let chosen = self.chosen(&patterns);
             let done =
                 Extraction::run(&chosen, listing(&chosen)?, folder, &writing.options(), |_| {})?;
@@ -183,7 +183,7 @@ impl Gateway {
         choices: Choices,
         #[pyo3(from_py_with = size)] max_size: u64,
     ) -> Outcome<Self> {
-        released(py, || {
+        on_files(py, || {
             let listfile = listfile.map(Listfile::table).unwrap_or_default();
             let options = client_options(choices)?.listfile(listfile.clone());
             let client = client.map(|folder| Client::open_with(folder, &options)).transpose()?;
@@ -207,7 +207,7 @@ impl Gateway {
 
     fn read<'py>(&self, py: Python<'py>, key: &Bound<'_, PyAny>) -> Outcome<Bound<'py, PyBytes>> {
         let key = key_of(key)?;
-        Ok(PyBytes::new(py, &released(py, || Ok(storage::Gateway::read(&self.gateway, key)?))?))
+        Ok(PyBytes::new(py, &on_files(py, || Ok(storage::Gateway::read(&self.gateway, key)?))?))
     }
 
     fn write(
@@ -218,7 +218,7 @@ impl Gateway {
         writing: Writing,
     ) -> Outcome<PathBuf> {
         let key = key_of(key)?;
-        released(py, || Ok(self.gateway.put(key, data, &writing.options())?))
+        on_files(py, || Ok(self.gateway.put(key, data, &writing.options())?))
     }
 }
 
@@ -237,7 +237,7 @@ pub fn holds_members(
     path: PathBuf,
     #[pyo3(from_py_with = size)] max_size: u64,
 ) -> Outcome<bool> {
-    released(py, || match path.is_file().then(|| Archive::open(&path, max_size)) {
+    on_files(py, || match path.is_file().then(|| Archive::open(&path, max_size)) {
         Some(Err(error)) if error.kind() == ErrorKind::NotFound => Ok(false),
         opened => Ok(opened.transpose()?.is_some() || path.is_dir()),
     })
@@ -249,5 +249,5 @@ pub fn read_path(
     path: PathBuf,
     #[pyo3(from_py_with = size)] max_size: u64,
 ) -> Outcome<Bound<'_, PyBytes>> {
-    Ok(PyBytes::new(py, &released(py, || Ok(location(path).read(max_size)?))?))
+    Ok(PyBytes::new(py, &on_files(py, || Ok(location(path).read(max_size)?))?))
 }

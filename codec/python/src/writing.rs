@@ -8,7 +8,7 @@ use pyo3::types::PyBytes;
 use worldcodec::storage::{self, Archive, Location, Notice, Packing, WriteOptions};
 use worldcodec::{Document, ErrorKind, ReadOptions, Transaction};
 
-use crate::failure::{Outcome, released, size};
+use crate::failure::{Outcome, on_files, size};
 use crate::file::File;
 use crate::storage::{Gateway, key_of, location};
 
@@ -54,7 +54,7 @@ pub fn save<'py>(
         }
         Place::Disk(path) => (None, path),
     };
-    let (path, bytes) = released(py, || {
+    let (path, bytes) = on_files(py, || {
         let (options, document) = (writing.options(), Document::clone(&file.document()));
         let (mut change, path) = match &gateway {
             Some((gateway, key)) => gateway.begin(key, &options)?,
@@ -111,7 +111,7 @@ pub fn edit_archive(
     changes: Vec<(String, Option<Vec<u8>>)>,
     writing: Writing,
 ) -> Outcome<()> {
-    released(py, || {
+    on_files(py, || {
         Ok(Archive::edit(path, &writing.options(), |members| {
             changes.iter().try_for_each(|(name, content)| match content {
                 Some(content) => members.put(name, content).map(drop),
@@ -129,7 +129,7 @@ pub fn pack(
     expansion: Option<&str>,
     writing: Writing,
 ) -> Outcome<()> {
-    released(py, || {
+    on_files(py, || {
         let packing =
             Packing::new(folder, archive)?.expansion(expansion.map(str::parse).transpose()?);
         packing.write(&writing.options(), |_| {})?;

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TypeAlias, overload
 
 from . import _defaults, _file, _native, scn, storage, wdl, wld
-from ._errors import Error, NotFoundError
+from ._errors import Error, MissingFileError, NotFoundError
 from ._expansion import Expansion, name_of
 from ._file import File
 from ._inputs import MAX_SIZE, Buffer, Key, Path, as_bytes
@@ -25,6 +25,7 @@ __all__ = [
     "Gateway",
     "Listfile",
     "Mend",
+    "MissingFileError",
     "NotFoundError",
     "Record",
     "Report",

@@ -1,5 +1,6 @@
 """The one kind of exception."""
 
+from errno import ENOENT
 from typing import Any
 
 
@@ -34,6 +35,13 @@ class NotFoundError(Error, KeyError, IndexError):
     """There is no such file, member, tile or fragment. Python's collections expect its bases."""
 
     __module__ = "worldcodec"
+
+
+class MissingFileError(NotFoundError, FileNotFoundError):
+    """There is no such file, on the disk or in an archive or an install."""
+
+    __module__ = "worldcodec"
+    errno = ENOENT
 
 
 def of_kind(message: str, kind: str, *place: Any) -> Error:
