@@ -1,6 +1,7 @@
 """Times reading and writing a map from Python, with worldcodec and with wowlib, in turns.
 
-Usage: PYTHON kalimdor.py MAP.wdl, where PYTHON can import both.
+Usage: PYTHON kalimdor.py MAP.wdl [worldcodec | wowlib], where PYTHON can import both.
+In turns they share a heap, and each changes the other's page faults. Name one to time it alone.
 """
 
 import statistics
@@ -62,8 +63,10 @@ def microseconds(job: Callable[[], object]) -> float:
 
 def main() -> None:
     data = Path(sys.argv[1]).read_bytes()
-    sides = ours(data), theirs(data)
-    print(f"{'median, in microseconds':30}{'worldcodec':>12}{'wowlib':>12}")
+    makers = {"worldcodec": ours, "wowlib": theirs}
+    packages = sys.argv[2:] or list(makers)
+    sides = [makers[it](data) for it in packages]
+    print(f"{'median, in microseconds':30}" + "".join(f"{it:>12}" for it in packages))
     for name in sides[0]:
         rounds = [[microseconds(side[name]) for side in sides] for _ in range(ROUNDS)]
         print(

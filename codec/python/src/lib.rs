@@ -11,6 +11,11 @@ mod sets;
 mod storage;
 mod writing;
 
+/// glibc gives a freed map's pages back at once, and faulting them in again takes ten times as
+/// long as encoding it.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]

@@ -52,6 +52,13 @@ def test_a_tile_that_is_taken_out_stays_whole_and_no_longer_counts(island):
     assert (reread(island).tiles[0, 63].outer == 7).all()
 
 
+def test_a_later_write_leaves_the_bytes_of_an_earlier_one_alone(island):
+    first = island.write()
+    kept = bytearray(first)
+    island.tiles[32, 33].outer[3, 4] += 1
+    assert island.write() != first == kept
+
+
 def test_tiles_are_a_mapping(island):
     assert len(island.tiles) == 40 and (28, 30) in island.tiles
     for key in [(0, 0), (64, 0), (-1, 0), 5, "ab"]:

@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 CLASSES: dict[str, type[File]] = {}
 """By `wld`, `scn`, or the expansion of a map."""
 
+MOST_KEPT = 8 << 20
+"""Enough for a map that has all of its 4,096 tiles."""
+_LAST_ENCODED: list[bytes] = []
+
 
 def part(name: str) -> property:
     """A field of a file. It becomes a Python value when it is first asked for."""
@@ -92,7 +96,7 @@ class File:
     ) -> bytes | pathlib.Path:
         """Gives the bytes, without validating. Or it stores them in an overlay, as `save` would."""
         if gateway is None:
-            return self._settled().encode()
+            return encode(self._settled())
         if not isinstance(gateway, Gateway) or key is None:
             raise Error(
                 "write takes nothing, or a gateway and a key; save takes a path"
@@ -207,6 +211,19 @@ class File:
     def _objects(self) -> list[Any]:
         """Those that it has handed out or been given."""
         return list(self._parts.values())
+
+
+def encode(core: _native.File) -> bytes:
+    """Holds on to its result until the next call, which then gets the same memory.
+
+    Otherwise the allocator may give those pages back meanwhile, and faulting them in again takes
+    five times as long as encoding a map.
+    """
+    _LAST_ENCODED.clear()
+    data = core.encode()
+    if len(data) <= MOST_KEPT:
+        _LAST_ENCODED.append(data)
+    return data
 
 
 def fetch(source: Buffer | Path | Gateway, key: Key | None, max_size: int) -> bytes:
