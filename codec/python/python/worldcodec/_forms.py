@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -116,6 +117,8 @@ class Items(Form):
     def __init__(self, item: Form, length: int | None) -> None:
         super().__init__(f"list[{item.annotation}]")
         self.item, self.length = item, length
+        # A large scene has points by the million, and each copy gives the collector work.
+        self.is_plain = type(item) is Form
         if item.dtype is not None and length is not None:
             self.dtype = (item.dtype, (length,))
 
@@ -123,9 +126,11 @@ class Items(Form):
         return [self.item.default() for _ in range(self.length or 0)]
 
     def wrap(self, plain: Any) -> Any:
-        return list(map(self.item.wrap, plain))
+        return plain if self.is_plain else list(map(self.item.wrap, plain))
 
     def unwrap(self, value: Any) -> Any:
+        if self.is_plain and type(value) is list:
+            return value
         if isinstance(value, np.ndarray):
             value = list(value.flat) if value.dtype.names else value.tolist()
         return (
@@ -200,21 +205,23 @@ class Layout:
     defaults: dict[str, Any] = field(default_factory=dict)
     """Those that are not zero, from `_defaults`."""
 
+    @cached_property
+    def steps(self) -> list[tuple[str, Form | None]]:
+        return [(name, self.forms.get(name)) for name in self.order]
+
     def wrap(self, plain: Any) -> Any:
         record = self.cls.__new__(self.cls)
         record._spelling = plain[1]
-        for name, part in zip(self.order, plain[2:]):
-            if form := self.forms.get(name):
+        for (name, form), part in zip(self.steps, plain[2:]):
+            if form:
                 setattr(record, name, form.wrap(part))
         return record
 
     def unwrap(self, record: Record) -> tuple[Any, ...]:
-        parts = (
-            form.unwrap(getattr(record, name))
-            if (form := self.forms.get(name))
-            else getattr(record, name, None)
-            for name in self.order
-        )
+        parts = [
+            form.unwrap(getattr(record, name)) if form else getattr(record, name, None)
+            for name, form in self.steps
+        ]
         return self.position, record._spelling, *parts
 
 
@@ -249,6 +256,8 @@ class OneRecord(AnyRecord):
         return self.layout.cls()
 
     def unwrap(self, value: Any) -> Any:
+        if type(value) is self.layout.cls:
+            return self.layout.unwrap(value)
         forms = self.layout.forms
         # A row of a structured array, whose columns may be in any order.
         if isinstance(value, np.void) and set(value.dtype.names or ()) == forms.keys():
