@@ -7,7 +7,7 @@ cd "$(dirname "$0")"
 adapter=../../conformance/adapters/worldcodec-py
 
 # The suite takes longest, and one core.
-"$worldcodec" conform --strict -- python "$adapter/adapter.py" &
+"$worldcodec" conform --strict --timeout 60 -- python "$adapter/adapter.py" &
 suite=$!
 trap 'kill "$suite" 2>/dev/null || true' EXIT
 python -m pytest --quiet

@@ -86,7 +86,11 @@ impl Plan {
             }
         }
         let radius = if self.marks.len() > 300 { 2.5 } else { 5.0 };
-        self.marks.iter().for_each(|mark| canvas.marker(frame.place(mark.at), radius, mark.color));
+        for mark in &self.marks {
+            // So that a light does not hide its torch.
+            let share = if matches!(mark.reach, Reach::Radius(_)) { 0.5 } else { 1.0 };
+            canvas.marker(frame.place(mark.at), radius * share, mark.color);
+        }
 
         self.legend.iter().for_each(|&(count, noun, look)| picture.tell(count, noun, look));
         picture.tell(self.left_out, "object", "left out for an impossible position");

@@ -61,8 +61,7 @@ fn up_to_four_records_are_shown_even_when_folded() {
         lines
     };
     assert_eq!((fades(4).len(), &*fades(4)[7]), (8, "64+4 Data doodad_fades[3].fade_end = 2.0"));
-    let folded =
-        "36+40 Data doodad_fades = 5 items, the first Fade { fade_start: 1.0, fade_end: 2.0 }";
+    let folded = "36+40 Data doodad_fades = 5 items";
     assert_eq!(fades(5), [folded]);
 }
 

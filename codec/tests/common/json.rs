@@ -71,7 +71,11 @@ fn a_wrong_key_is_an_error_with_its_path() {
 #[test]
 fn a_sibling_key_is_not_taken_for_a_misspelling() {
     let tile = r#"{"format": "wdl", "schema": 1, "expansion": "tbc", "tiles": [{"y": 0}]}"#;
-    assert_fails(Wdl::from_json(tile), Json, "tiles[0].x: this key is missing");
+    assert_fails(
+        Wdl::from_json(tile),
+        Json,
+        "tiles[0].x: this key is missing; so are outer, inner",
+    );
     let version =
         r#""type": "version", "author": "", "country": 0, "build_type": 0, "unknown2": 0"#;
     assert_fails(read(version), Json, "sections[0].unknown1: this key is missing");

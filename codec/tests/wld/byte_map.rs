@@ -46,7 +46,7 @@ fn in_full() {
         (60, "fragments[1].size", Count, "36"),
         (64, "fragments[1].type", Selector, "0x2a ambient_light"),
         (68, "fragments[1].name", Reference, "none"),
-        (72, "fragments[1].light", Reference, "Id(1)"),
+        (72, "fragments[1].light", Reference, "#1"),
         (76, "fragments[1].flags", Data, "0"),
         (80, "fragments[1].regions.count", Count, "5"),
         (84, "fragments[1].regions[0]", Data, "10"),

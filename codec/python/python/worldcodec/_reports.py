@@ -19,10 +19,13 @@ class Finding:
     count: int = 1
     """At how many places. Past a limit, one finding stands for the rest."""
     fixable: bool = False
+    fragment: str | None = None
+    """In a WLD, the id, type and name of the fragment that `path` leads into."""
 
     def __str__(self) -> str:
         offset = "" if self.offset is None else f"offset {self.offset}"
         place = ", ".join(filter(None, [offset, self.path]))
+        place += f" (in {self.fragment})" if self.fragment else ""
         return (
             f"{self.severity}[{self.rule}]{' ' if place else ''}{place}: {self.message}"
         )

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use worldcodec::tree::{FromTree, Tree};
 use worldcodec::wld::{ActorDef, Fragment, FragmentId, Mesh, Wld};
-use worldcodec::{Document, Error, ErrorKind, Format, Name};
+use worldcodec::{Document, Error, ErrorKind, Format, Name, Text};
 
 use super::{File, wrong_format};
 use crate::failure::{Failure, Outcome, guarded, narrow, released};
@@ -176,6 +176,21 @@ impl File {
             source.with_wld(|source| self.change_wld(|wld| Ok(wld.copy_from(source, ids)?)))
         });
         Ok(numbers(copied?.into_iter().map(|(_, new)| new)))
+    }
+
+    fn place(&self, model: &str, position: [f32; 3], degrees: f32, scale: f32) -> Outcome<u32> {
+        self.change_wld(|wld| {
+            Ok(wld.place(&*Text::from_latin1(model)?, position, degrees, scale)?.0)
+        })
+    }
+
+    /// Gives all three fragments.
+    fn add_light(&self, position: [f32; 3], radius: f32, color: [f32; 3]) -> Outcome<Vec<u32>> {
+        self.change_wld(|wld| {
+            let before = wld.fragments().len();
+            wld.add_light(position, radius, color)?;
+            Ok(numbers(wld.fragments()[before..].iter().map(Fragment::id)))
+        })
     }
 
     fn referrers(&self, id: u32) -> Outcome<Vec<u32>> {

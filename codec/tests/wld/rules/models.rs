@@ -25,7 +25,7 @@ fn skinned(bone: u16, link: i32) -> File {
 fn skins() {
     assert_clean(&skinned(1, 1));
     let message = assert_finds_in(&skinned(2, 1), "wld.skin-bone", 2, "skins.meshes[1]", 64);
-    assert_eq!(message, "fragments[0] (mesh) uses bone 2, but there are 2 bones");
+    assert_eq!(message, "fragments[0] (#1 mesh) uses bone 2, but there are 2 bones");
     assert_finds_in(&skinned(1, 2), "wld.skin-link", 2, "skins.links[1]", 72);
 }
 

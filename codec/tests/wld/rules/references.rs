@@ -51,7 +51,7 @@ fn a_name_may_repeat_unless_it_is_how_a_thing_is_found() {
         |name| named(0).with(0x13, track(-1)).with(0x16, sphere(-1)).with(0x13, track(name));
     assert_clean(&tracks(-4));
     let message = assert_finds_in(&tracks(-1), "wld.duplicate-name", 3, "name", 0);
-    assert_eq!(message, "is also the name of fragments[1] (track \"AB\")");
+    assert_eq!(message, "is also the name of fragments[1] (#2 track AB)");
 
     let model = || le![-1_i32, [0_u32; 6]];
     let models = named(0).with(0x14, model()).with(0x14, model());
@@ -71,12 +71,12 @@ fn a_reference_leads_to_an_earlier_fragment_of_the_right_type() {
     assert_clean(&file(0));
     assert_clean(&file(2));
     for (number, rule, message) in [
-        (1, "wld.reference-type", "refers to fragments[0] (sphere), but needs type 0x1b"),
-        (3, "wld.reference-type", "refers to fragments[2] (light), but needs type 0x1b"),
+        (1, "wld.reference-type", "refers to fragments[0] (#1 sphere), but needs type 0x1b"),
+        (3, "wld.reference-type", "refers to fragments[2] (#3 light), but needs type 0x1b"),
         (
             4,
             "wld.forward-reference",
-            "refers to fragments[3] (light_def), which does not come earlier",
+            "refers to fragments[3] (#4 light_def), which does not come earlier",
         ),
         (5, "wld.dangling-reference", "is 5, but there are 4 fragments"),
     ] {

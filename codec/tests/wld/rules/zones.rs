@@ -48,8 +48,13 @@ fn each_region_has_one_leaf() {
     for (file, field, at, message) in [
         (file(1, 2), "nodes[2].region", 80, "is 2, but there is 1 region"),
         (file(1, 1), "nodes[2].region", 80, "is 1, as in an earlier leaf"),
-        (file(2, 0), "nodes", 4, "1 region has no leaf, the first being fragments[2] (region)"),
-        (file(5, 3), "nodes", 4, "3 regions have no leaf, the first being fragments[2] (region)"),
+        (file(2, 0), "nodes", 4, "1 region has no leaf, the first being fragments[2] (#3 region)"),
+        (
+            file(5, 3),
+            "nodes",
+            4,
+            "3 regions have no leaf, the first being fragments[2] (#3 region)",
+        ),
     ] {
         assert_eq!(assert_finds_in(&file, "wld.tree-region", 0, field, at), message);
     }

@@ -172,7 +172,10 @@ fn a_long_list_is_folded_and_a_large_diff_leads_with_its_sum() {
     let out = sandbox.run("diff valley.wld new.wld").expect(1).out();
     assert!(out.lines().count() < 10 && out.contains("287 more"), "{out}");
 
-    sandbox.write("none.wld", worldcodec::wld::Wld::new().encode().unwrap());
-    let out = sandbox.run("diff none.wld valley.wld").expect(1).out();
-    assert_has(out.lines().next().unwrap(), "added");
+    let mut wld = worldcodec::wld::Wld::new();
+    sandbox.write("none.wld", wld.encode().unwrap());
+    (0..8).for_each(|_| _ = wld.add_light([0.0; 3], 1.0, [1.0; 3]).unwrap());
+    sandbox.write("lit.wld", wld.encode().unwrap());
+    let out = sandbox.run("diff none.wld lit.wld").expect(1).out();
+    assert!(out.starts_with("added         8  fragments[light]\n"), "{out}");
 }

@@ -56,7 +56,7 @@ fn references_flags_and_fields_are_put_in_words() {
         "fragments[4].materials[0] = #4 material CANVAS_MDF\n",
         "fragments[5].volume = none\n",
         "fragments[3].render_method = 0x80000001",
-        "fragments[5].flags = 0x1 (HAS_CENTER)\n",
+        "fragments[5].flags = 0x1 (CENTER_IS_VALID)\n",
     ] {
         assert_has(&text, words);
     }

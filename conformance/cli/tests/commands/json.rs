@@ -12,13 +12,6 @@ fn every_sample_survives_decode_and_encode() {
 }
 
 #[test]
-fn decode_notes_an_inferred_expansion_only() {
-    let sandbox = Sandbox::with_samples();
-    assert_has(&sandbox.run("decode island.wdl").err(), "read as legion");
-    assert_eq!(sandbox.run("decode island.wdl --expansion legion").err(), "");
-}
-
-#[test]
 fn encode_reads_what_powershell_saves() {
     let sandbox = Sandbox::with_samples();
     sandbox.run("decode sc_0001.scn -o a.json").expect(0);

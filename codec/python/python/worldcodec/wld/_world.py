@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
 
 from .. import _holders, _native
 from .._errors import Error, not_found
 from .._file import CLASSES, File, part
 from .._renewal import Renewal
-from ._classes import ActorDef
+from ._classes import Actor, ActorDef, PointLight
 from ._fragments import CATALOGUE, Fragment, Fragments, Reference
 
 if TYPE_CHECKING:
@@ -131,6 +131,29 @@ class WLD(File):
         copies = self._settled().copy_fragments(source._settled(), ids)
         self._fragments._owner.note_added(copies)
         return self._fragments._all(copies)
+
+    def place(
+        self,
+        model: str,
+        position: Iterable[float],
+        degrees: float = 0,
+        scale: float = 1,
+    ) -> Actor:
+        """Places a model, such as `"TENT"`, turned about Z. This belongs in `objects.wld`."""
+        id = File._settled(self).place(model, list(position), degrees, scale)
+        self._fragments._owner.note_added([id])
+        return cast(Actor, self._fragments._all([id])[0])
+
+    def add_light(
+        self,
+        position: Iterable[float],
+        radius: float,
+        color: Iterable[float] = (1, 1, 1),
+    ) -> PointLight:
+        """Adds a steady light of red, green and blue from 0 to 1. This belongs in `lights.wld`."""
+        ids = self._settled().add_light(list(position), radius, list(color))
+        self._fragments._owner.note_added(ids)
+        return cast(PointLight, self._fragments._all(ids)[-1])
 
     def graph(self) -> Graph:
         """Who refers to whom, as the file is now."""
