@@ -78,7 +78,11 @@ fn a_sibling_key_is_not_taken_for_a_misspelling() {
     );
     let version =
         r#""type": "version", "author": "", "country": 0, "build_type": 0, "unknown2": 0"#;
-    assert_fails(read(version), Json, "sections[0].unknown1: this key is missing");
+    assert_fails(
+        read(version),
+        Json,
+        "sections[0].unknown1: this key is missing; so are build_version, date, time, year",
+    );
 }
 
 #[test]

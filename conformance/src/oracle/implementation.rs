@@ -180,11 +180,19 @@ pub struct Breakdown {
     pub stderr: String,
     /// What is the same each time that this goes wrong.
     pub(super) cause: String,
+    /// Whether the message only says how a process ended.
+    pub(super) has_died: bool,
 }
 
 impl Breakdown {
     pub(super) fn new(kind: FaultKind, cause: &str, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), stderr: String::new(), cause: cause.into() }
+        Self {
+            kind,
+            message: message.into(),
+            stderr: String::new(),
+            cause: cause.into(),
+            has_died: false,
+        }
     }
 
     /// An error that the implementation reported itself, perhaps with its stack.
@@ -204,7 +212,13 @@ impl Breakdown {
     /// A program that ended as `message` says, which is the cause if it left no better one.
     pub(super) fn of_death(message: String, stderr: &str) -> Self {
         let cause = crash::cause_of_death(stderr).unwrap_or_else(|| message.clone());
-        Self { kind: FaultKind::Crashed, message, stderr: crash::worth_showing(stderr), cause }
+        Self {
+            kind: FaultKind::Crashed,
+            message,
+            stderr: crash::worth_showing(stderr),
+            cause,
+            has_died: true,
+        }
     }
 }
 

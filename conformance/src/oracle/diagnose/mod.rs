@@ -57,7 +57,9 @@ pub(super) fn fault(
                 // A crash has its place in the source, but one hang looks like another.
                 FaultKind::Hung => provoked(standard, cause),
                 // A reader that trusts its input trips at each line that reads.
-                FaultKind::Crashed if class_of(standard) >= InputClass::Invalid => {
+                FaultKind::Crashed
+                    if !breakdown.has_died && class_of(standard) >= InputClass::Invalid =>
+                {
                     cause.among(&format!("on bad files, {}", crash::general(&breakdown.message)))
                 }
                 _ => cause,

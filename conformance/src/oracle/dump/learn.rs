@@ -163,10 +163,10 @@ impl Mapping {
                 .extend(link.map(|link| (key.clone(), link)));
         }
         let is_new = |key: &Key| self.links_of(&key.field).all(|own| own.variant != key.variant);
-        // Axes that lie apart were read out of step.
+        // Axes that lie apart were read out of step, but the fourth of a plane or a rotation may.
         let are_together = |links: &Vec<(Key, Link)>| {
             let owner = |at: usize| links[at].1.path.rsplit_once(['.', '[']).map(|it| it.0);
-            (1..links.len()).all(|at| owner(at) == owner(0))
+            links.len() == MOST_AXES || (1..links.len()).all(|at| owner(at) == owner(0))
         };
         match views
             .into_values()

@@ -108,9 +108,7 @@ impl<'a> Narrowings<'a> {
             None if cause.trace.is_of_a_class && self.unclassed.contains(&cause.topic) => {
                 return &cause.topic;
             }
-            None if cause.trace.is_of_a_class && cause.kind != FaultKind::Crashed => {
-                (cause, MANY_OF_A_CLASS)
-            }
+            None if cause.trace.is_of_a_class => (cause, MANY_OF_A_CLASS),
             None => (cause, if op == Op::Edit { MANY_EDITS } else { MANY_TYPES }),
         };
         // What real files show is not lost among what only odder ones do.
