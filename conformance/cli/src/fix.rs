@@ -84,7 +84,7 @@ impl Fix {
             return Err(Failure::bad_call("nothing to mend: found no WDL, WLD or SCN file"));
         }
         for (path, read) in files {
-            match read.about(&path).map_err(Failure::from).and_then(|()| self.mend(&path, &path)) {
+            match read.about(&path).and_then(|()| self.mend(&path, &path)) {
                 Ok(account) if account.mended.is_empty() && !self.json => {}
                 Ok(account) => {
                     mended += usize::from(!account.mended.is_empty());

@@ -44,7 +44,7 @@ impl Limit {
             let (path, format) = (path.display(), format.name().to_ascii_uppercase());
             return Err(Failure::bad_file(format!("{path}: only WDL {does}; this is {format}")));
         }
-        Ok(Wdl::decode_with(bytes, &self.options(expansion)).about(path)?)
+        Wdl::decode_with(bytes, &self.options(expansion)).about(path)
     }
 
     /// As [`output::sparing`], within this limit.
@@ -109,7 +109,7 @@ impl Reading {
     }
 
     pub fn decode(&self, path: &Path, bytes: &[u8]) -> Outcome<Document> {
-        Ok(Document::decode_with(bytes, &self.options()).about(path)?)
+        Document::decode_with(bytes, &self.options()).about(path)
     }
 
     /// As [`Limit::sparing`], for the input and the files that the flags name.
