@@ -129,7 +129,10 @@ impl Site {
         let name = match (wlds.iter().find(|name| **name == own), &wlds[..]) {
             (Some(name), _) | (None, [name]) => Ok(*name),
             (None, []) if creates => Ok(own.as_str()),
-            (None, []) => Err(error!(NotFound, "there is no WLD of models in it")),
+            (None, []) => Err(error!(
+                NotFound,
+                "there is no WLD of models in it; name the archive that has one"
+            )),
             (None, [first, ..]) => Err(error!(
                 InvalidArgument,
                 "it has several WLDs; name one, as in {}/{first}",

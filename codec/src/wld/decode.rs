@@ -186,11 +186,11 @@ fn body<'a, O: Observer>(
         // Reading a record straight into its place spares two copies of it. `push` would build
         // even the stand-in on the stack first.
         let (index, whole) = (fragments.len(), input.input);
-        fragments.resize_with(index + 1, || Fragment {
+        fragments.extend(std::iter::once_with(|| Fragment {
             id,
             body: GlobalAmbient::default().into(),
             padding: Padding::default(),
-        });
+        }));
         let Fragment { body, padding, .. } = &mut fragments[index];
         // An observer must not hear of fields that turn out not to be there, so it gets a dry run.
         let mut dry_run = || Body::parse(type_id, &mut open_at(whole, 0, Silent), version, body);

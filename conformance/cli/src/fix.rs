@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 use serde::Serialize;
-use worldcodec::{Document, Finding, Mend};
+use worldcodec::{Document, Finding, Mend, Severity};
 use worldcodec_conformance::text::counted;
 
 use crate::audit;
@@ -31,7 +31,7 @@ pub struct Fix {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Where to write it, which may be the same place, or - for standard output
-    #[arg(short, long, value_name = "FILE", required_unless_present = "in_place")]
+    #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Mend each file where it is, and name those that change
     #[arg(long, conflicts_with_all = ["output", "client", "overlay"])]
@@ -55,9 +55,13 @@ struct Account {
 impl Fix {
     pub fn run(self) -> Outcome {
         let (output, file) = match (&self.output, &self.paths[..]) {
-            (None, _) => return self.in_place(),
+            (None, _) if self.in_place => return self.in_place(),
             (Some(output), [file]) if !file.is_dir() => (output, file),
-            _ => return Err(Failure::bad_call("-o takes one file; for more, pass --in-place")),
+            _ => {
+                return Err(Failure::bad_call(
+                    "pass -o for one file, or --in-place for any files, folders and archives",
+                ));
+            }
         };
         let is_piped = output == Path::new("-");
         if self.json && is_piped {
@@ -79,15 +83,17 @@ impl Fix {
                 .into_files(limit.max_size)
                 .map(|(path, read)| (PathBuf::from(path), read.map(drop))),
         );
-        let (count, mut mended, mut status) = (files.len(), 0, 0);
+        let (count, mut mended, mut invalid, mut status) = (files.len(), 0, 0, 0);
         if count == 0 {
             return Err(Failure::bad_call("nothing to mend: found no WDL, WLD or SCN file"));
         }
         for (path, read) in files {
             match read.about(&path).and_then(|()| self.mend(&path, &path)) {
-                Ok(account) if account.mended.is_empty() && !self.json => {}
+                Ok(account) if account.mended.is_empty() && !account.is_invalid() && !self.json => {
+                }
                 Ok(account) => {
                     mended += usize::from(!account.mended.is_empty());
+                    invalid += usize::from(account.is_invalid());
                     self.print(&account, false)?;
                 }
                 Err(failure) => {
@@ -96,7 +102,8 @@ impl Fix {
                 }
             }
         }
-        say(format_args!("mended {mended} of {}", counted(count, "file")));
+        let left = if invalid > 0 { format!("; {invalid} still invalid") } else { String::new() };
+        say(format_args!("mended {mended} of {}{left}", counted(count, "file")));
         Ok(status.into())
     }
 
@@ -132,6 +139,10 @@ impl Fix {
 }
 
 impl Account {
+    fn is_invalid(&self) -> bool {
+        self.findings.iter().any(|it| it.severity == Severity::Error)
+    }
+
     fn lines(&self) -> impl Iterator<Item = String> {
         let mended = match self.mended.iter().map(|mend| mend.count).sum() {
             0 => "nothing to mend".into(),

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::Args;
 use worldcodec::read_zone;
 use worldcodec::render::{render, render_zone};
-use worldcodec::storage::Location;
+use worldcodec::storage::{Location, Pfs};
 
 use crate::failure::Outcome;
 use crate::input::Reading;
@@ -33,14 +33,12 @@ pub struct Render {
 
 impl Render {
     pub fn run(self) -> Outcome {
-        let is_a_zone = self.file.is_dir()
-            || self.file.is_file()
-                && self.file.extension().is_some_and(|it| it.eq_ignore_ascii_case("s3d"));
-        let picture = match is_a_zone {
-            true => {
+        let bytes = (!self.file.is_dir()).then(|| self.reading.read(&self.file)).transpose()?;
+        let picture = match bytes.filter(|it| !(Pfs::is_pfs(it) && self.file.is_file())) {
+            Some(bytes) => render(&self.reading.decode(&self.file, &bytes)?),
+            None => {
                 render_zone(&read_zone(&Location::of(&self.file), self.reading.limit.max_size)?)
             }
-            false => render(&self.reading.document(&self.file)?),
         };
         output::write(&self.output, &picture.to_png(), &self.reading.sparing(&self.file))?;
         let (width, height) = picture.size();

@@ -97,10 +97,11 @@ impl fmt::Display for Notice {
                 write!(f, "note: waiting for another writer in {}", folder.display())
             }
             Self::Loss(what) => write!(f, "loss: {what}"),
-            Self::Finding(path, Finding { severity, rule, message, count, .. }) => {
+            Self::Finding(file, Finding { severity, rule, path, message, count, .. }) => {
                 let is_error = *severity == crate::Severity::Error;
                 let verdict = if is_error { "written, but invalid: " } else { "" };
-                write!(f, "warning: {path}: {verdict}{message} ({rule})")?;
+                let colon = if path.is_empty() { "" } else { ": " };
+                write!(f, "warning: {file}: {verdict}{path}{colon}{message} ({rule})")?;
                 if *count > 1 { write!(f, " ({count} times)") } else { Ok(()) }
             }
             Self::Warning(what) => write!(f, "warning: {what}"),

@@ -1,6 +1,6 @@
 //! Copying fragments from one file to another.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::{clash, folded_name};
 use crate::Name;
@@ -125,6 +125,8 @@ impl Wld {
         source: &Self,
         ids: &[FragmentId],
     ) -> Result<Vec<Fragment>> {
+        use std::collections::HashSet;
+
         let names =
             ids.iter().filter_map(|&id| source.get(id)?.body.get::<ActorDef>()?.name.as_bytes());
         let models = names.filter_map(|name| self.position(self.find_model(name)?.id()));

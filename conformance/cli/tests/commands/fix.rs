@@ -37,7 +37,8 @@ fn the_account_keeps_out_of_the_way_of_the_file() {
 fn what_is_left_is_told() {
     let sandbox = with_tail();
     sandbox.edit("odd.wdl", "bad.wdl", |map| map["version"] = 17.into());
-    let run = sandbox.run("fix bad.wdl -o out.wdl --json").fails(0, "written, but invalid");
+    let run =
+        sandbox.run("fix bad.wdl -o out.wdl --json").fails(0, "written, but invalid: version: ");
     let account = &run.json_lines()[0];
     assert_eq!(account["mended"][0]["rule"], "wdl.zero-tail");
     let left = &account["findings"][0];
@@ -81,6 +82,10 @@ fn folders_and_archives_are_mended_in_place_and_a_bad_file_holds_none_back() {
     let before = sandbox.files();
     sandbox.run("fix mod/a.s3d mod/maps --in-place").fails(0, "mended 0 of 3 files");
     assert!(sandbox.files() == before);
+    sandbox.edit("mod/maps/odd.wdl", "mod/maps/odd.wdl", |map| map["version"] = 17.into());
+    let run =
+        sandbox.run("fix mod/maps --in-place").fails(0, "mended 0 of 1 file; 1 still invalid");
+    assert_has(&run.out(), "odd.wdl: nothing to mend; 1 finding left");
 }
 
 #[test]

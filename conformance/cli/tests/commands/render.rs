@@ -141,6 +141,8 @@ fn a_zone_is_drawn_with_its_placements_and_lights_and_an_edit_shows() {
         });
     });
     assert!(placements() < before, "y is up");
+    sandbox.write("valley.bak", sandbox.read("valley.s3d"));
+    sandbox.run("render valley.bak -o a.png").fails(0, "3 placements");
 }
 
 #[test]

@@ -14,12 +14,14 @@ use crate::site::{bits_of, each_field, each_site, from_bits, name_at, width};
 use crate::suite::sizes::LONGEST_REAL;
 use crate::{Acceptance, Case, Task};
 
+type Witnesses = HashMap<String, (&'static Case, Path)>;
+
 /// What the cases have in one field.
 #[derive(Default)]
 struct Seen {
     /// For each place in an array, the bits that are set somewhere and those that are clear, with the
     /// first number there in each variant of the record.
-    bits: BTreeMap<usize, (u32, u32, HashMap<String, (&'static Case, Path)>)>,
+    bits: BTreeMap<usize, (u32, u32, Witnesses)>,
     numbers: BTreeSet<u32>,
     longest: usize,
     targets: BTreeSet<u32>,
@@ -175,7 +177,7 @@ fn any_two_fields_of_a_record_differ_somewhere() {
         let alike = seen
             .neighbours
             .iter()
-            .filter(|it| !it.1 && !(name.contains("samples_3d") && it.0.ends_with("_distance")));
+            .filter(|it| !(*it.1 || name.contains("samples_3d") && it.0.ends_with("_distance")));
         alike.map(|it| format!("always equals {}", it.0)).collect()
     });
 }
