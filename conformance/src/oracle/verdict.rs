@@ -199,6 +199,9 @@ impl<'a> Standard<'a> {
         };
         let mut gained = new_findings(&ours, &theirs);
         gained.retain(|finding| rests_on(finding) != Evidence::Inference);
+        // A stored case may expect of an edit what has since proved to be harmful.
+        let is_better =
+            op == Op::Edit && new_findings(&theirs, &ours).iter().any(leeway::shows_harm);
         let blanks = leeway::level(&ours, &mut theirs);
         let (ours, theirs) = (ours.tree(), theirs.tree());
         let mut found = discrepancies(&ours, &theirs, Purpose::Writing);
@@ -210,7 +213,7 @@ impl<'a> Standard<'a> {
             return Ruling::Wrong(Wrong::LostTerrain, CERTAIN);
         } else if found.iter().any(|it| !it.change.is_spelling)
             || matches!(op, Op::Edit | Op::Roundtrip) && gained.iter().any(leeway::shows_harm)
-            || !leeway::is_read_alike(expected, &output)
+            || !(is_better || leeway::is_read_alike(expected, &output))
         {
             return Ruling::Wrong(Wrong::Damaged { expected, output }, evidence);
         }

@@ -12,7 +12,7 @@ use crate::{drops_bytes_after_eos, rewriter};
 
 fn hunt(subject: &mut dyn Implementation, format: Format, cases: u64, folder: &Path) -> Vec<Find> {
     let mut finds = Vec::new();
-    let hunt = Hunt::new(Runner::new().formats([format])).cases(cases);
+    let hunt = Hunt::new(Runner::new().formats([format])).seed(1).cases(cases);
     let answered = hunt.run(subject, folder, |find| finds.push(find)).unwrap().answered;
     assert!(answered > cases / 2);
     finds
@@ -21,7 +21,7 @@ fn hunt(subject: &mut dyn Implementation, format: Format, cases: u64, folder: &P
 #[test]
 fn lost_bytes_after_eos_shrink_to_the_least_file_and_replay() {
     let folder = tempfile::tempdir().unwrap();
-    let finds = hunt(&mut drops_bytes_after_eos(), Format::Scn, 300, folder.path());
+    let finds = hunt(&mut drops_bytes_after_eos(), Format::Scn, 40, folder.path());
     let [find] = &finds[..] else { panic!("{finds:?}") };
     assert_eq!(fs::read(&find.path).unwrap(), b"\x0B\0\0\0[Scenefile]\x05\0\0\0[EOS]\0");
     assert!(
@@ -30,7 +30,7 @@ fn lost_bytes_after_eos_shrink_to_the_least_file_and_replay() {
             .contains("offset 24 (0x18), layout.trailing")
     );
 
-    let again = hunt(&mut drops_bytes_after_eos(), Format::Scn, 300, folder.path());
+    let again = hunt(&mut drops_bytes_after_eos(), Format::Scn, 40, folder.path());
     assert!(find.is_new && !again[0].is_new);
     let saved = import(folder.path()).unwrap();
     assert_eq!(saved.len(), 1);

@@ -53,8 +53,14 @@ fn stored(name: &str) -> PathBuf {
 
 #[test]
 fn the_export_of_each_suite_opens_and_runs() {
-    // The third expects a map that has a warning by today's rules.
-    let exports = [("manifest-1", 4), ("export-2", 5), ("export-2-tbc", 1), ("export-3", 4)];
+    // The third and the fourth expect a map that has a warning by today's rules.
+    let exports = [
+        ("manifest-1", 4),
+        ("export-2", 5),
+        ("export-2-tbc", 1),
+        ("export-2-masks", 1),
+        ("export-3", 4),
+    ];
     for (name, checks) in exports {
         let report = Runner::new().run_cases(&mut Reference, import(&stored(name)).unwrap());
         assert!(report.passed() && report.checks.len() == checks, "{report}");

@@ -10,10 +10,11 @@ use serde_json::Value;
 use crate::script;
 use crate::{BINARY, COPIER, REFUSER, Run, command, run, two_cases};
 
+/// `.ci/run` gives it the giants too.
 #[test]
 fn our_own_adapter_passes_everything() {
     let folder = tempfile::tempdir().unwrap();
-    let run = run(folder.path(), "conform --strict --json", &[BINARY, "adapter"]);
+    let run = run(folder.path(), "conform --skip */giant --strict --json", &[BINARY, "adapter"]);
     assert_eq!(run.code, 0, "{}", run.stderr);
     let report: Value = serde_json::from_str(&run.stdout).unwrap();
     let checks = report["checks"].as_array().unwrap();

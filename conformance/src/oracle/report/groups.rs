@@ -103,8 +103,10 @@ impl<'a> Narrowings<'a> {
         };
         let (cause, many) = match broader(cause).and_then(|it| self.plain.get(&it)) {
             Some(&plain) => (plain, MANY_TYPES),
-            // Each type is cut short for a reason of its own.
-            None if cause.topic.difference == Difference::Cut => return &cause.topic,
+            // Each type is cut short for a reason of its own, and a validator lacks each rule apart.
+            None if cause.topic.difference == Difference::Cut || op == Op::Validate => {
+                return &cause.topic;
+            }
             None if cause.trace.is_of_a_class && self.unclassed.contains(&cause.topic) => {
                 return &cause.topic;
             }
