@@ -14,7 +14,7 @@ use super::judge::{self, Judge, Judgement};
 use super::shell::native_line;
 use super::text::{Pattern, excerpt};
 use super::verdict::{Policy, Standard};
-use super::{Check, Implementation, KnownFailures, Op, Report, Verdict, diagnose};
+use super::{Check, Implementation, KnownFailures, Op, Report, Verdict, diagnose, dump};
 use crate::{Acceptance, Case, Task, suite};
 
 /// Which checks to run, and how to count them. A filter that is given several values keeps what
@@ -158,7 +158,7 @@ impl Runner {
         let (formats, ops) = self.scope(implementation);
         let mut report = Report::new(implementation.name());
         let (mut judge, mut hangs) = (Judge::new(implementation, &self.policy), Hangs::default());
-        let (mut names, mut purposes) = (HashMap::new(), Vec::new());
+        let (mut names, mut purposes, mut unseen) = (HashMap::new(), Vec::new(), HashSet::new());
         'run: for case in cases {
             let case = case.borrow();
             names.insert(case.name.clone(), judge::ops(case));
@@ -176,6 +176,12 @@ impl Runner {
                 }
                 let judgement = judge.check(&mut standard, op);
                 hangs.count(case, op, judgement.has_hung());
+                if op == Op::Dump
+                    && judgement.verdict == Verdict::Failed
+                    && standard.coverage.total == 0
+                {
+                    unseen.extend(dump::fields_of(case));
+                }
                 answered.extend(judgement.reason.is_none().then_some(op));
                 if !matches!(case.task, Task::Read(Acceptance::Either | Acceptance::Reject)) {
                     report.good_files.asked += 1;
@@ -205,6 +211,9 @@ impl Runner {
             report.near.extend(standard.coverage.near);
             report.learnt.append(&mut standard.coverage.learnt);
         }
+        // What stands only in files that were refused has not been found either.
+        report.learnt.iter().for_each(|it| _ = unseen.remove(&it.field));
+        report.left_out.extend(unseen);
         judge.subject.finish();
         self.retract(judge.subject, &mut report.checks, &purposes);
         report.stale = self.stale(&report, &names);

@@ -225,6 +225,7 @@ impl Implementation for Table {
     }
 
     fn dump(&mut self, input: Input<'_>) -> Answer<String> {
+        assert!(input.expansion < Some(Expansion::Legion), "too late");
         let mut form: Json = serde_json::from_str(&Document::decode(input.data)?.to_json())?;
         let mut table = vec![Json::Null; 4096];
         for tile in form["tiles"].as_array_mut().into_iter().flatten() {
@@ -239,6 +240,13 @@ impl Implementation for Table {
 fn a_tiles_place_in_a_table_is_compared_though_it_is_flat() {
     let report = Runner::new().named("wdl/wotlk/tiles/*").run_cases(&mut Table, SUITE.iter());
     assert!(report.passed() && learnt(&report).contains("tiles[].x"), "{report}");
+}
+
+#[test]
+fn what_only_files_that_failed_have_is_listed_as_not_found() {
+    let cases = ["wdl/wotlk/tiles/one", "wdl/legion/ocean/all"].map(crate::case);
+    let left_out = Runner::new().run_cases(&mut Table, cases).left_out;
+    assert!(left_out.contains("tiles[].ocean") && !left_out.contains("tiles[].x"), "{left_out:?}");
 }
 
 /// Keeps only what a viewer draws.

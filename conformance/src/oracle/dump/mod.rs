@@ -24,6 +24,7 @@ use self::views::{Key, NOT_ASCII, Nature, Series, Views};
 use super::Difference;
 use super::lift::Coverage;
 use super::text::counted;
+use crate::{Acceptance, Case, Task};
 
 /// Where a dump has one of our fields.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -174,6 +175,14 @@ impl Mapping {
             },
         )
     }
+}
+
+/// The fields that a case has, if it must be accepted.
+pub(super) fn fields_of(case: &Case) -> Vec<String> {
+    let document = matches!(case.task, Task::Read(Acceptance::Accept))
+        .then(|| Document::decode_with(&case.input, &case.read_options()).ok());
+    let series = document.flatten().into_iter().flat_map(|it| Views::of(&it).series);
+    series.filter(|it| it.1.len > 0).map(|it| it.0.field).collect()
 }
 
 fn learnt(key: &Key, link: &Link) -> Learnt {
