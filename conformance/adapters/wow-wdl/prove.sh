@@ -14,7 +14,7 @@ blames conform --json >"$work/report.json"
 shows "dropped empty chunks" roundtrip wdl/wotlk/tiles/one respelt "an empty chunk is lost"
 shows "lost zero tail" roundtrip wdl/wotlk/odd/zero-tail respelt layout.tail
 shows "inverted hole bits" decode wdl/wotlk/holes/none misread '"got":"65535"'
-shows "40-byte MLDD" roundtrip wdl/legion/lists/mldd damaged "40, is not a multiple of 36"
+shows "40-byte MLDD" roundtrip wdl/legion/lists/mldd damaged "its MLDD has 40 bytes"
 shows "lost MAOE" roundtrip wdl/legion/ocean/all damaged "tiles[].ocean"
 shows "accepted truncation" roundtrip wdl/wotlk/cut/tile-offsets accepted wdl.truncated
 shows "abort on a huge size" roundtrip wdl/wotlk/odd/huge-size crashed "memory allocation of"
