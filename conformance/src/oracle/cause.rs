@@ -262,6 +262,14 @@ impl Fault {
         &self.causes[0]
     }
 
+    /// The same fault, with the broader topic of each cause that has one.
+    pub(super) fn broadened(mut self, format: impl fmt::Display) -> Self {
+        for cause in &mut self.causes {
+            cause.topic = cause.trace.broader.take().unwrap_or_else(|| cause.topic.clone());
+        }
+        Self::new(format, self.causes, &self.stderr.unwrap_or_default())
+    }
+
     /// The same fault, with the causes for which `leads` holds in front.
     pub(super) fn led_by(mut self, leads: impl Fn(&Cause) -> bool) -> Self {
         self.causes.sort_by_key(|cause| !leads(cause));

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use worldcodec::{ErrorKind, Format};
 use worldcodec_conformance::oracle::{
-    Find, Hunt, Implementation, Reference, Runner, Verdict, import,
+    Find, Hunt, Implementation, Reference, Refusal, Runner, Verdict, import,
 };
 
 use crate::{drops_bytes_after_eos, rewriter};
@@ -79,4 +79,19 @@ fn a_crash_shrinks_to_the_least_bytes_that_cause_it() {
     let folder = tempfile::tempdir().unwrap();
     let finds = hunt(&mut subject, Format::Wdl, 1500, folder.path());
     assert_eq!(fs::read(&finds[0].path).unwrap().len(), 8);
+}
+
+#[test]
+fn a_refusal_is_not_named_after_what_was_shrunk_away() {
+    let mut subject = rewriter(|input| match worldcodec::wdl::Wdl::decode(input.data) {
+        Ok(map) if map.tiles().len() > 0 => Err(Refusal::Rejected("no tiles here".into())),
+        _ => Reference.roundtrip(input),
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let finds = hunt(&mut subject, Format::Wdl, 60, folder.path());
+    assert!(!finds.is_empty());
+    for Find { path, .. } in finds {
+        let name = format!("wdl-refused-no-tiles-here-{}.wdl", fs::read(&path).unwrap().len());
+        assert!(path.ends_with(name), "{path:?}");
+    }
 }

@@ -123,13 +123,17 @@ impl Hunt {
             let fault = diagnose::retracted(case.format, &retraction.breakdown);
             Some((case, op, fault))
         };
-        let mut refused = HashSet::new();
-        let mut keep = |Lead { case, op, fault, topic }| {
-            let fault = fault.led_by(|cause| cause.topic == topic);
+        let mut kept = HashSet::new();
+        let mut keep = |Lead { mut case, op, fault, topic }| {
+            let mut fault = fault.led_by(|cause| cause.topic == topic);
             // A refusal is put down to what its case was about, which shrinking may take away.
-            if fault.first().kind == FaultKind::Refused
-                && !refused.insert((case.input.clone(), format!("{:?}", case.task)))
-            {
+            // So the implementation's own words name it, and its size tells it from the others.
+            if fault.first().kind == FaultKind::Refused {
+                fault = fault.broadened(case.format);
+                case.name = format!("{}-{}", name_of(case.format, fault.first()), case.input.len());
+                case.notes.about = None;
+            }
+            if !kept.insert(case.name.clone()) {
                 return Ok(());
             }
             self.save(folder, &case, op, fault, !saved.contains(&case.name)).map(&mut found)
