@@ -1,7 +1,7 @@
 //! Runs cases against an implementation.
 
 use std::borrow::Borrow;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::iter::once_with;
 use std::sync::mpsc;
 use std::thread;
@@ -159,6 +159,7 @@ impl Runner {
         let mut report = Report::new(implementation.name());
         let (mut judge, mut hangs) = (Judge::new(implementation, &self.policy), Hangs::default());
         let (mut names, mut purposes, mut unseen) = (HashMap::new(), Vec::new(), HashSet::new());
+        let mut left_out_in = HashMap::<_, BTreeSet<_>>::new();
         'run: for case in cases {
             let case = case.borrow();
             names.insert(case.name.clone(), judge::ops(case));
@@ -207,13 +208,25 @@ impl Runner {
             }
             report.fields_compared += standard.coverage.given;
             report.fields_total += standard.coverage.total;
-            report.left_out.append(&mut standard.coverage.left_out);
+            for field in standard.coverage.left_out {
+                left_out_in.entry(field).or_default().extend(case.expansion);
+            }
             report.near.extend(standard.coverage.near);
             report.learnt.append(&mut standard.coverage.learnt);
         }
         // What stands only in files that were refused has not been found either.
         report.learnt.iter().for_each(|it| _ = unseen.remove(&it.field));
         report.left_out.extend(unseen);
+        for (field, expansions) in left_out_in {
+            let is_learnt_elsewhere = !expansions.is_empty()
+                && !report.near.contains_key(&field)
+                && report.learnt.iter().any(|it| it.field == field);
+            let names = Vec::from_iter(expansions.iter().map(|it| it.name())).join(", ");
+            report.left_out.insert(match is_learnt_elsewhere {
+                true => format!("{field} in {names}"),
+                false => field,
+            });
+        }
         judge.subject.finish();
         self.retract(judge.subject, &mut report.checks, &purposes);
         report.stale = self.stale(&report, &names);

@@ -249,6 +249,29 @@ fn what_only_files_that_failed_have_is_listed_as_not_found() {
     assert!(left_out.contains("tiles[].ocean") && !left_out.contains("tiles[].x"), "{left_out:?}");
 }
 
+#[test]
+fn a_field_that_one_expansion_lacks_is_listed_with_that_expansion() {
+    struct NoHolesInTbc;
+    impl Implementation for NoHolesInTbc {
+        fn name(&self) -> String {
+            "no holes in Tbc".into()
+        }
+
+        fn dump(&mut self, input: Input<'_>) -> Answer<String> {
+            let json = Document::decode(input.data)?.to_json();
+            let mut form: Json = serde_json::from_str(&json)?;
+            if input.expansion == Some(Expansion::Tbc) {
+                let tiles = form["tiles"].as_array_mut().into_iter().flatten();
+                tiles.for_each(|tile| tile["holes"] = Json::Null);
+            }
+            Ok(form.to_string())
+        }
+    }
+    let cases = ["wdl/tbc/tiles/one", "wdl/wotlk/tiles/one"].map(crate::case);
+    let left_out = Runner::new().run_cases(&mut NoHolesInTbc, cases).left_out;
+    assert!(left_out.contains("tiles[].holes in tbc"), "{left_out:?}");
+}
+
 /// Keeps only what a viewer draws.
 struct Viewer(f32);
 

@@ -132,9 +132,6 @@ impl Report {
         missing.sort_by_key(|field| !self.near.contains_key(*field));
         let missing = missing.into_iter().map(|field| match self.near.get(field) {
             Some(path) => format!("  {field:58}  but see {path}"),
-            None if self.learnt.iter().any(|it| it.field == *field) => {
-                format!("  {field} in some expansions")
-            }
             None => format!("  {field}"),
         });
         let heading =
