@@ -109,12 +109,15 @@ impl From<Box<dyn std::error::Error>> for Failure {
 }
 
 pub trait About<T> {
-    /// Says which file an error is about.
+    /// Says which file an error is about, unless it says so itself.
     fn about(self, path: &Path) -> Outcome<T>;
 }
 
 impl<T> About<T> for Result<T, Error> {
     fn about(self, path: &Path) -> Outcome<T> {
-        self.map_err(|error| error.about(path.display()).into())
+        self.map_err(|error| match error.subjects().first() {
+            Some(first) if Path::new(first) == path => error.into(),
+            _ => error.about(path.display()).into(),
+        })
     }
 }

@@ -69,6 +69,7 @@ fn folders_and_archives_are_mended_in_place_and_a_bad_file_holds_none_back() {
     sandbox.write("mod/maps/odd.wdl", [sample("island.wdl"), vec![0; 64]].concat());
     sandbox.write("mod/sound.scn", sample("sc_0001.scn"));
     sandbox.run("fix mod -o out").fails(2, "--in-place");
+    assert_eq!(sandbox.run("fix nope --in-place").expect(2).err().matches("nope").count(), 1);
 
     let run = sandbox.run("fix mod --in-place").fails(1, "cut.wdl: offset ");
     assert_has(&run.err(), "mended 3 of 5 files");
