@@ -63,8 +63,10 @@ pub(super) fn file(map: &Wdl) -> Result<Written> {
     }
     for &(slot, offset) in plan.dangling {
         // If chunks have moved, an offset that led nowhere must not start to lead to a tile.
-        if tile_offsets[slot.index()] == 0 && heights_at.binary_search(&offset).is_err() {
-            tile_offsets[slot.index()] = offset;
+        // Nor may it become 0, or the map would pass for whole.
+        if tile_offsets[slot.index()] == 0 {
+            let is_taken = heights_at.binary_search(&offset).is_ok();
+            tile_offsets[slot.index()] = offset + u32::from(is_taken);
         }
     }
     u32::put_all(&tile_offsets, &mut bytes[table_at..]);

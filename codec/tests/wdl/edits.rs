@@ -183,13 +183,13 @@ fn another_version_gets_a_chunk_even_if_there_was_none() {
 }
 
 #[test]
-fn a_dangling_offset_never_starts_to_lead_to_a_tile() {
+fn a_dangling_offset_neither_vanishes_nor_starts_to_lead_to_a_tile() {
     let mut map = read(Bfa, "MVER MLMB MAOF MARE:1@0,0 dangle:16413@2,0 dangle:16414@4,0");
     map.mlmb.push(0x80);
-    assert_writes(&map, "MVER MLMB:1 MAOF MARE:1@0,0 dangle:16414@4,0");
+    assert_writes(&map, "MVER MLMB:1 MAOF MARE:1@0,0 dangle:16414@2,0@4,0");
 
     // Nor to heights that no slot has. Any other chunk is no tile.
-    for (stray, kept) in [("MARE:1", ""), ("XTRA", "dangle:16413@2,0")] {
+    for (stray, kept) in [("MARE:1", "dangle:16414@2,0"), ("XTRA", "dangle:16413@2,0")] {
         let mut map = read(Bfa, &format!("MVER MLMB MAOF {stray} dangle:16413@2,0"));
         map.mlmb.push(0x80);
         assert_writes(&map, &format!("MVER MLMB:1 MAOF {stray} {kept}"));

@@ -131,6 +131,15 @@ fn false_claims_in_a_layout_never_change_the_meaning() {
 }
 
 #[test]
+fn a_damaged_slot_that_is_given_a_tile_is_no_loss() {
+    let mut damaged = document("MVER MAOF MARE:1@0,0 dangle:7@2,0");
+    damaged["tiles"] = document("MVER MAOF MARE:1@0,0 MARE:2@2,0")["tiles"].take();
+    let map = Wdl::from_json(damaged.to_string()).unwrap();
+    assert_eq!(map.damaged_tiles().len(), 0);
+    assert_eq!(Wdl::decode(&map.encode().unwrap()).unwrap().tiles().len(), 2);
+}
+
+#[test]
 fn nonsense_is_refused_with_its_path() {
     let refusal = |key: &str, value: Value| {
         let mut document = document(OLD);

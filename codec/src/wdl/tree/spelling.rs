@@ -93,6 +93,8 @@ pub(super) fn build(map: &mut Wdl, layout: &mut Builder<'_, '_>) -> Result<()> {
         ));
     }
     spelling.shared.sort();
+    // A damaged slot that has been given a tile is mended.
+    spelling.dangling.retain(|&(slot, _)| map.tiles.position(slot).is_none());
     layout.respell("wmo_paths", &mut map.wmo_paths)?;
     map.spelling = spelling;
     Ok(())

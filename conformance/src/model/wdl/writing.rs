@@ -136,8 +136,10 @@ impl Map {
         }
         let shared =
             Vec::from_iter(self.shared.iter().map(|(slot, owner)| (*slot, offsets[owner])));
-        let dangling =
-            self.dangling.iter().copied().filter(|(_, offset)| !heights.contains(offset));
+        let dangling = self
+            .dangling
+            .iter()
+            .map(|&(slot, at)| (slot, if heights.contains(&at) { at + 1 } else { at }));
         for (slot, offset) in offsets.into_iter().chain(shared).chain(dangling) {
             bytes[table + 4 * slot..][..4].copy_from_slice(&offset.to_le_bytes());
         }
