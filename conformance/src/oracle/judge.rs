@@ -20,15 +20,13 @@ pub(super) struct Judgement {
     pub reason: Option<String>,
 }
 
-/// The most bytes of a giant whose values are asked for, since their JSON is ten times as large; and
-/// the most if it has been written back too.
-const MOST_TOLD: [usize; 2] = [5 << 20, 1 << 20];
+/// A larger giant that has been written back is not asked for its values, whose JSON is slow.
+const MOST_TOLD: usize = 1 << 20;
 
 /// The ops that a case is for.
 pub(super) fn ops(case: &Case) -> &'static [Op] {
     use Op::*;
     match case.task {
-        Task::Read(_) if case.notes.giant && case.input.len() > MOST_TOLD[0] => &[Roundtrip, Open],
         Task::Read(_) if case.notes.giant => &[Roundtrip, Decode, Dump, Open],
         Task::Read(Acceptance::Accept) => &[Roundtrip, Decode, Dump, Encode, Validate, Open],
         Task::Read(_) => &[Roundtrip, Decode, Dump, Validate, Open],
@@ -40,7 +38,7 @@ pub(super) fn ops(case: &Case) -> &'static [Op] {
 /// Whether `op` would show nothing new of a case on which these have been answered.
 pub(super) fn is_needless(case: &Case, op: Op, answered: &[Op]) -> bool {
     let is_told =
-        answered.contains(&Op::Roundtrip) && case.notes.giant && case.input.len() > MOST_TOLD[1];
+        answered.contains(&Op::Roundtrip) && case.notes.giant && case.input.len() > MOST_TOLD;
     match op {
         Op::Decode => is_told,
         Op::Dump => is_told || answered.contains(&Op::Decode),
