@@ -158,8 +158,11 @@ impl<'a> Standard<'a> {
         match (answer, acceptance, expected) {
             (Err(Refusal::Unsupported(why)), ..) => Ruling::Unanswered(why),
             // Nothing says how fast or how briefly a file has to be answered that no game has.
+            // And what gives way under its dump may be the serializer, and not the library.
             (Err(Refusal::Broke(how)), ..)
-                if case.notes.giant && matches!(how.kind, FaultKind::Hung | FaultKind::Flooded) =>
+                if case.notes.giant
+                    && (matches!(how.kind, FaultKind::Hung | FaultKind::Flooded)
+                        || op == Op::Dump && how.kind == FaultKind::Crashed) =>
             {
                 Ruling::Wrong(Wrong::Broke(how), Evidence::Inference)
             }

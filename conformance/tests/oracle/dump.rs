@@ -272,6 +272,17 @@ fn a_field_that_one_expansion_lacks_is_listed_with_that_expansion() {
     assert!(left_out.contains("tiles[].holes in tbc"), "{left_out:?}");
 }
 
+#[test]
+fn a_crash_under_the_dump_of_a_giant_is_advice_and_of_any_other_file_a_failure() {
+    let cases = worldcodec_conformance::suite::cases_where(|it| {
+        it.name.starts_with("wdl/tww/size/sky-objects-and-others/")
+    });
+    let report = Runner::new().run_cases(&mut Table, cases);
+    let verdicts =
+        Vec::from_iter(report.checks.iter().filter(|it| it.op == Op::Dump).map(|it| it.verdict));
+    assert_eq!(verdicts, [Verdict::Failed, Verdict::Advice], "{report}");
+}
+
 /// Keeps only what a viewer draws.
 struct Viewer(f32);
 
