@@ -103,10 +103,12 @@ impl<T: Typed> Part for T {
         }
         let mut changed =
             T::build(&replaced(&Place { value: self.view(), ty: *T::TYPE }, steps, value)?)?;
-        // Spelling is advice, which the writer follows only while it fits.
-        match self.spelling() {
-            Value::Absent => {}
-            spelling => changed.respell(&spelling)?,
+        // Spelling is advice, which the writer follows only while it fits. The old goes by
+        // position, so what an item has brought to its new place comes last.
+        for spelling in [self.spelling(), changed.spelling().detach()] {
+            if !spelling.is_absent() {
+                changed.respell(&spelling)?;
+            }
         }
         *self = changed;
         Ok(())

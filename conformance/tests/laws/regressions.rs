@@ -1,8 +1,11 @@
-//! Replays the fuzz targets' seeds, and every input that one of them has ever failed on.
+//! Replays the fuzz targets' seeds, and the inputs on which one of them or a property has failed.
 
 use std::path::Path;
 
+use serde_json::{Value as Json, json};
+use worldcodec::Document;
 use worldcodec_conformance::fuzz::TARGETS;
+use worldcodec_conformance::laws;
 
 #[test]
 fn saved_inputs_pass_their_targets() {
@@ -36,4 +39,34 @@ fn every_target_has_a_file_for_cargo_fuzz() {
         let source = std::fs::read_to_string(folder.join(format!("{name}.rs"))).unwrap();
         assert!(source.contains(&format!("fuzz::target({name:?})(")), "{name}");
     }
+}
+
+#[test]
+fn paths_that_move_keep_their_offsets_inside_other_paths() {
+    let map = json!({
+        "format": "wdl", "schema": 2, "expansion": "wotlk", "wmo_paths": ["a", "b", "c"], "tiles": [],
+        "layout": {"path_block": ["a", "xb", "xc"], "wmo_paths": [null, 3, 6]},
+    });
+    let edit = json!({"edit": "insert", "path": "wmo_paths[0]", "value": "a"});
+    let edited = restamped(&map, edit);
+    assert_eq!(edited["layout"]["wmo_paths"], json!([null, null, 3, 6]));
+}
+
+#[test]
+fn a_track_without_a_name_is_copied_and_not_shared() {
+    let wld = json!({"format": "wld", "schema": 2, "version": 87296, "fragments": [
+        {"id": 1, "type": "track", "name": null, "definition": null, "flags": 0},
+        {"id": 2, "type": "skeleton", "name": null, "flags": 0, "volume": null, "bones": [
+            {"name": "BONE", "flags": 0, "track": 1, "sprite": null, "children": []},
+        ]},
+    ]});
+    let edited = restamped(&wld, json!({"edit": "copy_fragments", "source": wld, "ids": [2]}));
+    assert_eq!(edited["fragments"].as_array().unwrap().len(), 4);
+}
+
+fn restamped(form: &Json, edit: Json) -> Json {
+    let document = Document::from_json(form.to_string()).unwrap();
+    let edited = laws::restamp(&document, &[serde_json::from_value(edit).unwrap()]);
+    let written = Document::decode(&edited.encode().unwrap()).unwrap();
+    serde_json::from_str(&written.to_json()).unwrap()
 }

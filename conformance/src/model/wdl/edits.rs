@@ -53,16 +53,15 @@ impl Model for WdlModel {
             },
             _ => return Prediction::Unknown,
         };
-        if self.is_rebuilt() {
+        if self.is_rebuilt() || !self.has_its_lists() {
             self.map.dangling.clear();
         }
         made.into()
     }
 
     fn is_writable(&self) -> bool {
-        let mut filled = self.map.once.iter().filter(|(_, data)| !data.is_empty());
         self.map.tiles.values().all(|tile| self.fits(tile))
-            && filled.all(|(id, _)| self.has(id))
+            && self.has_its_lists()
             && self.with_paths().is_some()
     }
 
@@ -93,6 +92,10 @@ impl WdlModel {
 
     fn has(&self, id: &Id) -> bool {
         Kind::of(id).is_some_and(|kind| kind.is_in(self.map.expansion))
+    }
+
+    fn has_its_lists(&self) -> bool {
+        self.map.once.iter().all(|(id, data)| data.is_empty() || self.has(id))
     }
 
     fn fits(&self, tile: &RawTile) -> bool {
@@ -129,15 +132,20 @@ impl WdlModel {
         }
     }
 
-    /// As in the JSON form, an odd offset also goes to a path of its text that comes to its index.
+    /// An odd offset also goes to a path of its text that comes to its index, and has none.
     fn edit_paths(&mut self, edit: &PathEdit<'_>) -> Option<()> {
         let old = self.paths.clone();
         edit.on_list(&mut self.paths, |json| latin1(json.as_str()?).map(Entry::New))?;
         let block = self.map.payload(b"MWMO");
+        let odd = |entry: &Entry| match *entry {
+            Entry::Offset(at) => {
+                path_at(block, at).filter(|it| first_whole(block, it) != Some(at as usize))
+            }
+            Entry::New(_) => None,
+        };
         for (index, entry) in old.into_iter().enumerate() {
-            if let Entry::Offset(offset) = entry
-                && let Some(path) = path_at(block, offset).filter(|it| self.path(index) == Some(it))
-                && first_whole(block, path) != Some(offset as usize)
+            if odd(&entry).is_some_and(|it| self.path(index) == Some(it))
+                && odd(&self.paths[index]).is_none()
             {
                 self.paths[index] = entry;
             }

@@ -140,13 +140,11 @@ impl WldModel {
         let mut parts = self.parts.clone();
         let point =
             |link: &mut Link| (link.target, link.is_new) = (Target::Named(new.clone()), true);
-        point(parts[index].name_link()?);
+        let own = parts[index].name_link()?;
+        point(own);
+        own.read_offset = None;
         let links = parts.iter_mut().flat_map(|part| &mut part.links);
-        for link in links.filter(|it| found(&self.parts, it) == Some(index)) {
-            point(link);
-            // A reference that comes back to its text stays where it was, even inside a string.
-            link.is_new = link.read_offset.and_then(|at| name_at(&self.strings, at)) != Some(&new);
-        }
+        links.filter(|it| found(&self.parts, it) == Some(index)).for_each(point);
         let all_found = |parts: &[Part]| {
             Vec::from_iter(parts.iter().flat_map(|it| &it.links).map(|it| found(parts, it)))
         };
@@ -190,6 +188,10 @@ impl WldModel {
         let mut grown = self.strings.clone();
         for link in self.links().filter(|link| link.is_new) {
             let Target::Named(name) = &link.target else { continue };
+            // What comes back to its text stays where it was, even inside a string.
+            if link.read_offset.and_then(|at| name_at(&self.strings, at)) == Some(name) {
+                continue;
+            }
             // Offset 0 means no name, and a volume has two markers among the offsets.
             let can_point_at =
                 |at: usize| at != 0 && !(link.kind == SlotKind::Volume && matches!(at, 2 | 3));

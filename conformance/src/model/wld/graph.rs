@@ -123,7 +123,14 @@ impl Part {
         let keep = |(old, new): (&Link, &mut Link)| *new = old.clone();
         let head = self.links.iter().zip(&mut links).take_while(is_same).map(keep).count();
         let tails = self.links[head..].iter().rev().zip(links[head..].iter_mut().rev());
-        tails.take_while(is_same).for_each(keep);
+        let tail = tails.take_while(is_same).map(keep).count();
+        let end = links.len() - tail;
+        // A name that is set in the place of another may come back to where that was read.
+        if let ([old], [new]) = (&self.links[head..self.links.len() - tail], &mut links[head..end])
+            && matches!(new.target, Target::Named(_))
+        {
+            new.read_offset = old.read_offset;
+        }
         if is_twin {
             let added = links.len() - self.links.len();
             links[head..head + added].clone_from_slice(&self.links[head - added..head]);

@@ -64,7 +64,7 @@ impl WldModel {
         let track = |part: &Part| {
             self.parts
                 .iter()
-                .position(|it| it.opaque.is_none() && key(it) == key(part))
+                .position(|it| it.opaque.is_none() && key(it).is_some() && key(it) == key(part))
                 .filter(|_| part.type_id() == TRACK)
         };
         let borrowed = source.borrowed(&spread(&needs, starts.clone(), |_| true));
@@ -119,7 +119,7 @@ impl WldModel {
                     Target::Loose(_) => Target::Nothing,
                     ref other => other.clone(),
                 };
-                Link { target, is_new: true, ..*link }
+                Link { target, is_new: true, read_offset: None, ..*link }
             });
             let rest =
                 plain.as_ref().and_then(|plain| plain.parts[original.id as usize - 1].rest.clone());
