@@ -8,7 +8,9 @@ use worldcodec::wdl::{Expansion, Wdl};
 use worldcodec::wld::{Mesh, Wld};
 use worldcodec_conformance::Edit;
 use worldcodec_conformance::census::{Census, Subject};
-use worldcodec_conformance::generate::{Damaged, Edited, Odd, Ordinary, Sample, Valid, World};
+use worldcodec_conformance::generate::{
+    Damaged, Edited, Odd, Ordinary, Parameters, Sample, Valid, World,
+};
 
 /// What the first few samples that fail shrink to.
 fn least<S: Sample>(count: usize, fails: impl Fn(&S) -> bool + Copy) -> Vec<S> {
@@ -135,4 +137,12 @@ fn a_saved_sample_comes_back_as_its_own_kind_alone() {
     assert!(Odd::<Wld>::load(&odd).is_err());
     assert!(Edited::<Odd<Wdl>>::load(&odd).is_err());
     assert!(Odd::<Wdl>::load(damaged).unwrap_err().to_string().contains("no odd wdl file"));
+}
+
+#[test]
+fn the_ids_of_edits_are_those_that_a_reader_of_the_file_has() {
+    for seed in 0..4 {
+        let edited = Edited::<Valid<Wld>>::from_seed_with(seed, Parameters::new().size(60));
+        assert!(edited.start.fragments().iter().zip(1..).all(|(it, number)| it.id().0 == number));
+    }
 }

@@ -163,7 +163,9 @@ impl<S: Sample + Deref<Target: World>> SampleKind for Edited<S> {
     fn make(entropy: &mut Entropy<'_, '_>, parameters: Parameters) -> Self {
         // The edits get choices of their own, so that a large file does not starve them.
         entropy.split(edits::CHOICES, |for_edits, for_file| {
-            let start = S::make(for_file, parameters);
+            // Read anew, so that an edit's id is the fragment's number in the file.
+            let made = S::make(for_file, parameters);
+            let start = made.store().ok().and_then(|it| S::restore(&it)).unwrap_or(made);
             let edits = edits::sequence(for_edits, &S::Target::clone(&start).into());
             Self { start, edits }
         })
