@@ -8,21 +8,11 @@ use serde_json::{Map, Value as Json};
 use worldcodec::tree::{List, Path, Record, Reference, Schema, Step, Type, Value};
 
 use crate::census::records::name_of;
-use crate::oracle::Learnt;
+use crate::oracle::coverage::Coverage;
 use crate::oracle::text::excerpt;
 use crate::site::{PREAMBLE, from_bits, width};
 
 const MOST_MISFITS: usize = 100;
-
-/// How much of a file a right `decode` gave, or a `dump`.
-#[derive(Default)]
-pub(super) struct Coverage {
-    pub given: u64,
-    pub total: u64,
-    pub left_out: BTreeSet<String>,
-    pub learnt: BTreeSet<Learnt>,
-    pub near: BTreeSet<(String, String)>,
-}
 
 pub(super) fn count_fields(root: &Value<'_>) -> u64 {
     let mut count = 0;

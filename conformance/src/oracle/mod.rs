@@ -26,6 +26,7 @@
 
 mod cause;
 mod compare;
+mod coverage;
 mod crash;
 mod diagnose;
 mod dump;

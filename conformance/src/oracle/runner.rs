@@ -1,7 +1,7 @@
 //! Runs cases against an implementation.
 
 use std::borrow::Borrow;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::iter::once_with;
 use std::sync::mpsc;
 use std::thread;
@@ -9,6 +9,7 @@ use std::thread;
 use worldcodec::Format;
 use worldcodec::wdl::Expansion;
 
+use super::coverage::Tally;
 use super::hangs::Hangs;
 use super::judge::{self, Judge, Judgement};
 use super::shell::native_line;
@@ -158,8 +159,7 @@ impl Runner {
         let (formats, ops) = self.scope(implementation);
         let mut report = Report::new(implementation.name());
         let (mut judge, mut hangs) = (Judge::new(implementation, &self.policy), Hangs::default());
-        let (mut names, mut purposes, mut unseen) = (HashMap::new(), Vec::new(), HashSet::new());
-        let mut left_out_in = HashMap::<_, BTreeSet<_>>::new();
+        let (mut names, mut purposes, mut tally) = (HashMap::new(), Vec::new(), Tally::default());
         'run: for case in cases {
             let case = case.borrow();
             names.insert(case.name.clone(), judge::ops(case));
@@ -181,7 +181,7 @@ impl Runner {
                     && judgement.verdict == Verdict::Failed
                     && standard.coverage.total == 0
                 {
-                    unseen.extend(dump::fields_of(case));
+                    standard.coverage.unseen = dump::fields_of(case);
                 }
                 answered.extend(judgement.reason.is_none().then_some(op));
                 if !matches!(case.task, Task::Read(Acceptance::Either | Acceptance::Reject)) {
@@ -206,27 +206,9 @@ impl Runner {
                     break 'run;
                 }
             }
-            report.fields_compared += standard.coverage.given;
-            report.fields_total += standard.coverage.total;
-            for field in standard.coverage.left_out {
-                left_out_in.entry(field).or_default().extend(case.expansion);
-            }
-            report.near.extend(standard.coverage.near);
-            report.learnt.append(&mut standard.coverage.learnt);
+            tally.add(standard.coverage, case.expansion);
         }
-        // What stands only in files that were refused has not been found either.
-        report.learnt.iter().for_each(|it| _ = unseen.remove(&it.field));
-        report.left_out.extend(unseen);
-        for (field, expansions) in left_out_in {
-            let is_learnt_elsewhere = !expansions.is_empty()
-                && !report.near.contains_key(&field)
-                && report.learnt.iter().any(|it| it.field == field);
-            let names = Vec::from_iter(expansions.iter().map(|it| it.name())).join(", ");
-            report.left_out.insert(match is_learnt_elsewhere {
-                true => format!("{field} in {names}"),
-                false => field,
-            });
-        }
+        tally.enter_in(&mut report);
         judge.subject.finish();
         self.retract(judge.subject, &mut report.checks, &purposes);
         report.stale = self.stale(&report, &names);

@@ -8,8 +8,9 @@ use worldcodec::tree::Tree;
 use worldcodec::{Document, Evidence, Finding, Severity, Status};
 
 use super::compare::{Purpose, discrepancies, new_findings};
+use super::coverage::Coverage;
 use super::dump::{Mapping, Mismatch};
-use super::lift::{Coverage, Reading, count_fields};
+use super::lift::{Reading, count_fields};
 use super::protocol::{one_line, raw_json};
 use super::text::Pattern;
 use super::{Answer, Breakdown, FaultKind, Input, Op, Problem, Refusal, leeway};

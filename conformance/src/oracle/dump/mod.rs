@@ -22,7 +22,7 @@ use self::columns::{Atom, Columns, Vocabulary};
 use self::link::{Keeps, Link, missing};
 use self::views::{Key, NOT_ASCII, Nature, Series, Views};
 use super::Difference;
-use super::lift::Coverage;
+use super::coverage::Coverage;
 use super::text::counted;
 use crate::{Acceptance, Case, Task};
 
@@ -178,7 +178,7 @@ impl Mapping {
 }
 
 /// The fields that a case has, if it must be accepted.
-pub(super) fn fields_of(case: &Case) -> Vec<String> {
+pub(super) fn fields_of(case: &Case) -> BTreeSet<String> {
     let document = matches!(case.task, Task::Read(Acceptance::Accept))
         .then(|| Document::decode_with(&case.input, &case.read_options()).ok());
     let series = document.flatten().into_iter().flat_map(|it| Views::of(&it).series);
