@@ -91,7 +91,24 @@ fn a_refusal_is_not_named_after_what_was_shrunk_away() {
     let finds = hunt(&mut subject, Format::Wdl, 60, folder.path());
     assert!(!finds.is_empty());
     for Find { path, .. } in finds {
-        let name = format!("wdl-refused-no-tiles-here-{}.wdl", fs::read(&path).unwrap().len());
-        assert!(path.ends_with(name), "{path:?}");
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        assert_eq!(name.rsplit_once('-').unwrap().0, "wdl-refused-no-tiles-here");
     }
+}
+
+#[test]
+fn a_refusal_in_the_same_words_is_new_if_its_file_is_though_of_the_same_size() {
+    let folder = tempfile::tempdir().unwrap();
+    let first_find = |sign: i16| {
+        let mut subject = rewriter(move |input| match worldcodec::wdl::Wdl::decode(input.data) {
+            Ok(map) if map.tiles().any(|it| it.1.outer[0][0].signum() == sign) => {
+                Err(Refusal::Rejected("no".into()))
+            }
+            _ => Reference.roundtrip(input),
+        });
+        let find = hunt(&mut subject, Format::Wdl, 20, folder.path()).remove(0);
+        (fs::read(find.path).unwrap().len(), find.is_new)
+    };
+    let [above, below, again] = [1, -1, 1].map(first_find);
+    assert_eq!([below, again], [(above.0, true), (above.0, false)]);
 }

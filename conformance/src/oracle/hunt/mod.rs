@@ -14,7 +14,8 @@ use super::verdict::Standard;
 use super::{
     Cause, Check, Fault, FaultKind, Implementation, Op, Runner, Topic, Verdict, diagnose, judge,
 };
-use crate::case::{Case, manifest};
+use crate::case::{Case, Task, manifest};
+use crate::census::tag;
 use crate::generate;
 use shrink::Shrinker;
 
@@ -127,10 +128,11 @@ impl Hunt {
         let mut keep = |Lead { mut case, op, fault, topic }| {
             let mut fault = fault.led_by(|cause| cause.topic == topic);
             // A refusal is put down to what its case was about, which shrinking may take away.
-            // So the implementation's own words name it, and its size tells it from the others.
+            // So the implementation's own words name it, and a hash tells it from the others.
             if fault.first().kind == FaultKind::Refused {
                 fault = fault.broadened(case.format);
-                case.name = format!("{}-{}", name_of(case.format, fault.first()), case.input.len());
+                case.name =
+                    format!("{}-{:08x}", name_of(case.format, fault.first()), question(&case));
                 case.notes.about = None;
             }
             if !kept.insert(case.name.clone()) {
@@ -217,4 +219,14 @@ fn name_of(format: Format, Cause { kind, topic, .. }: &Cause) -> String {
     let mut cause = words.collect::<Vec<_>>().join("-").to_lowercase();
     cause.truncate(100);
     format!("{format}-{kind}-{cause}")
+}
+
+/// A hash of a case's file and of what is to be done to it.
+fn question(case: &Case) -> u32 {
+    let task = match &case.task {
+        Task::Read(_) => String::new(),
+        Task::Edit { edits, .. } => serde_json::json!(edits).to_string(),
+        Task::Convert { to, listfile, .. } => format!("{to} {listfile}"),
+    };
+    tag([&case.input, task.as_bytes()].concat())
 }
