@@ -352,7 +352,7 @@ fn short_site(site: &str, parts: usize) -> String {
 
 /// The first line of a message, with `N` for each number and `_` for each quoted value or list.
 pub(super) fn general(message: &str) -> String {
-    let (mut rest, mut plain) = (cut(message.lines().next().unwrap_or_default()), String::new());
+    let (mut rest, mut plain) = (message.lines().next().unwrap_or_default(), String::new());
     while let Some(start) = rest.find(['"', '\'', '[']) {
         let (before, mark, inside) = (&rest[..start], &rest[start..=start], &rest[start + 1..]);
         plain += before;

@@ -64,6 +64,8 @@ fn the_words_between_values_stay() {
     assert_eq!(general(r"chunk 'M\' O' isn't in [[1], [2]]"), "chunk _ isn't in _");
     assert_eq!(general(r#"chunk "it's" repeats 'A', by -0.5"#), "chunk _ repeats _, by N");
     assert_eq!(general("unknown section \"a\nb\""), "unknown section _");
+    let long = format!("bad {:?} in '{}' here", [7; 300], "x".repeat(500));
+    assert_eq!(general(&long), "bad _ in _ here");
 }
 
 #[test]
