@@ -1,7 +1,7 @@
 //! Readers that dump our own values, under other names and in other shapes.
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value as Json, json};
 use worldcodec::wdl::Expansion;
@@ -164,16 +164,17 @@ fn missed<'a>(faults: &[(&'a Fault, &[&Case])]) -> (Vec<&'a Fault>, usize) {
     (tried.clone().filter(|it| !failed.contains(&it.name())).collect(), tried.count())
 }
 
+/// Text where the file has none does not show in a dump, so these cases may have some.
+fn alike(fault: &Fault) -> Vec<&'static Case> {
+    let record = fault.field.split(['[', ']']).nth(1).unwrap_or_default().replace('_', "-");
+    let cases = SUITE.iter().filter(|it| is_sampled(it) && it.format == fault.format);
+    cases.filter(|it| it.name.contains(&format!("/{record}"))).collect()
+}
+
 /// How many were tried, of the faults whose first witness `is_chosen`.
 fn assert_caught_where_learnt(is_chosen: impl Fn(&Case) -> bool) -> usize {
     let chosen = || WITNESSES.iter().filter(|it| it.1.first().is_some_and(|case| is_chosen(case)));
     let (left, count) = missed(&Vec::from_iter(chosen().map(|it| (&it.0, &it.1[..1]))));
-    // Text where the file has none does not show in a dump, so the case has to have some.
-    let alike = |fault: &Fault| {
-        let record = fault.field.split(['[', ']']).nth(1).unwrap_or_default().replace('_', "-");
-        let cases = SUITE.iter().filter(|it| is_sampled(it) && it.format == fault.format);
-        Vec::from_iter(cases.filter(|it| it.name.contains(&format!("/{record}"))))
-    };
     let again = chosen().filter(|it| left.iter().any(|&own| std::ptr::eq(own, &it.0)));
     let again = Vec::from_iter(again.map(|it| (&it.0, [it.1.clone(), alike(&it.0)].concat())));
     let (left, _) = missed(&Vec::from_iter(again.iter().map(|it| (it.0, &it.1[..]))));
@@ -332,4 +333,121 @@ fn a_copy_of_the_file_teaches_nothing_and_a_padded_grid_is_listed() {
     let report = Runner::new().run_cases(&mut Hoarder, [crate::case("wdl/wotlk/tiles/one")]);
     assert_eq!(learnt(&report), ["tiles[].outer"].into(), "{report}");
     assert_eq!(Vec::from_iter(report.near.keys()), ["the length of tiles[].outer"]);
+}
+
+/// Dumps our own form of a map, with its tiles by coordinate, after a change that may go by its size.
+struct Changed(fn(&mut Json));
+
+impl Implementation for Changed {
+    fn name(&self) -> String {
+        "changed".into()
+    }
+
+    fn dump(&mut self, input: Input<'_>) -> Answer<String> {
+        let mut form: Json = serde_json::from_str(&Document::decode(input.data)?.to_json())?;
+        self.0(&mut form);
+        Ok(reshaped(form, &SHAPES[6..7], 0).to_string())
+    }
+}
+
+fn each(form: &mut Json, list: &str, field: &str, change: fn(&Json) -> Json) {
+    for record in form[list].as_array_mut().into_iter().flatten() {
+        record[field] = change(&record[field]);
+    }
+}
+
+fn turned(it: &Json) -> Json {
+    json!([it[0], it[2], it[1].as_f64().map(|y| -y)])
+}
+
+fn transposed(grid: &Json) -> Json {
+    Json::from_iter((0..17).map(|x| Json::from_iter((0..17).map(|y| grid[y][x].clone()))))
+}
+
+fn changed(change: fn(&mut Json)) -> Report {
+    let cases = SUITE.iter().filter(|it| it.name.starts_with("wdl/wotlk/") && is_sampled(it));
+    let cases = cases.filter(|it| !it.name.contains("/size/") && !it.name.contains("/odd/"));
+    Runner::new().run_cases(&mut Changed(change), cases)
+}
+
+#[test]
+fn what_may_as_well_be_a_fault_as_a_habit_is_compared_and_listed() {
+    const PLACEMENTS: &str = "wmo_placements";
+    #[rustfmt::skip]
+    let changes: [(fn(&mut Json), _); 9] = [
+        (|it| each(it, PLACEMENTS, "position", turned), None),
+        (|it| each(it, PLACEMENTS, "rotation", |it| (0..3).map(|at| it[at].as_f64().map(|it| -it.to_radians())).collect()), None),
+        (|it| it["tiles"].as_array_mut().into_iter().for_each(|it| it.reverse()), None),
+        (|it| each(it, PLACEMENTS, "rotation", turned), Some("the axes of wmo_placements[].rotation")),
+        (|it| each(it, PLACEMENTS, "rotation", |it| json!({"a": it[1], "b": it[0], "c": it[2]})), Some("the axes of wmo_placements[].rotation")),
+        (|it| each(it, PLACEMENTS, "rotation", |it| json!([it[0], it[1].as_f64().map(|y| -y), it[2]])), Some("the axes of wmo_placements[].rotation")),
+        (|it| each(it, PLACEMENTS, "position", |it| json!([it[0], it[1].as_f64().map(|y| y / 2.0), it[2]])), Some("the axes of wmo_placements[].position")),
+        (|it| each(it, PLACEMENTS, "position", |it| json!([it[0], it[1], 0])), Some("the rest of wmo_placements[].position")),
+        (|it| each(it, "tiles", "outer", transposed), Some("the order of tiles[].outer")),
+    ];
+    for (change, listed) in changes {
+        let report = changed(change);
+        let fields = ["wmo_placements[].rotation", "wmo_placements[].position", "tiles[].outer"];
+        assert!(report.passed() && learnt(&report).is_superset(&fields.into()), "{report}");
+        let doubts = Vec::from_iter(report.left_out.iter().filter(|it| it.starts_with("the ")));
+        assert_eq!(doubts, Vec::from_iter(listed), "{report}");
+    }
+}
+
+#[test]
+fn the_order_of_a_grid_is_compared_though_its_tile_is_in_a_map() {
+    let transposes_in_a_corner = |form: &mut Json| {
+        let mut tiles = form["tiles"].as_array_mut().into_iter().flatten();
+        if let Some(tile) = tiles.find(|it| it["x"] == 63 && it["y"] == 63) {
+            tile["outer"] = transposed(&tile["outer"]);
+        }
+    };
+    let report = changed(transposes_in_a_corner).to_string();
+    assert!(report.contains("misread: tiles[].outer is reordered"), "{report}");
+}
+
+#[test]
+fn an_integer_that_is_read_as_a_float_is_not_taken_for_a_scaled_one() {
+    let report = changed(|it| {
+        each(it, "wmo_placements", "name_set", |it| {
+            json!(f32::from_bits(it.as_u64().unwrap() as u32))
+        })
+    });
+    assert!(report.near.contains_key("wmo_placements[].name_set"), "{report}");
+}
+
+/// Those of these faults that neither fail nor are listed, when they are in every file.
+fn silent<'a>(faults: &[(&'a Fault, &[&Case])]) -> Vec<&'a Fault> {
+    let cases = BTreeMap::from_iter(faults.iter().flat_map(|it| it.1).map(|&it| (&it.name, it)));
+    let faults = Vec::from_iter(faults.iter().map(|it| it.0));
+    let report = run(&SHAPES[..6], &faults, cases.into_values());
+    let failed = report.checks.iter().filter(|it| it.verdict == Verdict::Failed);
+    let causes = failed.flat_map(|it| &it.fault).flat_map(|it| &it.causes);
+    let told = Vec::from_iter(causes.map(|it| &it.topic.subject).chain(&report.left_out));
+    faults.into_iter().filter(|it| !told.iter().any(|own| own.contains(&it.field))).collect()
+}
+
+#[test]
+#[ignore = "takes minutes; `just test-long` runs it"]
+fn a_derived_fault_in_every_file_fails_or_is_listed_unless_it_is_a_swap() {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for (fault, cases) in WITNESSES.iter().filter(|it| !matches!(it.0.how, How::Swapped(_))) {
+        let kind = (fault.format, format!("{:?}", fault.how), fault.field.matches('.').count());
+        let is_small = cases.first().is_some_and(|it| it.input.len() <= 100_000);
+        groups.entry(kind).or_default().extend(is_small.then_some((fault, &cases[..])));
+    }
+    // One may hide another, so what gets past in company is tried alone.
+    let mut left = Vec::new();
+    for group in groups.values() {
+        let hidden = silent(group);
+        let again = group.iter().filter(|it| hidden.iter().any(|&own| std::ptr::eq(own, it.0)));
+        for &(fault, cases) in again {
+            left.extend(
+                silent(&[(fault, &[cases, &alike(fault)].concat())]).first().map(|it| it.name()),
+            );
+        }
+    }
+    assert!(left.is_empty(), "{left:#?}");
+    let count: usize = groups.values().map(Vec::len).sum();
+    crate::assert_documented(&format!("{count} of them in every file"));
 }

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
+use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 /// An array of at least this many items may be a table whose places say something.
@@ -48,8 +49,8 @@ impl Atom {
     }
 }
 
-/// In the order of the dump. A path has `[]` for an index and `*` for a key, or for the digits of one.
-pub(super) type Columns = HashMap<String, Vec<Atom>>;
+/// Paths and values are in the order of the dump. A path has `[]` for an index and `*` for a key, or for the digits of one.
+pub(super) type Columns = IndexMap<String, Vec<Atom>>;
 
 /// The keys that name a field, and are not the data of a map.
 #[derive(Default)]

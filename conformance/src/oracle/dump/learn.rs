@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 use super::Mapping;
 use super::columns::{Atom, BYTES, Columns, MOST_AXES, Vocabulary, source};
 use super::link::{Keeps, Link, gained, missing, scales};
-use super::views::{Key, Nature, Series, Views};
+use super::views::{Key, Nature, Series, Views, is_mixed};
 use crate::oracle::implementation::guarded;
 use crate::oracle::{FaultKind, Implementation, Input, Refusal};
 use crate::suite::probes::{self, Probe};
@@ -165,7 +165,7 @@ impl Mapping {
         let is_new = |key: &Key| self.links_of(&key.field).all(|own| own.variant != key.variant);
         // Axes that lie apart were read out of step, but the fourth of a plane or a rotation may.
         let are_together = |links: &Vec<(Key, Link)>| {
-            let owner = |at: usize| links[at].1.path.rsplit_once(['.', '[']).map(|it| it.0);
+            let owner = |at: usize| owner(&links[at].1.path);
             links.len() == MOST_AXES || (1..links.len()).all(|at| owner(at) == owner(0))
         };
         match views
@@ -175,12 +175,34 @@ impl Mapping {
             .max_by_key(Vec::len)
             .filter(|it| it.first().is_some_and(|it| is_new(&it.0)))
         {
-            Some(links) => self.links.extend(links),
+            Some(mut links) => {
+                links[0].1.doubt = doubt_of_axes(&links, pair[1]).or(links[0].1.doubt.take());
+                self.links.extend(links);
+            }
             None => self
                 .near
                 .extend(changed.first().map(|path| (probe.field.clone(), path.to_string()))),
         }
     }
+}
+
+/// The vector of which a path may be one axis.
+fn owner(path: &str) -> Option<&str> {
+    path.rsplit_once(['.', '[']).map(|it| it.0)
+}
+
+/// Whether a field lacks an axis, or has them otherwise than another system of coordinates would.
+/// That may swap and negate those of a point, but Euler angles then mean another rotation.
+fn doubt_of_axes(axes: &[(Key, Link)], sight: &Sight) -> Option<(&'static str, String)> {
+    let (ours, path) = (&sight.ours.series[&axes[0].0], &axes[0].1.path);
+    let are_alike = axes.is_sorted_by(|(_, a), (_, b)| {
+        let [place_of_a, place_of_b] = [a, b].map(|it| sight.theirs.get_index_of(&it.path));
+        let ratio = a.scale / b.scale;
+        (ratio.abs() - 1.0).abs() < 1e-4
+            && (!ours.is_angles || ratio > 0.0 && place_of_a <= place_of_b)
+    });
+    let what = if axes.len() < ours.axes { Some("rest") } else { (!are_alike).then_some("axes") };
+    Some((what?, owner(path).unwrap_or(path).into()))
 }
 
 /// The paths that have other values in the second file.
@@ -199,9 +221,13 @@ fn confirmed<'a>(
     all: impl Iterator<Item = &'a &'a Sight>,
 ) -> Option<Link> {
     // The order of a map is that of a hash, or of its keys.
-    let keeps = if path.contains('*') { Keeps::Repeats } else { Keeps::Order };
-    let (mut link, mut is_ordered) =
-        (Link { path: path.into(), scale, keeps, is_optional: false }, false);
+    let most = match path.rsplit_once('*') {
+        None => Keeps::Order,
+        Some((_, within)) if within.contains("[]") => Keeps::Lists,
+        Some(_) => Keeps::Repeats,
+    };
+    let mut link = Link { path: path.into(), scale, keeps: most, is_optional: false, doubt: None };
+    let (mut has_order, mut has_lists) = (false, false);
     for (ours, theirs) in all.filter_map(|it| Some((it.ours.series.get(key)?, it.theirs.get(path))))
     {
         let Some(theirs) = theirs else {
@@ -210,9 +236,15 @@ fn confirmed<'a>(
         };
         let holds =
             |keeps: &Keeps| *keeps <= link.keeps && missing(ours, theirs, scale, *keeps).is_none();
-        link.keeps = [Keeps::Order, Keeps::Repeats, Keeps::Values].into_iter().find(holds)?;
-        is_ordered |= ours.atoms.windows(2).any(|pair| pair[0] != pair[1]);
+        link.keeps =
+            [Keeps::Order, Keeps::Lists, Keeps::Repeats, Keeps::Values].into_iter().find(holds)?;
+        has_order |= is_mixed(&ours.atoms);
+        has_lists |= ours.lists().next().is_some();
     }
-    link.keeps = link.keeps.min(if is_ordered { Keeps::Order } else { Keeps::Repeats });
+    link.doubt = (has_lists && link.keeps < most.min(Keeps::Lists)).then(|| ("order", path.into()));
+    // An order that no file has shown is not learnt.
+    if link.keeps == Keeps::Order && !has_order || link.keeps == Keeps::Lists && !has_lists {
+        link.keeps = Keeps::Repeats;
+    }
     Some(link)
 }

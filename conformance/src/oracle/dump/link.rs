@@ -13,8 +13,15 @@ use super::views::{Nature, Series};
 pub(super) enum Keeps {
     Values,
     Repeats,
+    /// The order within each list or grid, though not that of the records that have them.
+    Lists,
     Order,
 }
+
+/// Each list is looked for in the whole column, so only this many of a file are.
+const MOST_LISTS: usize = 8;
+/// A tool may print six decimals.
+const PRINTED: f64 = 1e-6;
 
 #[derive(Clone, Debug)]
 pub(super) struct Link {
@@ -24,6 +31,8 @@ pub(super) struct Link {
     pub keeps: Keeps,
     /// Whether the column is missing from some good dumps, as when only what is used gets there.
     pub is_optional: bool,
+    /// What of the field is otherwise than in the file, by a fault or a habit, and under which path.
+    pub doubt: Option<(&'static str, String)>,
 }
 
 /// The place of the first of our values that the column lacks.
@@ -36,6 +45,14 @@ pub(super) fn missing(ours: &Series, theirs: &[Atom], scale: f64, keeps: Keeps) 
         let is_there = |name: &String| whole.contains(name) || texts().any(|it| it.ends_with(name));
         return ours.atoms.iter().position(|it| !matches!(it, Atom::Text(name) if is_there(name)));
     }
+    if keeps == Keeps::Lists {
+        let out_of_order = |(first, atoms): (usize, &[Atom])| {
+            let list = Series { atoms: atoms.into(), nature: ours.nature, ..Series::default() };
+            Some(first + missing(&list, theirs, scale, Keeps::Order)?)
+        };
+        return missing(ours, theirs, scale, Keeps::Repeats)
+            .or_else(|| ours.lists().take(MOST_LISTS).find_map(out_of_order));
+    }
     let mut wanted =
         Vec::from_iter(ours.atoms.iter().map(|it| in_our_terms(it, 1.0, ours.nature)).enumerate());
     let mut given = Vec::from_iter(theirs.iter().map(|it| in_our_terms(it, scale, ours.nature)));
@@ -46,9 +63,8 @@ pub(super) fn missing(ours: &Series, theirs: &[Atom], scale: f64, keeps: Keeps) 
     }
     let is_same = |a: &Atom, b: &Atom| match (a, b, ours.nature) {
         (Atom::Number(a), Atom::Number(b), Nature::Integer(_)) if scale.abs() == 1.0 => a == b,
-        // A tool may print six digits.
         (Atom::Number(a), Atom::Number(b), nature) => {
-            let slack = if nature == Nature::Cooked { 2e-4 } else { 1e-6 / scale.abs() };
+            let slack = if nature == Nature::Cooked { 2e-4 } else { PRINTED / scale.abs() };
             (a - b).abs() <= slack + 1e-5 * a.abs()
         }
         _ => a == b,
@@ -106,7 +122,8 @@ pub(super) fn scales(series: [&Series; 2], ours: &[Atom], theirs: &[Atom]) -> Ve
     let first = numbers(ours).pop().filter(|first| all.iter().any(|it| it != first));
     let ratios =
         numbers(theirs).into_iter().take(32).filter_map(|theirs| Some(rounded(theirs / first?)));
-    [1.0, -1.0].into_iter().chain(ratios).collect()
+    // At a smaller one any numbers are alike. A small integer that is misread as a float has one.
+    [1.0, -1.0].into_iter().chain(ratios.filter(|it| it.abs() > 2.0 * PRINTED)).collect()
 }
 
 /// A whole number or the inverse of one, if it is that but for the digits that were printed.

@@ -83,6 +83,10 @@ impl Mapping {
             if !(column.is_empty() && link.is_optional) {
                 compared.insert(&key.field);
                 coverage.learnt.insert(learnt(key, link));
+                let doubt = link.doubt.clone();
+                coverage
+                    .near
+                    .extend(doubt.map(|it| (format!("the {} of {}", it.0, key.field), it.1)));
                 let is_one_list = ours.sources.len() == 1 && ours.nature != Nature::Text;
                 let keeps = if is_odd && !is_one_list { Keeps::Values } else { link.keeps };
                 mismatches.extend(

@@ -36,6 +36,26 @@ pub(super) struct Series {
     pub nature: Nature,
     /// Whether the field may have any length.
     pub is_a_list: bool,
+    /// How many its view has, and whether they are Euler angles.
+    pub axes: usize,
+    pub is_angles: bool,
+}
+
+impl Series {
+    /// The values of each source that has more than one kind, and how many come before them.
+    pub fn lists(&self) -> impl Iterator<Item = (usize, &[Atom])> {
+        let starts = self.sources.iter().map(|it| it.first);
+        let ends = starts.clone().skip(1).chain([self.atoms.len()]);
+        starts
+            .zip(ends)
+            .map(|(start, end)| (start, &self.atoms[start..end]))
+            .filter(|it| is_mixed(it.1))
+    }
+}
+
+/// Whether these values can show an order.
+pub(super) fn is_mixed(atoms: &[Atom]) -> bool {
+    atoms.windows(2).any(|pair| pair[0] != pair[1])
 }
 
 /// A field that some of a series come from.
@@ -96,6 +116,8 @@ impl Views {
                         });
                         (series.nature, series.len) = (nature, series.len + own.len());
                         series.is_a_list = matches!(site.field.ty(), Type::List { len: None, .. });
+                        series.axes = axes;
+                        series.is_angles = axes == 3 && site.field.name() == "rotation";
                         series.atoms.extend(own.filter(|it| it.is_portable()).cloned());
                     }
                 }
