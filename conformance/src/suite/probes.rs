@@ -1,7 +1,7 @@
 //! The files from which the runner learns where a reader's dump has each field: pairs of plain ones
 //! that differ in that field alone.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::OnceLock;
 
 use worldcodec::tree::{Path, Reference, Tree, Type, Value};
@@ -144,7 +144,15 @@ fn numbers(
     let is_blank = matches!(leaf, Type::Float) && widening.bits(base).iter().all(|it| !it.2);
     let other = |place, is_second: bool, old| plain(place + 3, !is_second, old);
     let before = if is_blank { widening.towards(other, false) } else { base.clone() };
-    Some([before, changed.into_iter().find(|it| it != base)?])
+    // An axis that stays as it was cannot be found.
+    let old = widening.bits(&before);
+    let changes_each_axis = |after: &Document| {
+        let bits = old.iter().zip(widening.bits(after));
+        let moved = BTreeSet::from_iter(bits.filter(|it| *it.0 != it.1).map(|it| it.1.0));
+        after != base && old.iter().all(|it| it.0 >= 4 || moved.contains(&it.0))
+    };
+    let after = changed.into_iter().find(changes_each_axis)?;
+    Some([before, after])
 }
 
 /// A string gets other letters. A reference is turned to a twin of its target, which both files have.

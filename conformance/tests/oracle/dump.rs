@@ -32,7 +32,7 @@ fn by_key(json: Json, key: impl Fn(usize, &Json) -> Option<String>) -> Json {
 }
 
 #[rustfmt::skip]
-const SHAPES: [(&str, Shape); 9] = [
+const SHAPES: [(&str, Shape); 10] = [
     ("flat grids", |it, _| at_keys(it, &["outer", "inner", "normals", "uvs"], |rows| rows.iter().flat_map(|row| row.as_array().cloned().unwrap()).collect())),
     ("joined grids", |mut it, _| {
         if let Some(inner) = it.as_object_mut().and_then(|tile| tile.shift_remove("inner")) {
@@ -47,6 +47,12 @@ const SHAPES: [(&str, Shape); 9] = [
     ("maps by coordinate", |it, _| by_key(it, |_, tile| Some(format!("{},{}", tile.get("x")?, tile.get("y")?)))),
     ("maps by index", |it, _| by_key(it, |at, _| Some(at.to_string()))),
     ("keys that change", |it, run| by_key(it, |at, _| Some(format!("0x{:x}", (run * 70_001 + at) * 0x9E37)))),
+    ("nodes counted from 0", |mut it, _| {
+        for side in ["front", "back"] {
+            it.get_mut(side).into_iter().for_each(|it| *it = json!(it.as_u64().unwrap().checked_sub(1)));
+        }
+        it
+    }),
 ];
 
 /// Each key is spelt backwards, with letters for its digits. A record of a union is under its type.
@@ -141,6 +147,9 @@ fn a_sound_reader_passes_in_any_shape_and_the_same_fields_are_learnt() {
     for shapes in [&SHAPES[..8], &SHAPES[8..]] {
         let report = run(shapes, &[], cases());
         assert!(report.passed(), "{report}");
+        let doubts = [&plain, &report]
+            .map(|it| Vec::from_iter(it.near.iter().filter(|it| it.0.starts_with("the "))));
+        assert!(doubts.concat().is_empty(), "{doubts:#?}");
         let lost = Vec::from_iter(learnt(&plain).difference(&learnt(&report)).copied());
         assert!(lost.is_empty(), "{}: {lost:?}", report.implementation);
     }

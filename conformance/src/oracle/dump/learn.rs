@@ -128,7 +128,9 @@ impl Mapping {
             |side: usize| pair[side].ours.series.iter().filter(|it| it.0.field == probe.field);
         let mut views = BTreeMap::<_, Vec<_>>::new();
         for (key, after) in own(1).filter(|it| !self.links.contains_key(it.0)) {
-            let Some(before) = pair[0].ours.series.get(key) else { continue };
+            // An axis that stays as it was would match by chance.
+            let before = pair[0].ours.series.get(key).filter(|it| it.atoms != after.atoms);
+            let Some(before) = before else { continue };
             // One axis may gain what another loses.
             let [of_all_before, of_all_after] = [0, 1].map(|side| {
                 let axes =

@@ -223,6 +223,13 @@ fn cooked(site: &Site<'_, '_>) -> Vec<View> {
             let length = own().map(|it| it * it).sum::<f64>().sqrt();
             vec![view("normalised", Nature::Cooked, 4, own().map(|it| it / length))]
         }
+        (_, "front" | "back" | "region") => {
+            let numbers = || own().filter(|it| *it != 0.0);
+            vec![
+                view("but for 0", Nature::Integer(32), 1, numbers()),
+                view("counted from 0", Nature::Integer(32), 1, numbers().map(|it| it - 1.0)),
+            ]
+        }
         ("Tile", axis @ ("x" | "y")) => {
             let across = other(if axis == "x" { "y" } else { "x" });
             let slots = |along: f64, by: f64| {
