@@ -26,21 +26,23 @@ pub(super) struct Group<'a> {
 impl Report {
     /// Causes of different kinds are never one group. Harm to valid files comes first.
     pub(super) fn groups(&self, verdict: Verdict) -> Vec<Group<'_>> {
-        let mut by_format = BTreeMap::<_, Vec<Member<'_>>>::new();
+        // What provokes a refusal may show in a check of another verdict.
+        let mut by_format = BTreeMap::<_, (Vec<Member<'_>>, Vec<_>)>::new();
         for check in &self.checks {
-            let verdict_of = |cause: &Cause| {
-                if check.known.contains(&cause.id) { Verdict::Known } else { check.verdict }
-            };
-            let causes = check.fault.iter().flat_map(|fault| &fault.causes);
-            by_format
-                .entry(&check.format)
-                .or_default()
-                .extend(causes.filter(|it| verdict_of(it) == verdict).map(|it| (check, it)));
+            let (members, refusals) = by_format.entry(&check.format).or_default();
+            for cause in check.fault.iter().flat_map(|fault| &fault.causes) {
+                let own =
+                    if check.known.contains(&cause.id) { Verdict::Known } else { check.verdict };
+                members.extend((own == verdict).then_some((check, cause)));
+                refusals.extend(has_no_place(cause).then_some((check, cause)));
+            }
         }
         let mut groups = Vec::new();
-        for members in by_format.into_values() {
+        for (members, refusals) in by_format.into_values() {
             let mut by_topic = BTreeMap::<_, Vec<_>>::new();
-            for (topic, member) in topics(&members).into_iter().zip(members) {
+            for (topic, member) in
+                topics(&members, &Refusals::new(refusals)).into_iter().zip(members)
+            {
                 by_topic.entry((member.1.kind, topic)).or_default().push(member);
             }
             groups.extend(
@@ -52,12 +54,14 @@ impl Report {
     }
 }
 
+fn has_no_place(cause: &Cause) -> bool {
+    matches!(cause.kind, FaultKind::Refused | FaultKind::Hung)
+}
+
 /// The topic of each member's group: its own, unless the others show that it is too narrow.
-fn topics(members: &[Member<'_>]) -> Vec<Topic> {
-    let has_no_place = |cause: &Cause| matches!(cause.kind, FaultKind::Refused | FaultKind::Hung);
-    let (refusals, others): (Vec<_>, Vec<_>) = members.iter().partition(|it| has_no_place(it.1));
-    let (refusals, others) = (Refusals::new(refusals), Narrowings::new(&others));
-    let topic = |(check, cause): &Member<'_>| match has_no_place(cause) {
+fn topics<'a>(members: &[Member<'a>], refusals: &Refusals<'a>) -> Vec<Topic> {
+    let others = Narrowings::new(&Vec::from_iter(members.iter().filter(|it| !has_no_place(it.1))));
+    let topic = |(check, cause): &Member<'a>| match has_no_place(cause) {
         true => refusals.topic(cause).clone(),
         false => others.topic(check.op, cause).clone(),
     };
@@ -126,9 +130,9 @@ impl<'a> Narrowings<'a> {
 struct Refusals<'a>(Vec<&'a Cause>);
 
 impl<'a> Refusals<'a> {
-    fn new(mut members: Vec<&Member<'a>>) -> Self {
+    fn new(mut members: Vec<Member<'a>>) -> Self {
         members.sort_by_key(|(check, cause)| (cause.trace.within.len(), check.input_size));
-        Self(members.into_iter().map(|&(_, cause)| cause).collect())
+        Self(members.into_iter().map(|(_, cause)| cause).collect())
     }
 
     /// The refusal that explains this one. A zone that is refused with "bad size" holds a bitmap, and
