@@ -30,11 +30,11 @@ impl Tally {
         self.sum.given += coverage.given;
         self.sum.total += coverage.total;
         self.sum.learnt.extend(coverage.learnt);
-        self.sum.near.extend(coverage.near);
         self.sum.unseen.extend(coverage.unseen);
-        for field in coverage.left_out {
+        for field in coverage.left_out.into_iter().chain(coverage.near.keys().cloned()) {
             self.left_out_in.entry(field).or_default().extend(expansion);
         }
+        self.sum.near.extend(coverage.near);
     }
 
     pub fn enter_in(self, report: &mut Report) {

@@ -1,6 +1,7 @@
 //! The files from which the runner learns where a reader's dump has each field: pairs of plain ones
 //! that differ in that field alone.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::OnceLock;
 
@@ -13,6 +14,7 @@ use super::bases::Bases;
 use crate::Case;
 use crate::census::disputes;
 use crate::file::File;
+use crate::generate::stretch::{stretchable, stretched};
 use crate::generate::wide::{PATTERN, Widening, is_as_sound};
 use crate::site::{bits_of, width};
 
@@ -21,6 +23,9 @@ pub(crate) struct Probes {
     /// Each with whether many readers get it wrong: it is disputed, unsound, or of a rarer version.
     pub(crate) files: Vec<(Vec<u8>, bool)>,
     pub(crate) all: Vec<Probe>,
+    /// The files from this place on are in no pair. They show whether a reader sorts its lists, or
+    /// keeps a repeated item once.
+    pub(crate) first_crowded: usize,
 }
 
 pub(crate) struct Probe {
@@ -66,7 +71,28 @@ pub(crate) fn of(format: Format, expansion: Option<Expansion>) -> Probes {
             probes.all.push(Probe { field, files: [before, after] });
         }
     }
+    probes.first_crowded = probes.files.len();
+    probes.files.extend(crowded(&bases).iter().filter_map(|it| Some((it.encode().ok()?, true))));
     probes
+}
+
+/// For each list, the plain file in which it is longest, with its items over again.
+fn crowded(bases: &Bases) -> Vec<Document> {
+    let mut longest = BTreeMap::<String, (_, &Document, Path)>::new();
+    bases.each_site(|base, site| {
+        for (suffix, path, value) in stretchable(site).into_iter().filter(|_| !base.flaws[0]) {
+            let Some(len) = value.as_list().map(|it| it.len()) else { continue };
+            let (rank, name) = ((base.flaws, Reverse(len)), format!("{}{suffix}", site.name));
+            if longest.get(&name).is_none_or(|it| rank < it.0) {
+                longest.insert(name, (rank, &base.document, path));
+            }
+        }
+    });
+    let repeated = |((_, Reverse(len)), base, path): (_, &Document, Path)| {
+        let longer = stretched(base, &path, 5 * len).filter(|it| is_as_sound(base, it));
+        longer.unwrap_or_else(|| base.clone())
+    };
+    longest.into_values().map(repeated).collect()
 }
 
 /// By the field's name, the variant of its record, and the type of its target.

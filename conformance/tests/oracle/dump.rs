@@ -32,7 +32,7 @@ fn by_key(json: Json, key: impl Fn(usize, &Json) -> Option<String>) -> Json {
 }
 
 #[rustfmt::skip]
-const SHAPES: [(&str, Shape); 10] = [
+const SHAPES: [(&str, Shape); 14] = [
     ("flat grids", |it, _| at_keys(it, &["outer", "inner", "normals", "uvs"], |rows| rows.iter().flat_map(|row| row.as_array().cloned().unwrap()).collect())),
     ("joined grids", |mut it, _| {
         if let Some(inner) = it.as_object_mut().and_then(|tile| tile.shift_remove("inner")) {
@@ -47,12 +47,31 @@ const SHAPES: [(&str, Shape); 10] = [
     ("maps by coordinate", |it, _| by_key(it, |_, tile| Some(format!("{},{}", tile.get("x")?, tile.get("y")?)))),
     ("maps by index", |it, _| by_key(it, |at, _| Some(at.to_string()))),
     ("keys that change", |it, run| by_key(it, |at, _| Some(format!("0x{:x}", (run * 70_001 + at) * 0x9E37)))),
-    ("nodes counted from 0", |mut it, _| {
-        for side in ["front", "back"] {
+    ("a tree's nodes counted from 0", |mut it, _| {
+        for side in ["front", "back"].into_iter().take(if it.get("region").is_some() { 2 } else { 0 }) {
             it.get_mut(side).into_iter().for_each(|it| *it = json!(it.as_u64().unwrap().checked_sub(1)));
         }
         it
     }),
+    ("zeros left out", |mut it, _| {
+        it.as_object_mut().into_iter().for_each(|it| it.retain(|_, it| it.as_f64() != Some(0.0) && *it != false && *it != json!(vec![0; 16])));
+        it
+    }),
+    ("tiles by column", |it, _| at_keys(it, &["tiles"], |tiles| {
+        BTreeMap::from_iter(tiles.iter().map(|it| (["x", "y"].map(|key| it[key].as_u64()), it.clone()))).into_values().collect()
+    })),
+    ("one list for both kinds of UV, with V flipped and a default", |mut it, _| {
+        let Some(mesh) = it.as_object_mut().filter(|it| it.get("type").is_some_and(|it| it == "mesh")) else { return it };
+        let mut uvs = Vec::new();
+        for (key, one) in [("uvs", 256.0), ("float_uvs", 1.0)] {
+            let own = mesh.shift_remove(key).and_then(|it| it.as_array().cloned()).unwrap_or_default();
+            uvs.extend(own.iter().map(|it| json!([it[0].as_f64().map(|u| u / one), it[1].as_f64().map(|v| 1.0 - v / one)])));
+        }
+        uvs.resize(uvs.len().max(mesh["positions"].as_array().unwrap().len()), json!([0.5, 0.5]));
+        mesh.insert("uv".into(), uvs.into());
+        it
+    }),
+    ("regions as sets", |it, _| at_keys(it, &["regions"], |all| BTreeSet::from_iter(all.iter().map(Json::as_u64)).into_iter().rev().collect())),
 ];
 
 /// Each key is spelt backwards, with letters for its digits. A record of a union is under its type.
@@ -144,12 +163,15 @@ fn a_sound_reader_passes_in_any_shape_and_the_same_fields_are_learnt() {
     let cases = || SUITE.iter().filter(|it| is_sampled(it) && !it.name.contains("/size/"));
     let plain = run(&[], &[], cases());
     assert!(plain.passed() && learnt(&plain).len() > 10 * plain.left_out.len(), "{plain}");
-    for shapes in [&SHAPES[..8], &SHAPES[8..]] {
+    let padded = ["float_uvs", "uvs"].map(|it| format!("the length of fragments[mesh].{it}"));
+    for (shapes, listed) in
+        [(&SHAPES[..8], &[][..]), (&SHAPES[8..10], &[]), (&SHAPES[10..13], &padded)]
+    {
         let report = run(shapes, &[], cases());
         assert!(report.passed(), "{report}");
-        let doubts = [&plain, &report]
-            .map(|it| Vec::from_iter(it.near.iter().filter(|it| it.0.starts_with("the "))));
-        assert!(doubts.concat().is_empty(), "{doubts:#?}");
+        let doubts =
+            report.near.keys().chain(plain.near.keys()).filter(|it| it.starts_with("the "));
+        assert_eq!(Vec::from_iter(doubts.cloned()), listed);
         let lost = Vec::from_iter(learnt(&plain).difference(&learnt(&report)).copied());
         assert!(lost.is_empty(), "{}: {lost:?}", report.implementation);
     }
@@ -383,7 +405,7 @@ fn changed(change: fn(&mut Json)) -> Report {
 fn what_may_as_well_be_a_fault_as_a_habit_is_compared_and_listed() {
     const PLACEMENTS: &str = "wmo_placements";
     #[rustfmt::skip]
-    let changes: [(fn(&mut Json), _); 9] = [
+    let changes: [(fn(&mut Json), _); 10] = [
         (|it| each(it, PLACEMENTS, "position", turned), None),
         (|it| each(it, PLACEMENTS, "rotation", |it| (0..3).map(|at| it[at].as_f64().map(|it| -it.to_radians())).collect()), None),
         (|it| it["tiles"].as_array_mut().into_iter().for_each(|it| it.reverse()), None),
@@ -392,6 +414,7 @@ fn what_may_as_well_be_a_fault_as_a_habit_is_compared_and_listed() {
         (|it| each(it, PLACEMENTS, "rotation", |it| json!([it[0], it[1].as_f64().map(|y| -y), it[2]])), Some("the axes of wmo_placements[].rotation")),
         (|it| each(it, PLACEMENTS, "position", |it| json!([it[0], it[1].as_f64().map(|y| y / 2.0), it[2]])), Some("the axes of wmo_placements[].position")),
         (|it| each(it, PLACEMENTS, "position", |it| json!([it[0], it[1], 0])), Some("the rest of wmo_placements[].position")),
+        (|it| it[PLACEMENTS].as_array_mut().into_iter().for_each(|it| it.extend(it.last().cloned())), Some("the length of wmo_placements")),
         (|it| each(it, "tiles", "outer", transposed), Some("the order of tiles[].outer")),
     ];
     for (change, listed) in changes {
@@ -405,13 +428,13 @@ fn what_may_as_well_be_a_fault_as_a_habit_is_compared_and_listed() {
 
 #[test]
 fn the_order_of_a_grid_is_compared_though_its_tile_is_in_a_map() {
-    let transposes_in_a_corner = |form: &mut Json| {
+    let transposes_one = |form: &mut Json| {
         let mut tiles = form["tiles"].as_array_mut().into_iter().flatten();
-        if let Some(tile) = tiles.find(|it| it["x"] == 63 && it["y"] == 63) {
+        if let Some(tile) = tiles.find(|it| it["x"] == 32 && it["y"] == 32) {
             tile["outer"] = transposed(&tile["outer"]);
         }
     };
-    let report = changed(transposes_in_a_corner).to_string();
+    let report = changed(transposes_one).to_string();
     assert!(report.contains("misread: tiles[].outer is reordered"), "{report}");
 }
 
@@ -459,4 +482,41 @@ fn a_derived_fault_in_every_file_fails_or_is_listed_unless_it_is_a_swap() {
     assert!(left.is_empty(), "{left:#?}");
     let count: usize = groups.values().map(Vec::len).sum();
     crate::assert_documented(&format!("{count} of them in every file"));
+}
+
+#[test]
+fn a_list_may_be_a_set() {
+    let cases = SUITE.iter().filter(|it| it.name.contains("-regions") && it.input.len() < 100_000);
+    let report = run(&SHAPES[13..], &[], cases.filter(|it| is_sampled(it)));
+    assert!(report.passed() && report.checks.len() > 3, "{report}");
+    assert!(learnt(&report).contains("fragments[directional_light].regions"), "{report}");
+}
+
+#[test]
+fn a_signed_number_that_is_scaled_without_its_sign_is_not_learnt() {
+    let report = changed(|it| {
+        each(it, "tiles", "inner", |grid| {
+            let heights = grid.as_array().unwrap().iter().flat_map(|it| it.as_array().unwrap());
+            heights.map(|it| f64::from(it.as_i64().unwrap() as u16) / 2.0).collect()
+        })
+    });
+    assert!(report.near.contains_key("tiles[].inner"), "{report}");
+}
+
+#[test]
+fn a_string_that_is_not_ascii_is_listed_only_if_it_is_spoilt() {
+    let listed = |change| {
+        let case = crate::case("wdl/wotlk/odd/path-not-utf8");
+        Runner::new()
+            .run_cases(&mut Changed(change), [case])
+            .near
+            .contains_key("wmo_paths that is not ASCII")
+    };
+    let spoil = |it: &mut Json| {
+        let paths = it["wmo_paths"].as_array_mut().into_iter().flatten();
+        paths.for_each(|it| {
+            *it = it.as_str().unwrap().replace(|it: char| !it.is_ascii(), "\u{FFFD}").into()
+        });
+    };
+    assert!(listed(spoil) && !listed(|_| {}));
 }

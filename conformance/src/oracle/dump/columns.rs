@@ -12,6 +12,8 @@ use serde_json::Value as Json;
 const TABLE: usize = 64;
 /// How the path of a string ends when it is taken for bytes.
 pub(super) const BYTES: &str = " (base64)";
+/// How the path of a map's keys ends, which has each whole and the numbers in it.
+pub(super) const KEYS: &str = ".* (the keys)";
 /// An array may be one or more vectors of up to this many numbers, and has a column for each axis too.
 pub(super) const MOST_AXES: usize = 4;
 
@@ -22,6 +24,8 @@ pub(super) enum Atom {
 }
 
 impl Atom {
+    pub const ZERO: Self = Self::Number(0.0);
+
     /// Without what libraries commonly change: letter case, the kind of slash and the NUL at the end.
     pub fn text(bytes: &[u8]) -> Self {
         let text = String::from_utf8_lossy(bytes);
@@ -36,6 +40,11 @@ impl Atom {
     /// Of two that are portable.
     pub fn order(&self, other: &Self) -> Ordering {
         self.partial_cmp(other).unwrap_or(Ordering::Equal)
+    }
+
+    /// Whether every serializer prints it.
+    pub fn says_something(&self) -> bool {
+        self.is_portable() && *self != Self::ZERO
     }
 
     /// Whether every language has one way to print it.
@@ -136,7 +145,7 @@ impl Vocabulary {
                 {
                     let numbers =
                         key.split(|it: char| !it.is_ascii_digit()).filter_map(|it| it.parse().ok());
-                    put(".* (the keys)", &mut numbers.map(Atom::Number).chain([Atom::quoted(key)]));
+                    put(KEYS, &mut numbers.map(Atom::Number).chain([Atom::quoted(key)]));
                 }
                 for (member, step) in members.values().zip(steps) {
                     path.extend([if end == 0 { "" } else { "." }, step.as_deref().unwrap_or("*")]);

@@ -1,7 +1,8 @@
 //! How one of our series stands in one of their columns.
 //!
 //! A column may have more than the series: other fields, defaults, and copies where a reference was
-//! resolved in place. So the series only has to be *among* its values.
+//! resolved in place. So the series only has to be *among* its values, and its zeros not even that,
+//! since serializers leave them out and readers put defaults in their place. Only an array keeps them.
 
 use std::collections::HashSet;
 
@@ -13,8 +14,7 @@ use super::views::{Nature, Series};
 pub(super) enum Keeps {
     Values,
     Repeats,
-    /// The order within each list or grid, though not that of the records that have them.
-    Lists,
+    /// Within each list or grid. Records may come in any order, since readers sort and group them.
     Order,
 }
 
@@ -35,46 +35,80 @@ pub(super) struct Link {
     pub doubt: Option<(&'static str, String)>,
 }
 
-/// The place of the first of our values that the column lacks.
-pub(super) fn missing(ours: &Series, theirs: &[Atom], scale: f64, keeps: Keeps) -> Option<usize> {
-    if ours.nature == Nature::Name {
-        let texts = || {
-            theirs.iter().filter_map(|it| if let Atom::Text(text) = it { Some(text) } else { None })
-        };
-        let whole = HashSet::<_>::from_iter(texts());
-        let is_there = |name: &String| whole.contains(name) || texts().any(|it| it.ends_with(name));
-        return ours.atoms.iter().position(|it| !matches!(it, Atom::Text(name) if is_there(name)));
+impl Link {
+    /// With all that such a path may keep. The order of a map is that of a hash, or of its keys.
+    pub fn new(path: &str, scale: f64) -> Self {
+        let is_a_map = path.rsplit_once('*').is_some_and(|it| !it.1.contains("[]"));
+        let keeps = if is_a_map { Keeps::Repeats } else { Keeps::Order };
+        Self { path: path.into(), scale, keeps, is_optional: false, doubt: None }
     }
-    if keeps == Keeps::Lists {
-        let out_of_order = |(first, atoms): (usize, &[Atom])| {
-            let list = Series { atoms: atoms.into(), nature: ours.nature, ..Series::default() };
-            Some(first + missing(&list, theirs, scale, Keeps::Order)?)
-        };
-        return missing(ours, theirs, scale, Keeps::Repeats)
-            .or_else(|| ours.lists().take(MOST_LISTS).find_map(out_of_order));
-    }
-    let mut wanted =
-        Vec::from_iter(ours.atoms.iter().map(|it| in_our_terms(it, 1.0, ours.nature)).enumerate());
-    let mut given = Vec::from_iter(theirs.iter().map(|it| in_our_terms(it, scale, ours.nature)));
-    if keeps < Keeps::Order {
-        wanted.sort_by(|a, b| a.1.order(&b.1));
-        given.retain(Atom::is_portable);
-        given.sort_by(Atom::order);
-    }
-    let is_same = |a: &Atom, b: &Atom| match (a, b, ours.nature) {
-        (Atom::Number(a), Atom::Number(b), Nature::Integer(_)) if scale.abs() == 1.0 => a == b,
-        (Atom::Number(a), Atom::Number(b), nature) => {
-            let slack = if nature == Nature::Cooked { 2e-4 } else { PRINTED / scale.abs() };
-            (a - b).abs() <= slack + 1e-5 * a.abs()
+
+    /// Keeps no more than this column does, or gives `None` if it lacks a value.
+    pub fn loosen(&mut self, ours: &Series, theirs: &[Atom]) -> Option<()> {
+        let holds = |it: &Keeps| *it <= self.keeps && self.missing(ours, theirs, *it).is_none();
+        let keeps = [Keeps::Order, Keeps::Repeats, Keeps::Values].into_iter().find(holds)?;
+        if keeps < self.keeps && self.keeps == Keeps::Order && ours.lists().next().is_some() {
+            let what = if keeps == Keeps::Values { "length" } else { "order" };
+            self.doubt.get_or_insert((what, self.path.clone()));
         }
-        _ => a == b,
-    };
-    let mut rest = &given[..];
-    let mut is_lacking = |atom: &Atom| {
-        let found = rest.iter().position(|it| is_same(atom, it));
-        found.map(|at| rest = &rest[at + usize::from(keeps > Keeps::Values)..]).is_none()
-    };
-    wanted.iter().find(|it| is_lacking(&it.1)).map(|it| it.0)
+        self.keeps = keeps;
+        Some(())
+    }
+
+    /// The place of the first of our values that the column lacks.
+    pub fn missing(&self, ours: &Series, theirs: &[Atom], keeps: Keeps) -> Option<usize> {
+        if ours.nature == Nature::Name {
+            let texts = || {
+                theirs
+                    .iter()
+                    .filter_map(|it| if let Atom::Text(text) = it { Some(text) } else { None })
+            };
+            let whole = HashSet::<_>::from_iter(texts());
+            let is_there =
+                |name: &String| whole.contains(name) || texts().any(|it| it.ends_with(name));
+            return ours
+                .atoms
+                .iter()
+                .position(|it| !matches!(it, Atom::Text(name) if is_there(name)));
+        }
+        // A sign is a matter of wording only until the number is scaled.
+        let has_sign = ours.atoms.iter().any(|it| matches!(it, Atom::Number(..0.0)));
+        let nature = if has_sign && self.scale.abs() != 1.0 { Nature::Float } else { ours.nature };
+        let has_zeros = ours.is_a_list && self.path.ends_with(']');
+        let wanted = |(first, atoms): (usize, &[Atom])| {
+            let all = (first..).zip(atoms.iter().map(|it| in_our_terms(it, 1.0, nature)));
+            Vec::from_iter(all.filter(|it| has_zeros || !self.is_same(&it.1, &Atom::ZERO, nature)))
+        };
+        let first_lacking = |wanted: Vec<(usize, Atom)>, mut rest: &[Atom]| {
+            let mut is_lacking = |atom: &Atom| {
+                let found = rest.iter().position(|it| self.is_same(atom, it, nature));
+                found.map(|at| rest = &rest[at + usize::from(keeps > Keeps::Values)..]).is_none()
+            };
+            wanted.iter().find(|it| is_lacking(&it.1)).map(|it| it.0)
+        };
+        let given = theirs.iter().filter(|it| it.is_portable());
+        let mut given = Vec::from_iter(given.map(|it| in_our_terms(it, self.scale, nature)));
+        let mut lists = ours.lists().take(if keeps == Keeps::Order { MOST_LISTS } else { 0 });
+        let out_of_order = lists.find_map(|list| first_lacking(wanted(list), &given));
+        let mut all = wanted((0, &ours.atoms));
+        all.sort_by(|a, b| a.1.order(&b.1));
+        given.sort_by(Atom::order);
+        out_of_order.or_else(|| first_lacking(all, &given))
+    }
+
+    fn is_same(&self, ours: &Atom, theirs: &Atom, nature: Nature) -> bool {
+        match (ours, theirs, nature) {
+            (Atom::Number(a), Atom::Number(b), Nature::Integer(_)) if self.scale.abs() == 1.0 => {
+                a == b
+            }
+            (Atom::Number(a), Atom::Number(b), _) => {
+                let slack =
+                    if nature == Nature::Cooked { 2e-4 } else { PRINTED / self.scale.abs() };
+                (a - b).abs() <= slack + 1e-5 * a.abs()
+            }
+            _ => ours == theirs,
+        }
+    }
 }
 
 /// Without its scale. A whole number with its top bit set is taken to have a sign.
@@ -94,10 +128,10 @@ fn in_our_terms(atom: &Atom, scale: f64, nature: Nature) -> Atom {
     }
 }
 
-/// The values that `after` has more often than `before`.
+/// The values that `after` has more often than `before`, but for zeros.
 pub(super) fn gained(before: &[Atom], after: &[Atom]) -> Vec<Atom> {
-    let [mut before, mut after] =
-        [before, after].map(|it| Vec::from_iter(it.iter().filter(|it| it.is_portable()).cloned()));
+    let [mut before, mut after] = [before, after]
+        .map(|it| Vec::from_iter(it.iter().filter(|it| it.says_something()).cloned()));
     [&mut before, &mut after].into_iter().for_each(|it| it.sort_by(Atom::order));
     let mut before = before.into_iter().peekable();
     after.retain(|atom| {

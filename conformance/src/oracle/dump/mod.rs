@@ -4,23 +4,26 @@
 //! |---|---|
 //! | `views`, `columns` | Our values by field, and theirs by path |
 //! | `link` | What it means that one of ours stands in one of theirs |
-//! | `learn` | The search for those links. A field that has none is not compared |
+//! | `sight`, `learn` | The dumps of the probes, and the search in them for those links. A field that has none is not compared |
+//! | `found` | What was compared of one file, and what is listed as not found |
 
 mod columns;
+mod found;
 mod learn;
 mod link;
+mod sight;
 mod views;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use worldcodec::Document;
 use worldcodec::tree::Path;
 
-use self::columns::{Atom, Columns, Vocabulary};
-use self::link::{Keeps, Link, missing};
-use self::views::{Key, NOT_ASCII, Nature, Series, Views};
+use self::columns::{Atom, Vocabulary};
+use self::link::{Keeps, Link};
+use self::views::{Key, Nature, Series, Views};
 use super::Difference;
 use super::coverage::Coverage;
 use super::text::counted;
@@ -44,13 +47,11 @@ pub struct Learnt {
 pub(super) struct Mapping {
     vocabulary: Vocabulary,
     links: BTreeMap<Key, Link>,
-    /// For a field that was not found, a path that changed with it.
-    near: HashMap<String, String>,
-    /// The paths that have nothing but what was learnt.
-    closed: HashSet<String>,
+    /// For a field and a variant that were not found, a path that changed with them.
+    near: BTreeMap<(String, String), String>,
+    /// The paths that change with a field that was not learnt there.
+    shared: HashSet<String>,
 }
-
-type Count<'a> = (usize, Option<(&'a Key, &'a Series)>);
 
 /// A value that is not where it was learnt to be.
 #[derive(Clone)]
@@ -73,111 +74,37 @@ impl Mapping {
         dump: &Json,
         is_odd: bool,
     ) -> (Vec<Mismatch>, Coverage) {
-        let (theirs, mut coverage) = (self.vocabulary.columns(dump), Coverage::default());
-        let (ours, mut mismatches, mut compared) =
-            (Views::of(document), Vec::new(), HashSet::new());
+        let (ours, theirs) = (Views::of(document), self.vocabulary.columns(dump));
+        let (mut mismatches, mut compared) = (Vec::new(), Vec::new());
         for (key, ours, link) in
             ours.series.iter().filter_map(|(key, ours)| Some((key, ours, self.links.get(key)?)))
         {
             let column = theirs.get(&link.path).map_or(&[][..], Vec::as_slice);
             if !(column.is_empty() && link.is_optional) {
-                compared.insert(&key.field);
-                coverage.learnt.insert(learnt(key, link));
-                let doubt = link.doubt.clone();
-                coverage
-                    .near
-                    .extend(doubt.map(|it| (format!("the {} of {}", it.0, key.field), it.1)));
+                compared.push((key, link));
                 let is_one_list = ours.sources.len() == 1 && ours.nature != Nature::Text;
                 let keeps = if is_odd && !is_one_list { Keeps::Values } else { link.keeps };
                 mismatches.extend(
-                    missing(ours, column, link.scale, keeps)
+                    link.missing(ours, column, keeps)
                         .map(|at| mismatch(key, (ours, at), link, column)),
                 );
             }
         }
         mismatches.sort_by_key(|it| (it.path.get(..2).map(<[_]>::to_vec), it.order));
+        let mut coverage = self.coverage(&ours, &theirs, &compared);
         if mismatches.is_empty() && !is_odd && ours.is_whole {
-            mismatches.extend(self.surplus(&ours, &theirs));
-        }
-        coverage.near.extend(self.padded(&ours, &theirs));
-        coverage.left_out.extend(coverage.near.iter().map(|it| it.0.clone()));
-        let fields = BTreeSet::from_iter(
-            ours.series.iter().filter(|it| it.1.len > 0).map(|it| (&it.0.field, &it.0.variant)),
-        );
-        for (field, variant) in fields {
-            coverage.total += 1;
-            coverage.given += u64::from(compared.contains(field));
-            let mut variants = self.links_of(field).peekable();
-            coverage.left_out.extend(match (variants.peek(), self.near.get(field)) {
-                (None, near) => {
-                    coverage.near.extend(near.map(|path| (field.clone(), path.clone())));
-                    Some(field.clone())
-                }
-                _ if variant.ends_with(NOT_ASCII) => Some(format!("any string {NOT_ASCII}")),
-                _ => variants
-                    .all(|key| key.variant != *variant)
-                    .then(|| format!("{field} {variant}")),
-            });
+            coverage.near.extend(self.padded(&ours, &theirs, &compared));
         }
         (mismatches, coverage)
+    }
+
+    fn has_variant(&self, field: &str, variant: &str) -> bool {
+        self.links_of(field).any(|key| key.variant == variant)
     }
 
     fn links_of(&self, field: &str) -> impl Iterator<Item = &Key> {
         let first = Key { field: field.into(), ..Key::default() };
         self.links.range(first..).map(|it| it.0).take_while(move |key| key.field == field)
-    }
-
-    /// For each path, how many of our values stand there, and a list that they come from.
-    fn counts<'a>(&'a self, ours: &'a Views) -> BTreeMap<&'a String, Count<'a>> {
-        let mut counts = BTreeMap::<_, (usize, Option<_>)>::new();
-        for (key, series) in &ours.series {
-            let Some(link) = self.links.get(key) else { continue };
-            let (count, list) = counts.entry(&link.path).or_default();
-            *count += series.len;
-            if series.is_a_list && list.is_none_or(|it: (_, &Series)| it.1.len <= series.len) {
-                *list = Some((key, series));
-            }
-        }
-        counts
-    }
-
-    /// The grids that stand among more values than were learnt, in every file.
-    fn padded(&self, ours: &Views, theirs: &Columns) -> Vec<(String, String)> {
-        let counts = self.counts(ours);
-        let padded = |(key, series): (&Key, &Series)| {
-            let path = &self.links.get(key).filter(|it| !self.closed.contains(&it.path))?.path;
-            let is_a_grid = !series.is_a_list && series.len > 16 * series.sources.len();
-            (is_a_grid && theirs.get(path)?.len() > counts[path].0)
-                .then(|| (format!("the length of {}", key.field), path.clone()))
-        };
-        ours.series.iter().filter_map(padded).collect()
-    }
-
-    /// A list that has more items than the file's.
-    fn surplus(&self, ours: &Views, theirs: &Columns) -> Option<Mismatch> {
-        self.counts(ours).into_iter().filter(|it| self.closed.contains(it.0)).find_map(
-            |(path, (count, list))| {
-                let ((key, series), len) =
-                    list.zip(theirs.get(path).map(Vec::len).filter(|&len| len > count))?;
-                let [expected, got] = [count, len].map(|it| counted(it, "value"));
-                // What was not learnt of the field may stand there too.
-                let mut variants = ours.series.keys().filter(|it| it.field == key.field);
-                variants
-                    .all(|it| self.links_of(&it.field).any(|own| own.variant == it.variant))
-                    .then_some(())?;
-                let (field, their_path, difference) =
-                    (key.field.clone(), path.clone(), Difference::Length);
-                Some(Mismatch {
-                    field,
-                    path: series.sources.first()?.path.clone(),
-                    their_path,
-                    difference,
-                    expected,
-                    got,
-                    order: 0,
-                })
-            },
-        )
     }
 }
 
@@ -216,7 +143,7 @@ fn mismatch(key: &Key, (ours, at): (&Series, usize), link: &Link, column: &[Atom
         Atom::Number(number) => number.to_string(),
         Atom::Text(text) => format!("{text:?}"),
     };
-    let difference = match missing(ours, column, link.scale, Keeps::Repeats) {
+    let difference = match link.missing(ours, column, Keeps::Repeats) {
         None => Difference::Order,
         Some(_) if column.len() < ours.atoms.len() && ours.nature != Nature::Name => {
             Difference::Length

@@ -10,7 +10,8 @@ use worldcodec::{Document, Name};
 use super::columns::{Atom, MOST_AXES};
 use crate::site::{Site, each_site, width};
 
-/// Serializers spoil such a string as often as readers do, so this variant is never learnt.
+/// Serializers spoil such a string as often as readers do, so this variant is never learnt,
+/// and only listed if it is spoilt.
 pub(super) const NOT_ASCII: &str = "that is not ASCII";
 
 /// One way to see one field.
@@ -54,8 +55,9 @@ impl Series {
 }
 
 /// Whether these values can show an order.
-pub(super) fn is_mixed(atoms: &[Atom]) -> bool {
-    atoms.windows(2).any(|pair| pair[0] != pair[1])
+fn is_mixed(atoms: &[Atom]) -> bool {
+    let mut said = atoms.iter().filter(|it| it.says_something());
+    said.next().is_some_and(|first| said.any(|it| it != first))
 }
 
 /// A field that some of a series come from.
@@ -109,11 +111,13 @@ impl Views {
                             all.series.entry(key).or_default(),
                             atoms.iter().skip(axis).step_by(axes),
                         );
-                        series.sources.push(Source {
-                            first: series.atoms.len(),
-                            path: site.path.into(),
-                            order,
-                        });
+                        if series.sources.last().is_none_or(|it| it.order != order) {
+                            series.sources.push(Source {
+                                first: series.atoms.len(),
+                                path: site.path.into(),
+                                order,
+                            });
+                        }
                         (series.nature, series.len) = (nature, series.len + own.len());
                         series.is_a_list = matches!(site.field.ty(), Type::List { len: None, .. });
                         series.axes = axes;
@@ -222,6 +226,11 @@ fn cooked(site: &Site<'_, '_>) -> Vec<View> {
         ("PackedFrame" | "FloatFrame", "rotation") => {
             let length = own().map(|it| it * it).sum::<f64>().sqrt();
             vec![view("normalised", Nature::Cooked, 4, own().map(|it| it / length))]
+        }
+        (_, "uvs" | "float_uvs") => {
+            let one = if width(site.field.ty()) == Some(16) { 256.0 } else { 1.0 };
+            let flipped = own().zip(0..).map(|(it, at)| if at % 2 == 1 { one - it } else { it });
+            vec![view("with V flipped", Nature::Float, 2, flipped)]
         }
         (_, "front" | "back" | "region") => {
             let numbers = || own().filter(|it| *it != 0.0);
