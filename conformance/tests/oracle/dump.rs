@@ -164,8 +164,11 @@ fn a_sound_reader_passes_in_any_shape_and_the_same_fields_are_learnt() {
     let plain = run(&[], &[], cases());
     assert!(plain.passed() && learnt(&plain).len() > 10 * plain.left_out.len(), "{plain}");
     let padded = ["float_uvs", "uvs"].map(|it| format!("the length of fragments[mesh].{it}"));
+    let sorted =
+        ["holes", "inner", "outer", "x", "y"].map(|it| format!("the order of tiles[].{it}"));
+    let both = [&padded[..], &sorted].concat();
     for (shapes, listed) in
-        [(&SHAPES[..8], &[][..]), (&SHAPES[8..10], &[]), (&SHAPES[10..13], &padded)]
+        [(&SHAPES[..8], &[][..]), (&SHAPES[8..10], &[]), (&SHAPES[10..13], &both)]
     {
         let report = run(shapes, &[], cases());
         assert!(report.passed(), "{report}");
@@ -519,4 +522,32 @@ fn a_string_that_is_not_ascii_is_listed_only_if_it_is_spoilt() {
         });
     };
     assert!(listed(spoil) && !listed(|_| {}));
+}
+
+#[test]
+fn a_value_that_stands_elsewhere_in_some_files_is_listed_and_no_failure() {
+    let shapes: [(&str, Shape); 2] = [
+        ("an only item without its list", |it, _| match it.as_array().map(Vec::as_slice) {
+            Some([only]) if !only.is_array() => only.clone(),
+            _ => it,
+        }),
+        ("an elevator's numbers by name", |mut it, _| {
+            let lift =
+                it.as_object_mut().filter(|it| it.get("kind").is_some_and(|it| it == "elevator"));
+            if let Some(Json::Array(params)) = lift.and_then(|it| it.shift_remove("params")) {
+                it["lift"] =
+                    json!({"a": params[0], "b": params[1], "c": params[2], "d": params[3]});
+            }
+            it
+        }),
+    ];
+    let cases = SUITE
+        .iter()
+        .filter(|it| it.format == Format::Scn && is_sampled(it) && !it.name.contains("/size/"));
+    let report = run(&shapes, &[], cases);
+    assert!(report.passed(), "{report}");
+    assert!(
+        report.near.contains_key("the rest of sections[triggers].records[].params"),
+        "{report}"
+    );
 }

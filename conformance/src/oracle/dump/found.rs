@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::columns::{Atom, Columns, KEYS, MOST_AXES};
-use super::link::Link;
-use super::views::{Key, NOT_ASCII, Nature, Views};
+use super::link::{Keeps, Link};
+use super::views::{Key, NOT_ASCII, Nature, Series, Views};
 use super::{Mapping, learnt};
 use crate::oracle::coverage::Coverage;
 
@@ -91,4 +91,23 @@ impl Mapping {
             texts.iter().any(|it| matches!(it, Atom::Text(text) if text.contains(is_kept)));
         (!has_one).then(|| path.clone())
     }
+}
+
+/// The fields whose values are not in the order of their records, which may have been sorted, or
+/// have got each other's.
+pub(super) fn shuffled(
+    ours: &Views,
+    theirs: &Columns,
+    compared: &[(&Key, &Link)],
+) -> Vec<(String, String)> {
+    let shuffled = |&(key, link): &(&Key, &Link)| {
+        let series = Some(&ours.series[key]).filter(|it| it.sources.len() > 1)?;
+        (key.field.contains("[]") && !link.path.contains('*') && link.keeps > Keeps::Values)
+            .then_some(())?;
+        let whole =
+            Series { atoms: series.atoms.clone(), sources: series.sources[..1].into(), ..*series };
+        link.missing(&whole, theirs.get(&link.path)?, Keeps::Order)?;
+        Some((format!("the order of {}", key.field), link.path.clone()))
+    };
+    compared.iter().filter_map(shuffled).collect()
 }

@@ -3,7 +3,8 @@
 //! Each [probe](crate::suite::probes) is two plain files that differ in one field. A column that gains
 //! what the field gains, and has the field's values in all the other probes too, is where it is kept.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::rc::Rc;
 
 use super::Mapping;
 use super::columns::{Atom, BYTES, MOST_AXES};
@@ -134,6 +135,8 @@ impl Mapping {
         {
             Some(mut links) => {
                 links[0].1.doubt = doubt_of_axes(&links, pair[1]).or(links[0].1.doubt.take());
+                let beside = Rc::new(HashSet::from_iter(pair[0].theirs.keys().cloned()));
+                links.iter_mut().for_each(|it| it.1.beside = Rc::clone(&beside));
                 self.links.extend(links);
             }
             None => self.near.extend(variants.into_iter().filter_map(|variant| {

@@ -5,6 +5,7 @@
 //! since serializers leave them out and readers put defaults in their place. Only an array keeps them.
 
 use std::collections::HashSet;
+use std::rc::Rc;
 
 use super::columns::Atom;
 use super::views::{Nature, Series};
@@ -31,6 +32,8 @@ pub(super) struct Link {
     pub keeps: Keeps,
     /// Whether the column is missing from some good dumps, as when only what is used gets there.
     pub is_optional: bool,
+    /// The paths that the dumps from which it was learnt had beside it.
+    pub beside: Rc<HashSet<String>>,
     /// What of the field is otherwise than in the file, by a fault or a habit, and under which path.
     pub doubt: Option<(&'static str, String)>,
 }
@@ -40,7 +43,14 @@ impl Link {
     pub fn new(path: &str, scale: f64) -> Self {
         let is_a_map = path.rsplit_once('*').is_some_and(|it| !it.1.contains("[]"));
         let keeps = if is_a_map { Keeps::Repeats } else { Keeps::Order };
-        Self { path: path.into(), scale, keeps, is_optional: false, doubt: None }
+        Self {
+            path: path.into(),
+            scale,
+            keeps,
+            is_optional: false,
+            beside: Rc::default(),
+            doubt: None,
+        }
     }
 
     /// Keeps no more than this column does, or gives `None` if it lacks a value.
@@ -153,7 +163,9 @@ pub(super) fn scales(series: [&Series; 2], ours: &[Atom], theirs: &[Atom]) -> Ve
     };
     // One pair of numbers has a scale whatever they are.
     let all = series.map(|it| numbers(&it.atoms)).concat();
-    let first = numbers(ours).pop().filter(|first| all.iter().any(|it| it != first));
+    let first = numbers(ours)
+        .pop()
+        .filter(|first| !series[0].is_a_code && all.iter().any(|it| it != first));
     let ratios =
         numbers(theirs).into_iter().take(32).filter_map(|theirs| Some(rounded(theirs / first?)));
     // At a smaller one any numbers are alike. A small integer that is misread as a float has one.

@@ -21,7 +21,8 @@ use serde_json::Value as Json;
 use worldcodec::Document;
 use worldcodec::tree::Path;
 
-use self::columns::{Atom, Vocabulary};
+use self::columns::{Atom, Columns, Vocabulary, source};
+use self::found::shuffled;
 use self::link::{Keeps, Link};
 use self::views::{Key, Nature, Series, Views};
 use super::Difference;
@@ -75,27 +76,58 @@ impl Mapping {
         is_odd: bool,
     ) -> (Vec<Mismatch>, Coverage) {
         let (ours, theirs) = (Views::of(document), self.vocabulary.columns(dump));
-        let (mut mismatches, mut compared) = (Vec::new(), Vec::new());
+        let (mut mismatches, mut compared, mut moved) = (Vec::new(), Vec::new(), Vec::new());
         for (key, ours, link) in
             ours.series.iter().filter_map(|(key, ours)| Some((key, ours, self.links.get(key)?)))
         {
             let column = theirs.get(&link.path).map_or(&[][..], Vec::as_slice);
-            if !(column.is_empty() && link.is_optional) {
-                compared.push((key, link));
-                let is_one_list = ours.sources.len() == 1 && ours.nature != Nature::Text;
-                let keeps = if is_odd && !is_one_list { Keeps::Values } else { link.keeps };
-                mismatches.extend(
-                    link.missing(ours, column, keeps)
-                        .map(|at| mismatch(key, (ours, at), link, column)),
-                );
+            if column.is_empty() && link.is_optional {
+                continue;
+            }
+            compared.push((key, link));
+            let is_one_list = ours.sources.len() == 1 && ours.nature != Nature::Text;
+            let keeps = if is_odd && !is_one_list { Keeps::Values } else { link.keeps };
+            let Some(at) = link.missing(ours, column, keeps) else { continue };
+            match self.elsewhere((ours, at), link, &theirs, keeps.min(Keeps::Repeats)) {
+                Some(path) => moved.push((format!("the rest of {}", key.field), path.clone())),
+                None => mismatches.push(mismatch(key, (ours, at), link, column)),
             }
         }
         mismatches.sort_by_key(|it| (it.path.get(..2).map(<[_]>::to_vec), it.order));
         let mut coverage = self.coverage(&ours, &theirs, &compared);
+        coverage.near.extend(moved);
         if mismatches.is_empty() && !is_odd && ours.is_whole {
             coverage.near.extend(self.padded(&ours, &theirs, &compared));
+            coverage.near.extend(shuffled(&ours, &theirs, &compared));
         }
         (mismatches, coverage)
+    }
+
+    /// A path that has the value which a column lacks, if none is lost. A reader may keep a field in
+    /// several places: by a record's kind, or a list's first or only item apart.
+    fn elsewhere<'a>(
+        &self,
+        (ours, at): (&Series, usize),
+        link: &Link,
+        theirs: &'a Columns,
+        keeps: Keeps,
+    ) -> Option<&'a String> {
+        let taken = HashSet::<_>::from_iter(self.links.values().map(|it| source(&it.path)));
+        let is_plain = |path: &str| !path.ends_with([']', ')']) || path.ends_with("[]");
+        let unwrapped = link.path.replace("[]", "");
+        let may_have_it = |path: &String| {
+            path.replace("[]", "") == unwrapped
+                || is_plain(path) && !link.beside.contains(path) && !taken.contains(source(path))
+        };
+        let columns = Vec::from_iter(theirs.iter().filter(|it| may_have_it(it.0)));
+        let lacking = Series { atoms: vec![ours.atoms[at].clone()], sources: Vec::new(), ..*ours };
+        let has_it = |it: &&(&String, &Vec<Atom>)| {
+            *it.0 != link.path && link.missing(&lacking, it.1, Keeps::Values).is_none()
+        };
+        let own = theirs.get(&link.path).map_or(&[][..], Vec::as_slice);
+        link.missing(ours, own, keeps)?;
+        let (path, all) = (columns.iter().find(has_it)?.0, columns.iter().flat_map(|it| it.1));
+        link.missing(ours, &Vec::from_iter(all.cloned()), keeps).is_none().then_some(path)
     }
 
     fn has_variant(&self, field: &str, variant: &str) -> bool {

@@ -37,6 +37,8 @@ pub(super) struct Series {
     pub nature: Nature,
     /// Whether the field may have any length.
     pub is_a_list: bool,
+    /// Whether its numbers stand for something else than amounts, and so have no scale.
+    pub is_a_code: bool,
     /// How many its view has, and whether they are Euler angles.
     pub axes: usize,
     pub is_angles: bool,
@@ -61,6 +63,7 @@ fn is_mixed(atoms: &[Atom]) -> bool {
 }
 
 /// A field that some of a series come from.
+#[derive(Clone)]
 pub(super) struct Source {
     /// How many come before its own.
     pub first: usize,
@@ -121,6 +124,8 @@ impl Views {
                         (series.nature, series.len) = (nature, series.len + own.len());
                         series.is_a_list = matches!(site.field.ty(), Type::List { len: None, .. });
                         series.axes = axes;
+                        series.is_a_code =
+                            matches!(site.field.ty(), Type::Enum(_) | Type::Reference { .. });
                         series.is_angles = axes == 3 && site.field.name() == "rotation";
                         series.atoms.extend(own.filter(|it| it.is_portable()).cloned());
                     }
