@@ -112,6 +112,9 @@ impl Mapping {
         theirs: &'a Columns,
         keeps: Keeps,
     ) -> Option<&'a String> {
+        // Another order is not explained by another path.
+        let own = theirs.get(&link.path).map_or(&[][..], Vec::as_slice);
+        link.missing(ours, own, keeps)?;
         let taken = HashSet::<_>::from_iter(self.links.values().map(|it| source(&it.path)));
         let is_plain = |path: &str| !path.ends_with([']', ')']) || path.ends_with("[]");
         let unwrapped = link.path.replace("[]", "");
@@ -124,8 +127,6 @@ impl Mapping {
         let has_it = |it: &&(&String, &Vec<Atom>)| {
             *it.0 != link.path && link.missing(&lacking, it.1, Keeps::Values).is_none()
         };
-        let own = theirs.get(&link.path).map_or(&[][..], Vec::as_slice);
-        link.missing(ours, own, keeps)?;
         let (path, all) = (columns.iter().find(has_it)?.0, columns.iter().flat_map(|it| it.1));
         link.missing(ours, &Vec::from_iter(all.cloned()), keeps).is_none().then_some(path)
     }
